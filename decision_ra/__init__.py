@@ -1,0 +1,1 @@
+"""An arena where language models play Red Alert."""

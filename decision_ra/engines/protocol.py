@@ -1,0 +1,80 @@
+"""What every engine does. Both are held to it by tests/conformance."""
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import Protocol
+
+from decision_ra.engines.film import FilmRequest, Frame
+from decision_ra.game.base import Cell, Frozen, Slot
+from decision_ra.game.map import GameMap
+from decision_ra.game.observation import Observation
+from decision_ra.game.order import Order
+from decision_ra.game.rules import Rules
+from decision_ra.game.setup import EngineInfo, GameSetup, MapInfo
+from decision_ra.game.standing import Standing
+
+
+class Engine(Protocol):
+    """One running game, at tick 0 when new. Calls block, and raise EngineFailure on a crash or a hang.
+
+    The same setup and the same calls give the same game, however much time passes between them.
+    """
+
+    def rules(self) -> Rules: ...
+
+    def map(self) -> GameMap: ...
+
+    def advance(self, until_tick: int) -> Standing:
+        """Apply the submitted orders and play on. Stops early when a side is eliminated or woken."""
+
+    def observe(self, slot: Slot) -> Observation:
+        """What the side sees now. Hands over, and forgets, its events."""
+
+    def submit(self, slot: Slot, order: Order) -> str | None:
+        """Keep an order for the next `advance`, or return why none of its actors can carry it out.
+
+        The reason holds no id and nothing that the side cannot see. Which side submits first gives no edge.
+        """
+
+    def building_sites(self, slot: Slot, item: str) -> tuple[Cell, ...]:
+        """Every top-left cell at which the side could place this building now."""
+
+    def finish(self, winner: Slot | None, replay: Path) -> None:
+        """End the game at the present tick, the other side (both in a draw) losing, and write the replay.
+
+        Orders that were submitted since the last `advance` are dropped.
+        """
+
+    def close(self) -> None:
+        """Release everything. Safe to call twice, and from another thread during a call."""
+
+
+class Playback(Frozen):
+    """What a replay's orders led to, taken at the tick when the game was decided."""
+
+    end_tick: int
+    state_hash: str
+    winner: Slot | None
+    in_sync: bool
+
+
+class Backend(Protocol):
+    """An installed engine. Only `start`, `play_back` and `film` are slow. `log` is appended to."""
+
+    replay_name: str
+    default_map: str
+
+    def info(self) -> EngineInfo: ...
+
+    def maps(self) -> tuple[MapInfo, ...]: ...
+
+    def factions(self) -> tuple[str, ...]: ...
+
+    def start(self, setup: GameSetup, log: Path) -> Engine: ...
+
+    def check_replay(self, played_on: EngineInfo, played_map: MapInfo) -> None:
+        """Raise Refused, naming both, when such a game cannot be filmed here."""
+
+    def play_back(self, replay: Path, end_tick: int, log: Path) -> Playback: ...
+
+    def film(self, replay: Path, request: FilmRequest, log: Path) -> Generator[Frame, None, None]: ...

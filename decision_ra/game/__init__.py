@@ -1,0 +1,1 @@
+"""Frozen models of the game. No I/O."""

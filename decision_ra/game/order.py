@@ -1,0 +1,46 @@
+"""The primitive orders that an engine takes."""
+
+from typing import Literal
+
+from decision_ra.game.base import Cell, Frozen
+
+Stance = Literal["hold_fire", "return_fire", "defend", "attack_anything"]
+
+OrderKind = Literal[
+    "move",  # actors, cell
+    "attack_move",  # actors, cell
+    "attack",  # actors, target
+    "stop",  # actors
+    "guard",  # actors, target (one's own)
+    "stance",  # actors, stance
+    "deploy",  # actors
+    "harvest",  # actors, optional cell
+    "capture",  # actors, target
+    "enter",  # actors, target: one's own transport or depot, or an enemy building to infiltrate
+    "unload",  # actors
+    "produce",  # item, count
+    "cancel",  # item, count
+    "place",  # item, cell (top-left)
+    "sell",  # actors
+    "repair",  # actors, on; a vehicle drives to a depot
+    "rally",  # actors, cell
+    "power_down",  # actors, on
+    "support_power",  # item, cell; `source` for a power that moves units
+]
+
+
+class Order(Frozen):
+    """Ids are the engine's own."""
+
+    kind: OrderKind
+    actors: tuple[int, ...] = ()
+    target: int | None = None
+    cell: Cell | None = None
+    source: Cell | None = None
+    item: str | None = None
+    count: int = 1
+    stance: Stance | None = None
+    on: bool = True
+    """The state wanted, so that repeating an order never undoes it."""
+    queued: bool = False
+    """Carry it out after the actors' present orders."""

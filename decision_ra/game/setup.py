@@ -1,0 +1,46 @@
+"""All that an engine needs to start a game, and to start the same game again."""
+
+from typing import Literal
+
+from decision_ra.game.base import Frozen, Slot
+
+EngineName = Literal["openra", "lite"]
+CpuLevel = Literal["beginner", "easy", "medium", "normal"]
+
+DEFAULT_FACTION = "russia"
+MAX_SEED = 2**31 - 1
+
+
+class Side(Frozen):
+    name: str
+    faction: str = DEFAULT_FACTION
+    cpu: CpuLevel | None = None
+    """Set when the engine's own AI plays this side."""
+
+
+class GameSetup(Frozen):
+    map: str
+    seed: int
+    sides: dict[Slot, Side]
+
+
+class MapInfo(Frozen):
+    name: str
+    """What `--map` takes: lower case, without spaces."""
+    title: str
+    hash: str
+    width: int
+    height: int
+    """Of the playable area, in cells."""
+
+
+class EngineInfo(Frozen):
+    name: EngineName
+    version: str
+    patch_hash: str | None
+    """Of our bridge's sources."""
+    rules_hash: str
+    """Changes when the same orders could give another game."""
+    art: Literal["real", "placeholder", "lite"]
+    lobby: dict[str, str]
+    """The pinned options."""

@@ -1,0 +1,1 @@
+"""The lockstep loop, with its log, resume and control."""

@@ -1,0 +1,96 @@
+"""Reading and writing a game's folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import orjson
+from pydantic import ValidationError
+
+from decision_ra.errors import Refused
+from decision_ra.records.base import SCHEMA_VERSION, Record
+from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.log import Decision, JournalEntry
+from decision_ra.records.result import Result
+from decision_ra.system.files import whole_lines, write_atomically
+
+R = TypeVar("R", bound=Record)
+
+REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
+
+
+class GameFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config = path / "runtime_config.json"
+        self.decisions = path / "decisions.jsonl"
+        self.journal = path / "journal.jsonl"
+        self.result = path / "result.json"
+        self.metrics = path / "metrics.json"
+        self.video = path / "match.mp4"
+        self.thumbnail = path / "thumb.jpg"
+        self.summary = path / "summary.md"
+        self.report = path / "report.html"
+        self.validation = path / "validation_report.json"
+        self.engine_log = path / "engine.log"
+        self.status = path / "status.json"
+
+    def replay(self, engine: str) -> Path:
+        return self.path / REPLAY_NAMES[engine]
+
+    def read_config(self) -> RuntimeConfig:
+        if not self.config.is_file():
+            raise Refused(
+                f"{self.path} holds no game ({self.config.name} is missing). Give the --out of a match."
+            )
+        return read_record(self.config, RuntimeConfig)
+
+    def read_result(self) -> Result | None:
+        return read_record(self.result, Result) if self.result.is_file() else None
+
+    def require_result(self) -> Result:
+        result = self.read_result()
+        if result is None:
+            self.read_config()
+            raise Refused(
+                f"The game in {self.path} is unfinished. Continue it: run-match --resume --out {self.path}"
+            )
+        return result
+
+    def read_decisions(self) -> Iterator[Decision]:
+        return _read_rows(self.decisions, Decision)
+
+    def read_journal(self) -> Iterator[JournalEntry]:
+        return _read_rows(self.journal, JournalEntry)
+
+
+def write_record(path: Path, record: Record, *, durable: bool = True) -> None:
+    write_atomically(path, record.model_dump_json(indent=2) + "\n", durable=durable)
+
+
+def read_record(path: Path, model: type[R]) -> R:
+    return _parse(path.read_bytes(), model, str(path))
+
+
+def _read_rows(path: Path, model: type[R]) -> Iterator[R]:
+    for number, line in enumerate(whole_lines(path), 1):
+        if line.strip():
+            yield _parse(line, model, f"Line {number} of {path}")
+
+
+def _parse(content: bytes, model: type[R], where: str) -> R:
+    try:
+        fields = orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))
+        version = fields.get("schema_version") if isinstance(fields, dict) else None
+        if isinstance(version, int) and version > SCHEMA_VERSION:
+            raise Refused(
+                f"{where} has schema_version {version}, and this release reads up to {SCHEMA_VERSION}. "
+                "Upgrade decision-ra."
+            )
+        return model.model_validate(fields)
+    except orjson.JSONDecodeError:
+        problem = "it is not JSON"
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    raise Refused(f"{where} is damaged ({problem}). Restore it from a copy of the folder.")

@@ -1,0 +1,84 @@
+"""The rows of decisions.jsonl and journal.jsonl."""
+
+from typing import Any, Literal
+
+from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.standing import Stats
+from decision_ra.records.base import Record
+
+Fault = Literal["unreadable", "truncated", "refused", "timeout", "crash", "provider", "abandoned"]
+"""`crash` is an agent's. `provider` and `abandoned` (cut short by a suspension) never cost a turn."""
+
+
+class Usage(Frozen):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost_usd: float | None = None
+    """As the provider reported it; None when it did not."""
+    estimated_cost_usd: float = 0
+    """What counts towards the cost limit: the reported cost, or else an estimate."""
+
+
+class Call(Frozen):
+    """One request to a model."""
+
+    purpose: Literal["decide", "correct"] = "decide"
+    latency_s: float = 0
+    usage: Usage | None = None
+    """None when the request cannot have been billed."""
+    model: str | None = None
+    provider: str | None = None
+    content: str = ""
+    reasoning: str | None = None
+    finish_reason: str | None = None
+    error: Fault | None = None
+    detail: str | None = None
+
+
+class Answer(Frozen):
+    """A player's part of one turn. Its text is well-formed, bounded and free of keys."""
+
+    reply: str = ""
+    reasoning: str | None = None
+    thoughts: str = ""
+    notes: str | None = None
+    """None keeps the earlier notes."""
+    commands: tuple[Any, ...] = ()
+    """Plain JSON values, as they were written; the commander checks them."""
+    latency_s: float = 0
+    model: str | None = None
+    provider: str | None = None
+    error: Fault | None = None
+    error_detail: str | None = None
+    forfeit: bool = False
+    """The player has left the game for good."""
+
+
+class CommandResult(Frozen):
+    ok: bool
+    message: str
+
+
+class Decision(Answer, Record):
+    """A row of decisions.jsonl. One of the engine's own AI holds only the fields without a default."""
+
+    turn: int
+    tick: int
+    slot: Slot
+    stats: Stats
+    state_hash: str
+    briefing: str | None = None
+    results: tuple[CommandResult, ...] = ()
+    usage: Usage | None = None
+    """Of all the turn's calls."""
+
+
+class JournalEntry(Record):
+    """A row of journal.jsonl: a call or an answer, written the moment it came."""
+
+    turn: int
+    slot: Slot
+    call: Call | None = None
+    answer: Answer | None = None

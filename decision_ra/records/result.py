@@ -1,0 +1,62 @@
+"""result.json"""
+
+from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.setup import EngineName
+from decision_ra.game.standing import EndReason, Stats
+from decision_ra.records.base import Record
+
+
+class ModelUse(Frozen):
+    calls: int
+    cost_usd: float | None
+    """The sum of the reported costs; None when calls were billed and none came with a cost."""
+    unpriced_calls: int
+    estimated_cost_usd: float
+    """With an estimate for each unpriced call."""
+    prompt_tokens: int
+    completion_tokens: int
+    cached_tokens: int
+    reasoning_tokens: int
+    latency_total_s: float
+    latency_p50_s: float
+    latency_p95_s: float
+    failures: dict[str, int]
+    models: dict[str, int]
+    providers: dict[str, int]
+
+
+class PlayerResult(Frozen):
+    name: str
+    spec: str
+    faction: str
+    score: int
+    assets_value: int
+    value_destroyed: int
+    value_lost: int
+    stats: Stats
+    turns: int
+    """Those it was asked to play, so 0 for the engine's own AI."""
+    failed_turns: int
+    idle_turns: int
+    """Turns without one accepted command, failed ones too."""
+    llm: ModelUse
+
+
+class Result(Record):
+    game_id: str
+    engine: EngineName
+    map: str
+    seed: int
+    winner: str | None
+    winner_slot: Slot | None
+    end_reason: EndReason
+    end_tick: int
+    state_hash: str
+    players: dict[Slot, PlayerResult]
+    finished_at: str
+
+    def headline(self) -> str:
+        if self.winner is None:
+            return "Draw"
+        how = "on score" if self.end_reason == "score" else f"by {self.end_reason}"
+        return f"{self.winner} wins {how}"

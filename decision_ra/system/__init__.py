@@ -1,0 +1,1 @@
+"""Files, processes, secrets and text, handled safely."""

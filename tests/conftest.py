@@ -1,0 +1,29 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from decision_ra.engines import openra_is_set_up
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+CLOSED_PORT_URL = "http://127.0.0.1:1/api/v1"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("openra") and not openra_is_set_up():
+        pytest.skip("OpenRA is not set up: run `decision-ra setup`")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test sees the user's key or .env, reaches OpenRouter, or plays on OpenRA unasked."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
+    monkeypatch.setenv("OPENROUTER_BASE_URL", CLOSED_PORT_URL)
+    monkeypatch.setenv("DECISION_RA_ENGINE", "lite")
+    monkeypatch.chdir(tmp_path)
