@@ -1,0 +1,1 @@
+"""The embedded engine: the Soviet ground game, in plain Python."""

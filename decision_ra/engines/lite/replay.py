@@ -1,0 +1,139 @@
+"""The file `replay.json.gz`: a game's orders, and everything that is to be drawn.
+
+It is one JSON document with a record on each line, so that it is written and read as a stream. It needs
+nothing from today's rules or maps. `scenes` turns its events into pictures.
+"""
+
+import gzip
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import orjson
+
+from decision_ra.errors import ArenaError
+from decision_ra.game.base import Cell, Frozen, Slot
+from decision_ra.game.rules import Category
+from decision_ra.game.setup import GameSetup
+from decision_ra.system.files import replacing
+
+SCHEMA_VERSION = 1
+FORMAT = "decision-ra-lite-replay"
+GRAINS_PER_CELL = 16
+"""Positions are whole numbers of these."""
+FULL_TURN = 1024
+"""Facings run clockwise from north."""
+
+Event = tuple[Any, ...]
+"""A name and its values. docs/lite.md lists them."""
+
+
+class Look(Frozen):
+    """What a picture needs to know of a type of actor."""
+
+    name: str
+    category: Category
+    footprint: tuple[str, ...] = ()
+    """Rows from the top-left cell: `x` is solid, `=` is an apron, `_` is free. Empty for units."""
+    turret: bool = False
+
+
+class Header(Frozen):
+    setup: GameSetup
+    rules_hash: str
+    map_hash: str
+    map_title: str
+    terrain: tuple[str, ...]
+    """As `terrain[y][x]`, all of it playable: `.` clear, `,` rough, `#` cliff, `~` water, `T` trees,
+    `M` an ore mine."""
+    starts: dict[Slot, Cell]
+    ore: tuple[tuple[int, int, int], ...]
+    """x, y and bales, at the start."""
+    gems: tuple[Cell, ...]
+    """The cells whose bales are gems."""
+    most_bales: int
+    looks: dict[str, Look]
+
+    @property
+    def width(self) -> int:
+        return len(self.terrain[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.terrain)
+
+
+class Ending(Frozen):
+    tick: int
+    winner: Slot | None
+    state_hash: str
+
+
+State = Literal["", "harvesting", "unloading", "repairing", "offline", "selling", "prone", "capturing"]
+ShotKind = Literal["bullet", "shell", "missile", "rocket", "grenade", "flame", "tesla", "flak", "bite"]
+
+
+class ReplayWriter:
+    """Compresses records into a scratch file as they come."""
+
+    def __init__(self, header: Header) -> None:
+        self._scratch = tempfile.TemporaryFile()  # noqa: SIM115
+        self._stream = gzip.GzipFile(filename="", fileobj=self._scratch, mode="wb", compresslevel=5, mtime=0)
+        self._lines: list[bytes] = []
+        opening = {"schema_version": SCHEMA_VERSION, "format": FORMAT, "header": header.model_dump()}
+        self._stream.write(orjson.dumps(opening)[:-1] + b',"records":[\n')
+
+    def add(self, tick: int, events: list[Event]) -> None:
+        self._lines.append(orjson.dumps((tick, events)) + b",\n")
+        if len(self._lines) >= 500:
+            self._flush()
+
+    def save(self, ending: Ending, path: Path) -> None:
+        self._flush()
+        self._stream.write(orjson.dumps((ending.tick, [("end", ending.model_dump())])) + b"\n]}\n")
+        self._stream.close()
+        self._scratch.seek(0)
+        with replacing(path) as scratch, scratch.open("wb") as target:
+            shutil.copyfileobj(self._scratch, target)
+
+    def close(self) -> None:
+        self._stream.close()
+        self._scratch.close()
+
+    def _flush(self) -> None:
+        self._stream.write(b"".join(self._lines))
+        self._lines.clear()
+
+
+def read_header(path: Path) -> Header:
+    try:
+        with gzip.open(path) as stream:
+            opening = orjson.loads(stream.readline() + b"]}")
+        if opening["format"] != FORMAT:
+            raise ValueError("it is of another format")
+        if opening["schema_version"] > SCHEMA_VERSION:
+            raise ArenaError(f"{path} was written by a newer decision-ra. Upgrade to read it.")
+        return Header.model_validate(opening["header"])
+    except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as fault:
+        raise damaged(path, fault) from fault
+
+
+def read_records(path: Path) -> Iterator[tuple[int, list[Event]]]:
+    """Each tick at which something happened, with its events. The last event is `end`."""
+    try:
+        with gzip.open(path) as stream:
+            stream.readline()
+            for line in stream:
+                if line != b"]}\n":
+                    tick, events = orjson.loads(line.rstrip(b",\n"))
+                    yield tick, events
+    except (OSError, EOFError, zlib.error, ValueError, TypeError) as fault:
+        raise damaged(path, fault) from fault
+
+
+def damaged(path: Path, fault: Exception) -> ArenaError:
+    cause = str(fault).partition("\n")[0]
+    return ArenaError(f"{path} cannot be read as a lite replay ({cause}). Restore it from a copy.")
