@@ -1,0 +1,55 @@
+// Searching both players' thoughts for a phrase, in any case.
+
+const MOST_LISTED_MATCHES = 200;
+const MOST_HIGHLIGHTS = 200;
+const SNIPPET = { before: 24, after: 220 };
+
+const searchBox = byId("search");
+let pattern = null;
+let matchedTurns = [];
+
+function highlighted(text) {
+  if (!pattern) return text ? [text] : [];
+  const parts = text.split(pattern, 2 * MOST_HIGHLIGHTS);
+  const rest = text.slice(parts.join("").length);
+  return [...parts.map((part, index) => (index % 2 ? html("mark", {}, part) : part)), rest].filter(Boolean);
+}
+
+function matchItem({ turn, slot }) {
+  const text = game.sides[slot].thoughts[turn];
+  const at = text.search(pattern);
+  const start = Math.max(at - SNIPPET.before, 0);
+  const snippet = (start ? "…" : "") + text.slice(start, at + SNIPPET.after);
+  const button = jumpButton(
+    turn,
+    {},
+    html("b", {}, clock(game.ticks[turn])),
+    html("bdi", { class: `side-${slot} side-name` }, nameOf(slot)),
+    html("bdi", {}, ...highlighted(snippet)),
+  );
+  return html("li", {}, button);
+}
+
+function search() {
+  const phrase = searchBox.value.trim();
+  pattern = phrase ? new RegExp(`(${phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "iu") : null;
+  const matches = game.ticks.flatMap((_, turn) =>
+    SLOTS.filter((slot) => pattern?.test(game.sides[slot].thoughts[turn] ?? "")).map((slot) => ({ turn, slot })),
+  );
+  matchedTurns = matches.map((match) => match.turn);
+  const cut = matches.length > MOST_LISTED_MATCHES ? `, ${MOST_LISTED_MATCHES} listed` : "";
+  byId("match-count").textContent = pattern ? counted(matches.length, "match", "matches") + cut : "";
+  byId("matches").replaceChildren(...matches.slice(0, MOST_LISTED_MATCHES).map(matchItem));
+  byId("matches").hidden = !matches.length;
+  showPlayers(chosen);
+}
+
+searchBox.addEventListener("input", search);
+searchBox.addEventListener("keydown", (event) => {
+  if (event.key === "Enter") chooseAmong(matchedTurns, event.shiftKey ? -1 : 1);
+  if (event.key === "Escape") {
+    searchBox.value = "";
+    search();
+    searchBox.blur();
+  }
+});

@@ -1,0 +1,20 @@
+// The turn slider and its buttons.
+
+const slider = byId("slider");
+const alongTrack = (turn) => `${(100 * Math.min(turn, lastTurn)) / Math.max(lastTurn, 1)}%`;
+
+slider.addEventListener("input", () => choose(slider.valueAsNumber - 1));
+byId("previous").addEventListener("click", () => choose(chosen - 1));
+byId("next").addEventListener("click", () => choose(chosen + 1));
+
+onTurn((turn) => {
+  const tick = game.ticks[turn];
+  slider.value = turn + 1;
+  slider.setAttribute("aria-valuetext", `Turn ${turn + 1}, at ${clock(tick)}`);
+  byId("marks").style.setProperty("--played", alongTrack(turn));
+  byId("position").replaceChildren(
+    html("b", {}, `Turn ${turn + 1}`),
+    ` of ${game.turns} · ${clock(tick)}`,
+    html("span", { class: "tick" }, ` · tick ${tick}`),
+  );
+});

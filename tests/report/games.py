@@ -1,0 +1,138 @@
+"""Game folders written by hand, so that a test knows what every turn holds."""
+
+from decision_ra.game.base import SLOTS, turn_tick
+from decision_ra.game.setup import EngineInfo, MapInfo
+from decision_ra.game.standing import Stats
+from decision_ra.records.config import Limits, RuntimeConfig, SeatedPlayer
+from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.log import CommandResult, Decision, Usage
+from decision_ra.records.result import ModelUse, PlayerResult, Result
+
+NAMES = {"a": "Ann", "b": "Bob"}
+LOSSES = {10: 3000, 11: 2000, 22: 900}
+"""What each side loses after these turns."""
+COST = 0.01
+
+
+def stats(turn, slot):
+    lost = sum(value for after, value in LOSSES.items() if after < turn)
+    growth = 300 if slot == "a" else 200
+    return Stats(
+        credits=5000 + turn,
+        earned=200 * turn,
+        assets_value=6000 + growth * turn - lost,
+        army_value=growth * turn,
+        value_lost=lost,
+        value_destroyed=lost,
+    )
+
+
+def decision(turn, slot, *, cpu=False, **changes):
+    row = {"turn": turn, "tick": turn_tick(turn), "slot": slot, "stats": stats(turn, slot), "state_hash": "0"}
+    if cpu:
+        return Decision(**row)
+    played = {
+        "briefing": f"\nBriefing {slot}{turn}\n  credits  5000\n",
+        "reply": f'{{"thoughts": "Plan {slot}{turn}."}}',
+        "reasoning": f"Reasoning {slot}{turn}",
+        "thoughts": f"Plan {slot}{turn}.",
+        "commands": [{"type": "train", "item": "e1", "count": turn}, {"type": "build", "item": "nope"}],
+        "results": [
+            CommandResult(ok=True, message="Queued."),
+            CommandResult(ok=False, message="No such item."),
+        ],
+        "latency_s": 2.5,
+        "usage": Usage(prompt_tokens=3000, completion_tokens=200, cost_usd=COST, estimated_cost_usd=COST),
+    }
+    return Decision(**row, **(played | changes))
+
+
+def write_game(
+    path, *, turns=30, names=NAMES, cpu=(), finished=True, winner="a", changes=None, prompt="Win."
+):
+    """`changes(turn, slot)` gives the fields in which that row differs from the usual one."""
+    folder = GameFolder(path)
+    path.mkdir(exist_ok=True)
+    write_record(folder.config, _config(names, cpu, prompt), durable=False)
+    with folder.decisions.open("w", encoding="utf-8") as log:
+        for turn in range(1, turns + 1):
+            for slot in SLOTS:
+                row = decision(turn, slot, cpu=slot in cpu, **(changes(turn, slot) if changes else {}))
+                print(row.model_dump_json(), file=log)
+    if finished:
+        write_record(folder.result, _result(turns, names, cpu, winner), durable=False)
+    return folder
+
+
+def _config(names, cpu, prompt):
+    players = {
+        slot: SeatedPlayer(kind="cpu", spec="cpu:easy", name=name, level="easy")
+        if slot in cpu
+        else SeatedPlayer(kind="openrouter", spec=f"openrouter:{name}", name=name, system_prompt=prompt)
+        for slot, name in names.items()
+    }
+    return RuntimeConfig(
+        game_id="sample",
+        started_at="2026-01-01T12:00:00Z",
+        version="1",
+        engine=EngineInfo(name="lite", version="1", patch_hash=None, rules_hash="0", art="lite", lobby={}),
+        map=MapInfo(name="plain", title="Plain", hash="0", width=96, height=48),
+        seed=7,
+        limits=Limits(),
+        players=players,
+        prompt_template_hash="0",
+        video=True,
+        host={},
+    )
+
+
+def _result(turns, names, cpu, winner):
+    return Result(
+        game_id="sample",
+        engine="lite",
+        map="plain",
+        seed=7,
+        winner=names.get(winner),
+        winner_slot=winner,
+        end_reason="score" if winner else "draw",
+        end_tick=turn_tick(turns + 1) - 1,
+        state_hash="feed",
+        players={
+            slot: _player_result(names[slot], stats(turns + 1, slot), 0 if slot in cpu else turns)
+            for slot in SLOTS
+        },
+        finished_at="2026-01-01T12:30:00Z",
+    )
+
+
+def _player_result(name, final, calls):
+    use = ModelUse(
+        calls=calls,
+        cost_usd=calls * COST,
+        unpriced_calls=0,
+        estimated_cost_usd=calls * COST,
+        prompt_tokens=3000 * calls,
+        completion_tokens=200 * calls,
+        cached_tokens=0,
+        reasoning_tokens=0,
+        latency_total_s=2.5 * calls,
+        latency_p50_s=2.5,
+        latency_p95_s=2.5,
+        failures={},
+        models={},
+        providers={},
+    )
+    return PlayerResult(
+        name=name,
+        spec="",
+        faction="russia",
+        score=final.score,
+        assets_value=final.assets_value,
+        value_destroyed=final.value_destroyed,
+        value_lost=final.value_lost,
+        stats=final,
+        turns=calls,
+        failed_turns=0,
+        idle_turns=0,
+        llm=use,
+    )

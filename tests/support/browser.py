@@ -1,0 +1,65 @@
+"""The system's Chromium, for tests of pages. Import both fixtures into a conftest.py."""
+
+import shutil
+
+import pytest
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+NO_NETWORK = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--no-pings",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
+DESKTOP = {"width": 1440, "height": 900}
+PHONE = {"width": 360, "height": 740}
+DEADLINE_MS = 120_000
+
+
+# Not for the whole session: playwright keeps an event loop running, which asyncio.run in other tests refuses.
+@pytest.fixture(scope="module")
+def chromium():
+    executable = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if executable is None:
+        pytest.skip("Chromium is not on PATH: install it to test the pages")
+    playwright = pytest.importorskip("playwright.sync_api")
+    playwright.expect.set_options(timeout=DEADLINE_MS)
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=executable, args=[*NO_NETWORK, "--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """`open_page(path)` gives a page opened from disk. A script error, dialog or web request fails the test."""
+    context = chromium.new_context(offline=True)
+    context.set_default_timeout(DEADLINE_MS)
+    faults = []
+
+    def note_request(request):
+        if not request.url.startswith(("file:", "data:")):
+            faults.append(f"request for {request.url}")
+
+    def note_dialog(dialog):
+        faults.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
+
+    def open_file(path, viewport=DESKTOP, fragment=""):
+        page = context.new_page()
+        page.set_viewport_size(viewport)
+        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+        page.on("request", note_request)
+        page.on("dialog", note_dialog)
+        page.goto(path.resolve().as_uri() + fragment)
+        return page
+
+    yield open_file
+    context.close()
+    assert not faults
+
+
+def overflows_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
