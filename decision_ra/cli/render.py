@@ -1,0 +1,68 @@
+"""decision-ra render"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+if TYPE_CHECKING:
+    from decision_ra.engines.film import Renderer
+    from decision_ra.game.base import Slot
+    from decision_ra.render import RenderOptions
+
+_MOMENT = "TICK|M:SS"
+
+
+def render(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A finished game's folder.")],
+    speed: Annotated[float, typer.Option(help="Game seconds in one second of video.")] = 6,
+    fps: Annotated[int, typer.Option(help="Frames a second.")] = 30,
+    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1920x1080",
+    start: Annotated[str, typer.Option("--from", metavar=_MOMENT, help="Where to begin.")] = "0",
+    end: Annotated[
+        str | None, typer.Option("--to", metavar=_MOMENT, help="Where to stop, if before the game's end.")
+    ] = None,
+    view: Annotated[str | None, typer.Option(metavar="a|b", help="See through this player's fog.")] = None,
+    renderer: Annotated[
+        str, typer.Option(metavar="cpu|xvfb", help="xvfb is OpenRA's own renderer, and very slow.")
+    ] = "cpu",
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE.mp4", help="Needed for any video but the standard one.")
+    ] = None,
+) -> None:
+    """Film a finished game again, as match.mp4 or as a variant."""
+    from decision_ra.render.options import RenderOptions, parse_moment, parse_size
+
+    options = RenderOptions(
+        speed=speed,
+        fps=fps,
+        size=parse_size(size),
+        from_tick=parse_moment("--from", start),
+        to_tick=None if end is None else parse_moment("--to", end),
+        view=None if view is None else cast("Slot", view.strip().lower()),
+        renderer=cast("Renderer", renderer.strip().lower()),
+        output=output,
+    )
+    _render(folder, options)
+
+
+def _render(path: Path, options: "RenderOptions") -> None:
+    from decision_ra.cli.terminal import progress, say
+    from decision_ra.match.control import hold_folder
+    from decision_ra.match.outputs import refresh_outputs
+    from decision_ra.records.folder import GameFolder
+    from decision_ra.render import render_game
+    from decision_ra.system.files import remove_scratch_files
+
+    folder = GameFolder(path)
+    folder.read_config()
+    options.destination(folder)
+    with hold_folder(path):
+        folder.require_result()
+        remove_scratch_files(path)
+        try:
+            with progress("Filming") as update:
+                video = render_game(folder, options, update)
+        finally:
+            refresh_outputs(folder)
+    say(f"Wrote {video} ({video.stat().st_size / 1e6:.1f} MB)")

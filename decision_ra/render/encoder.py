@@ -1,0 +1,96 @@
+"""Raw yuv420p pictures in, an H.264 MP4 out."""
+
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import ffmpeg
+
+from decision_ra.errors import ArenaError, Refused
+from decision_ra.system.processes import Child
+from decision_ra.system.text import one_line
+
+# At this rate the 203 seconds of a full game take 47 MB at the very most.
+_MAX_KBITS_AT_1080P = 1800
+_KEYFRAME_SECONDS = 8
+_PIPE_BYTES = 1 << 20
+_X264 = (
+    "colorprim=bt709:transfer=bt709:colormatrix=bt709",
+    # Most of the picture stands still. Of the slower presets' tools only these pay for their time.
+    "cabac=1:deblock=0,0:8x8dct=1",
+)
+
+
+def find_ffmpeg() -> str:
+    if on_path := shutil.which("ffmpeg"):
+        return on_path
+    import imageio_ffmpeg
+
+    try:
+        return str(imageio_ffmpeg.get_ffmpeg_exe())
+    except RuntimeError:
+        raise Refused("ffmpeg was not found. Install it, so that it is on PATH.") from None
+
+
+def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
+    width, height = size
+    kbits = round(_MAX_KBITS_AT_1080P * max(0.25, width * height / (1920 * 1080)) * max(1, fps / 30))
+    pictures = ffmpeg.input(
+        "pipe:", format="rawvideo", pix_fmt="yuv420p", s=f"{width}x{height}", framerate=fps, probesize=32
+    )
+    video = pictures.output(
+        f"file:{path}",
+        format="mp4",
+        vcodec="libx264",
+        preset="ultrafast",
+        crf=23,
+        maxrate=f"{kbits}k",
+        bufsize=f"{kbits * 4}k",
+        g=_KEYFRAME_SECONDS * fps,
+        threads=3,
+        movflags="+faststart",
+        **{"x264-params": ":".join(_X264)},
+    )
+    return list(video.global_args("-loglevel", "error").compile(find_ffmpeg(), overwrite_output=True))
+
+
+@contextmanager
+def encoding(path: Path, size: tuple[int, int], fps: int) -> Iterator[Callable[[memoryview], None]]:
+    """Yield a function that takes each picture. The file is whole once the block has ended well."""
+    command = ffmpeg_command(path, size, fps)
+    with (
+        tempfile.TemporaryFile() as complaints,
+        Child(command, stdin=subprocess.PIPE, stderr=complaints, pipesize=_PIPE_BYTES) as process,
+    ):
+        pipe = process.stdin
+        assert pipe is not None
+
+        def write(picture: memoryview) -> None:
+            try:
+                pipe.write(picture)
+                pipe.flush()
+            except BrokenPipeError:
+                raise _failure(process, complaints) from None
+
+        yield write
+        pipe.close()
+        # Some versions report a full disk and still exit with 0.
+        if process.wait() or _read(complaints):
+            raise _failure(process, complaints)
+
+
+def _read(complaints: IO[bytes]) -> str:
+    complaints.seek(0)
+    return one_line(complaints.read(2000).decode(errors="replace"), 300)
+
+
+def _failure(process: Child, complaints: IO[bytes]) -> ArenaError:
+    code = process.wait()
+    return ArenaError(
+        f"ffmpeg failed ({_read(complaints) or f'exit code {code}'}). "
+        f"Check that {find_ffmpeg()} has libx264 and that the disk has room, then render again."
+    )

@@ -1,0 +1,107 @@
+"""The parts of the overlay. Each fills the surface it is given."""
+
+from collections.abc import Callable, Sequence
+
+import pygame
+from pygame import Rect, Surface
+
+from decision_ra.engines.film import SIDE_COLORS
+from decision_ra.game.base import SLOTS, Slot, clock
+from decision_ra.game.standing import Stats
+from decision_ra.render.style import MUTED, PANEL, RULE, TEXT, Style, side_text_color
+from decision_ra.render.timeline import Sample, Thought
+
+_ROWS: dict[str, Callable[[Stats], str]] = {
+    "Assets": lambda stats: f"{stats.assets_value:,}",
+    "Destroyed": lambda stats: f"{stats.value_destroyed:,}",
+    "Army": lambda stats: f"{stats.army_value:,}",
+    "Credits": lambda stats: f"{stats.credits:,}",
+    "Earned": lambda stats: f"{stats.earned:,}",
+    "Units": lambda stats: f"{stats.units:,}",
+    "Buildings": lambda stats: f"{stats.buildings:,}",
+}
+_TALL_PANEL = 400
+
+
+def draw_name(surface: Surface, style: Style, slot: Slot, name: str, score: int) -> None:
+    """The name at the picture's edge, and the score next to the clock."""
+    box = surface.get_rect().inflate(-style.px(56), 0)
+    stripe = Rect(0, 0, style.px(10), surface.height).inflate(0, -style.px(16))
+    name_box, score_box = Rect(box), Rect(box)
+    score_box.w = style.px(140)
+    name_box.w -= score_box.w
+    if slot == "a":
+        stripe.left, score_box.right = style.px(6), box.right
+    else:
+        stripe.right, name_box.right = surface.width - style.px(6), box.right
+    outwards = 0 if slot == "a" else 1
+    surface.fill(SIDE_COLORS[slot], stripe)
+    style.pen(30, bold=True).write(surface, name, name_box, outwards)
+    style.pen(30, side_text_color(slot), bold=True).write(surface, f"{score:,}", score_box, 1 - outwards)
+
+
+def draw_clock(surface: Surface, style: Style, tick: int, left: str, right: str) -> None:
+    box = surface.get_rect()
+    side = Rect(0, 0, (box.w - style.px(130)) // 2, box.h)
+    style.pen(32, bold=True).write(surface, clock(tick), box, 0.5)
+    style.pen(16, MUTED).write(surface, left, side, 1)
+    style.pen(16, MUTED).write(surface, right, side.move(box.w - side.w, 0))
+
+
+def draw_thought(surface: Surface, style: Style, slot: Slot, thought: Thought | None, silence: str) -> None:
+    title = "Thoughts" if thought is None else f"Thoughts at {clock(thought.tick)}"
+    body = _titled(surface, style, title, side_text_color(slot))
+    size = 26 if body.h > style.px(_TALL_PANEL) else 20
+    pen = style.pen(size, MUTED if thought is None else TEXT)
+    pen.write_paragraph(surface, silence if thought is None else thought.text, body)
+
+
+def draw_table(surface: Surface, style: Style, sample: Sample) -> None:
+    box = _panel(surface, style)
+    for index, (label, value) in enumerate(_ROWS.items()):
+        row = Rect(box.x, box.y + box.h * index // len(_ROWS), box.w, box.h // len(_ROWS))
+        style.pen(18, MUTED).write(surface, label, row, 0.5)
+        for align, slot in enumerate(SLOTS):
+            style.pen(20, side_text_color(slot), bold=True).write(
+                surface, value(sample.stats[slot]), row, align
+            )
+
+
+def draw_graph(surface: Surface, style: Style, samples: Sequence[Sample], end_tick: int) -> None:
+    """Both scores so far, on an axis as long as the game."""
+    plot = _titled(surface, style, "Score", MUTED).inflate(0, -style.px(8))
+    top = _round_up(max(stats.score for sample in samples for stats in sample.stats.values()))
+    heading = Rect(plot.x, plot.y - style.px(32), plot.w, style.px(24))
+    style.pen(16, MUTED).write(surface, f"0 to {top:,}", heading, 1)
+    for y in (plot.top, plot.centery, plot.bottom):
+        pygame.draw.line(surface, RULE, (plot.left, y), (plot.right, y))
+    shown = [*samples[: -1 : len(samples) // plot.w + 1], samples[-1]]
+    # The first side's line is the wider, so that it shows where the scores are equal.
+    for slot, width in zip(SLOTS, (4, 2), strict=True):
+        points = [
+            (
+                plot.x + plot.w * each.tick / max(1, end_tick),
+                plot.bottom - plot.h * each.stats[slot].score / top,
+            )
+            for each in shown
+        ]
+        pygame.draw.lines(surface, SIDE_COLORS[slot], False, [points[0], *points], style.px(width))
+        pygame.draw.aacircle(surface, side_text_color(slot), points[-1], style.px(width + 2))
+
+
+def _round_up(score: int) -> int:
+    steps = (step * 10**power for power in range(3, 20) for step in (1, 2, 3, 4, 6, 8))
+    return int(next(step for step in steps if step >= score))
+
+
+def _panel(surface: Surface, style: Style) -> Rect:
+    """Draw the backing, and return the room inside."""
+    backing = surface.get_rect().inflate(-style.px(8), -style.px(8))
+    pygame.draw.rect(surface, PANEL, backing, border_radius=style.px(8))
+    return backing.inflate(-style.px(28), -style.px(16))
+
+
+def _titled(surface: Surface, style: Style, title: str, color: tuple[int, int, int]) -> Rect:
+    box = _panel(surface, style)
+    style.pen(16, color, bold=True).write(surface, title, Rect(box.topleft, (box.w, style.px(24))))
+    return Rect(box.x, box.y + style.px(28), box.w, box.h - style.px(28))

@@ -1,0 +1,78 @@
+"""From a game's folder to its video."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from decision_ra.engines import load_backend
+from decision_ra.engines.film import FilmRequest
+from decision_ra.errors import ArenaError, Refused
+from decision_ra.records.folder import GameFolder
+from decision_ra.render.encoder import encoding
+from decision_ra.render.measure import CARD_SECONDS
+from decision_ra.render.options import RenderOptions
+from decision_ra.render.picture import Picture
+from decision_ra.render.timeline import Timeline
+from decision_ra.system.files import replacing
+
+
+class Production:
+    """One video of one game. Making it checks all that can be checked before the engine starts."""
+
+    def __init__(self, folder: GameFolder, options: RenderOptions) -> None:
+        config, result = folder.read_config(), folder.require_result()
+        self._log = folder.engine_log
+        self._ticks = options.ticks(result.end_tick)
+        self._card_frames = CARD_SECONDS * options.fps if options.shows_end(result.end_tick) else 0
+        self.frame_count = len(self._ticks) + self._card_frames
+        self._replay = folder.replay(config.engine.name)
+        if not self._replay.is_file():
+            raise Refused(
+                f"{self._replay} is missing, and the video is made from it. Restore it from a copy."
+            )
+        self._backend = load_backend(config.engine.name)
+        self._backend.check_replay(config.engine, config.map)
+        timeline = Timeline.read(folder, result, options)
+        self._busiest_frame = min(bisect_left(self._ticks, timeline.busiest_tick()), len(self._ticks) - 1)
+        self._picture = Picture(config, result, timeline, options)
+        filmed = [*self._ticks, result.end_tick] if self._card_frames else self._ticks
+        self._request = FilmRequest(filmed, *self._picture.layout.map.size, options.view, options.renderer)
+
+    def pictures(self, thumbnail: Path | None = None) -> Generator[memoryview, None, None]:
+        """Every frame in yuv420p, each valid until the next."""
+        drawn = 0
+        with closing(self._backend.film(self._replay, self._request, self._log)) as frames:
+            for frame in frames:
+                if drawn < len(self._ticks):
+                    yield self._picture.show(self._ticks[drawn], frame)
+                else:
+                    yield from [self._picture.show_card(frame)] * self._card_frames
+                if thumbnail and drawn == self._busiest_frame:
+                    self._picture.save(thumbnail)
+                drawn += 1
+        if drawn != len(self._request.ticks):
+            raise ArenaError(
+                f"The engine drew {drawn} of {len(self._request.ticks)} frames. See {self._log}."
+            )
+
+
+def produce(folder: GameFolder, options: RenderOptions, on_progress: Callable[[int, int], None]) -> Path:
+    destination = options.destination(folder)
+    production = Production(folder, options)
+    on_progress(0, production.frame_count)
+    try:
+        with ExitStack() as stack:
+            thumbnail = None
+            if destination == folder.video:
+                thumbnail = stack.enter_context(replacing(folder.thumbnail))
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            video = stack.enter_context(replacing(destination))
+            video.touch()
+            write = stack.enter_context(encoding(video, options.size, options.fps))
+            for done, picture in enumerate(stack.enter_context(closing(production.pictures(thumbnail))), 1):
+                write(picture)
+                on_progress(done, production.frame_count)
+    except OSError as error:
+        raise ArenaError(f"Could not make {destination}: {error}. Mend that, then render again.") from error
+    return destination
