@@ -1,0 +1,165 @@
+"""From what the user typed after --a or --b to a player."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+from typing import get_args
+
+from decision_ra.errors import Refused
+from decision_ra.game.setup import CpuLevel
+from decision_ra.players.presets import Roster
+from decision_ra.players.urls import clean_base_url
+from decision_ra.records.config import PlayerConfig
+from decision_ra.system.secrets import redact
+from decision_ra.system.text import nearest, one_line, well_formed
+
+MAX_NAME_LENGTH = 48
+MAX_SPEC_LENGTH = 20_000
+CPU_LEVELS: tuple[CpuLevel, ...] = get_args(CpuLevel)
+
+_FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND or remote"
+_PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
+_MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
+_LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
+_UP_TO_AN_UNQUOTED_BAR = re.compile(r"""(?:[^|'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*+(?=\|)""", re.DOTALL)
+_CREDENTIALS = re.compile(r"(?<=//)\S*@|\?\S+|sk-[\w-]{8,}")
+
+
+def parse_spec(text: str, roster: Roster) -> PlayerConfig:
+    _check_text(text)
+    spec, name = _split_off_name(text.strip())
+    prefix, colon, rest = spec.partition(":")
+    prefix = prefix.strip().lower()
+    if colon and prefix in _PARSERS:
+        player = _PARSERS[prefix](rest.strip())
+    elif not colon and prefix == "remote":
+        player = PlayerConfig(kind="remote", spec="remote", name="remote")
+    elif not colon and prefix in roster:
+        player = roster[prefix]
+    else:
+        raise Refused(_unknown_player(spec.strip(), roster))
+    return player.model_copy(update={"name": display_name(name) or display_name(player.name)})
+
+
+def display_name(text: str) -> str:
+    return one_line(text, MAX_NAME_LENGTH)
+
+
+def _check_text(text: str) -> None:
+    if len(text) > MAX_SPEC_LENGTH:
+        raise Refused(f"A player spec has at most {MAX_SPEC_LENGTH:,} characters. Shorten it.")
+    if placeholder := _PLACEHOLDER.search(text):
+        raise Refused(
+            f"The placeholder {one_line(placeholder[0])} was never filled in. "
+            "Put a player in its place, such as sonnet5 or cpu:normal."
+        )
+    if redact(text) != text:
+        raise Refused("A player spec holds an API key, and specs are recorded. Keep keys in the environment.")
+
+
+def _split_off_name(text: str) -> tuple[str, str]:
+    if text.partition(":")[0].strip().lower() != "agent":
+        spec, _, name = text.partition("|")
+        return spec, name
+    command = _UP_TO_AN_UNQUOTED_BAR.match(text)
+    return (command[0], text[command.end() + 1 :]) if command else (text, "")
+
+
+def _openrouter(model: str) -> PlayerConfig:
+    if not _MODEL_ID.fullmatch(model) or not model.isprintable() or "://" in model:
+        raise Refused(
+            f"{_shown('openrouter:' + model)} names no model. "
+            "Write it like openrouter:anthropic/claude-sonnet-5, with any display name after a |"
+        )
+    return PlayerConfig(kind="openrouter", spec=f"openrouter:{model}", name=model, model=model)
+
+
+def _local(text: str) -> PlayerConfig:
+    parts = _LOCAL.fullmatch(text)
+    model = parts[1].strip() if parts else ""
+    if not parts or not model or not model.isprintable():
+        raise Refused(
+            "A local player needs a model and its server's URL, with http:// or https://, "
+            "as in local:llama3.2@http://localhost:11434/v1"
+        )
+    url = clean_base_url(parts[2], f"The URL of {_shown('local:' + model)}")
+    name = PurePath(model).name if model.startswith("/") else model
+    return PlayerConfig(
+        kind="local", spec=f"local:{model}@{url}", name=name or model, model=model, base_url=url
+    )
+
+
+def _cpu(text: str) -> PlayerConfig:
+    for level in CPU_LEVELS:
+        if text.lower() == level:
+            return PlayerConfig(kind="cpu", spec=f"cpu:{level}", name=f"cpu:{level}", level=level)
+    raise Refused(_unknown_choice("cpu", text, CPU_LEVELS))
+
+
+def _script(text: str) -> PlayerConfig:
+    script = text.lower()
+    if script not in _scripts():
+        raise Refused(_unknown_choice("script", text, _scripts()))
+    return PlayerConfig(kind="script", spec=f"script:{script}", name=f"script:{script}", script=script)
+
+
+def _scripts() -> tuple[str, ...]:
+    from decision_ra.players.script import SCRIPTS
+
+    return tuple(SCRIPTS)
+
+
+def _agent(text: str) -> PlayerConfig:
+    try:
+        command = shlex.split(text)
+    except ValueError as error:
+        raise Refused(f"The command in {_shown('agent:' + text)} cannot be split: {error}.") from None
+    if not command or not command[0] or "\0" in text or well_formed(text) != text:
+        raise Refused('An agent needs a command in plain text, as in "agent:python my_agent.py".')
+    files = [word for word in command if re.fullmatch(r"[^-\n][^\n=]*\.[A-Za-z]{1,4}", word)]
+    name = PurePath((files or command)[0]).stem or "agent"
+    return PlayerConfig(kind="agent", spec=f"agent:{shlex.join(command)}", name=name, command=tuple(command))
+
+
+_PARSERS: dict[str, Callable[[str], PlayerConfig]] = {
+    "openrouter": _openrouter,
+    "local": _local,
+    "cpu": _cpu,
+    "script": _script,
+    "agent": _agent,
+}
+
+
+def _unknown_choice(prefix: str, text: str, choices: Iterable[str]) -> str:
+    near = nearest(text, choices, 1)
+    hint = f" Did you mean {prefix}:{near[0]}?" if near else ""
+    return f"There is no player {_shown(f'{prefix}:{text}')}.{hint} Choose from {', '.join(choices)}."
+
+
+def _unknown_player(spec: str, roster: Roster) -> str:
+    problem = f"There is no player {_shown(spec)}." if spec else "A player spec is empty."
+    guess = _guess(spec, roster)
+    hint = f" Did you mean {_shown(guess)}?" if guess else ""
+    return f"{problem}{hint} Give a preset ({', '.join(roster)}), {_FORMS}."
+
+
+def _guess(spec: str, roster: Roster) -> str | None:
+    prefix, colon, rest = spec.partition(":")
+    if "@" in prefix and _LOCAL.fullmatch(spec):
+        return f"local:{spec}"
+    if "/" in prefix:
+        return f"openrouter:{spec}"
+    if colon and (near := nearest(prefix, _PARSERS, 1)):
+        return f"{near[0]}:{rest}"
+    meanings = {"remote": "remote"}
+    for kind, choices in (("cpu", CPU_LEVELS), ("script", _scripts())):
+        meanings |= {word: f"{kind}:{choice}" for choice in choices for word in (choice, f"{kind}:{choice}")}
+    for preset, player in roster.items():
+        meanings |= {player.name: preset, preset: preset}
+    near = nearest(spec, meanings, 1)
+    return meanings[near[0]] if near else None
+
+
+def _shown(text: str) -> str:
+    return f"'{one_line(_CREDENTIALS.sub('…', text[:1000]), 80)}'"
