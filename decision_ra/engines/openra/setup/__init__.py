@@ -1,0 +1,1 @@
+"""Getting OpenRA onto this machine, checking it, and opening replays in it."""

@@ -1,0 +1,80 @@
+"""The official release, from its AppImage, an archive or a folder."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from decision_ra.engines.openra.setup.archives import refuse_escaping_links, unpack
+from decision_ra.engines.openra.setup.download import (
+    Checksum,
+    Downloads,
+    SourceFailure,
+    hash_file,
+    is_url,
+    local_path,
+    shown,
+)
+from decision_ra.engines.openra.setup.programs import run_program
+from decision_ra.errors import ArenaError
+
+OFFICIAL_URL = (
+    "https://github.com/OpenRA/OpenRA/releases/download/release-20231010/OpenRA-Red-Alert-x86_64.AppImage"
+)
+_MEND = "Give --from OpenRA-Red-Alert-x86_64.AppImage of release-20231010, as a file or URL, or its folder."
+_TREES = ("", "usr/lib/openra", "*", "*/usr/lib/openra")
+_PROGRAM_MARKS = (b"\x7fELF", b"#!")
+_LIMIT_MB = 1000
+
+
+@dataclass(frozen=True)
+class Release:
+    tree: Path
+    """The folder that holds mods/."""
+    sha256: str | None
+    """Of the file that it came in."""
+
+
+def obtain_release(source: str, pin: Checksum | None, scratch: Path, downloads: Downloads) -> Release:
+    try:
+        if not is_url(source) and local_path(source).is_dir():
+            return Release(_find_tree(local_path(source)), None)
+        file = downloads.fetch(source, "OpenRA release", _LIMIT_MB, pin)
+        try:
+            return Release(_unpack(file, scratch / "release"), hash_file(file, "sha256"))
+        except SourceFailure:
+            downloads.forget(file)
+            raise
+    except SourceFailure as failure:
+        cause = str(failure) if shown(source) in str(failure) else f"{shown(source)}: {failure}"
+        raise ArenaError(f"OpenRA could not be installed. {cause} {_MEND}") from failure
+
+
+def _unpack(file: Path, folder: Path) -> Path:
+    with file.open("rb") as content:
+        is_program = content.read(4).startswith(_PROGRAM_MARKS)
+    if is_program:
+        _extract_appimage(file, folder)
+    else:
+        unpack(file, folder)
+    tree = _find_tree(folder)
+    refuse_escaping_links(tree)
+    return tree
+
+
+def _extract_appimage(file: Path, folder: Path) -> None:
+    """It unpacks itself, without FUSE. A copy is run, since the user's file need not be executable."""
+    folder.mkdir()
+    program = folder / "release.AppImage"
+    shutil.copyfile(file, program)
+    program.chmod(0o700)
+    outcome = run_program([program, "--appimage-extract"], cwd=folder, timeout_s=600)
+    program.unlink()
+    if not outcome.ok:
+        raise SourceFailure(f"It could not unpack itself ({outcome.last_line}).")
+
+
+def _find_tree(folder: Path) -> Path:
+    for pattern in _TREES:
+        for manifest in sorted(folder.glob(str(Path(pattern, "mods/ra/mod.yaml")))):
+            return manifest.parents[2]
+    raise SourceFailure("It holds no Red Alert (mods/ra/mod.yaml is missing).")
