@@ -33,10 +33,17 @@ def remove_scratch_files(folder: Path) -> None:
 
 
 def append_lines(path: Path, lines: list[bytes]) -> None:
-    with path.open("ab") as log:
-        log.write(b"".join(line + b"\n" for line in lines))
-        log.flush()
-        os.fsync(log.fileno())
+    """Add the lines and sync them. If that fails, none of them stays."""
+    rest = b"".join(line + b"\n" for line in lines)
+    with path.open("ab", buffering=0) as log:
+        size = log.tell()
+        try:
+            while rest:
+                rest = rest[log.write(rest) :]
+            os.fsync(log.fileno())
+        except OSError:
+            log.truncate(size)
+            raise
 
 
 def whole_lines(path: Path) -> Iterator[bytes]:

@@ -14,9 +14,13 @@ def well_formed(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", well_formed(text))
+
+
 def one_line(text: str, limit: int | None = None) -> str:
-    """Printable, on one line, and cut to `limit` characters."""
-    line = " ".join(_UNPRINTABLE.sub(" ", well_formed(text)).split())
+    """Printable, with single spaces, and cut to `limit` characters."""
+    line = " ".join(printable(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
 
 

@@ -1,0 +1,3 @@
+from decision_ra.cli.app import main
+
+main()

@@ -1,0 +1,95 @@
+"""The entry points. Commands import their work when they run, so that --help is quick."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from decision_ra.cli.match import match
+from decision_ra.cli.terminal import say, warn
+from decision_ra.errors import ArenaError, Refused, Suspended
+from decision_ra.system.text import one_line
+from decision_ra.version import VERSION
+
+Command = Callable[..., None]
+
+COMMANDS = {
+    "match": "match", "render": "render", "report": "games", "verify": "games", "watch": "watch", "setup": "setup",
+    "doctor": "doctor", "status": "control", "pause": "control", "resume": "control", "stop": "control",
+    "tournament": "tournament", "rate": "rate", "join": "join",
+}  # fmt: skip
+
+
+def main() -> NoReturn:
+    if sys.argv[1:] == ["--version"]:
+        say(f"decision-ra {VERSION}")
+        sys.exit(0)
+    commands = []
+    for name, module in COMMANDS.items():
+        with suppress(ModuleNotFoundError):
+            commands.append(getattr(import_module(f"decision_ra.cli.{module}"), name))
+    _run("decision-ra", commands, sys.argv[1:] or ["--help"])
+
+
+def run_match() -> NoReturn:
+    _run("run-match", [match], sys.argv[1:])
+
+
+def run_render() -> NoReturn:
+    from decision_ra.cli.render import render
+
+    _run("python -m decision_ra.render", [render], sys.argv[1:])
+
+
+def _run(name: str, commands: list[Command], arguments: list[str]) -> NoReturn:
+    app = typer.Typer(
+        help="An arena where language models play Red Alert." if len(commands) > 1 else None,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # They would show local variables, and so keys.
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for command in commands:
+        app.command()(command)
+    try:
+        if not {"-h", "--help"} & set(arguments):
+            _load_dotenv()
+        sys.exit(app(arguments, prog_name=name, standalone_mode=False))
+    except typer.TyperException as error:
+        _exit(_usage_error(name, error))
+    except ArenaError as error:
+        _exit(error)
+    except (KeyboardInterrupt, typer.Abort):
+        warn("Interrupted.")
+        sys.exit(130)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        _exit(ArenaError(f"{where}{error.strerror or error}. Mend that, and run the command again."))
+
+
+def _load_dotenv() -> None:
+    if Path(".env").is_file():
+        from decision_ra.system.environment import load_dotenv_file
+
+        for warning in load_dotenv_file():
+            warn(f"Warning: {warning}")
+
+
+def _usage_error(name: str, error: typer.TyperException) -> Refused:
+    context = getattr(error, "ctx", None)
+    problem = one_line(error.format_message(), 300).rstrip(".")
+    refusal = Refused(f"{problem}. See: {context.command_path if context else name} --help")
+    if context and context.command.name == match.__name__ and context.params.get("out"):
+        from decision_ra.match.failure import record_refusal
+
+        record_refusal(Path(context.params["out"]), refusal)
+    return refusal
+
+
+def _exit(error: ArenaError) -> NoReturn:
+    warn(f"{'Suspended' if isinstance(error, Suspended) else 'Error'}: {error}")
+    sys.exit(error.exit_code)

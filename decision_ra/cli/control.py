@@ -1,0 +1,112 @@
+"""status, pause, resume and stop, for a game's folder or a tournament's."""
+
+import json
+import shlex
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from decision_ra.cli.terminal import say
+from decision_ra.errors import Refused
+
+if TYPE_CHECKING:
+    from decision_ra.records.status import Status
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")]
+
+_STOP_WAIT_S = 60
+
+
+def status(path: Folder, as_json: Annotated[bool, Option("--json", help="For programs.")] = False) -> None:
+    """Show how far a game or a tournament is, and whether it is alive."""
+    from decision_ra.game.base import clock
+    from decision_ra.match.control import is_live
+    from decision_ra.records.status import ENDED_STATES
+
+    live = is_live(path)
+    now = _read_status(path)
+    state = now.state if live or now.state in ENDED_STATES else "dead"
+    age_s = round(max(0, time.time() - now.heartbeat), 1)
+    if as_json:
+        say(
+            json.dumps(now.model_dump() | {"state": state, "alive": live, "heartbeat_age_s": age_s}, indent=2)
+        )
+        return
+    where = f", turn {now.turn}, {clock(now.tick)} of {clock(now.max_ticks)}" if now.max_ticks else ""
+    say(f"{now.game_id}: {state}{f' (live, process {now.pid})' if live else ''}{where}")
+    for player in now.players.values():
+        say(f"  {player.name}: score {player.score}, spent ${player.cost_usd:.2f}")
+    if now.message:
+        say(now.message)
+    if state == "dead":
+        say(f"Its process is gone, last heard {age_s:.0f} s ago. {_how_to_go_on(path)}")
+
+
+def pause(path: Folder) -> None:
+    """Hold a running game or tournament before its next turn."""
+    from decision_ra.match.control import send
+
+    _require_live(path)
+    send(path, "pause")
+    say(f"Pausing after the turn under way. To go on: decision-ra resume {shlex.quote(str(path))}")
+
+
+def resume(path: Folder) -> None:
+    """Let a paused game or tournament go on. A suspended or dead game is continued here."""
+    from decision_ra.match.control import is_live, requested, send
+    from decision_ra.records.folder import GameFolder
+
+    if not is_live(path) and GameFolder(path).config.exists():
+        from decision_ra.cli.display import play_and_show
+        from decision_ra.match.options import MatchOptions
+
+        play_and_show(MatchOptions(out=path, resume=True))
+        return
+    _require_live(path)
+    say("Going on." if requested(path) == "pause" else "It is running, and was not paused.")
+    send(path, "run")
+
+
+def stop(path: Folder) -> None:
+    """Suspend a running game or tournament, with nothing lost."""
+    from decision_ra.match.control import is_live, send
+
+    _require_live(path)
+    send(path, "stop")
+    deadline = time.monotonic() + _STOP_WAIT_S
+    while is_live(path) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    if is_live(path):
+        say(f"Asked it to stop, but it is still running. See: decision-ra status {shlex.quote(str(path))}")
+    else:
+        say(f"Stopped. {_how_to_go_on(path)}")
+
+
+def _read_status(path: Path) -> "Status":
+    from decision_ra.records.folder import GameFolder, read_record
+    from decision_ra.records.status import Status
+
+    file = GameFolder(path).status
+    if not file.is_file():
+        raise Refused(f"No game has started in {path} ({file.name} is missing). Give the --out of a run.")
+    return read_record(file, Status)
+
+
+def _require_live(path: Path) -> None:
+    from decision_ra.match.control import is_live
+
+    if not is_live(path):
+        finished = _read_status(path).state == "finished"
+        raise Refused(
+            f"Nothing is running in {path}. {'It has finished.' if finished else _how_to_go_on(path)}"
+        )
+
+
+def _how_to_go_on(path: Path) -> str:
+    from decision_ra.records.folder import GameFolder
+
+    if GameFolder(path).config.exists():
+        return f"To resume: run-match --resume --out {shlex.quote(str(path))}"
+    return "To resume, run the same tournament command again."

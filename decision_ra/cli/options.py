@@ -1,0 +1,25 @@
+"""The options that more than one command takes."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="A game's folder: the --out of its match.")]
+Engine = Annotated[
+    str | None,
+    Option(metavar="auto|openra|lite", help="Default: DECISION_RA_ENGINE, else OpenRA if it is set up."),
+]
+Factions = Annotated[str | None, Option(metavar="A,B", help="Default: russia,russia.")]
+Roster = Annotated[Path | None, Option(metavar="FILE", help="A TOML file of your own presets.")]
+MaxTicks = Annotated[
+    int | None, Option(metavar="N", help="The game is decided on score here. Default: 30000 (20 minutes).")
+]
+MaxCost = Annotated[float | None, Option(metavar="USD", help="Suspend once this much is spent.")]
+MaxTime = Annotated[float | None, Option(metavar="SECONDS", help="Suspend after playing this long.")]
+TurnTimeout = Annotated[
+    float | None, Option(metavar="SECONDS", help="The deadline for one answer. Default: 300.")
+]
+OutageLimit = Annotated[
+    float | None, Option(metavar="SECONDS", help="Suspend when a provider is down this long. Default: 600.")
+]

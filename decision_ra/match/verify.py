@@ -1,0 +1,36 @@
+"""Playing a replay again, to confirm a result."""
+
+from decision_ra.engines import load_backend
+from decision_ra.errors import ArenaError
+from decision_ra.match.resume import check_same_rules
+from decision_ra.records.folder import GameFolder
+
+
+def replay_differences(folder: GameFolder) -> list[str]:
+    """How the replay contradicts result.json; empty when it confirms it.
+
+    Raises Refused when this install cannot tell, because its rules are others.
+    """
+    config, result = folder.read_config(), folder.require_result()
+    backend = load_backend(config.engine.name)
+    check_same_rules(config, backend)
+    replay = folder.replay(config.engine.name)
+    if not replay.is_file():
+        return [f"{replay.name} is missing"]
+    try:
+        played = backend.play_back(replay, result.end_tick, folder.engine_log)
+    except ArenaError as error:
+        return [str(error)]
+    winner = played.winner and config.players[played.winner].name
+    compared = {
+        "end tick": (played.end_tick, result.end_tick),
+        "winner's slot": (played.winner, result.winner_slot),
+        "winner": (winner, result.winner),
+        "state hash": (played.state_hash, result.state_hash),
+    }
+    differences = [
+        f"the {what} is {replayed} in the replay and {recorded} in result.json"
+        for what, (replayed, recorded) in compared.items()
+        if replayed != recorded
+    ]
+    return differences if played.in_sync else ["the replay goes out of sync", *differences]

@@ -1,0 +1,31 @@
+"""Choosing the driver for a player. Each is imported only when it plays."""
+
+from decision_ra.errors import Refused
+from decision_ra.players.protocol import Context, Driver
+from decision_ra.records.config import PlayerConfig
+
+
+def create_driver(config: PlayerConfig, context: Context) -> Driver:
+    match config.kind:
+        case "openrouter" | "local":
+            from decision_ra.players.model.driver import ModelDriver
+
+            return ModelDriver(config, context)
+        case "script":
+            from decision_ra.players.script.driver import ScriptDriver
+
+            return ScriptDriver(config)
+        case "agent":
+            from decision_ra.players.agent.driver import AgentDriver
+
+            return AgentDriver(config, context)
+        case "remote":
+            from decision_ra.players.remote.host import RemoteDriver
+
+            return RemoteDriver(config, context)
+        case "python":
+            raise Refused(
+                f"{config.name} is a Python object. Resume from Python: play_match(..., resume=True)."
+            )
+        case "cpu":
+            raise Refused(f"{config.spec} lives inside the engine. Use a model, a script or an agent here.")

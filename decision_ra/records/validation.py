@@ -1,0 +1,25 @@
+"""validation_report.json: our checks, and the same verdict in the form that Jetty reads."""
+
+from decision_ra.game.base import Frozen
+from decision_ra.records.base import Record
+
+
+class Stage(Frozen):
+    name: str
+    passed: bool
+    message: str
+
+
+class Validation(Record):
+    passed: bool
+    reason: str | None
+    checks: dict[str, bool]
+    skipped: tuple[str, ...]
+
+    version: str = "1.0.0"
+    run_date: str
+    parameters: dict[str, str | int]
+    stages: tuple[Stage, ...]
+    results: dict[str, int]
+    overall_passed: bool
+    output_files: tuple[str, ...]

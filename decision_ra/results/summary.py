@@ -1,0 +1,90 @@
+"""summary.md. What others append to it is kept when it is written again."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from decision_ra.game.base import SLOTS, clock
+from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.folder import GameFolder
+from decision_ra.records.result import ModelUse, PlayerResult, Result
+from decision_ra.system.files import write_atomically
+from decision_ra.system.text import one_line
+
+_END = b"<!-- Text below this line is kept when the summary is written again. -->\n"
+_NOTES_HEADING = re.compile(rb"^#+ *Notes\b", re.MULTILINE | re.IGNORECASE)
+
+_ROWS: dict[str, Callable[[PlayerResult], object]] = {
+    "Player": lambda player: _text(player.spec),
+    "Faction": lambda player: player.faction,
+    "Score": lambda player: player.score,
+    "Assets": lambda player: player.assets_value,
+    "Destroyed": lambda player: player.value_destroyed,
+    "Lost": lambda player: player.value_lost,
+    "Harvested": lambda player: player.stats.earned,
+    "Turns failed": lambda player: f"{player.failed_turns} of {player.turns}" if player.turns else "-",
+    "Turns idle": lambda player: f"{player.idle_turns} of {player.turns}" if player.turns else "-",
+    "Model calls": lambda player: player.llm.calls,
+    "Median latency": lambda player: f"{player.llm.latency_p50_s:.1f} s" if player.turns else "-",
+    "Cost": lambda player: describe_cost(player.llm),
+}
+
+
+def write_summary(folder: GameFolder, config: RuntimeConfig, result: Result) -> None:
+    text = "\n".join(_lines(folder, config, result)) + "\n\n"
+    write_atomically(folder.summary, text.encode() + _END + _appended(folder))
+
+
+def describe_cost(use: ModelUse) -> str:
+    if use.cost_usd is None:
+        return f"unknown (about ${use.estimated_cost_usd:.2f})" if use.estimated_cost_usd else "unknown"
+    unpriced = f" and {use.unpriced_calls} unpriced calls" if use.unpriced_calls else ""
+    return f"${use.cost_usd:.{4 if 0 < use.cost_usd < 1 else 2}f}{unpriced}"
+
+
+def warnings(result: Result) -> Iterator[str]:
+    """What a reader should know before trusting the result. The text is not escaped."""
+    for player in result.players.values():
+        if player.turns and player.idle_turns == player.turns:
+            yield f"{player.name} never acted: it had no command accepted in any turn."
+        if player.llm.failures:
+            counts = ", ".join(f"{kind} {count}" for kind, count in player.llm.failures.items())
+            yield f"{player.name} had failures: {counts}."
+        for what, counted in (("model", player.llm.models), ("provider", player.llm.providers)):
+            if len(counted) > 1:
+                shares = ", ".join(f"{name} ({count})" for name, count in counted.items())
+                yield f"More than one {what} answered for {player.name}: {shares}."
+
+
+def _lines(folder: GameFolder, config: RuntimeConfig, result: Result) -> Iterator[str]:
+    players = [result.players[slot] for slot in SLOTS]
+    west, east = (_text(player.name) for player in players)
+    art = ", placeholder art" if config.engine.art == "placeholder" else ""
+    yield f"# {west} vs {east}\n"
+    yield f"**{_text(result.headline())}** at {clock(result.end_tick)} (tick {result.end_tick}).\n"
+    yield (
+        f"Game {_text(result.game_id)} on {result.engine} ({_text(config.engine.version)}{art}), "
+        f"map {_text(config.map.title)}, seed {result.seed}, state hash {result.state_hash}.\n"
+    )
+    yield f"| | {west} (west) | {east} (east) |\n|---|---:|---:|"
+    for label, cell in _ROWS.items():
+        yield f"| {label} | {cell(players[0])} | {cell(players[1])} |"
+    if found := list(warnings(result)):
+        yield "\n## Warnings\n"
+        yield from (f"- Warning: {_text(warning)}" for warning in found)
+    files = [folder.video, folder.replay(result.engine), folder.decisions, folder.metrics]
+    names = [folder.report.name, *(path.name for path in files if path.exists())]
+    yield "\nFiles: " + ", ".join(f"[{name}]({name})" for name in names)
+
+
+def _appended(folder: GameFolder) -> bytes:
+    earlier = folder.summary.read_bytes() if folder.summary.exists() else b""
+    _, marker, rest = earlier.partition(_END.rstrip())
+    if marker:
+        return rest.removeprefix(b"\r").removeprefix(b"\n")
+    heading = _NOTES_HEADING.search(earlier)
+    return b"\n" + earlier[heading.start() :] if heading else b""
+
+
+def _text(words: str) -> str:
+    escaped = re.sub(r"[\\`*_\[\]|#~$]", r"\\\g<0>", one_line(words))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
