@@ -1,0 +1,1 @@
+"""A language model behind OpenRouter or any OpenAI-compatible server."""

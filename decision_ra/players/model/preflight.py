@@ -1,0 +1,122 @@
+"""The checks before a game. One that cannot be made warns, and the game goes on."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from decision_ra.errors import Refused
+from decision_ra.players.model.catalog import ModelInfo, find_model, listed_models, model_info
+from decision_ra.players.model.costs import ASSUMED_PRICES, FREE, known_prices, turn_cost
+from decision_ra.players.model.endpoint import Endpoint
+from decision_ra.players.model.exchange import Exchange, as_label, as_object
+from decision_ra.players.model.faults import describe
+from decision_ra.records.config import PlayerConfig
+from decision_ra.system.text import nearest
+
+if TYPE_CHECKING:
+    from decision_ra.players.model.connection import Connection
+
+CHECK_TIMEOUT_S = 10.0
+
+
+class Preflight:
+    def __init__(
+        self, config: PlayerConfig, endpoint: Endpoint, connection: "Connection", warn: Callable[[str], None]
+    ) -> None:
+        self._config = config
+        self._model = config.model or ""
+        self._endpoint = endpoint
+        self._connection = connection
+        self._warn = warn
+        self._credit: float | None = None
+
+    async def run(self) -> ModelInfo:
+        if self._endpoint.is_openrouter:
+            await self._check_key()
+        info = await self._check_model()
+        self._check_effort(info)
+        if self._credit is not None and self._credit <= 0 and known_prices(self._config, info.prices) != FREE:
+            raise Refused(
+                f"The key in {self._endpoint.key_variable} has no credit left under its limit. "
+                "Raise the limit at OpenRouter, or use another key."
+            )
+        return info
+
+    def cost_notice(self, info: ModelInfo, turns: int) -> str:
+        prices = known_prices(self._config, info.prices)
+        if prices == FREE:
+            return "estimated cost $0.00, as no price is charged or listed."
+        cost = turns * turn_cost(self._config, prices or ASSUMED_PRICES)
+        notice = f"estimated cost ${cost:.2f} for a full game of {turns} turns"
+        if prices is None:
+            notice += ", at assumed prices, since none is listed"
+        if self._credit is not None and self._credit < cost:
+            notice += f"; the key has only ${self._credit:.2f} left"
+        return f"{notice}."
+
+    async def _check_key(self) -> None:
+        exchange = await self._get("/key")
+        self._refuse_bad_key(exchange)
+        if not exchange.succeeded or not exchange.document.get("data"):
+            self._warn(f"warning: could not check the key ({describe(exchange)}). Going on.")
+        credit = as_object(exchange.document.get("data")).get("limit_remaining")
+        if isinstance(credit, int | float):
+            self._credit = credit
+
+    async def _check_model(self) -> ModelInfo:
+        exchange = await self._get("/models")
+        self._refuse_bad_key(exchange)
+        listed = listed_models(exchange.document)
+        if not listed:
+            self._warn(f"warning: could not check the model id ({describe(exchange)}). Going on.")
+            return ModelInfo()
+        if info := find_model(self._model, listed):
+            return info
+        near = nearest(self._model, listed) or [
+            name for name in listed if self._model.lower() in name.lower()
+        ]
+        hint = f" Did you mean {' or '.join(as_label(name) or '' for name in near[:3])}?" if near else ""
+        if self._endpoint.is_openrouter:
+            return await self._resolve_alias(hint)
+        # Many servers answer to any name, or to names that they do not list.
+        self._warn(f"warning: {self._endpoint.label} does not list the model {self._model}.{hint} Going on.")
+        return ModelInfo()
+
+    async def _resolve_alias(self, hint: str) -> ModelInfo:
+        if "@preset/" in self._model:
+            return ModelInfo()
+        exchange = await self._get(f"/model/{quote(self._model, safe='/:~')}")
+        entry = as_object(exchange.document.get("data"))
+        if not exchange.succeeded or "id" not in entry:
+            raise Refused(
+                f"OpenRouter has no model {self._model}.{hint or ' Copy the id from its model list.'}"
+            )
+        return model_info(entry)
+
+    def _check_effort(self, info: ModelInfo) -> None:
+        effort = self._config.settings.reasoning_effort
+        if effort is None:
+            return
+        if not info.may_take("reasoning"):
+            self._warn(f"warning: {self._model} does not reason, so reasoning_effort is not sent.")
+        elif info.must_reason if effort == "none" else info.efforts and effort not in info.efforts:
+            choices = as_label(", ".join(info.efforts)) or "another"
+            raise Refused(f"{self._model} does not take reasoning_effort '{effort}'. Choose {choices}.")
+
+    def _refuse_bad_key(self, exchange: Exchange) -> None:
+        # A 403 may also be a proxy's, or a key that may chat but not list.
+        if exchange.status == 401 or (exchange.status == 403 and "key" in describe(exchange).lower()):
+            problem = "rejected the key" if self._endpoint.key else "wants a key"
+            raise Refused(
+                f"{self._endpoint.label} {problem} ({describe(exchange)}). {self._endpoint.key_advice}"
+            )
+
+    async def _get(self, path: str) -> Exchange:
+        exchange = Exchange()
+        try:
+            async with asyncio.timeout(CHECK_TIMEOUT_S):
+                await self._connection.send(path, exchange)
+        except TimeoutError:
+            exchange.failure = f"no answer in {CHECK_TIMEOUT_S:g} s"
+        return exchange

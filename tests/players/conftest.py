@@ -1,0 +1,28 @@
+from contextlib import ExitStack
+
+import pytest
+
+from decision_ra.players.model import outage
+from decision_ra.system import secrets
+from tests.players.table import KEY
+from tests.support.chat_server import ChatServer
+
+
+@pytest.fixture(autouse=True)
+def no_secret_outlives_its_test(monkeypatch):
+    monkeypatch.setattr(secrets, "_known", set())
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Starts a server that stands in for OpenRouter, and shortens the back-off."""
+    monkeypatch.setattr(outage, "FIRST_WAIT_S", 0.005)
+    monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
+    with ExitStack() as servers:
+
+        def start(*args, **options):
+            server = servers.enter_context(ChatServer(*args, **options))
+            monkeypatch.setenv("OPENROUTER_BASE_URL", server.url)
+            return server
+
+        yield start
