@@ -1,11 +1,224 @@
-"""What a player is told, as data."""
+"""What a player is told, as data. The prompt and the briefing are rendered from these and nothing else."""
 
-from decision_ra.game.base import Frozen
+from typing import Literal
+
+from decision_ra.game.base import Cell, Frozen
+from decision_ra.game.observation import Activity
+from decision_ra.game.order import Stance
+from decision_ra.game.rules import Category, QueueName, Requirement
+
+TargetClass = Literal["infantry", "light", "heavy", "building", "air"]
+
+
+class Item(Frozen):
+    """A type of unit or building."""
+
+    id: str
+    name: str
+    category: Category
+    cost: int
+    health: int
+    armor: str
+    role: str
+    speed: float = 0
+    """Cells a second."""
+    range: float = 0
+    """Cells."""
+    damage: dict[TargetClass, int] = {}
+    """Per second."""
+    countered_by: tuple[str, ...] = ()
+
+
+class Product(Item):
+    """An item that the player's faction can make."""
+
+    build_seconds: int
+    power: int
+    needs: tuple[Requirement, ...]
+    """One building of each tuple."""
+    limit: int | None = None
+
+
+class OreField(Frozen):
+    cell: Cell
+    size: int
+    """Cells of ore at the start."""
+    from_you: int | None
+    """Cells to drive from your start; None when there is no way by land."""
+    from_enemy: int | None
+
+
+class Chokepoint(Frozen):
+    cell: Cell
+    width: int
+
+
+class MapOverview(Frozen):
+    name: str
+    top_left: Cell
+    bottom_right: Cell
+    start: Cell
+    enemy_start: Cell
+    route: tuple[Cell, ...]
+    """Evenly spaced points on the shortest way by land from your start to the enemy's."""
+    route_length: int | None
+    ore_fields: tuple[OreField, ...]
+    """Nearest first."""
+    chokepoints: tuple[Chokepoint, ...]
 
 
 class Guide(Frozen):
     """All that the system prompt says."""
 
+    faction: str
+    starting_credits: int
+    max_ticks: int
+    map: MapOverview
+    products: dict[str, Product]
+    foreign: dict[str, Item]
+    """What only other factions make."""
+    commands: tuple[str, ...]
+    """The command types that this engine has."""
+
+
+class Economy(Frozen):
+    credits: int
+    income: int
+    """Harvested per minute, over the last minute."""
+    owed: int
+    """What all that is queued or held has still to cost."""
+    stored: int
+    storage: int
+    power_provided: int
+    power_drained: int
+
+
+class Batch(Frozen):
+    """A run of one item in a queue."""
+
+    item: str
+    count: int
+    waits_for: str | None = None
+    """Set when the batch is held."""
+
+
+class QueueView(Frozen):
+    name: QueueName
+    batches: tuple[Batch, ...]
+    """What the game works on, then what is held."""
+    progress: int | None = None
+    """Percent, of the first item; None when nothing has started."""
+    seconds_left: int | None = None
+    more: int = 0
+    """Items beyond those listed."""
+
+
+class Unlock(Frozen):
+    building: str
+    items: tuple[str, ...]
+
+
+class Building(Frozen):
+    id: int
+    type: str
+    cell: Cell
+    health: int
+    """Percent."""
+    rally: Cell | None = None
+    repairing: bool = False
+    powered_down: bool = False
+    age: int = 0
+    """Seconds since it was last seen; 0 for one's own and for one in sight."""
+
+
+class Members(Frozen):
+    """The units of one type in a cluster."""
+
+    type: str
+    count: int
+    ids: tuple[int, ...] = ()
+    """May be fewer than `count`. Units out of sight have none."""
+    health: int = 100
+    """The mean, in percent."""
+    hurt: tuple[int, ...] = ()
+    """The ids of those under half health."""
+
+
+class Cluster(Frozen):
+    """Enemy units that are close together."""
+
+    cell: Cell
+    members: tuple[Members, ...]
+    age: int = 0
+    """Seconds since they were last seen."""
+
+
+class Force(Frozen):
+    """Own units that are close together and do the same."""
+
+    label: str
+    """Selects them, in this turn only."""
+    cell: Cell
+    members: tuple[Members, ...]
+    activity: Activity
+    destination: Cell | None = None
+    group: str | None = None
+    stance: Stance | None = None
+    """Shown when it keeps them from opening fire."""
+    passengers: int = 0
+
+
+class Happening(Frozen):
+    kind: Literal["lost", "attacked", "completed", "killed", "captured"]
+    types: dict[str, int]
+    cell: Cell | None = None
+
+
+class Ore(Frozen):
+    cell: Cell
+    size: int
+
+
+class Power(Frozen):
+    id: str
+    name: str
+    seconds_left: int
+
+
+class Outcome(Frozen):
+    number: int
+    """The command's place in the last reply, from 1."""
+    ok: bool
+    message: str
+
 
 class View(Frozen):
     """All that one turn's briefing says."""
+
+    turn: int
+    tick: int
+    seconds_left: int
+    economy: Economy
+    alerts: tuple[str, ...]
+    queues: tuple[QueueView, ...]
+    can_build: tuple[str, ...]
+    can_train: tuple[str, ...]
+    unlocks: tuple[Unlock, ...]
+    support_powers: tuple[Power, ...]
+    building_counts: dict[str, int]
+    buildings: tuple[Building, ...]
+    unit_counts: dict[str, int]
+    army_value: int
+    forces: tuple[Force, ...]
+    groups: dict[str, int]
+    """Each group's number of units."""
+    enemies: tuple[Cluster, ...]
+    enemy_buildings: tuple[Building, ...]
+    remembered: tuple[Cluster, ...]
+    neutral_buildings: tuple[Building, ...]
+    ore: tuple[Ore, ...]
+    events: tuple[Happening, ...]
+    results: tuple[Outcome, ...]
+    notes: str
+    omitted: dict[str, int] = {}
+    """For each list above that was cut to keep the briefing short, how many entries were left out."""

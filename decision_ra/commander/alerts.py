@@ -1,0 +1,83 @@
+"""What needs the player's attention now."""
+
+from decision_ra.commander.board import Board
+from decision_ra.commander.ids import spans
+from decision_ra.commander.limits import MAX_NOTES
+from decision_ra.commander.placement import Planner
+from decision_ra.commander.production import Production
+from decision_ra.records.log import Answer
+from decision_ra.system.text import one_line
+
+MAX_ALERT = 200
+NEARLY_FULL = 0.9
+BROKE = 20
+
+_FAULTS = {
+    "unreadable": "Your last reply could not be read. Reply with one JSON object.",
+    "truncated": "Your last reply was cut off. Think and write less.",
+    "timeout": "Your last reply did not come in time.",
+}
+
+
+def about_answer(answer: Answer) -> list[str]:
+    """An error's detail is left out: it may name a model, a path or a time."""
+    notices = []
+    if answer.error:
+        fault = _FAULTS.get(answer.error, "No reply of yours came through last turn.")
+        notices.append(f"{fault} No new commands were given.")
+    elif answer.error_detail:
+        notices.append("Part of your last reply was lost. Only the commands listed below were read.")
+    if answer.notes and len(answer.notes) > MAX_NOTES:
+        notices.append(f"Your notes were cut to {MAX_NOTES} characters.")
+    return notices
+
+
+def alerts(board: Board, production: Production) -> tuple[str, ...]:
+    found = [*board.notices, *_about_base(board, production), *_about_economy(board, production)]
+    return tuple(one_line(alert, MAX_ALERT) for alert in dict.fromkeys(found))
+
+
+def _about_base(board: Board, production: Production) -> list[str]:
+    found = []
+    if not any("building" in board.kind(item).produces for item in production.expected()):
+        has_mcv = any(board.kind(actor).deploys_into for actor in board.seen.own)
+        found.append(
+            f"You have no construction yard: {'deploy your' if has_mcv else 'to build, you need an'} MCV."
+        )
+    if board.seen.power_drained > board.seen.power_provided:
+        coming = any(board.kind(item).power > 0 for item in production.ordered("building"))
+        advice = "A power plant is ordered." if coming else "Build a power plant."
+        found.append(f"LOW POWER: production is slow and powered defences are off. {advice}")
+    for item in production.ready():
+        if not production.site(item, Planner(board)):
+            found.append(
+                f"{item} is ready but there is no room for it, and it blocks its queue. "
+                "Cancel it, or make room: move units, sell a building or deploy an MCV."
+            )
+    return found
+
+
+def _about_economy(board: Board, production: Production) -> list[str]:
+    seen = board.seen
+    found = []
+    harvesters = {
+        unit: actor for unit, actor in board.own.items() if "harvest" in board.kind(actor).abilities
+    }
+    kinds = [board.kind(item) for item in production.expected()]
+    if not any("refine" in kind.abilities for kind in kinds):
+        if any(kind.is_structure for kind in kinds):
+            found.append("You have no refinery, so no income.")
+    elif not harvesters and not any(
+        board.kind(item).comes_with or "harvest" in board.kind(item).abilities
+        for item in production.ordered("building") + production.ordered("vehicle")
+    ):
+        found.append("You have no harvester, so no income.")
+    if idle := [unit for unit, actor in harvesters.items() if actor.activity == "idle"]:
+        found.append(f"Idle harvesters: {spans(idle[:8])}. Send them to a field with `harvest`.")
+    if seen.storage and seen.stored >= NEARLY_FULL * seen.storage:
+        found.append(
+            "Ore storage is nearly full, and what does not fit is lost. Spend more, or build a silo."
+        )
+    if seen.credits < BROKE and any(production.queues.values()):
+        found.append("Out of credits: your queues advance only as fast as ore comes in.")
+    return found

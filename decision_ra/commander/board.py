@@ -1,0 +1,76 @@
+"""What one side knows at present, under its own ids."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from decision_ra.commander.geometry import centre
+from decision_ra.commander.ids import Numbering
+from decision_ra.commander.names import Names
+from decision_ra.commander.terrain import Terrain
+from decision_ra.engines.protocol import Engine
+from decision_ra.game.base import Cell, Slot
+from decision_ra.game.observation import Actor, Event, Observation, OwnActor, Sighting
+from decision_ra.game.order import Order
+from decision_ra.game.rules import ActorType
+
+
+class Board:
+    seen: Observation
+
+    def __init__(self, engine: Engine, slot: Slot, faction: str) -> None:
+        self._engine = engine
+        self._slot = slot
+        self.rules = engine.rules()
+        self.tech = self.rules.factions[faction].tech
+        self.terrain = Terrain(engine.map(), slot)
+        self.names = Names(self.rules, faction)
+        self._own_ids = Numbering(first_block=0)
+        self._other_ids = Numbering(first_block=1)
+        self.own: dict[int, OwnActor] = {}
+        self.others: dict[int, Sighting] = {}
+        self.groups: dict[str, list[int]] = {}
+        self.forces: dict[str, list[int]] = {}
+        """The members of the forces in the last briefing, by label."""
+        self.events: list[Event] = []
+        self.notices: list[str] = []
+        """What the next briefing must tell."""
+
+    def look(self) -> None:
+        self.seen = self._engine.observe(self._slot)
+        self.events += self.seen.events
+
+    def number_actors(self) -> None:
+        self.own = dict(sorted((self._own_ids.of(actor.id), actor) for actor in self.seen.own))
+        # The order of the engine's ids would tell which of the enemy's units is the older.
+        others = sorted(
+            self.seen.others, key=lambda s: (self.terrain.facing(s.cell), s.type, s.health, s.seen_tick)
+        )
+        self.others = dict(sorted((self._other_ids.of(other.id), other) for other in others))
+        living = {name: [unit for unit in units if unit in self.own] for name, units in self.groups.items()}
+        self.notices += [f"Group {name} has no units left." for name, units in living.items() if not units]
+        self.groups = {name: units for name, units in living.items() if units}
+
+    def kind(self, actor: Actor | str) -> ActorType:
+        item = actor if isinstance(actor, str) else actor.type
+        return self.rules.actors.get(item) or ActorType(id=item, name=item, category="other")
+
+    def position(self, actor: Actor | Event) -> Cell:
+        kind = self.kind(actor.type)
+        return centre(kind, actor.cell) if kind.is_structure else actor.cell
+
+    def in_sight(self, other: Sighting) -> bool:
+        return other.seen_tick == self.seen.tick
+
+    def describe(self, units: Iterable[int]) -> str:
+        """As in `4 3tnk, 10 e1`."""
+        return tally(Counter(self.own[unit].type for unit in units))
+
+    def submit(self, order: Order) -> str | None:
+        return self._engine.submit(self._slot, order)
+
+    def sites(self, item: str) -> tuple[Cell, ...]:
+        return self._engine.building_sites(self._slot, item)
+
+
+def tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {item}" for item, count in counts.items())

@@ -1,0 +1,160 @@
+"""The briefing's text, rendered from the View."""
+
+from collections.abc import Iterable
+
+from decision_ra.commander.board import tally
+from decision_ra.commander.geometry import place
+from decision_ra.commander.ids import spans
+from decision_ra.commander.view import Batch, Building, Cluster, Force, Happening, Members, QueueView, View
+from decision_ra.game.base import TICKS_PER_SECOND, clock
+
+_EVENTS = {
+    "lost": "you lost",
+    "attacked": "came under fire:",
+    "killed": "you destroyed",
+    "captured": "you captured",
+    "completed": "completed",
+}
+
+
+def briefing(view: View) -> str:
+    return "\n".join(filter(None, sections(view).values()))
+
+
+def sections(view: View) -> dict[str, str]:
+    """The briefing's parts in order, each under the name of the View's field that it lists."""
+
+    def block(field: str, title: str, lines: Iterable[str], empty: str | None = None) -> tuple[str, str]:
+        listed = [f"- {line}" for line in lines]
+        if left_out := view.omitted.get(field):
+            listed.append(f"- ({left_out} more not shown)")
+        if not listed:
+            return field, f"{title}: {empty}" if empty else ""
+        return field, "\n".join([f"{title}:", *listed])
+
+    powers = [
+        f"{p.name} ({p.id}) {f'in {p.seconds_left}s' if p.seconds_left else 'READY'}"
+        for p in view.support_powers
+    ]
+    results = [f"{r.number}. {'ok' if r.ok else 'REFUSED'} {r.message}" for r in view.results]
+    return dict(
+        [
+            ("heading", _heading(view)),
+            block("alerts", "ALERTS", view.alerts),
+            block("results", "YOUR LAST COMMANDS", results),
+            block("events", "SINCE LAST TURN", map(_event, view.events)),
+            block("queues", "QUEUES", map(_queue, view.queues), "none"),
+            ("can_build", _line("CAN BUILD", " ".join(view.can_build))),
+            ("can_train", _line("CAN TRAIN", " ".join(view.can_train))),
+            block(
+                "unlocks",
+                "UNLOCKS NEXT",
+                _joined(f"{u.building} -> {' '.join(u.items)}" for u in view.unlocks),
+            ),
+            block("support_powers", "SUPPORT POWERS", _joined(powers)),
+            block("buildings", "YOUR BUILDINGS", _buildings(view.buildings, view.building_counts), "none"),
+            ("units", f"YOUR UNITS: {tally(view.unit_counts) or 'none'}. Army value {view.army_value}."),
+            ("groups", _line("GROUPS", ", ".join(f"{name} ({size})" for name, size in view.groups.items()))),
+            block("forces", "YOUR FORCES", map(_force, view.forces)),
+            block("enemies", "ENEMY UNITS IN SIGHT", map(_cluster, view.enemies), "none"),
+            block("remembered", "ENEMY UNITS SEEN EARLIER", map(_cluster, view.remembered)),
+            block("enemy_buildings", "ENEMY BUILDINGS", _buildings(view.enemy_buildings), "none known"),
+            block("neutral_buildings", "NEUTRAL BUILDINGS", _buildings(view.neutral_buildings)),
+            (
+                "ore",
+                _line(
+                    "ORE CELLS LEFT, AS LAST SEEN", ", ".join(f"{place(o.cell)} {o.size}" for o in view.ore)
+                ),
+            ),
+            ("notes", f"YOUR NOTES: {view.notes or 'none'}"),
+        ]
+    )
+
+
+def _line(title: str, text: str) -> str:
+    return f"{title}: {text}" if text else ""
+
+
+def _joined(parts: Iterable[str]) -> list[str]:
+    line = "; ".join(parts)
+    return [line] if line else []
+
+
+def _heading(view: View) -> str:
+    money = view.economy
+    return (
+        f"TURN {view.turn} | tick {view.tick} | clock {clock(view.tick)} | "
+        f"{clock(view.seconds_left * TICKS_PER_SECOND)} left\n"
+        f"Credits {money.credits} | income {money.income}/min | queues still to pay {money.owed} | "
+        f"ore stored {money.stored} of {money.storage}\n"
+        f"Power {money.power_provided - money.power_drained:+} "
+        f"({money.power_provided} provided, {money.power_drained} drained)"
+    )
+
+
+def _event(event: Happening) -> str:
+    return f"{_EVENTS[event.kind]} {tally(event.types)}" + (
+        f" near {place(event.cell)}" if event.cell else ""
+    )
+
+
+def _queue(queue: QueueView) -> str:
+    parts = list(map(_batch, queue.batches))
+    if parts and queue.progress is not None:
+        which = "first " if queue.batches[0].count > 1 else ""
+        parts[0] += f" ({which}{queue.progress}% done, {queue.seconds_left}s to go)"
+    if queue.more:
+        parts.append(f"{queue.more} more")
+    return f"{queue.name}: {', '.join(parts) or 'EMPTY'}"
+
+
+def _batch(batch: Batch) -> str:
+    return f"{batch.count} {batch.item}" + (f" (held for {batch.waits_for})" if batch.waits_for else "")
+
+
+def _buildings(buildings: tuple[Building, ...], counts: dict[str, int] | None = None) -> list[str]:
+    by_type: dict[str, list[str]] = {item: [] for item in counts or ()}
+    for building in sorted(buildings, key=lambda building: building.id):
+        by_type.setdefault(building.type, []).append(_building(building))
+    return [
+        (f"{counts[item]} " if counts else "") + f"{item} {', '.join(entries)}".rstrip()
+        for item, entries in by_type.items()
+    ]
+
+
+def _building(building: Building) -> str:
+    details = {
+        f"{building.health}%": building.health < 100,
+        "repairing": building.repairing,
+        "switched off": building.powered_down,
+        f"rally {building.rally and place(building.rally)}": building.rally,
+        f"seen {building.age}s ago": building.age,
+    }
+    return " ".join(
+        [f"#{building.id} {place(building.cell)}", *(text for text, shown in details.items() if shown)]
+    )
+
+
+def _force(force: Force) -> str:
+    details = {
+        f"to {force.destination and place(force.destination)}": force.destination,
+        f"on {force.stance}": force.stance,
+        f"carrying {force.passengers}": force.passengers,
+    }
+    doing = " ".join([force.activity, *(text for text, shown in details.items() if shown)])
+    group = f" of group {force.group}" if force.group else ""
+    return f"{force.label}{group} at {place(force.cell)} {doing}: {'; '.join(map(_members, force.members))}"
+
+
+def _cluster(cluster: Cluster) -> str:
+    when = f" {cluster.age}s ago" if cluster.age else ""
+    return f"at {place(cluster.cell)}{when}: {'; '.join(map(_members, cluster.members))}"
+
+
+def _members(members: Members) -> str:
+    text = f"{members.count} {members.type}"
+    if members.ids:
+        text += f" {spans(members.ids)}" + (",…" if len(members.ids) < members.count else "")
+    if members.health < 100:
+        text += f" {members.health}%"
+    return text + (f" (hurt {spans(members.hurt)})" if members.hurt else "")

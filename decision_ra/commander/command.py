@@ -1,0 +1,167 @@
+"""Reads the fields of one command, as leniently as can be done without guessing."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from decision_ra.commander.limits import MAX_CELLS_OFF_MAP
+from decision_ra.commander.schema import COMMAND_FORMS, COMMAND_TYPES
+from decision_ra.commander.terrain import Terrain
+from decision_ra.game.base import Cell
+from decision_ra.system.text import nearest, one_line
+
+MAX_WORD = 60
+MAX_KEYS = 50
+HUGE = 10**9
+_NUMBER = re.compile(r"\s*#?([+-]?[0-9]{1,30}(?:\.[0-9]{0,30})?)\s*")
+_FLAGS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+_KEY_SYNONYMS = {"unit": "units", "unitids": "units", "targetid": "target", "queue": "queued"}
+
+
+class Rejected(Exception):
+    """A command cannot be carried out. The message says why, and what to do instead."""
+
+
+def fold(text: str) -> str:
+    """Without letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", text.strip()[: 2 * MAX_WORD].casefold())
+
+
+def quote(value: Any) -> str:
+    """A short, harmless mention of whatever a player wrote."""
+    if isinstance(value, str):
+        return '"' + one_line(value[:100], 30) + '"'
+    if isinstance(value, list | tuple | dict):
+        return "an object" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and abs(value) > HUGE:
+        return "a huge number"
+    return "null" if value is None else str(value).lower()[:30]
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    matches = nearest(word, choices)
+    return f" Nearest: {', '.join(matches)}." if matches else ""
+
+
+def as_number(value: Any) -> float | None:
+    """None for what is no number; very large ones become HUGE."""
+    if isinstance(value, str):
+        match = _NUMBER.fullmatch(value[:100])
+        value = float(match[1]) if match else None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    if value != value or value in (float("inf"), float("-inf")):
+        return None
+    return float(max(-HUGE, min(HUGE, value)))
+
+
+def as_integer(value: Any) -> int | None:
+    number = as_number(value)
+    return int(number) if number is not None and number.is_integer() else None
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, str):
+        return value.strip().lower() in ("", "null", "none")
+    return value is None or (isinstance(value, list | tuple | dict) and not value)
+
+
+class Command:
+    def __init__(self, raw: Any) -> None:
+        if not isinstance(raw, dict) or len(raw) > MAX_KEYS:
+            raise Rejected('A command must be a small object, as in {"type": "build", "item": "powr"}.')
+        self._fields: dict[str, Any] = {}
+        self.remarks: list[str] = []
+        """What was changed or left out, to be told with the result."""
+        for key, value in raw.items():
+            if isinstance(key, str) and not _is_blank(value):
+                self._keep(_KEY_SYNONYMS.get(fold(key), fold(key)), value)
+        self.type = self._read_type()
+
+    def _keep(self, key: str, value: Any) -> None:
+        if key in self._fields:
+            raise Rejected(f"The field {quote(key)} is given twice. Give it once.")
+        self._fields[key] = value
+
+    def _read_type(self) -> str:
+        written = self._fields.get("type")
+        if not isinstance(written, str):
+            raise Rejected(f"A command needs a `type`: one of {', '.join(COMMAND_TYPES)}.")
+        for name in COMMAND_TYPES:
+            if fold(name) == fold(written):
+                return name
+        choices = hint(written, COMMAND_TYPES) or f" Use one of {', '.join(COMMAND_TYPES)}."
+        raise Rejected(f"There is no command {quote(written)}.{choices}")
+
+    def get(self, key: str) -> Any:
+        return self._fields.get(key)
+
+    def missing(self, what: str) -> Rejected:
+        return Rejected(f"Missing {what}. The fields are: {COMMAND_FORMS[self.type].split(':')[0]}.")
+
+    def text(self, key: str) -> str:
+        value = self.get(key)
+        if value is None:
+            raise self.missing(f"`{key}`")
+        if not isinstance(value, str):
+            raise Rejected(f"`{key}` must be one name, not {quote(value)}.")
+        return value
+
+    def integer(self, key: str) -> int | None:
+        value = self.get(key)
+        number = as_integer(value)
+        if value is not None and number is None:
+            raise Rejected(f"`{key}` must be a whole number, not {quote(value)}.")
+        return number
+
+    def count(self, default: int, most: int, *, zero_is_blank: bool) -> int:
+        count = self.integer("count")
+        if count is None or (count == 0 and zero_is_blank):
+            return default
+        if count < 1:
+            raise Rejected(f"`count` must be from 1 to {most}.")
+        if count > most:
+            self.remarks.append(f"The count was cut to the limit of {most}.")
+        return min(count, most)
+
+    def flag(self, key: str, *, default: bool) -> bool:
+        value = self.get(key)
+        if value is None or isinstance(value, bool):
+            return default if value is None else value
+        flag = _FLAGS.get(fold(value) if isinstance(value, str) else str(as_integer(value)))
+        if flag is None:
+            raise Rejected(f"`{key}` must be true or false, not {quote(value)}.")
+        return flag
+
+    def optional_cell(self, terrain: Terrain) -> Cell | None:
+        """Models that must fill every field write 0, 0 or -1, -1 for "no place"."""
+        written = self.get("x"), self.get("y")
+        if written == (None, None) or tuple(map(as_number, written)) in ((0, 0), (-1, -1)):
+            return None
+        return self.cell(terrain)
+
+    def cell(self, terrain: Terrain) -> Cell:
+        if self.get("x") is None or self.get("y") is None:
+            raise self.missing("`x` or `y`")
+        (left, top), (right, bottom) = terrain.top_left, terrain.bottom_right
+        return self._coordinate("x", left, right), self._coordinate("y", top, bottom)
+
+    def _coordinate(self, axis: str, low: int, high: int) -> int:
+        number = as_number(self.get(axis))
+        if number is None or not low - MAX_CELLS_OFF_MAP <= number <= high + MAX_CELLS_OFF_MAP:
+            raise Rejected(
+                f"`{axis}` must be a number on the map, {low} to {high}, not {quote(self.get(axis))}."
+            )
+        inside = max(low, min(high, round(number)))
+        if inside != round(number):
+            self.remarks.append(f"`{axis}` was off the map and became {inside}.")
+        return inside

@@ -1,0 +1,101 @@
+"""Sums up units as clusters."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+
+from decision_ra.commander.board import Board
+from decision_ra.commander.combat import is_army
+from decision_ra.commander.geometry import gather, middle
+from decision_ra.commander.guide import seconds
+from decision_ra.commander.view import Cluster, Force, Members
+from decision_ra.game.observation import Actor, OwnActor
+
+RADII = (6, 12, 24, 1000)
+MAX_FORCES = 16
+MAX_CLUSTERS = 8
+HURT = 50
+
+
+def own_forces(board: Board) -> list[tuple[Force, list[int]]]:
+    """Each force with its units: the army first, the more valuable first."""
+    group_of = {unit: name for name, units in board.groups.items() for unit in units}
+    alike: dict[Hashable, list[int]] = {}
+    for unit, actor in board.own.items():
+        if not (kind := board.kind(actor)).is_structure:
+            key = is_army(kind), group_of.get(unit), actor.activity, _is_passive(actor, board)
+            alike.setdefault(key, []).append(unit)
+    clusters = _clusters(list(alike.values()), board.own, MAX_FORCES)
+    clusters.sort(
+        key=lambda units: (not is_army(board.kind(board.own[units[0]])), -_value(units, board.own, board))
+    )
+    forces = []
+    for number, units in enumerate(clusters, 1):
+        actors = [board.own[unit] for unit in units]
+        destinations = Counter(actor.destination for actor in actors if actor.destination)
+        force = Force(
+            label=f"F{number}",
+            cell=middle([actor.cell for actor in actors]),
+            members=_members(units, board.own),
+            activity=actors[0].activity,
+            destination=destinations.most_common(1)[0][0]
+            if destinations and actors[0].activity != "idle"
+            else None,
+            group=group_of.get(units[0]),
+            stance=actors[0].stance if _is_passive(actors[0], board) else None,
+            passengers=sum(actor.passengers for actor in actors),
+        )
+        forces.append((force, units))
+    return forces
+
+
+def _is_passive(actor: OwnActor, board: Board) -> bool:
+    return actor.stance in ("hold_fire", "return_fire") and is_army(board.kind(actor))
+
+
+def enemy_clusters(board: Board, *, in_sight: bool) -> tuple[Cluster, ...]:
+    """The more valuable first."""
+    units = [
+        unit
+        for unit, other in board.others.items()
+        if other.owner == "enemy" and not board.kind(other).is_structure and board.in_sight(other) == in_sight
+    ]
+    clusters = []
+    for found in sorted(
+        _clusters([units], board.others, MAX_CLUSTERS), key=lambda c: -_value(c, board.others, board)
+    ):
+        others = [board.others[unit] for unit in found]
+        members = _members(found, board.others)
+        if not in_sight:
+            members = tuple(Members(type=some.type, count=some.count) for some in members)
+        age = seconds(board.seen.tick - max(other.seen_tick for other in others))
+        clusters.append(Cluster(cell=middle([other.cell for other in others]), members=members, age=age))
+    return tuple(clusters)
+
+
+def _clusters(sets: list[list[int]], actors: Mapping[int, Actor], most: int) -> list[list[int]]:
+    """As fine as they can be without being too many."""
+    for radius in RADII:
+        clusters = [found for units in sets for found in gather(units, lambda u: actors[u].cell, radius)]
+        if len(clusters) <= most:
+            break
+    return clusters
+
+
+def _value(units: list[int], actors: Mapping[int, Actor], board: Board) -> int:
+    return sum(board.kind(actors[unit]).cost for unit in units)
+
+
+def _members(units: list[int], actors: Mapping[int, Actor]) -> tuple[Members, ...]:
+    by_type: dict[str, list[int]] = {}
+    for unit in units:
+        by_type.setdefault(actors[unit].type, []).append(unit)
+    return tuple(
+        Members(
+            type=item,
+            count=len(ids),
+            ids=tuple(ids),
+            health=sum(actors[unit].health for unit in ids) // len(ids),
+            hurt=tuple(unit for unit in ids if actors[unit].health < HURT and len(ids) > 1),
+        )
+        for item, ids in sorted(by_type.items())
+    )

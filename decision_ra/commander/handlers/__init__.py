@@ -1,0 +1,64 @@
+"""Checks and carries out commands: one function for each type."""
+
+from collections.abc import Callable
+from typing import Any
+
+from decision_ra.commander.command import Command, Rejected
+from decision_ra.commander.handlers import base, queues, units
+from decision_ra.commander.handlers.session import Session
+from decision_ra.commander.limits import MAX_COMMANDS, MAX_MESSAGE
+from decision_ra.records.log import CommandResult
+from decision_ra.system.text import one_line
+
+
+def _surrender(_command: Command, session: Session) -> str:
+    session.surrendered = True
+    return "You give up the game."
+
+
+_HANDLERS: dict[str, Callable[[Command, Session], str]] = {
+    "deploy": units.deploy,
+    "build": queues.produce,
+    "train": queues.produce,
+    "cancel": queues.cancel,
+    "move": units.move,
+    "attack_move": units.move,
+    "attack": units.attack,
+    "stop": units.stop,
+    "guard": units.guard,
+    "stance": units.stance,
+    "group": units.group,
+    "harvest": units.harvest,
+    "capture": units.capture,
+    "enter": units.enter,
+    "unload": units.unload,
+    "sell": base.sell,
+    "repair": base.repair,
+    "rally": base.rally,
+    "power_down": base.power_down,
+    "support_power": base.support_power,
+    "surrender": _surrender,
+}
+_TOO_MANY = CommandResult(ok=False, message=f"Ignored: a reply may hold {MAX_COMMANDS} commands.")
+
+
+def carry_out(commands: tuple[Any, ...], session: Session) -> list[CommandResult]:
+    results = [_carry_out_one(raw, session) for raw in commands[:MAX_COMMANDS]]
+    return results + [_TOO_MANY] * (len(commands) - len(results))
+
+
+def _carry_out_one(raw: Any, session: Session) -> CommandResult:
+    session.number += 1
+    prefix = ""
+    try:
+        command = Command(raw)
+        prefix = f"{command.type}: "
+        if session.surrendered:
+            raise Rejected("You have surrendered.")
+        for kind, reason in session.board.rules.absent_orders.items():
+            if kind == command.type:
+                raise Rejected(f"Not available: {reason}")
+        message = " ".join([_HANDLERS[command.type](command, session), *command.remarks])
+    except Rejected as refusal:
+        return CommandResult(ok=False, message=one_line(f"{prefix}{refusal}", MAX_MESSAGE))
+    return CommandResult(ok=True, message=one_line(prefix + message, MAX_MESSAGE))

@@ -1,0 +1,112 @@
+"""The map in a few lines: ore fields, the way to the enemy and its narrow places."""
+
+from collections.abc import Set
+
+from decision_ra.commander.geometry import middle, squared_distance
+from decision_ra.commander.terrain import STRAIGHT, Terrain, neighbours, walk
+from decision_ra.commander.view import Chokepoint, MapOverview, OreField
+from decision_ra.game.base import Cell
+
+MIN_FIELD = 4
+MAX_FIELDS = 20
+ROUTE_POINTS = 9
+MAX_CHOKE_WIDTH = 10
+MAX_CHOKEPOINTS = 6
+ROUTES_SEARCHED = 3
+CHOKE_SPACING = 10
+
+
+def overview(terrain: Terrain) -> MapOverview:
+    way = _descend(terrain, terrain.from_enemy)
+    points = [way[len(way) * step // (ROUTE_POINTS + 1)] for step in range(1, ROUTE_POINTS + 1) if way]
+    return MapOverview(
+        name=terrain.map.name,
+        top_left=terrain.top_left,
+        bottom_right=terrain.bottom_right,
+        start=terrain.start,
+        enemy_start=terrain.enemy_start,
+        route=tuple(points),
+        route_length=_cells(terrain.from_enemy.get(terrain.start)),
+        ore_fields=_ore_fields(terrain),
+        chokepoints=_chokepoints(terrain, way),
+    )
+
+
+def _cells(half_cells: int | None) -> int | None:
+    return None if half_cells is None else half_cells // STRAIGHT
+
+
+def _ore_fields(terrain: Terrain) -> tuple[OreField, ...]:
+    fields = [
+        OreField(
+            cell=(cell := middle(patch)),
+            size=len(patch),
+            from_you=_cells(terrain.from_start.get(cell)),
+            from_enemy=_cells(terrain.from_enemy.get(cell)),
+        )
+        for patch in terrain.patches(terrain.map.ore)
+        if len(patch) >= MIN_FIELD
+    ]
+    fields.sort(key=lambda field: (field.from_you is None, field.from_you or 0))
+    return tuple(fields[:MAX_FIELDS])
+
+
+def _descend(terrain: Terrain, from_enemy: dict[Cell, int]) -> list[Cell]:
+    """A shortest way from the start to the enemy's, or none."""
+    if terrain.start not in from_enemy:
+        return []
+    way = [terrain.start]
+    while from_enemy[here := way[-1]]:
+        onward = [
+            cell
+            for cell in neighbours(here)
+            if from_enemy.get(cell) == from_enemy[here] - 1 - squared_distance(cell, here)
+        ]
+        if not onward:
+            return way
+        way.append(min(onward, key=lambda c: (squared_distance(c, terrain.enemy_start), terrain.facing(c))))
+    return way
+
+
+def _chokepoints(terrain: Terrain, way: list[Cell]) -> tuple[Chokepoint, ...]:
+    """The gaps on the shortest way, then on the ways that are left when those are shut."""
+    found: list[Chokepoint] = []
+    ground = set(terrain.ground)
+    for _ in range(ROUTES_SEARCHED):
+        gaps = sorted(filter(None, (_gap(terrain, cell) for cell in way)), key=len)
+        known = len(found)
+        for gap in gaps:
+            cell = middle(sorted(gap, key=terrain.facing))
+            others = [terrain.start, terrain.enemy_start, *(choke.cell for choke in found)]
+            if all(squared_distance(cell, other) > CHOKE_SPACING**2 for other in others):
+                wall = {near for part in gap for near in neighbours(part)}
+                if _divides(wall, terrain.ground):
+                    found.append(Chokepoint(cell=cell, width=len(gap)))
+                    ground -= wall
+        if len(found) == known or len(found) >= MAX_CHOKEPOINTS:
+            break
+        way = _descend(terrain, walk([terrain.enemy_start], ground))
+    return tuple(sorted(found[:MAX_CHOKEPOINTS], key=lambda choke: terrain.from_start.get(choke.cell, 0)))
+
+
+def _gap(terrain: Terrain, cell: Cell) -> list[Cell]:
+    """The shortest line of open ground through the cell, if it is narrow."""
+    lines = []
+    for direction in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        dx, dy = terrain.facing(direction)
+        line = [cell]
+        for sign in (1, -1):
+            x, y = cell[0] + dx * sign, cell[1] + dy * sign
+            while (x, y) in terrain.ground and len(line) <= MAX_CHOKE_WIDTH:
+                line.append((x, y))
+                x, y = x + dx * sign, y + dy * sign
+        if len(line) <= MAX_CHOKE_WIDTH:
+            lines.append(line)
+    return min(lines, key=len, default=[])
+
+
+def _divides(wall: set[Cell], ground: Set[Cell]) -> bool:
+    """Whether going round the wall is a real detour, as it is not between two trees."""
+    rim = {near for cell in wall for near in neighbours(cell) if near in ground} - wall
+    detour = 2 * MAX_CHOKE_WIDTH * STRAIGHT
+    return bool(rim) and not rim <= walk([min(rim)], ground - wall, detour).keys()

@@ -1,0 +1,204 @@
+"""Chooses where a finished building goes."""
+
+from collections.abc import Callable, Iterable
+from math import dist, sqrt
+
+from decision_ra.commander.board import Board
+from decision_ra.commander.combat import is_armed
+from decision_ra.commander.geometry import body, footprint, middle, squared_distance
+from decision_ra.commander.terrain import STRAIGHT, neighbours, walk
+from decision_ra.game.base import Cell
+from decision_ra.game.rules import ActorType
+
+Point = tuple[float, float]
+Cost = Callable[[Cell], float]
+
+# Costs are in cells.
+CROWDING = 4
+CROWDING_WHEN_ASKED = 1.5
+ORE_CLEARANCE = 4
+SHARED_FIELD = 5
+ORE_SEARCH = 30
+FIELDS_WEIGHED = 4
+DEFENCE_SPACING = 3
+DEFENCE_LEAD = 4
+FAR = 1000
+
+
+class Planner:
+    """The base as it stands at one tick, with what has been placed at that tick."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._terrain = board.terrain
+        self._own: list[tuple[ActorType, Cell]] = []
+        self._blocked: set[Cell] = set()
+        self._taken: set[Cell] = set()
+        self._lanes: set[Cell] = set()
+        for actor in board.seen.own:
+            if (kind := board.kind(actor)).is_structure:
+                self.add(kind, actor.cell)
+        for other in board.seen.others:
+            self._blocked.update(footprint(board.kind(other), other.cell, "x"))
+
+    def add(self, kind: ActorType, corner: Cell) -> None:
+        self._own.append((kind, corner))
+        self._blocked.update(footprint(kind, corner, "x"))
+        self._taken.update(footprint(kind, corner))
+        self._lanes.update(near for cell in _exits(kind, corner) for near in (cell, *neighbours(cell)))
+
+    def choose(self, kind: ActorType, sites: Iterable[Cell], near: Cell | None) -> Cell | None:
+        """The best site that shuts no exit and no passage, or None."""
+        sites = list(sites)
+        if not sites:
+            return None
+        cost = self._cost(kind, near)
+        crowding = 0 if kind.category == "wall" else CROWDING_WHEN_ASKED if near else CROWDING
+        best: tuple[float, Cell] | None = None
+        # Rounded, so that the error of floats cannot break a tie differently for the two sides.
+        for price, _, site in sorted((round(cost(s), 6), self._terrain.facing(s), s) for s in sites):
+            if best and price >= best[0]:
+                break
+            if self._is_safe(kind, site):
+                total = price + crowding * (not self._blocked.isdisjoint(_ring(kind, site)))
+                if not best or total < best[0]:
+                    best = total, site
+        return best[1] if best else None
+
+    def _is_open(self, cell: Cell) -> bool:
+        return cell in self._terrain.ground and cell not in self._blocked
+
+    def _is_safe(self, kind: ActorType, corner: Cell) -> bool:
+        solid = footprint(kind, corner, "x")
+        if not self._taken.isdisjoint(footprint(kind, corner)) or not self._lanes.isdisjoint(solid):
+            return False
+        if "ship" in kind.produces:
+            return True
+        for x, y in _exits(kind, corner):
+            if not all(self._is_open(cell) for cell in ((x, y), (x, y + 1))):
+                return False
+        # While the open cells around it form one arc, every way that led through the site leads round it.
+        ring = [self._is_open(cell) for cell in _ring(kind, corner)]
+        return sum(is_open and not ring[index - 1] for index, is_open in enumerate(ring)) <= 1
+
+    def _cost(self, kind: ActorType, near: Cell | None) -> Cost:
+        offset = _middle_of(kind, (0, 0))
+
+        def middle_at(corner: Cell) -> Point:
+            return corner[0] + offset[0], corner[1] + offset[1]
+
+        if near:
+            return lambda corner: dist(middle_at(corner), near)
+        if "refine" in kind.abilities and (by_ore := self._refinery_cost(kind)):
+            return by_ore
+        if is_armed(kind) or kind.category == "wall":
+            front = self._front()
+            guns = [_middle_of(other, cell) for other, cell in self._own if is_armed(other)]
+            return lambda corner: (
+                dist(middle_at(corner), front)
+                + sum(max(0, DEFENCE_SPACING - dist(middle_at(corner), gun)) for gun in guns)
+            )
+        home = self._home()
+        # Factories lean towards the enemy, and all else shelters behind them.
+        lean = 0.3 if kind.produces else -0.3
+        to_ore = walk(self._board.seen.ore, self._terrain.ground, ORE_CLEARANCE * STRAIGHT)
+        cells = footprint(kind, (0, 0))
+
+        def in_base(corner: Cell) -> float:
+            gap = min((to_ore.get((corner[0] + x, corner[1] + y), FAR) for x, y in cells), default=FAR)
+            in_the_way = 2 * max(0, ORE_CLEARANCE - gap / STRAIGHT)
+            point = middle_at(corner)
+            cut_off = FAR * (bool(kind.exits) and self._is_cut_off(kind, corner))
+            return dist(point, home) + lean * dist(point, self._terrain.enemy_start) + in_the_way + cut_off
+
+        return in_base
+
+    def _is_cut_off(self, kind: ActorType, corner: Cell) -> bool:
+        return not any(cell in self._terrain.from_start for cell in _exits(kind, corner))
+
+    def _yards(self) -> list[Point]:
+        yards = [_middle_of(kind, cell) for kind, cell in self._own if "building" in kind.produces]
+        return yards or [self._terrain.start]
+
+    def _home(self) -> Point:
+        return self._yards()[0]
+
+    def _front(self) -> Cell:
+        """A little way towards the enemy from the building that it would reach first."""
+        way = self._terrain.from_enemy
+        doorsteps = [
+            cell
+            for kind, corner in self._own
+            if kind.category == "building"
+            for cell in _ring(kind, corner)
+            if cell in way
+        ]
+        if not doorsteps:
+            return self._terrain.enemy_start
+
+        def nearness(cell: Cell) -> tuple[int, int, Cell]:
+            return way[cell], squared_distance(cell, self._terrain.enemy_start), self._terrain.facing(cell)
+
+        front = min(doorsteps, key=nearness)
+        for _ in range(DEFENCE_LEAD):
+            front = min((cell for cell in (front, *neighbours(front)) if cell in way), key=nearness)
+        return front
+
+    def _refinery_cost(self, kind: ActorType) -> Cost | None:
+        """The harvesters' drive to a field, which counts for more if the field is small or already served."""
+        yards = self._yards()
+        patches = self._terrain.patches(self._board.seen.ore)
+        patches.sort(key=lambda patch: min(dist(middle(patch), yard) for yard in yards) - sqrt(len(patch)))
+        patches = patches[: FIELDS_WEIGHED * len(yards)]
+        ground = self._terrain.ground - self._blocked
+        drives = [walk(patch, ground, ORE_SEARCH * STRAIGHT) for patch in patches]
+        if not drives:
+            return None
+        handicaps = [60 / len(patch) for patch in patches]
+        for other, corner in self._own:
+            if "refine" in other.abilities:
+                lengths = [drive.get(_dock(other, corner), FAR) for drive in drives]
+                served = lengths.index(min(lengths))
+                handicaps[served] += SHARED_FIELD * sqrt(40 / len(patches[served]))
+        middles = [middle(patch) for patch in patches]
+
+        def by_ore(corner: Cell) -> float:
+            dock = _dock(kind, corner)
+            return min(
+                drive.get(dock, FAR) / STRAIGHT + handicap + 0.3 * dist(dock, field)
+                for drive, handicap, field in zip(drives, handicaps, middles, strict=True)
+            )
+
+        return by_ore
+
+
+def _middle_of(kind: ActorType, corner: Cell) -> Point:
+    left, top, right, bottom = body(kind)
+    return corner[0] + (left + right) / 2, corner[1] + (top + bottom) / 2
+
+
+def _exits(kind: ActorType, corner: Cell) -> list[Cell]:
+    """Those on the ground: aircraft start from the building itself."""
+    solid = footprint(kind, (0, 0), "x")
+    return [(corner[0] + x, corner[1] + y) for x, y in kind.exits if (x, y) not in solid]
+
+
+def _dock(kind: ActorType, corner: Cell) -> Cell:
+    return next(iter(_exits(kind, corner)), (corner[0], corner[1] + len(kind.footprint)))
+
+
+def _ring(kind: ActorType, corner: Cell) -> list[Cell]:
+    """The cells around the building's body, in order."""
+    left, top, right, bottom = body(kind)
+    left, top, right, bottom = (
+        corner[0] + left - 1,
+        corner[1] + top - 1,
+        corner[0] + right + 1,
+        corner[1] + bottom + 1,
+    )
+    return [
+        *((x, top) for x in range(left, right)),
+        *((right, y) for y in range(top, bottom)),
+        *((x, bottom) for x in range(right, left, -1)),
+        *((left, y) for y in range(bottom, top, -1)),
+    ]

@@ -1,0 +1,154 @@
+"""The system prompt, rendered from the Guide."""
+
+import ast
+from importlib import resources
+
+from decision_ra.commander import limits
+from decision_ra.commander.geometry import place
+from decision_ra.commander.schema import COMMAND_FORMS
+from decision_ra.commander.view import Guide, Item, MapOverview, OreField, Product
+from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, clock
+from decision_ra.system.text import digest
+
+_RULES = """\
+You command {faction} in a 1v1 game of Command & Conquer: Red Alert. Every {turn} game-seconds the game \
+stops, you get a briefing and you reply with commands. Thinking costs no game time. You remember nothing \
+between turns except your `notes`.
+
+# Winning
+- A side loses when it has no building and no MCV left. Walls and defences do not count.
+- At {limit} on the clock the higher score wins. Score is the cost of all you own plus the cost of all \
+enemy things you destroyed. Unspent credits do not count.
+
+# How the game works
+- You start with an MCV and {credits} credits. Deploy it, then build power, a refinery and production.
+- Harvesters earn all income by themselves. Each refinery comes with one; more harvesters and refineries \
+earn more. Ore beyond your storage is lost. Fields run out and regrow slowly.
+- Each queue (building, defense, infantry, vehicle, ...) makes one item at a time, and all run at once. \
+Items are paid for as they progress, so all queues share your income and stall at 0 credits. A second \
+barracks or factory speeds up its queue.
+- When power drained exceeds power provided, production is much slower and powered defences stop.
+- Finished buildings are placed for you, next to your base: refineries by the ore, defences towards the \
+enemy. Give x, y to get the nearest legal spot to that place. To expand far away, deploy another MCV.
+- You may order an item whose prerequisites are only ordered so far: it is held, and starts by itself. So \
+one reply can hold a whole opening. Never repeat an order that is already under QUEUES.
+- Orders last until they are done or replaced. Units fire on enemy units in range by themselves, but do \
+not chase them or attack ordinary buildings unless you `attack` or their stance is attack_anything. New \
+units wait at their building's rally point until you send them on.
+- Units travel at their own speeds, so a mixed army arrives in pieces unless you gather it on the way.
+- Fog of war: you see only what is near your units and buildings. Enemy buildings are remembered as last \
+seen, and enemy units for a minute.
+
+# Your reply
+One JSON object and nothing else:
+{{"thoughts": "why, briefly", "notes": "your plan, shown back to you next turn", "commands": [
+  {{"type": "deploy", "units": "mcv"}},
+  {{"type": "build", "item": "powr"}},
+  {{"type": "train", "item": "e1", "count": 5}},
+  {{"type": "attack_move", "units": "army", "x": 60, "y": 20}},
+  {{"type": "attack", "units": [7, 9], "target": 1004}}]}}
+That shows the form only. Commands run in order, and a refused one does not affect the others. Leave out, or \
+set to null, the fields that a command does not use. Null notes keep the old ones. Limits: {commands} \
+commands, {notes} characters of notes, a count of {train} to train or {build} to build, \
+{queue} items in a queue.
+
+Commands, with their fields ([optional]):
+{forms}
+
+- `units` is one of these, or a list of them: an id (7); a range of ids ("7-12"); a type ("e1": all of \
+them); a force's label in this briefing ("F2"); a group's name; "army" (all fighting units); "idle" (those \
+of them without orders); "infantry" or "vehicles" (those of them of that kind).
+- `item` is an id or a name from the lists below. `target` is an id from the briefing.
+- `"queued": true` makes an order wait until the units' earlier orders are done.
+"""
+
+
+def system_prompt(guide: Guide) -> str:
+    rules = _RULES.format(
+        faction=guide.faction,
+        turn=TICKS_PER_TURN // TICKS_PER_SECOND,
+        limit=clock(guide.max_ticks),
+        credits=guide.starting_credits,
+        commands=limits.MAX_COMMANDS,
+        notes=limits.MAX_NOTES,
+        train=limits.MAX_TRAIN_COUNT,
+        build=limits.MAX_BUILD_COUNT,
+        queue=limits.MAX_QUEUE_LENGTH,
+        forms="\n".join(f"- {name}: {COMMAND_FORMS[name]}" for name in guide.commands),
+    )
+    return "\n".join([rules, *_map_lines(guide.map), "", *_item_lines(guide)]) + "\n"
+
+
+def _map_lines(world: MapOverview) -> list[str]:
+    route = "There is no way by land between the starts."
+    if world.route:
+        points = " ".join(map(place, world.route))
+        route = f"The shortest way there by land is {world.route_length} cells, through {points}."
+    chokepoints = ", ".join(f"{place(choke.cell)} {choke.width} wide" for choke in world.chokepoints)
+    return [
+        f"# The map: {world.name}",
+        f"Cells are (x,y), from {place(world.top_left)} in the north-west to {place(world.bottom_right)} "
+        f"in the south-east. You start at {place(world.start)} and the enemy at {place(world.enemy_start)}.",
+        route,
+        f"Chokepoints: {chokepoints or 'none'}.",
+        "Ore fields:",
+        *map(_ore_line, world.ore_fields),
+    ]
+
+
+def _ore_line(field: OreField) -> str:
+    ours, theirs = ("no way" if way is None else way for way in (field.from_you, field.from_enemy))
+    return f"- {place(field.cell)} size {field.size}, {ours} from you, {theirs} from the enemy"
+
+
+def _item_lines(guide: Guide) -> list[str]:
+    lines = [
+        "# What you can make",
+        "Speed is in cells a second, range in cells. `dps` is damage a second to infantry, light armour, "
+        "heavy armour, buildings and aircraft. `counters` are your units that beat it for the same money.",
+    ]
+    category = None
+    for product in guide.products.values():
+        if product.category != category:
+            category = product.category
+            lines.append(f"## {category}")
+        lines.append(_item_line(product, _terms(product)))
+    lines += ["", "# Other things you may meet"]
+    return lines + [_item_line(item, [item.category]) for item in guide.foreign.values()]
+
+
+def _terms(product: Product) -> list[str]:
+    terms = [f"{product.build_seconds}s"]
+    if product.power:
+        terms.append(f"power {product.power:+}")
+    if product.limit:
+        terms.append(f"at most {product.limit}")
+    if product.needs:
+        terms.append("needs " + " + ".join("/".join(choices) for choices in product.needs))
+    return terms
+
+
+def _item_line(item: Item, terms: list[str]) -> str:
+    figures = [f"hp {item.health} {item.armor}"]
+    if item.speed:
+        figures.append(f"speed {item.speed}")
+    if item.range:
+        figures.append(f"range {item.range}")
+    if item.damage:
+        figures.append("dps " + " ".join(f"{name} {damage}" for name, damage in item.damage.items()))
+    parts = [", ".join([f"${item.cost}", *terms]), item.role, ", ".join(figures)]
+    if item.countered_by:
+        parts.append("counters: " + " ".join(item.countered_by))
+    return f"- {item.id} ({item.name}): " + " | ".join(parts)
+
+
+def _wording(module: str) -> list[str]:
+    """A module's string literals, without its docstrings."""
+    nodes = list(ast.walk(ast.parse(resources.files(__package__).joinpath(f"{module}.py").read_bytes())))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    literals = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+    return [literal for literal in literals if isinstance(literal, str) and literal]
+
+
+_WORDED = ("prompt", "schema", "roles", "briefing", "alerts")
+TEMPLATE_HASH: str = digest("\n".join(text for module in _WORDED for text in _wording(module)))

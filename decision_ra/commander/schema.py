@@ -1,0 +1,71 @@
+"""The command types, and the reply's JSON schema."""
+
+from typing import Any, get_args
+
+from decision_ra.game.order import Stance
+
+STANCES: tuple[Stance, ...] = get_args(Stance)
+
+COMMAND_FORMS: dict[str, str] = {
+    "deploy": "units, [x, y]: an MCV becomes a construction yard, where it stands or after driving to x, y",
+    "build": "item, [count], [x, y]: queue a building; it is placed for you when ready, near x, y if given",
+    "train": "item, [count]: queue infantry, vehicles, aircraft or ships",
+    "cancel": "item, [count]: take the last `count` (default: all) out of the queue, with a refund",
+    "move": "units, x, y, [queued]: go there without stopping to fight; use it to retreat",
+    "attack_move": "units, x, y, [queued]: go there, fighting the enemy units and defences on the way",
+    "attack": "units, target, [queued]: attack one enemy in sight, or a known enemy building",
+    "stop": "units: drop their orders",
+    "guard": "units, target: follow and protect a unit or building of yours",
+    "stance": f"units, stance: one of {', '.join(STANCES)}",
+    "group": "name, units: name these units, to select them by that name later; no units disbands it",
+    "harvest": "units, [x, y]: send harvesters to work, at the ore nearest x, y if given",
+    "capture": "units, target: an engineer takes over an enemy or neutral building",
+    "enter": "units, target: board your transport, visit your depot, or infiltrate an enemy building",
+    "unload": "units: transports let their passengers out",
+    "sell": "units: sell buildings for up to half their cost",
+    "repair": "[units], [on]: mend buildings (default: all damaged ones) for credits; vehicles go to a depot",
+    "rally": "[units], x, y: where new units from these buildings (default: all) go",
+    "power_down": "units, [on]: switch buildings off to save power; on=false switches them back on",
+    "support_power": "item, x, y, [units]: use a ready support power there; a teleport takes `units`",
+    "surrender": "give up the game at once",
+}
+COMMAND_TYPES: tuple[str, ...] = tuple(COMMAND_FORMS)
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _nullable(*choices: dict[str, Any]) -> dict[str, Any]:
+    return {"anyOf": [*choices, {"type": "null"}]}
+
+
+_TEXT = {"type": "string"}
+_NUMBER = {"type": "integer"}
+_FLAG = {"type": "boolean"}
+
+# One flat shape for every command: a union of 21 shapes would strain the providers' limits.
+_COMMAND = _object(
+    {
+        "type": {"type": "string", "enum": list(COMMAND_TYPES)},
+        "units": _nullable(_TEXT, _NUMBER, {"type": "array", "items": {"anyOf": [_TEXT, _NUMBER]}}),
+        "item": _nullable(_TEXT),
+        "count": _nullable(_NUMBER),
+        "x": _nullable(_NUMBER),
+        "y": _nullable(_NUMBER),
+        "target": _nullable(_NUMBER),
+        "name": _nullable(_TEXT),
+        "stance": _nullable({"type": "string", "enum": list(STANCES)}),
+        "on": _nullable(_FLAG),
+        "queued": _nullable(_FLAG),
+    }
+)
+
+RESPONSE_SCHEMA: dict[str, Any] = _object(
+    {"thoughts": _TEXT, "notes": _nullable(_TEXT), "commands": {"type": "array", "items": _COMMAND}}
+)

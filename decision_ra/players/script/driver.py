@@ -1,0 +1,43 @@
+"""Plays a side with one of the scripts."""
+
+from collections.abc import Callable
+
+import orjson
+
+from decision_ra.commander.view import Guide, View
+from decision_ra.errors import Refused
+from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
+from decision_ra.players.script import SCRIPTS, macro, rush
+from decision_ra.players.script.plan import Plan
+from decision_ra.records.config import PlayerConfig
+from decision_ra.records.log import Answer
+
+
+def _idle(plan: Plan) -> None:
+    plan.think("I do nothing: I am the baseline that every player should beat.")
+
+
+_PLAYS: dict[str, Callable[[Plan], None]] = {"idle": _idle, "rush": rush.play, "macro": macro.play}
+
+
+def answer(script: str, guide: Guide, view: View) -> Answer:
+    """Depends on nothing but its arguments, so a resumed game goes on exactly as it would have."""
+    plan = Plan(guide, view)
+    _PLAYS[script](plan)
+    reply = plan.reply()
+    return Answer(reply=orjson.dumps(reply).decode(), **reply)
+
+
+class ScriptDriver(Driver):
+    _guide: Guide
+
+    def __init__(self, config: PlayerConfig) -> None:
+        if config.script is None or config.script not in SCRIPTS:
+            raise Refused(f"There is no script {config.script!r}. Use one of: {', '.join(SCRIPTS)}.")
+        self._script = config.script
+
+    async def start(self, intro: Intro) -> None:
+        self._guide = intro.guide
+
+    async def decide(self, turn: Turn, ledger: Ledger) -> Answer:
+        return answer(self._script, self._guide, turn.view)

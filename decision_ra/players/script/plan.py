@@ -1,0 +1,98 @@
+"""One turn of a script: what it reads from the briefing, and the reply that it builds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from decision_ra.commander.limits import MAX_COMMANDS
+from decision_ra.commander.view import Cluster, Force, Guide, Item, View
+from decision_ra.game.base import Cell
+
+
+class Plan:
+    def __init__(self, guide: Guide, view: View) -> None:
+        self.guide = guide
+        self.view = view
+        pairs = (pair.partition("=") for pair in view.notes.split())
+        self.memory = {key: int(value) for key, _, value in pairs if value.isdecimal()}
+        """Kept in the notes from turn to turn."""
+        self._thoughts: list[str] = []
+        self._commands: list[dict[str, Any]] = []
+        self._ordered = {
+            queue.name: [batch.item for batch in queue.batches for _ in range(batch.count)]
+            for queue in view.queues
+        }
+
+    def reply(self) -> dict[str, Any]:
+        return {
+            "thoughts": " ".join(self._thoughts),
+            "notes": " ".join(f"{key}={value}" for key, value in self.memory.items()),
+            "commands": self._commands[:MAX_COMMANDS],
+        }
+
+    def think(self, thought: str) -> None:
+        self._thoughts.append(thought)
+
+    def command(self, kind: str, at: Cell | None = None, **fields: Any) -> None:
+        self._commands.append({"type": kind, **fields, **({"x": at[0], "y": at[1]} if at else {})})
+
+    def item(self, item: str) -> Item | None:
+        return self.guide.products.get(item) or self.guide.foreign.get(item)
+
+    def name(self, item: str) -> str:
+        known = self.item(item)
+        return known.name if known else item
+
+    def ours(self, *choices: str) -> str:
+        """The first that the faction has."""
+        return next((item for item in choices if item in self.guide.products), choices[0])
+
+    def owned(self, item: str) -> int:
+        return self.view.building_counts.get(item, 0) + self.view.unit_counts.get(item, 0)
+
+    def queue(self, name: str) -> list[str]:
+        """With what this reply has ordered so far."""
+        return next((items for queue, items in self._ordered.items() if queue == name), [])
+
+    def total(self, item: str) -> int:
+        return self.owned(item) + sum(items.count(item) for items in self._ordered.values())
+
+    def seconds_queued(self, name: str) -> int:
+        """How long the queue stays busy, if credits last."""
+        times = [
+            self.guide.products[item].build_seconds
+            for item in self.queue(name)
+            if item in self.guide.products
+        ]
+        left = next((queue.seconds_left for queue in self.view.queues if queue.name == name), None)
+        return sum(times) if left is None else left + sum(times[1:])
+
+    def can_order(self, item: str) -> bool:
+        """Now, or once what is already ordered stands."""
+        product = self.guide.products.get(item)
+        return product is not None and all(any(map(self.total, choices)) for choices in product.needs)
+
+    def order(self, item: str, count: int = 1, near: Cell | None = None) -> None:
+        category = self.guide.products[item].category
+        queue: Any = "defense" if item == "silo" else category
+        self._ordered.setdefault(queue, []).extend([item] * count)
+        kind = "build" if category in ("building", "defense") else "train"
+        self.command(kind, near, item=item, **({"count": count} if count > 1 else {}))
+
+    def expect(self, item: str) -> None:
+        """Count on a building that comes by other means than a queue."""
+        self._ordered.setdefault("ship", []).append(item)
+
+    def spare_power(self) -> int:
+        """Once all that is ordered stands."""
+        ordered = self.queue("building") + self.queue("defense")
+        coming = sum(self.guide.products[item].power for item in ordered if item in self.guide.products)
+        return self.view.economy.power_provided - self.view.economy.power_drained + coming
+
+    def strength(self, clusters: Iterable[Cluster | Force]) -> int:
+        """The cost of their armed units, less for the wounded."""
+        return sum(
+            item.cost * some.count * (100 + some.health) // 200
+            for cluster in clusters
+            for some in cluster.members
+            if (item := self.item(some.type)) and item.damage
+        )
