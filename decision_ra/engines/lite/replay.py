@@ -72,7 +72,9 @@ class Ending(Frozen):
     state_hash: str
 
 
-State = Literal["", "harvesting", "unloading", "repairing", "offline", "selling", "prone", "capturing"]
+State = Literal[
+    "", "harvesting", "unloading", "repairing", "offline", "selling", "prone", "capturing", "deploying"
+]
 ShotKind = Literal["bullet", "shell", "missile", "rocket", "grenade", "flame", "tesla", "flak", "bite"]
 
 

@@ -1,0 +1,107 @@
+"""Cells, sets of cells and angles, in whole numbers that come out alike in a mirror.
+
+A cell is the number `y * WIDTH + x`, and a set of cells is an int with those bits set. A `hand` is 1 for the
+west and -1 for the east: ties between left and right are broken by it, so that neither has an edge.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import isqrt
+
+from decision_ra.engines.lite.replay import FULL_TURN
+from decision_ra.game.base import STEPS_PER_CELL, Cell
+
+WIDTH, HEIGHT = 104, 48
+"""Of every map."""
+AREA = WIDTH * HEIGHT
+HALF_CELL = STEPS_PER_CELL // 2
+INLAND = sum(((1 << WIDTH - 2) - 1) << y * WIDTH + 1 for y in range(1, HEIGHT - 1))
+"""All but the outermost cells. Those are never passable, so a set's shift cannot wrap to another row."""
+
+_COMPASS = ((1, 0), (0, -1), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, -1), (-1, 1))
+AROUND = {hand: tuple(dy * WIDTH + dx * hand for dx, dy in _COMPASS) for hand in (1, -1)}
+"""Offsets to the eight neighbours, the four straight ones first."""
+
+Point = tuple[int, int]
+"""In steps."""
+
+
+def index(cell: Cell) -> int:
+    return cell[1] * WIDTH + cell[0]
+
+
+def coordinates(cell: int) -> Cell:
+    return cell % WIDTH, cell // WIDTH
+
+
+def middle(cell: int) -> Point:
+    return cell % WIDTH * STEPS_PER_CELL + HALF_CELL, cell // WIDTH * STEPS_PER_CELL + HALF_CELL
+
+
+def mask_of(cells: Iterable[int]) -> int:
+    mask = 0
+    for cell in cells:
+        mask |= 1 << cell
+    return mask
+
+
+def cells_of(mask: int) -> list[int]:
+    cells = []
+    while mask:
+        cell = mask.bit_length() - 1
+        cells.append(cell)
+        mask ^= 1 << cell
+    return cells[::-1]
+
+
+def grown(mask: int) -> int:
+    """With all its neighbours."""
+    wide = mask | mask << 1 | mask >> 1
+    return (wide | wide << WIDTH | wide >> WIDTH) & INLAND
+
+
+@lru_cache(maxsize=16384)
+def disc(x: int, y: int, radius: int) -> int:
+    """The cells whose middles are within `radius` of a point."""
+    mask = 0
+    top, bottom = (y - radius) // STEPS_PER_CELL, (y + radius) // STEPS_PER_CELL
+    for row in range(max(top, 0), min(bottom + 1, HEIGHT)):
+        room = radius**2 - (row * STEPS_PER_CELL + HALF_CELL - y) ** 2
+        if room >= 0:
+            reach = isqrt(room)
+            left = max(-((reach + HALF_CELL - x) // STEPS_PER_CELL), 0)
+            right = min((x + reach - HALF_CELL) // STEPS_PER_CELL, WIDTH - 1)
+            if left <= right:
+                mask |= ((1 << right - left + 1) - 1) << row * WIDTH + left
+    return mask
+
+
+def squared(a: Point, b: Point) -> int:
+    dx, dy = a[0] - b[0], a[1] - b[1]
+    return dx * dx + dy * dy
+
+
+def nearest(mask: int, point: Point, hand: int) -> int:
+    return min(cells_of(mask), key=lambda cell: (squared(middle(cell), point), cell // WIDTH, -hand * cell))
+
+
+def scaled(value: int, numerator: int, denominator: int) -> int:
+    """Rounded towards zero, where `//` would lean to the west."""
+    return value * numerator // denominator if value >= 0 else -(-value * numerator // denominator)
+
+
+def bearing(dx: int, dy: int) -> int:
+    """Clockwise from north, by a quadratic that is within a degree of the arc tangent."""
+    across, along = abs(dx), abs(dy)
+    slope = 256 * min(across, along) // (max(across, along) or 1)
+    angle = (128 * 256 * slope + 44 * slope * (256 - slope)) >> 16
+    if across > along:
+        angle = FULL_TURN // 4 - angle
+    if dy > 0:
+        angle = FULL_TURN // 2 - angle
+    return -angle % FULL_TURN if dx < 0 else angle
+
+
+def swing(facing: int, to: int) -> int:
+    """The smaller angle between two facings."""
+    return abs((to - facing + FULL_TURN // 2) % FULL_TURN - FULL_TURN // 2)

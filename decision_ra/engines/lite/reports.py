@@ -1,0 +1,124 @@
+"""A side's observation, and the referee's stats."""
+
+from functools import lru_cache
+
+from decision_ra.engines.lite import figures
+from decision_ra.engines.lite.actor import Actor, TaskKind
+from decision_ra.engines.lite.grid import cells_of, coordinates
+from decision_ra.engines.lite.kinds import KINDS
+from decision_ra.engines.lite.production import build_ticks
+from decision_ra.engines.lite.side import Glimpse, Job, Side
+from decision_ra.game.base import Cell
+from decision_ra.game.observation import Activity, Event, Observation, OwnActor, Queue, QueueItem, Sighting
+from decision_ra.game.standing import Stats
+
+_ACTIVITIES: dict[TaskKind, Activity] = {
+    "move": "moving",
+    "attack_move": "attack_moving",
+    "attack": "attacking",
+    "guard": "guarding",
+    "harvest": "harvesting",
+}
+
+
+def observation(side: Side, tick: int) -> Observation:
+    """Hands over the side's news, and changes nothing that the game depends on."""
+    events = tuple(
+        Event(kind=kind, tick=when, actor=actor, type=type_, cell=coordinates(cell))
+        for kind, when, actor, type_, cell in side.news
+    )
+    side.news.clear()
+    side.reported_hit.clear()
+    actors = side.units | side.buildings
+    return Observation(
+        tick=tick,
+        credits=side.purse.credits,
+        earned=side.purse.earned,
+        stored=side.purse.stored,
+        storage=side.purse.storage,
+        power_provided=side.power_provided,
+        power_drained=side.power_drained,
+        own=tuple(_own(actors[actor_id]) for actor_id in sorted(actors)),
+        others=tuple(_sighting(side, glimpse, tick) for glimpse in side.memory.values()),
+        queues=_queues(side),
+        ore=_ore(side.known_ore),
+        events=events,
+    )
+
+
+def stats(side: Side) -> Stats:
+    units = [rider.kind for unit in side.units.values() for rider in (unit, *unit.passengers)]
+    buildings_value = sum(building.kind.cost for building in side.buildings.values())
+    return Stats(
+        credits=side.purse.credits,
+        earned=side.purse.earned,
+        assets_value=buildings_value + sum(kind.cost for kind in units),
+        army_value=sum(kind.cost for kind in units if kind.id not in ("harv", "mcv")),
+        units=len(units),
+        buildings=len(side.buildings),
+        harvesters=sum(kind.id == "harv" for kind in units),
+        power_provided=side.power_provided,
+        power_drained=side.power_drained,
+        **side.tally,
+    )
+
+
+def _own(actor: Actor) -> OwnActor:
+    activity: Activity = "attacking" if actor.target else "idle"
+    destination = actor.rally
+    if actor.tasks:
+        activity, destination = _ACTIVITIES.get(actor.tasks[0].kind, "busy"), actor.tasks[0].cell
+    return OwnActor(
+        id=actor.id,
+        type=actor.kind.id,
+        cell=coordinates(actor.cell),
+        health=actor.percent,
+        activity=activity,
+        destination=coordinates(destination) if destination else None,
+        stance=actor.stance if actor.kind.guns else None,
+        passengers=len(actor.passengers),
+        repairing=actor.repairing,
+        powered_down=actor.powered_down,
+    )
+
+
+def _sighting(side: Side, glimpse: Glimpse, now: int) -> Sighting:
+    actor, cell, health, tick = glimpse
+    if actor.id in side.seen and actor.mask & side.visible:
+        cell, health, tick = actor.cell, actor.health, now
+    return Sighting(
+        id=actor.id,
+        type=actor.kind.id,
+        cell=coordinates(cell),
+        health=max(1, 100 * health // actor.kind.health),
+        owner="enemy",
+        seen_tick=tick,
+    )
+
+
+def _queues(side: Side) -> tuple[Queue, ...]:
+    queues = (
+        Queue(
+            name=name,
+            items=tuple(_queue_item(side, job) for job in jobs),
+            buildable=tuple(item for item in side.buildable if KINDS[item].queue == name),
+        )
+        for name, jobs in side.queues.items()
+    )
+    producing = {kind.queue for kind in KINDS.values() if side.owned[kind.producer]}
+    return tuple(queue for queue in queues if queue.name in producing)
+
+
+def _queue_item(side: Side, job: Job) -> QueueItem:
+    ticks = job.ticks or build_ticks(side, job.kind)
+    return QueueItem(
+        item=job.kind.id,
+        progress=100 * job.done // ticks,
+        remaining_ticks=(ticks - job.done) * (figures.LOW_POWER_SLOWDOWN if side.low_power else 1),
+        ready=job.ready and bool(job.kind.footprint),
+    )
+
+
+@lru_cache(maxsize=4)
+def _ore(mask: int) -> tuple[Cell, ...]:
+    return tuple(map(coordinates, cells_of(mask)))

@@ -1,0 +1,79 @@
+"""The clock: what happens in a tick, and in which order."""
+
+from decision_ra.engines.lite import figures, production
+from decision_ra.engines.lite.cpu.strategist import Strategist
+from decision_ra.engines.lite.damage import land_shots
+from decision_ra.engines.lite.maps import load_land
+from decision_ra.engines.lite.orders import carry_out
+from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.tasks import act
+from decision_ra.engines.lite.upkeep import MEND_TICKS, mend, take_stock
+from decision_ra.engines.lite.vision import LOOK_TICKS, look
+from decision_ra.engines.lite.world import World
+from decision_ra.game.setup import GameSetup
+from decision_ra.system.text import digest
+
+RULES_VERSION = 1
+"""Raised whenever the same orders could give another game. tests/lite/test_golden.py notices."""
+
+
+class Simulation:
+    def __init__(self, setup: GameSetup) -> None:
+        self.world = world = World(load_land(setup.map), setup.seed)
+        self.strategists = {
+            slot: Strategist(world, world.sides[slot], side.cpu)
+            for slot, side in setup.sides.items()
+            if side.cpu
+        }
+        for side in world.sides.values():
+            look(world, side)
+
+    def step(self) -> None:
+        world = self.world
+        world.tick = tick = world.tick + 1
+        sides = world.in_turn()
+        for side in sides:
+            self._give_orders(side)
+        for side in sides:
+            production.work(world, side)
+            for actor in side.agenda.pop(tick, ()):
+                if actor.wakes == tick:
+                    act(world, actor)
+        if tick in world.impacts:
+            land_shots(world)
+        if not tick % figures.GROWTH_TICKS:
+            world.ore.grow()
+        for side in sides:
+            self._tidy_up(side)
+
+    def state_hash(self) -> str:
+        world = self.world
+        state: list[object] = [world.tick, world.seed, list(world.ore.bales.values())]
+        for side in world.sides.values():
+            actors = (*side.units.values(), *side.buildings.values())
+            state += (
+                [(a.id, a.kind.id, a.point, a.health, a.wakes, a.bales, len(a.tasks)) for a in actors],
+                [[(job.kind.id, job.done) for job in jobs] for jobs in side.queues.values()],
+                (side.purse.cash, side.purse.stored, side.purse.earned, sorted(side.tally.items())),
+            )
+        return digest(repr(state))
+
+    def _give_orders(self, side: Side) -> None:
+        strategist = self.strategists.get(side.slot)
+        if strategist and strategist.thinks_at == self.world.tick:
+            strategist.think()
+        if side.orders:
+            orders, side.orders = side.orders, []
+            for order in orders:
+                carry_out(self.world, side, order)
+
+    def _tidy_up(self, side: Side) -> None:
+        world = self.world
+        if not world.tick % MEND_TICKS:
+            mend(world, side)
+        if side.base_changed:
+            take_stock(world, side)
+        if world.tick % LOOK_TICKS == 1:
+            look(world, side)
+            if side.base_changed:
+                take_stock(world, side)
