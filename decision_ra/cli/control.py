@@ -54,7 +54,7 @@ def pause(path: Folder) -> None:
 
 
 def resume(path: Folder) -> None:
-    """Let a paused game or tournament go on. A suspended or dead game is continued here."""
+    """Let a paused game or tournament go on. A suspended or dead one is continued here."""
     from decision_ra.match.control import is_live, requested, send
     from decision_ra.records.folder import GameFolder
 
@@ -63,6 +63,11 @@ def resume(path: Folder) -> None:
         from decision_ra.match.options import MatchOptions
 
         play_and_show(MatchOptions(out=path, resume=True))
+        return
+    if not is_live(path) and (path / "tournament.json").exists():
+        from decision_ra.cli.tournament_display import resume_and_show
+
+        resume_and_show(path)
         return
     _require_live(path)
     say("Going on." if requested(path) == "pause" else "It is running, and was not paused.")
@@ -109,4 +114,4 @@ def _how_to_go_on(path: Path) -> str:
 
     if GameFolder(path).config.exists():
         return f"To resume: run-match --resume --out {shlex.quote(str(path))}"
-    return "To resume, run the same tournament command again."
+    return f"To resume: decision-ra tournament --out {shlex.quote(str(path))}"

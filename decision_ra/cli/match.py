@@ -9,7 +9,7 @@ from decision_ra.cli import options
 
 _SPEC_HELP = (
     "The west's player: sonnet5, jev, gpt56terra, gemini38f, openrouter:MODEL, local:MODEL@URL, "
-    "cpu:beginner|easy|medium|normal, script:idle|rush|macro, agent:COMMAND or remote. Add '|Name' to name it."
+    "cpu:beginner|easy|medium|normal, script:idle|rush|macro, agent:COMMAND or remote. '|Name' names it."
 )
 
 

@@ -92,7 +92,9 @@ def plan_game(options: MatchOptions, game_id: str, backend: Backend) -> RuntimeC
     seated = {}
     for slot, player in players.items():
         name = f"{player.name} ({slot.upper()})" if same_name else player.name
-        seated[slot] = SeatedPlayer(**(dict(player) | {"name": name, "faction": factions[slot]}))
+        directory = str(player.working_folder()) if player.command else None
+        seating = {"name": name, "faction": factions[slot], "directory": directory}
+        seated[slot] = SeatedPlayer(**(dict(player) | seating))
     return RuntimeConfig(
         game_id=game_id,
         started_at=datetime.now(UTC).isoformat(timespec="seconds"),

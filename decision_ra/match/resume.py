@@ -5,7 +5,7 @@ from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.plan import find_factions, find_map, given_players, named_engine
-from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.config import PlayerConfig, RuntimeConfig, SeatedPlayer
 from decision_ra.system.text import digest
 
 
@@ -20,16 +20,26 @@ def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backen
     if options.factions is not None:
         for slot, faction in find_factions(backend, options.factions).items():
             _same_flag(f"player {slot}'s faction", config.players[slot].faction, faction)
-    for slot, player in given_players(options).items():
-        seated = config.players[slot]
-        if player.identity() != seated.identity():
-            _same_flag(f"player {slot}", seated.spec, player.spec)
-            for name, value in seated.settings:
-                now = getattr(player.settings, name)
-                _same_flag(f"player {slot}'s {name}", _brief(value), _brief(now))
-            _same_flag(f"player {slot}", seated.identity(), player.identity())
+    players = config.players | {
+        slot: _same_player(f"player {slot}", config.players[slot], player)
+        for slot, player in given_players(options).items()
+    }
     video = config.video if options.video is None else options.video
-    return config.model_copy(update={"limits": options.limits(config.limits), "video": video})
+    return config.model_copy(
+        update={"limits": options.limits(config.limits), "video": video, "players": players}
+    )
+
+
+def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedPlayer:
+    """Its server may have moved, and its key may be in another variable."""
+    if given.identity() != seated.identity():
+        _same_flag(who, seated.spec, given.spec)
+        for name, value in seated.settings:
+            _same_flag(f"{who}'s {name}", _brief(value), _brief(getattr(given.settings, name)))
+        _same_flag(who, seated.identity(), given.identity())
+    return seated.model_copy(
+        update={"spec": given.spec, "base_url": given.base_url, "settings": given.settings}
+    )
 
 
 def check_same_rules(config: RuntimeConfig, backend: Backend) -> None:

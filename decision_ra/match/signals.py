@@ -2,7 +2,8 @@
 
 import asyncio
 import signal
-from types import FrameType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from decision_ra.errors import Suspended
 from decision_ra.match.halt import SIGNAL_GRACE_S, Halt
@@ -12,19 +13,29 @@ from decision_ra.match.run import run_match
 from decision_ra.records.result import Result
 
 
-def run_match_blocking(options: MatchOptions, observer: Observer | None = None) -> Result:
-    halt = Halt()
-
-    def suspend(number: int, _: FrameType | None) -> None:
-        halt.ask(Suspended(f"Interrupted by {signal.Signals(number).name}.", "interrupted"), SIGNAL_GRACE_S)
-
+@contextmanager
+def on_stop_signals(handler: Callable[[str], None]) -> Iterator[None]:
+    """The handler gets the signal's name."""
     numbers = [signal.SIGINT, signal.SIGTERM]
     # Under nohup the hang-up is ignored, and must stay so.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
-    earlier = {number: signal.signal(number, suspend) for number in numbers}
+    earlier = {
+        number: signal.signal(number, lambda caught, _: handler(signal.Signals(caught).name))
+        for number in numbers
+    }
     try:
-        return asyncio.run(run_match(options, observer, halt=halt))
+        yield
     finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
+        for number, restored in earlier.items():
+            signal.signal(number, restored)
+
+
+def run_match_blocking(options: MatchOptions, observer: Observer | None = None) -> Result:
+    halt = Halt()
+
+    def suspend(name: str) -> None:
+        halt.ask(Suspended(f"Interrupted by {name}.", "interrupted"), SIGNAL_GRACE_S)
+
+    with on_stop_signals(suspend):
+        return asyncio.run(run_match(options, observer, halt=halt))

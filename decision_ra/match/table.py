@@ -70,12 +70,11 @@ class Table:
 
     def _intro(self, slot: Slot) -> Intro:
         config, seat = self._config, self._seats[slot]
-        own_prompt = config.players[slot].settings.prompt
         return Intro(
             game_id=config.game_id,
             engine=config.engine.name,
             slot=slot,
             max_ticks=config.limits.max_ticks,
-            system_prompt=f"{seat.system_prompt}\n\n{own_prompt}" if own_prompt else seat.system_prompt,
+            system_prompt=seat.system_prompt,
             guide=seat.guide,
-        )
+        ).with_own_prompt(config.players[slot].settings.prompt)

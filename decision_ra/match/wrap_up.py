@@ -56,7 +56,7 @@ async def _film(folder: GameFolder, observer: Observer, halt: Halt) -> None:
         raise
     except ArenaError as error:
         raise ArenaError(
-            f"The result is safe, but the video failed: {error} To try again: decision-ra render {folder.path}"
+            f"The result is safe, but the video failed: {error} To retry: decision-ra render {folder.path}"
         ) from error
     finally:
         cancelled = True

@@ -1,5 +1,7 @@
 """Choosing the driver for a player. Each is imported only when it plays."""
 
+import os
+
 from decision_ra.errors import Refused
 from decision_ra.players.protocol import Context, Driver
 from decision_ra.records.config import PlayerConfig
@@ -16,6 +18,8 @@ def create_driver(config: PlayerConfig, context: Context) -> Driver:
 
             return ScriptDriver(config)
         case "agent":
+            if os.name != "posix":
+                raise Refused("agent:COMMAND needs Linux, macOS or WSL. Here, use python:FILE.py:Class.")
             from decision_ra.players.agent.driver import AgentDriver
 
             return AgentDriver(config, context)
@@ -24,8 +28,8 @@ def create_driver(config: PlayerConfig, context: Context) -> Driver:
 
             return RemoteDriver(config, context)
         case "python":
-            raise Refused(
-                f"{config.name} is a Python object. Resume from Python: play_match(..., resume=True)."
-            )
+            from decision_ra.players.python import PythonDriver, load_player
+
+            return PythonDriver(load_player(config))
         case "cpu":
             raise Refused(f"{config.spec} lives inside the engine. Use a model, a script or an agent here.")

@@ -24,6 +24,11 @@ class Intro(Frozen):
     system_prompt: str
     guide: Guide
 
+    def with_own_prompt(self, prompt: str | None) -> "Intro":
+        return (
+            self.model_copy(update={"system_prompt": f"{self.system_prompt}\n\n{prompt}"}) if prompt else self
+        )
+
 
 class Turn(Frozen):
     turn: int

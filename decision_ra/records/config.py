@@ -1,5 +1,6 @@
 """runtime_config.json: all that is needed to repeat or resume a game. It holds no secret."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from decision_ra.game.base import Frozen, Slot
@@ -32,7 +33,12 @@ class PlayerConfig(Frozen):
     level: CpuLevel | None = None
     script: str | None = None
     command: tuple[str, ...] = ()
+    directory: str | None = None
+    """Where `command` was given, so that a resume from elsewhere finds it."""
     settings: ModelSettings = ModelSettings()
+
+    def working_folder(self) -> Path:
+        return Path(self.directory) if self.directory and Path(self.directory).is_dir() else Path.cwd()
 
     def identity(self) -> str:
         """Equal for two specs that are one player, whatever they are called or keyed."""

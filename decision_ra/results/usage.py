@@ -28,10 +28,10 @@ def model_use(calls: Sequence[Call], turns: Sequence[Decision]) -> ModelUse:
     usage = total_usage(calls) or Usage(cost_usd=0)
     latencies = sorted(row.latency_s for row in turns)
     failures = Counter(call.error for call in calls if call.error)
-    # A program's faults come without a call.
+    # A program's missed deadlines and unreadable lines come without a call.
     failures |= Counter(row.error for row in turns if row.error)
     return ModelUse(
-        calls=len(calls),
+        calls=sum(call.error != "crash" for call in calls),
         unpriced_calls=sum(call.usage is not None and call.usage.cost_usd is None for call in calls),
         latency_total_s=round(sum(latencies), 3),
         latency_p50_s=_percentile(latencies, 0.5),

@@ -1,0 +1,1 @@
+"""The guest's end of a game that is hosted elsewhere."""

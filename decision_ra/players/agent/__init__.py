@@ -1,0 +1,1 @@
+"""A program that plays over its standard input and output."""

@@ -1,0 +1,1 @@
+"""A player on another machine."""
