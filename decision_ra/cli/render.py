@@ -52,14 +52,12 @@ def _render(path: Path, options: "RenderOptions") -> None:
     from decision_ra.match.outputs import refresh_outputs
     from decision_ra.records.folder import GameFolder
     from decision_ra.render import render_game
-    from decision_ra.system.files import remove_scratch_files
 
     folder = GameFolder(path)
     folder.read_config()
     options.destination(folder)
     with hold_folder(path):
         folder.require_result()
-        remove_scratch_files(path)
         try:
             with progress("Filming") as update:
                 video = render_game(folder, options, update)

@@ -4,6 +4,8 @@ Little changes from one frame to the next, so converting only the blocks that di
 cheaper than ffmpeg's conversion of whole frames, and leaves it 3 MB a frame to read instead of 8.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,9 @@ Pixels = NDArray[np.uint32]
 BLOCK = 8
 """The sides of all that is painted are multiples of this, and its corner lies on even coordinates."""
 
+# So many blocks, and all that is computed from them, stay in the processor's cache.
+_BLOCKS_AT_ONCE = 500
+
 
 class Canvas:
     def __init__(self, size: tuple[int, int], background: int) -> None:
@@ -21,20 +26,25 @@ class Canvas:
         chroma = self._bytes[width * height :].reshape(2, height // 2, width // 2)
         self._planes = (self._bytes[: width * height].reshape(height, width), chroma[0], chroma[1])
         self._shown = np.full((height, width), background, np.uint32)
-        for plane, values in zip(self._planes, _to_yuv(self._shown[None, :2, :2]), strict=True):
+        for plane, values in zip(self._planes, _to_yuv(self._shown[:2, :2].copy()), strict=True):
             plane[:] = values.flat[0]
 
     def paint(self, pixels: Pixels, left: int, top: int) -> None:
-        height, width = pixels.shape
-        shown = self._shown[top : top + height, left : left + width]
-        rows, columns = _changed_blocks(shown, pixels)
-        if not rows.size:
-            return
-        blocks = _blocks(pixels, BLOCK)[rows, columns]
-        _blocks(shown, BLOCK)[rows, columns] = blocks
-        for plane, values, step in zip(self._planes, _to_yuv(blocks), (1, 2, 2), strict=True):
-            area = plane[top // step : (top + height) // step, left // step : (left + width) // step]
-            _blocks(area, BLOCK // step)[rows, columns] = values
+        bottom, right = top + pixels.shape[0], left + pixels.shape[1]
+        shown = self._shown[top:bottom, left:right]
+        changed_rows, changed_columns = _changed_blocks(shown, pixels)
+        source, copy = _blocks(pixels, BLOCK), _blocks(shown, BLOCK)
+        planes = [
+            _blocks(plane[top // step : bottom // step, left // step : right // step], BLOCK // step)
+            for plane, step in zip(self._planes, (1, 2, 2), strict=True)
+        ]
+        for start in range(0, changed_rows.size, _BLOCKS_AT_ONCE):
+            batch = slice(start, start + _BLOCKS_AT_ONCE)
+            where = changed_rows[batch], changed_columns[batch]
+            copy[where] = blocks = source[where]
+            side_by_side = np.ascontiguousarray(blocks.T).view(np.uint32)
+            for plane, values in zip(planes, _to_yuv(side_by_side), strict=True):
+                plane[where] = values.view(plane.dtype).T
 
     def yuv(self) -> memoryview:
         return self._bytes.data
@@ -43,32 +53,32 @@ class Canvas:
         return self._shown
 
 
-def _blocks(area: NDArray[np.generic], side: int) -> NDArray[np.generic]:
-    """A view, by block row and block column."""
-    return area.reshape(area.shape[0] // side, side, -1, side).swapaxes(1, 2)
+def _blocks(area: NDArray[Any], side: int) -> NDArray[Any]:
+    """A view by block row, block column and row within the block. Each such row is a single item."""
+    rows = area.view(f"V{side * area.itemsize}")
+    return rows.reshape(-1, side, rows.shape[1]).swapaxes(1, 2)
 
 
 def _changed_blocks(old: Pixels, new: Pixels) -> tuple[NDArray[np.intp], ...]:
     # Pixels are compared in pairs, and a block's four answers a row are then read as one number.
     differences = (old.view(np.uint64) != new.view(np.uint64)).view(np.uint32)
     by_block = np.bitwise_or.reduce(differences.reshape(-1, BLOCK, differences.shape[1]), axis=1)
-    return np.nonzero(by_block)
+    return np.divmod(np.flatnonzero(by_block != 0), by_block.shape[1])
 
 
-def _to_yuv(blocks: NDArray[np.generic]) -> tuple[NDArray[np.integer], ...]:
-    """BT.709 with limited range, in fixed point. Sums may wrap on the way, but end within 16 bits."""
-    channels = blocks.view(np.uint8)
-    blue, green, red = (channels[..., index::4].astype(np.uint16) for index in range(3))
-    luma = (47 * red + 157 * green + 16 * blue + 4224) >> 8
-    blue, green, red = _halve(blue), _halve(green), _halve(red)
-    return (
-        luma,
-        (32896 + 112 * blue - 26 * red - 86 * green) >> 8,
-        (32896 + 112 * red - 102 * green - 10 * blue) >> 8,
-    )
+def _to_yuv(pixels: Pixels) -> list[NDArray[np.uint8]]:
+    """BT.709 with limited range, in fixed point. Blue and red ride in one number, 16 bits apart."""
+    outer, green = pixels & 0xFF00FF, pixels >> 8 & 0xFF
+    luma = ((outer * (16 << 16 | 47) >> 16) + 157 * green + 4224) >> 8
+    outer, green = _sum_squares(outer), _sum_squares(green)
+    blue, red = outer & 0xFFFF, outer >> 16
+    towards_blue = (131584 + 112 * blue - 26 * red - 86 * green) >> 10
+    towards_red = (131584 + 112 * red - 102 * green - 10 * blue) >> 10
+    return [plane.astype(np.uint8) for plane in (luma, towards_blue, towards_red)]
 
 
-def _halve(channel: NDArray[np.uint16]) -> NDArray[np.uint16]:
-    pairs = channel[..., ::2] + channel[..., 1::2]
-    halved: NDArray[np.uint16] = (pairs[:, ::2] + pairs[:, 1::2] + 2) >> 2
-    return halved
+def _sum_squares(values: NDArray[Any]) -> NDArray[Any]:
+    """Of two by two pixels."""
+    pairs = values[::2] + values[1::2]
+    sums: NDArray[Any] = pairs[:, ::2] + pairs[:, 1::2]
+    return sums
