@@ -34,7 +34,7 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium):
-    """`open_page(path)` gives a page opened from disk. A script error, dialog or web request fails the test."""
+    """`open_page(path)` opens a page from disk. A script error, dialog or web request fails the test."""
     context = chromium.new_context(offline=True)
     context.set_default_timeout(DEADLINE_MS)
     faults = []

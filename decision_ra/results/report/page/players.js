@@ -25,7 +25,7 @@ function commandItem({ verb, rest, ok, message = "" }) {
     "li",
     { class: outcome },
     html("span", { role: "img", "aria-label": outcome }, ok ? "✓" : "✗"),
-    html("code", {}, ...(verb ? [html("b", {}, html("bdi", {}, verb))] : []), html("bdi", { dir: "ltr" }, rest)),
+    html("code", {}, ...(verb ? [html("b", {}, html("bdi", {}, verb)), "  "] : []), html("bdi", { dir: "ltr" }, rest)),
     html("p", {}, message),
   );
 }

@@ -1,0 +1,1 @@
+"""What lies under the armies: terrain, ore, scars and fog."""

@@ -1,0 +1,1 @@
+"""The shapes of things: small 3D models, built from convex solids."""

@@ -1,0 +1,170 @@
+"""Shots, from the muzzle's flash to the impact."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from decision_ra.engines.lite.painter import particles
+from decision_ra.engines.lite.painter.canvas import Canvas, Point
+from decision_ra.engines.lite.painter.effects import explode
+from decision_ra.engines.lite.painter.particles import chance
+from decision_ra.engines.lite.painter.pixels import Color, Sprite
+from decision_ra.engines.lite.scene import Scene, Shot
+
+# A frame of the usual video is five ticks, and anything briefer could fall between two.
+_FLASH_TICKS = 6
+_BOLT_TICKS = 16
+_TRAIL_TICKS = 22
+_GUN_HEIGHT = 0.27
+_COIL_HEIGHT = 1.0
+
+
+class _Flight:
+    """One shot at one moment. Whatever it draws is left out where the viewer cannot see."""
+
+    def __init__(self, canvas: Canvas, shot: Shot, arms: "_Arms", tick: float, height: float) -> None:
+        self.canvas, self.shot, self.arms, self.tick = canvas, shot, arms, tick
+        self.age = tick - shot.fired
+        self.ticks = max(shot.lands - shot.fired, _FLASH_TICKS if arms.blast == 0 else 1)
+        self.share = self.age / self.ticks
+        self.seed = shot.fired + shot.start[0] + shot.start[1]
+        self.length = max(math.dist(shot.start, shot.end), 0.01)
+        self._muzzle = min(arms.muzzle / self.length, 0.5)
+        self._height = height
+
+    def at(self, share: float) -> Point:
+        """Where it appears when it has flown this share of its way."""
+        (x, y), (end_x, end_y) = self.shot.start, self.shot.end
+        along = self._muzzle + (1 - self._muzzle) * share
+        height = (
+            self._height * (1 - share) + 0.15 * share + self.arms.arc * self.length * 4 * share * (1 - share)
+        )
+        return x + (end_x - x) * along, y + (end_y - y) * along - height
+
+    def put(self, sprite: Sprite, share: float) -> None:
+        if self.canvas.sees(*(place := self.at(share))):
+            self.canvas.put(sprite, *place)
+
+    def shine(self, color: Color, radius: float, strength: float, share: float) -> None:
+        if self.canvas.sees(*(place := self.at(share))):
+            self.canvas.shine(particles.glow(color, radius * self.canvas.scale, strength), *place)
+
+    def stroke(self, color: Color, points: list[Point], width: float = 0) -> None:
+        for ends in pairwise(points):
+            if all(self.canvas.sees(*end) for end in ends):
+                self.canvas.line(color, ends, width)
+
+    def streak(self, color: Color, cells: float, width: float = 0) -> None:
+        if self.share < 1:
+            self.stroke(
+                color, [self.at(max(self.share - cells / self.length, 0)), self.at(self.share)], width
+            )
+
+    def trail(self, apart: float) -> list[tuple[float, float]]:
+        """The shares of the way that it has passed lately, each with an age from 0 to 1."""
+        count = math.ceil(self.length / apart)
+        ages = (
+            (step / count, (self.age - self.ticks * step / count) / _TRAIL_TICKS) for step in range(count + 1)
+        )
+        return [(share, age) for share, age in ages if 0 <= age < 1]
+
+
+def _bullet(flight: _Flight) -> None:
+    flight.streak((255, 236, 160), 0.8)
+    if 1 <= flight.share < 3:
+        flight.put(particles.puff(particles.DUST, 0.12 * flight.share * flight.canvas.scale, 0.6), 1)
+
+
+def _shell(flight: _Flight) -> None:
+    flight.streak((255, 170, 70), 1.3)
+    flight.streak((255, 248, 210), 0.4, 0.11)
+    if flight.share < 1:
+        flight.shine(particles.FIRELIGHT, 0.45, 0.7, flight.share)
+
+
+def _grenade(flight: _Flight) -> None:
+    if flight.share < 1:
+        flight.put(particles.puff(particles.SOOT, 0.16 * flight.canvas.scale, 1), flight.share)
+
+
+def _rocket(flight: _Flight) -> None:
+    size, scale = flight.arms.blast, flight.canvas.scale
+    for share, age in flight.trail(0.18 + 0.14 * size):
+        flight.put(
+            particles.puff(particles.STEAM, (0.1 + 0.12 * size) * (1 + age) * scale, 0.6 * (1 - age)), share
+        )
+    if flight.share < 1:
+        tail = max(flight.share - 0.55 * size / flight.length, 0)
+        flight.shine(particles.FIRELIGHT, 0.7 * size, 0.9, tail)
+        flight.put(particles.flash(0.3 * size * scale), tail)
+        flight.streak((250, 250, 245), 0.5 * size, 0.13 * size)
+
+
+def _flame(flight: _Flight) -> None:
+    for share, age in flight.trail(0.3):
+        radius = (0.2 + 0.35 * share) * flight.canvas.scale
+        flight.put(particles.fireball(radius, 0.1 + 0.9 * age, share), share)
+
+
+def _bolt(flight: _Flight) -> None:
+    if flight.age >= _BOLT_TICKS:
+        return
+    count = math.ceil(flight.length * 2.2) + 1
+    shares = [step / count for step in range(count + 1)]
+    for share in shares[::2]:
+        flight.shine(particles.ARCLIGHT, 0.9, 0.4, share)
+    for strand, (color, width) in enumerate((((110, 170, 255), 0.0), ((240, 250, 255), 0.1))):
+        seed = flight.seed + flight.age // 3 + 50 * strand
+        points = []
+        for share in shares:
+            (x, y), sway = flight.at(share), 0.75 if 0 < share < 1 else 0
+            points.append((x + sway * (chance(seed, share) - 0.5), y + sway * (chance(share, seed) - 0.5)))
+        flight.stroke(color, points, width)
+    for end in (0, 1):
+        flight.shine((200, 226, 255), 0.8, 1, end)
+
+
+@dataclass(frozen=True)
+class _Arms:
+    """Lengths are in cells."""
+
+    draw: Callable[[_Flight], None]
+    muzzle: float = 0
+    flash: float = 0
+    arc: float = 0
+    blast: float = 0
+
+
+_ARMS = {
+    "bullet": _Arms(_bullet, muzzle=0.45, flash=0.2),
+    "shell": _Arms(_shell, muzzle=0.9, flash=0.45, blast=0.6),
+    "flak": _Arms(_shell, muzzle=0.5, flash=0.3, blast=0.35),
+    "grenade": _Arms(_grenade, arc=0.25, blast=0.55),
+    "missile": _Arms(_rocket, muzzle=0.35, flash=0.25, arc=0.06, blast=0.6),
+    "rocket": _Arms(_rocket, flash=0.7, arc=0.2, blast=1.4),
+    "flame": _Arms(_flame, muzzle=0.35, blast=0.6),
+    "tesla": _Arms(_bolt),
+}
+
+
+def blast_radius(shot: Shot) -> float:
+    return _ARMS[shot.kind].blast if shot.kind in _ARMS else 0
+
+
+def draw_shots(canvas: Canvas, scene: Scene) -> None:
+    towers = {(figure.x + 0.5, figure.y + 0.5) for figure in scene.figures if figure.type in ("tsla", "ftur")}
+    for shot in scene.shots:
+        arms = _ARMS.get(shot.kind)
+        if arms is None or scene.tick - shot.lands > _TRAIL_TICKS + 20 * arms.blast:
+            continue
+        tower_height = _COIL_HEIGHT if shot.kind == "tesla" else 2 * _GUN_HEIGHT
+        flight = _Flight(
+            canvas, shot, arms, scene.tick, tower_height if shot.start in towers else _GUN_HEIGHT
+        )
+        arms.draw(flight)
+        if arms.flash and flight.age < _FLASH_TICKS:
+            flight.shine(particles.FIRELIGHT, 2.4 * arms.flash, 0.55, 0)
+            flight.put(particles.flash(arms.flash * canvas.scale), 0)
+        if arms.blast:
+            explode(canvas, shot.end, arms.blast, (scene.tick - shot.lands) / (16 + 20 * arms.blast))

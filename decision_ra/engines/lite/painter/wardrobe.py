@@ -1,0 +1,104 @@
+"""The sprites of units and buildings, each drawn when it is first needed."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Literal
+
+import numpy as np
+
+from decision_ra.engines.film import SIDE_COLORS
+from decision_ra.engines.lite.painter.models.design import Design
+from decision_ra.engines.lite.painter.models.industry import INDUSTRY
+from decision_ra.engines.lite.painter.models.infantry import INFANTRY, rifleman
+from decision_ra.engines.lite.painter.models.military import MILITARY, plain_building
+from decision_ra.engines.lite.painter.models.scenery import CHARRED, rubble
+from decision_ra.engines.lite.painter.models.solids import Model, placed, repainted, toppled
+from decision_ra.engines.lite.painter.models.vehicles import VEHICLES, plain_vehicle
+from decision_ra.engines.lite.painter.pixels import Sprite
+from decision_ra.engines.lite.painter.raycast import TILT, Rendering, render
+from decision_ra.engines.lite.replay import Look
+from decision_ra.game.base import Slot
+
+DESIGNS: dict[str, Callable[[], Design]] = {**VEHICLES, **INFANTRY, **INDUSTRY, **MILITARY}
+
+Pose = Literal["body", "turret", "stride", "spent", "lying", "rising", "wreck"]
+RISE_STEPS = 4
+
+
+class Outfit:
+    """One type of actor."""
+
+    def __init__(self, type_: str, look: Look, scale: float) -> None:
+        self.footprint = look.footprint
+        self.is_building = bool(look.footprint)
+        self.is_infantry = look.category == "infantry"
+        self.design = DESIGNS[type_]() if type_ in DESIGNS else self._plain_design()
+        self.facings = 8 if self.is_infantry else 32
+        corners = np.concatenate([solid.corners for solid in self.design.body])
+        self.top = float(np.min(corners[:, 1] - TILT * corners[:, 2]))
+        """Where its picture begins, in cells south of the place where a scene puts it."""
+
+        rows = [y for y, row in enumerate(look.footprint) if "x" in row] or range(len(look.footprint))
+        self.width = len(look.footprint[0]) if self.is_building else 0.55 if self.is_infantry else 1.0
+        self.middle = (self.width / 2, (rows[0] + rows[-1] + 1) / 2) if self.is_building else (0, 0)
+        """From the place where a scene puts it."""
+        self.front = max((y + 0.5 for y, row in enumerate(look.footprint) if set(row) == {"x"}), default=0)
+        """A unit further south than this is drawn in front of it."""
+
+        self._scale = scale
+        self.sprite = cache(self._sprite)
+        self._rendering = lru_cache(64)(self._render)
+
+    def facing_step(self, degrees: float) -> int:
+        return round(degrees * self.facings / 360) % self.facings
+
+    def _plain_design(self) -> Design:
+        if self.is_building:
+            return plain_building(self.footprint)
+        return rifleman() if self.is_infantry else plain_vehicle()
+
+    def _sprite(
+        self, owner: Slot, pose: Pose, facing: int = 0, step: int = 0, brightness: float = 1
+    ) -> Sprite:
+        return self._rendering(pose, facing, step).sprite(SIDE_COLORS[owner], brightness)
+
+    def _render(self, pose: Pose, facing: int, step: int) -> Rendering:
+        model = placed(self._model(pose, step), degrees=facing * 360 / self.facings)
+        if pose == "turret":
+            mount = min(float(solid.corners[:, 2].min()) for solid in model)
+            return render(model, self._scale, floor=mount * (0.6 if self.is_building else 1), outline=0.55)
+        return render(model, self._scale, outline=0.45 if self.is_building or pose == "wreck" else 0.8)
+
+    def _model(self, pose: Pose, step: int) -> Model:
+        design = self.design
+        match pose:
+            case "body":
+                return design.body
+            case "turret":
+                return design.turret
+            case "stride":
+                return design.strides[step]
+            case "spent":
+                return design.spent
+            case "lying":
+                return toppled(design.body)
+            case "rising":
+                return placed(design.body, size=(1, 1, (step + 0.5) / RISE_STEPS))
+            case "wreck" if self.is_building:
+                return rubble(np.random.default_rng(0), self.footprint)
+            case "wreck":
+                hull, turret = design.spent or design.body, placed(design.turret, (0.1, 0.1, 0), 50)
+                return placed(
+                    repainted(hull, CHARRED[1]) + repainted(turret, CHARRED[0]), size=(0.9, 0.9, 0.7)
+                )
+
+
+class Wardrobe(dict[str, Outfit]):
+    def __init__(self, looks: dict[str, Look], scale: float) -> None:
+        self._looks = looks
+        self._scale = scale
+
+    def __missing__(self, type_: str) -> Outfit:
+        look = self._looks.get(type_) or Look(name=type_, category="other")
+        self[type_] = Outfit(type_, look, self._scale)
+        return self[type_]

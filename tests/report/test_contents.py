@@ -1,0 +1,61 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from decision_ra.errors import Refused
+from decision_ra.records.folder import GameFolder
+from decision_ra.records.log import Usage
+from decision_ra.results.report import write_report
+from decision_ra.results.report.fights import MOST_FIGHTS, Fight, big_fights
+from decision_ra.results.report.story import read_story
+from decision_ra.results.report.totals import totals
+from tests.report.games import decision, write_game
+
+
+def test_fights_are_the_costly_stretches_without_skirmishes():
+    losses = [0, 100, 0, 0, 0, 0, 3000, 5000, 0, 0, 0, 0, 0, 2000]
+    assert big_fights(losses) == [Fight(6, 7, 8000), Fight(13, 13, 2000)]
+
+
+@given(st.lists(st.sampled_from([0, 0, 100, 900, 7000]), max_size=60))
+def test_fights_never_overlap_and_count_what_was_lost(losses):
+    fights = big_fights(losses)
+    turns = [turn for fight in fights for turn in range(fight.first, fight.last + 1)]
+    assert turns == sorted(set(turns))
+    assert bool(fights) == any(losses)
+    assert len(fights) <= MOST_FIGHTS
+    assert all(fight.value == sum(losses[fight.first : fight.last + 1]) for fight in fights)
+
+
+def test_a_turn_cut_short_by_a_crash_is_left_out(tmp_path):
+    game = write_game(tmp_path, turns=2, finished=False)
+    with game.decisions.open("a") as log:
+        log.write(decision(3, "a").model_dump_json() + '\n{"turn": 3, "ti')
+    assert read_story(game, None).ticks == [1, 201]
+
+
+def test_cost_counts_an_estimate_where_the_provider_gave_none(tmp_path):
+    unpriced = {"usage": Usage(estimated_cost_usd=0.5)}
+    game = write_game(tmp_path, turns=3, finished=False, cpu="b", changes=lambda turn, slot: unpriced)
+    story = read_story(game, None)
+    assert story.sides["a"].spent == [0.5, 1, 1.5]
+    assert totals(story, None)["Cost so far"] == {"a": "$1.50", "b": "\N{EN DASH}"}
+
+
+def test_a_draw_between_cpus_has_no_rows_about_models(tmp_path):
+    page = write_report(write_game(tmp_path, turns=2, cpu="ab", winner=None)).read_text(encoding="utf-8")
+    assert "<h1>Draw</h1>" in page
+    assert "Model calls" not in page
+
+
+def test_a_folder_without_a_game_is_refused(tmp_path):
+    with pytest.raises(Refused, match="holds no game"):
+        write_report(GameFolder(tmp_path))
+
+
+def test_the_report_needs_no_heavy_library():
+    script = "import sys, decision_ra.results.report; print({'numpy', 'pygame', 'openai'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

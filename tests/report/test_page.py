@@ -1,0 +1,169 @@
+import subprocess
+
+import imageio_ffmpeg
+import pytest
+from playwright.sync_api import expect
+
+from decision_ra.results.report import write_report
+from tests.report.games import decision, write_game
+from tests.support.browser import PHONE, overflows_sideways
+
+MARKUP = [
+    "</script><script>alert(1)</script>",
+    "<!--<script>",
+    "<img src=x onerror=alert(1)><u id=injected>",
+    "</title></style></pre>{{ 7 * 7 }} &amp; \"'",
+    "\u2069\u202eשלום \u2028 \x00 🚀",
+]
+
+
+def with_failures(turn, slot):
+    if (turn, slot) in ((5, "b"), (18, "a")):
+        return {"error": "timeout", "error_detail": "Waited 300 s.", "commands": [], "results": []}
+    return {"thoughts": "Send the Mammoth (4tnk) east."} if (turn, slot) in ((7, "a"), (20, "b")) else {}
+
+
+def add_video(folder, seconds):
+    source = ["-f", "lavfi", "-i", f"color=s=32x18:r=5:d={seconds}"]
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *source, "-pix_fmt", "yuv420p", folder.video]
+    subprocess.run(command, check=True)
+
+
+def expect_turn(page, turn):
+    expect(page.locator("#slider")).to_have_value(str(turn))
+
+
+def wait_for_video(page):
+    page.wait_for_function(
+        "document.querySelector('video').readyState > 0 && !document.querySelector('video').seeking"
+    )
+
+
+@pytest.fixture
+def game(tmp_path):
+    return write_game(tmp_path / "game", changes=with_failures)
+
+
+def test_a_turn_shows_all_that_both_players_saw_and_wrote(game, open_page):
+    page = open_page(write_report(game))
+    expect(page.locator("h1")).to_have_text("Ann wins on score")
+    expect(page.locator("#no-video")).to_contain_text("decision-ra render")
+
+    page.locator("#slider").fill("12")
+
+    expect(page.locator("#position")).to_have_text("Turn 12 of 30 · 1:28 · tick 2201")
+    for slot in "ab":
+        panel, row = page.locator(f"#player-{slot}"), decision(12, slot)
+        assert panel.locator(".thoughts").text_content() == row.thoughts
+        for key in ("briefing", "reply", "reasoning"):
+            assert panel.locator(f"[data-text={key}] pre").text_content() == getattr(row, key)
+        expect(panel.locator(".accepted")).to_have_text("✓train item=e1 count=12Queued.")
+        expect(panel.locator(".refused")).to_contain_text("No such item.")
+        assert page.locator(f"#prompt-{slot} pre").text_content() == "Win."
+    readings = ["9,600", "8,400", "3,600", "2,400", "1,500", "1,500", "$0.12", "$0.12"]
+    expect(page.locator(".chart output")).to_have_text(readings)
+    expect(page.locator(".chart .line")).to_have_count(8)
+
+
+def test_fights_failures_search_charts_and_keys_move_the_slider(game, open_page):
+    page = open_page(write_report(game), fragment="#turn=3")
+    expect_turn(page, 3)
+    for key, turn in [("f", 10), ("f", 22), ("Shift+F", 10), ("e", 18), ("e", 5), ("ArrowRight", 6)]:
+        page.keyboard.press(key)
+        expect_turn(page, turn)
+
+    page.locator("#failures button").first.click()
+    expect(page.locator("#player-b .fault")).to_contain_text("Waited 300 s.")
+    expect(page.locator("#player-a .fault")).to_be_hidden()
+    page.locator("#fights button").last.click()
+    expect_turn(page, 22)
+    page.locator(".plot").first.click(position={"x": 5, "y": 50})
+    expect_turn(page, 1)
+
+    page.keyboard.press("/")
+    page.keyboard.insert_text("mammoth (4")
+    expect(page.locator("#match-count")).to_have_text("2 matches")
+    page.keyboard.press("Enter")
+    expect(page.locator("#player-a .thoughts mark")).to_have_text("Mammoth (4")
+    page.locator("#matches button").last.click()
+    expect_turn(page, 20)
+    page.wait_for_function("location.hash === '#turn=20'")
+
+
+def test_the_slider_and_the_video_follow_each_other(game, open_page):
+    add_video(game, 30)
+    page = open_page(write_report(game))
+    wait_for_video(page)
+    video = page.locator("video")
+
+    page.locator("#slider").fill("12")
+    wait_for_video(page)
+    assert video.evaluate("video => video.currentTime") == pytest.approx(2201 / 150, abs=0.001)
+    expect_turn(page, 12)
+
+    video.evaluate("video => { video.currentTime = 21 }")
+    expect_turn(page, 16)
+
+    page.locator("#slider").fill("28")  # This video ends at turn 23.
+    wait_for_video(page)
+    expect_turn(page, 28)
+
+    page.locator("#slider").fill("1")
+    page.locator("#play").click()
+    page.wait_for_function("document.querySelector('#slider').valueAsNumber > 1")
+
+
+def test_a_report_copied_without_its_video_says_so(game, open_page):
+    game.video.touch()
+    report = write_report(game)
+    game.video.unlink()
+    page = open_page(report)
+    expect(page.locator("#no-video")).to_be_visible()
+    page.locator("#next").click()
+    expect_turn(page, 2)
+
+
+def test_what_players_wrote_stays_text_and_fits_a_phone(tmp_path, open_page):
+    text = " ".join(MARKUP) + "W" * 300
+    texts = dict.fromkeys(
+        ("thoughts", "reasoning", "notes", "briefing", "reply", "error_detail", "model"), text
+    )
+    commands = [{"type": text, text: [text]}, text, None]
+    results = [{"ok": False, "message": text}] * 3
+    game = write_game(
+        tmp_path,
+        turns=2,
+        names={"a": text, "b": MARKUP[1]},
+        prompt="\n" + MARKUP[3],
+        changes=lambda turn, slot: {**texts, "commands": commands, "results": results, "error": "unreadable"},
+    )
+    page = open_page(write_report(game), PHONE)
+    page.locator("#search").fill("<img")
+    page.evaluate("document.querySelectorAll('details').forEach(section => section.open = true)")
+
+    expect(page.locator("#matches li")).to_have_count(4)
+    assert page.locator("#injected, img").count() == 0
+    for selector in (".thoughts", "[data-text=reply] pre", "[data-text=briefing] pre", ".commands p"):
+        assert page.locator(f"#player-b {selector}").first.text_content() == text
+    assert page.locator("#prompt-a pre").text_content() == "\n" + MARKUP[3]
+    assert page.title().startswith(MARKUP[0])
+    assert "\u202e" not in page.locator("h1").text_content()
+    assert not overflows_sideways(page)
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_an_unfinished_game(tmp_path, open_page, turns):
+    page = open_page(write_report(write_game(tmp_path, turns=turns, finished=False, cpu="b")), PHONE)
+    expect(page.locator("h1")).to_have_text("Unfinished game")
+    assert page.get_by_text("No turn has been played").count() == 1 - turns
+    assert page.get_by_text("The engine's own AI plays this side").count() == turns
+    assert "NaN" not in page.locator("main").inner_html()
+    assert not overflows_sideways(page)
+
+
+def test_a_long_game_puts_one_turn_on_the_page(tmp_path, open_page):
+    page = open_page(write_report(write_game(tmp_path, turns=1500)), fragment="#turn=1500")
+    expect(page.locator("#player-b .thoughts")).to_have_text("Plan b1500.")
+    assert page.locator("main *").count() < 1000
+    page.locator("#search").fill("plan")
+    expect(page.locator("#match-count")).to_have_text("3,000 matches, 200 listed")
