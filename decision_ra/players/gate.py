@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -36,7 +36,7 @@ async def call_slot(limit: CallLimit | None, provider: str) -> AsyncIterator[Non
         slot.release()
 
 
-async def _acquire_one(locks: list[BaseFileLock]) -> BaseFileLock:
+async def _acquire_one(locks: Sequence[BaseFileLock]) -> BaseFileLock:
     while True:
         for lock in locks:
             with suppress(Timeout):

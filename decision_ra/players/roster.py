@@ -27,7 +27,7 @@ _SETTINGS_APPLY_TO = {
     "reasoning_effort": _MODELS,
     "max_tokens": _MODELS,
     "provider": ("openrouter",),
-    "prompt_file": (*_MODELS, "agent", "remote"),
+    "prompt_file": (*_MODELS, "agent", "python", "remote"),
     "key_variable": _MODELS,
     "extra_body": _MODELS,
 }
@@ -129,7 +129,7 @@ def _settings(entry: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "provider" in entry:
         settings["provider"] = _text(entry, "provider")
     if "prompt_file" in entry:
-        settings["prompt"] = _prompt(folder / Path(_text(entry, "prompt_file")).expanduser())
+        settings["prompt"] = _prompt(folder / _text(entry, "prompt_file"))
     if "key_variable" in entry:
         settings["key_variable"] = _key_variable(_text(entry, "key_variable"))
     if "extra_body" in entry:

@@ -18,7 +18,9 @@ MAX_NAME_LENGTH = 48
 MAX_SPEC_LENGTH = 20_000
 CPU_LEVELS: tuple[CpuLevel, ...] = get_args(CpuLevel)
 
-_FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND or remote"
+_FORMS = (
+    "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS or remote"
+)
 _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
 _MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
 _LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
@@ -122,12 +124,21 @@ def _agent(text: str) -> PlayerConfig:
     return PlayerConfig(kind="agent", spec=f"agent:{shlex.join(command)}", name=name, command=tuple(command))
 
 
+def _python(text: str) -> PlayerConfig:
+    target, _, class_name = (part.strip() for part in text.rpartition(":"))
+    if not target or not target.isprintable() or not class_name.isidentifier():
+        raise Refused("A Python player needs a file or module and a class, as in python:my_bot.py:MyBot")
+    spec = f"python:{target}:{class_name}"
+    return PlayerConfig(kind="python", spec=spec, name=class_name, command=(target, class_name))
+
+
 _PARSERS: dict[str, Callable[[str], PlayerConfig]] = {
     "openrouter": _openrouter,
     "local": _local,
     "cpu": _cpu,
     "script": _script,
     "agent": _agent,
+    "python": _python,
 }
 
 

@@ -16,7 +16,7 @@ def clean_base_url(text: str, what: str) -> str:
         usable = False
     if not usable or " " in text or not text.isprintable():
         raise Refused(f"{what} is not a web address. Write it like http://localhost:11434/v1")
-    if "@" in url.netloc or url.query or url.fragment:
+    if "@" in text or url.query or url.fragment:
         raise Refused(
             f"{what} must not hold a user, a password or a query, since it is recorded with the game. "
             "Put the server's key in an environment variable, and name that as key_variable in a roster."

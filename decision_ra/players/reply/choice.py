@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from decision_ra.players.reply.limits import MAX_COMMANDS
 from decision_ra.players.reply.scan import Candidate, Scan, has_words
 
 _HEDGE = re.compile(
-    r"\b(?:could|might|maybe|perhaps|draft|option|example|alternative(?:ly)?|considered|next turn|later)\b"
+    r"\b(?:could|might|maybe|perhaps|draft|option|example|alternative(?:ly)?|considered|next turn|later"
+    r"|(?:then|next|afterwards),? (?:I|we)(?: will|'ll))\b"
     r"[^.!?\n]{0,30}[\s`]*(?:json\s*)?\Z",
     re.IGNORECASE,
 )
@@ -32,24 +34,39 @@ def final_orders(scan: Scan, *, cut_off: bool) -> Candidate:
             if scan.ends_in_thinking
             else 'it holds no JSON object with "commands"'
         )
-    chosen, *later = _joined(scan.candidates)
-    doubt, after = False, scan.after
-    for candidate in later:
-        if _SECOND_THOUGHTS.search(candidate.before) or _is_hedged(chosen):
-            chosen, doubt = candidate, False
-        elif chosen.orders.labelled and not candidate.orders.labelled:
-            continue
-        elif _is_hedged(candidate):
-            doubt = has_words(chosen.before)
-        else:
-            chosen, doubt = candidate, chosen.lone and candidate.lone
-    if doubt:
-        raise Undecided("it holds several sets of commands, and none is clearly the final one")
+    chosen = _last_standing(list(_joined(scan.candidates)))
     unfinished = cut_off or scan.ends_in_thinking or chosen.ending == "cut"
-    amid_prose = has_words(chosen.before) and has_words(after) and chosen.ending == "closed"
-    if _SECOND_THOUGHTS.search(after) or (unfinished and (amid_prose or _is_hedged(chosen))):
+    amid_prose = has_words(chosen.before) and has_words(scan.after) and chosen.ending == "closed"
+    if _SECOND_THOUGHTS.search(scan.after) or (unfinished and (amid_prose or _is_hedged(chosen))):
         raise Undecided("it holds a draft, but no final JSON object")
     return chosen
+
+
+def _last_standing(candidates: list[Candidate]) -> Candidate:
+    chosen, *later = candidates
+    opens_reply, doubt = not has_words(chosen.before), False
+    for candidate in later:
+        fragment = not candidate.orders.labelled
+        if chosen.ending == "broken" and fragment:
+            doubt = True  # It is probably the rest of the broken one.
+        elif _SECOND_THOUGHTS.search(candidate.before) or _is_hedged(chosen):
+            chosen, opens_reply, doubt = candidate, False, False
+        elif _is_hedged(candidate) or (fragment and _quotes(candidate, chosen)):
+            doubt |= not (opens_reply or (fragment and chosen.orders.labelled)) or chosen.lone
+        else:
+            doubt = candidate.lone or (fragment and not candidate.orders.commands)
+            chosen, opens_reply = candidate, False
+    if doubt and not (chosen.ending == "broken" and chosen.orders.commands is None):
+        raise Undecided("it holds several sets of commands, and none is clearly the final one")
+    return chosen
+
+
+def _quotes(candidate: Candidate, chosen: Candidate) -> bool:
+    """An explanation may repeat one of the commands."""
+    commands = candidate.orders.commands or ()
+    return (
+        candidate.lone and len(commands) == 1 and commands[0] in (chosen.orders.commands or ())[:MAX_COMMANDS]
+    )
 
 
 def _is_hedged(candidate: Candidate) -> bool:

@@ -12,6 +12,8 @@ MAX_PROSE_LENGTH = 20_000
 MAX_COMMANDS = 200
 MAX_COMMAND_LENGTH = 5_000
 MAX_DEPTH = 32
+MAX_PIECES = 2_000
+"""Separate JSON values and thinking blocks in one reply."""
 
 
 def storable(text: str, limit: int | None = None) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from decision_ra.players.reply.lenient import Ending, Parsed, parse_at
+from decision_ra.players.reply.limits import MAX_PIECES
 from decision_ra.players.reply.shapes import Orders, is_command, orders_in
 
 _TAGS = r"(?:\w{1,10}:)?(?:think|thinking|thought|reasoning|reflection|analysis|scratchpad|draft)"
@@ -22,8 +23,8 @@ _LANDMARK = re.compile(
     f"(?P<begins>{_THINKING_BEGINS})|(?P<ends>{_THINKING_ENDS})|{_JSON_BEGINS}", re.IGNORECASE
 )
 _END_OF_THINKING = re.compile(_THINKING_ENDS, re.IGNORECASE)
-_LABEL = re.compile(r"(?:commands|orders)\W{0,4}[:=][\s*`]*(?:json\s*)?\Z", re.IGNORECASE)
-_BEGINS_AS_A_REPLY = re.compile(r"""[\s\[{"']*+(?:thoughts|notes|commands|type)\b""", re.IGNORECASE)
+_LABEL = re.compile(r"(?:commands|orders|final)\W{0,4}[:=][\s*`]*(?:json\s*)?\Z", re.IGNORECASE)
+_BEGINS_AS_A_REPLY = re.compile(r"""[\s\[{"']{0,200}+(?:thoughts|notes|commands|type)\b""", re.IGNORECASE)
 _DECORATION = re.compile(r"```\w*|</?\w{1,20}>|<\|\w{1,20}\|>")
 
 
@@ -53,7 +54,11 @@ def has_words(prose: str) -> bool:
 def scan_reply(text: str) -> Scan:
     scan = Scan()
     at = prose_start = thinking_start = 0
+    pieces = 0
     while landmark := _LANDMARK.search(text, at):
+        pieces += 1
+        if pieces > MAX_PIECES:
+            return Scan()
         if landmark["begins"] or landmark["ends"]:
             start = landmark.end() if landmark["begins"] else thinking_start
             end = _END_OF_THINKING.search(text, landmark.start())
@@ -69,18 +74,23 @@ def scan_reply(text: str) -> Scan:
             continue
         parsed = parse_at(text, landmark.start())
         at = parsed.end
-        if parsed.guessed or parsed.ending != "closed":
-            # A draft that was broken off may have swallowed the end of the thinking.
-            swallowed = _END_OF_THINKING.search(text, landmark.start(), parsed.end)
-            if swallowed and _LANDMARK.search(text, swallowed.end()):
-                at = swallowed.start()
-                continue
+        if swallowed := _swallowed_end_of_thinking(text, landmark.start(), parsed):
+            at = swallowed.start()
+            continue
         if orders := _orders(text, prose_start, landmark.start(), parsed):
             before = text[prose_start : landmark.start()]
             scan.candidates.append(Candidate(orders, parsed.ending, before, is_command(parsed.value)))
             prose_start = at
     scan.after = text[prose_start:]
     return scan
+
+
+def _swallowed_end_of_thinking(text: str, start: int, parsed: Parsed) -> re.Match[str] | None:
+    """A draft that was broken off in a string runs on over the closing tag."""
+    if parsed.ending == "closed" and not parsed.guessed:
+        return None
+    tags = list(_END_OF_THINKING.finditer(text, start, parsed.end))
+    return tags[-1] if tags and _LANDMARK.search(text, tags[-1].end()) else None
 
 
 def _orders(text: str, prose_start: int, start: int, parsed: Parsed) -> Orders | None:

@@ -55,7 +55,7 @@ def _from_object(fields: dict[str, Any], parsed: Parsed, wrappers: int) -> Order
     if is_command(fields):
         if "properties" in fields:  # A schema, echoed.
             return None
-        return Orders(_commands([fields], parsed), thoughts, notes, labelled=False)
+        return Orders(_commands(fields, parsed), thoughts, notes, labelled=False)
     if (key := _wrapper_key(fields)) and (inner := orders_in(fields[key], parsed, wrappers + 1)):
         return replace(inner, thoughts=inner.thoughts or thoughts, notes=inner.notes or notes)
     if "thoughts" in fields or "notes" in fields:

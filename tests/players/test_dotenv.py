@@ -1,0 +1,69 @@
+import os
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from decision_ra.system.environment import load_dotenv_file
+from decision_ra.system.secrets import redact
+from tests.players.table import KEY
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    with mock.patch.dict(os.environ):
+        yield
+
+
+def load(text, encoding="utf-8", newline="\n"):
+    Path(".env").write_text(text, encoding, newline=newline)
+    return load_dotenv_file()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "OPENROUTER_API_KEY=%s",
+        "  export OPENROUTER_API_KEY = '%s'  ",
+        'OPENROUTER_API_KEY="%s" # mine',
+        "OPENROUTER_API_KEY=\u201c%s\u201d",
+        "OPENROUTER_API_KEY=\u200b%s\u00a0",
+        "set OPENROUTER_API_KEY=%s",
+        '$env:OPENROUTER_API_KEY = "%s"',
+        "# keys\n\nOPENROUTER_API_KEY=old\nOPENROUTER_API_KEY=%s",
+    ],
+)
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+)
+def test_it_reads_the_same_however_it_was_saved(line, encoding, newline):
+    assert load(f"{line % KEY}\nOTHER=a$b${{c}}\n", encoding, newline) == []
+    assert (os.environ["OPENROUTER_API_KEY"], os.environ["OTHER"]) == (KEY, "a$b${c}")
+
+
+def test_real_variables_win_and_the_losing_key_is_still_a_secret():
+    os.environ["OPENROUTER_API_KEY"] = "from-the-shell"
+    load(f"OPENROUTER_API_KEY={KEY}")
+    assert (os.environ["OPENROUTER_API_KEY"], redact(KEY)) == ("from-the-shell", "[key]")
+
+
+@pytest.mark.parametrize(
+    "name", ["OPENROUTER_KEY", "OPEN_ROUTER_API_KEY", "openrouter_api_key", "OPENROUTER_TOKEN"]
+)
+def test_a_near_miss_is_named(name):
+    (warning,) = load(f"{name}={KEY}\nOPENAI_API_KEY=x\nDATABASE_URL=y")
+    assert name in warning
+    assert warning.endswith("Did you mean OPENROUTER_API_KEY?")
+
+
+def test_a_bad_line_is_named_but_not_shown_and_the_rest_is_read():
+    warnings = load(f"\n\n{KEY}\nOPENROUTER_API_KEY: {KEY}\nOTHER=1")
+    assert [warning[:6] for warning in warnings] == ["Line 3", "Line 4"]
+    assert KEY not in str(warnings)
+    assert os.environ["OTHER"] == "1"
+
+
+def test_no_file_or_a_virtualenv_of_that_name_is_no_problem():
+    assert load_dotenv_file() == []
+    Path(".env").mkdir()
+    assert load_dotenv_file() == []

@@ -1,0 +1,94 @@
+import asyncio
+
+import pytest
+
+from decision_ra.errors import Refused
+from decision_ra.players.model import preflight
+from decision_ra.players.model.estimate import estimate_turn_cost
+from tests.players.table import Table
+from tests.support.chat_server import FAULTS, Raw, model_entry
+
+
+def test_the_cost_of_a_game_is_estimated_and_nothing_is_paid(serve):
+    server, table = serve(), Table()
+    table.check()
+    assert table.notices == ["test/model: estimated cost $1.20 for a full game of 150 turns."]
+    assert not server.requests
+
+
+def test_a_turns_cost_is_none_when_no_price_is_listed(serve):
+    server = serve(models=["test/model", model_entry("typesafe/jev-router", pricing={"prompt": "-1"})])
+    specs = ("openrouter:test/model", "jev", f"local:mine@{server.url}", "cpu:easy", "agent:bot")
+    costs = [asyncio.run(estimate_turn_cost(Table(spec).config)) for spec in specs]
+    assert costs == [pytest.approx(0.008), None, 0, 0, None]
+
+
+def test_a_rejected_key_is_refused(serve):
+    serve(key="another")
+    with pytest.raises(Refused, match=r"rejected the key.*OPENROUTER_API_KEY"):
+        Table().check()
+
+
+def test_a_spent_key_is_refused_unless_the_model_is_free(serve):
+    free = model_entry("test/model:free", pricing={"prompt": "0", "completion": "0"})
+    serve(models=["test/model", free], gets={"/key": Raw({"data": {"limit_remaining": 0}})})
+    Table("openrouter:test/model:free").check()
+    with pytest.raises(Refused, match="no credit"):
+        Table().check()
+
+
+def test_a_key_that_may_run_out_is_told(serve):
+    serve(gets={"/key": Raw({"data": {"limit_remaining": 0.5}})})
+    table = Table()
+    table.check()
+    assert table.told("only $0.50 left")
+
+
+@pytest.mark.parametrize(
+    "model", ["anthropic/claude-sonet-5", "claude-sonnet-5", "anthropic/claude-sonnet-5:free"]
+)
+def test_an_unknown_model_is_refused_with_near_ones(serve, model):
+    serve()
+    with pytest.raises(Refused, match="Did you mean anthropic/claude-sonnet-5"):
+        Table(f"openrouter:{model}").check()
+
+
+@pytest.mark.parametrize("model", ["test/model:nitro", "test/model-2026", "~test/latest"])
+def test_other_names_of_a_model_are_known(serve, model):
+    entry = model_entry("test/model", canonical_slug="test/model-2026")
+    serve(models=[entry], gets={"/model/~test/latest": Raw({"data": entry})})
+    table = Table(f"openrouter:{model}")
+    table.check()
+    assert table.told("$1.20")
+
+
+@pytest.mark.parametrize(
+    "answer", [*(FAULTS[name] for name in ("404", "503", "html", "reset", "stall")), Raw([1])]
+)
+def test_a_check_that_cannot_be_made_warns_and_the_game_goes_on(serve, monkeypatch, answer):
+    monkeypatch.setattr(preflight, "CHECK_TIMEOUT_S", 0.2)
+    serve(gets={"/key": answer, "/models": answer})
+    table = Table()
+    assert table.play().error is None
+    assert len(table.told("could not check")) == 2
+    assert table.told("assumed prices")
+
+
+def test_a_local_server_may_answer_to_a_name_that_it_does_not_list(serve):
+    server = serve(models=["llama3.2:latest"])
+    listed, unlisted = (Table(f"local:{model}@{server.url}") for model in ("llama3.2", "lama3"))
+    listed.check()
+    assert not listed.told("warning")
+    assert unlisted.play().error is None
+    assert unlisted.told("Did you mean llama3.2:latest")
+
+
+@pytest.mark.parametrize("effort", ["max", "none"])
+def test_an_effort_that_the_model_lacks_is_refused(serve, effort):
+    serve(
+        models=[
+            model_entry("test/model", reasoning={"supported_efforts": ["low", "high"], "mandatory": True})
+        ]
+    )
+    with pytest.raises(Refused, match="low, high"):
+        Table(reasoning_effort=effort).check()

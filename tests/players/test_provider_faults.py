@@ -1,0 +1,107 @@
+import gzip
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import pytest
+
+from decision_ra.errors import Suspended
+from decision_ra.players.model.outage import Outage, retry_after_s
+from tests.players.table import Table
+from tests.support.chat_server import COST, FAULTS, Raw, completion, error
+
+UNBILLED = [
+    *(FAULTS[name] for name in ("408", "429", "500", "502", "503", "504", "529", "in_flight_budget")),
+    *(FAULTS[name] for name in ("error_in_200", "html", "reset")),
+    error(429, inside_200=True),
+    Raw({"error": {"http_status": 404, "availability": {"retryable": True}}}, 404),
+    Raw({"error": "model is loading"}, 503),
+    Raw({"error": {"code": "server_error", "message": ["odd"]}}),
+    Raw("<html>Checking your browser</html>", 403),
+    Raw("x", 500, ending="flood"),
+    Raw({"id": "no choices"}),
+]
+MAYBE_BILLED = [
+    *(FAULTS[name] for name in ("error_in_choice", "whitespace", "cut_body", "cold_start")),
+    Raw("[" * 100_000),
+    Raw(b"\xff\xfe\x00"),
+    Raw(b"not gzip", headers={"Content-Encoding": "gzip"}),
+    Raw(gzip.compress(b"x" * 20_000_000, 1), headers={"Content-Encoding": "gzip"}),
+    completion(None),
+]
+
+
+@pytest.mark.parametrize(
+    ("fault", "billed"), [(f, False) for f in UNBILLED] + [(f, True) for f in MAYBE_BILLED]
+)
+def test_a_providers_fault_is_retried_visibly_and_costs_no_turn(serve, fault, billed):
+    server, table = serve(faults=[fault]), Table()
+    answer = table.play()
+    assert (answer.error, len(answer.commands)) == (None, 2)
+    assert table.ledger.errors == ["provider", None]
+    assert (table.ledger.calls[0].usage is not None) == billed
+    assert table.ledger.calls[1].usage.cost_usd == COST
+    assert server.requests[0].body == server.requests[1].body
+    assert len(table.told("Retrying in")) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause", "advice"),
+    [
+        ("401", "bad_key", "OPENROUTER_API_KEY"),
+        (error(401, inside_200=True), "bad_key", "OPENROUTER_API_KEY"),
+        ("402", "no_credit", "Add credit"),
+        (error(403, "Key limit exceeded (total limit)"), "no_credit", "Add credit"),
+        (error(403, "This model is not available in your region"), "rejected", "in your region"),
+        (error(400, "test/model is not a valid model ID"), "rejected", "model id"),
+        (Raw("", 307, {"Location": "/elsewhere"}), "rejected", "redirect"),
+    ],
+)
+def test_what_waiting_cannot_mend_suspends_at_once(serve, fault, cause, advice):
+    server, table = serve(faults=[fault]), Table()
+    with pytest.raises(Suspended, match=advice) as suspension:
+        table.play()
+    assert suspension.value.cause == cause
+    assert (len(server.requests), table.ledger.errors) == (1, ["provider"])
+
+
+def test_a_long_outage_suspends_and_a_resume_plays_the_turn(serve):
+    server, table = serve(FAULTS["503"]), Table(outage_limit=0.2)
+    with pytest.raises(Suspended, match="--outage-limit") as suspension:
+        table.play()
+    assert suspension.value.cause == "outage"
+    server.reply = completion()
+    assert table.play(calls=table.ledger.calls).error is None
+
+
+def test_a_server_that_is_down_is_an_outage_and_no_time_out(serve):
+    table = Table("local:m@http://127.0.0.1:1/v1", outage_limit=0.05)
+    with pytest.raises(Suspended, match="no connection"):
+        table.play()
+    assert set(table.ledger.errors) == {"provider"}
+
+
+def test_retry_after_is_waited_for(serve):
+    serve(faults=[error(429, retry_after="0.2")])
+    table = Table()
+    table.play()
+    assert table.told("Retrying in 0.2 s")
+
+
+def test_a_wait_past_the_limit_is_not_begun(serve):
+    serve(error(429, retry_after="86400"))
+    with pytest.raises(Suspended, match="86400 s"):
+        Table().play()
+
+
+def test_the_back_off_grows_to_a_cap_and_fills_the_limit():
+    outage = Outage(600)
+    waits = list(iter(lambda: outage.next_wait(0, None), None))
+    assert waits[:6] == sorted(waits[:6])
+    assert waits[0] <= 0.5
+    assert 20 < max(waits) <= 30
+    assert sum(waits) == pytest.approx(600)
+
+
+def test_retry_after_may_be_a_date_or_nonsense():
+    assert 3000 < retry_after_s(format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)) <= 3600
+    assert [retry_after_s(text) for text in ("7", "soon", "-1", "nan", "", None)] == [7, *[None] * 5]

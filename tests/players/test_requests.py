@@ -1,0 +1,160 @@
+import pytest
+
+from decision_ra.commander.schema import RESPONSE_SCHEMA
+from decision_ra.errors import Suspended
+from tests.players.table import BRIEFING, SYSTEM_PROMPT, Table
+from tests.support.chat_server import OPENING, Raw, completion, error, model_entry
+
+
+def formats(server):
+    return [request.body.get("response_format", {}).get("type") for request in server.requests]
+
+
+def test_the_default_request(serve):
+    server = serve()
+    Table().play(2)
+    first, second = (request.body for request in server.requests)
+    assert first == second
+    assert set(first) == {"model", "messages", "max_tokens", "response_format", "session_id"}
+    assert first["messages"] == [
+        {"role": "system", "content": SYSTEM_PROMPT},
+        {"role": "user", "content": BRIEFING},
+    ]
+    assert first["response_format"]["json_schema"] == {
+        "name": "reply",
+        "strict": True,
+        "schema": RESPONSE_SCHEMA,
+    }
+    assert first["max_tokens"] == 16_384
+
+
+def test_claudes_system_prompt_is_marked_for_caching(serve):
+    server = serve()
+    Table("sonnet5").play()
+    assert server.requests[0].body["messages"][0]["content"] == [
+        {"type": "text", "text": SYSTEM_PROMPT, "cache_control": {"type": "ephemeral"}}
+    ]
+
+
+def test_roster_settings_are_sent_in_each_servers_dialect(serve):
+    server = serve()
+    Table(reasoning_effort="low", max_tokens=900, provider="azure", extra_body={"top_p": 0.5}).play()
+    Table(f"local:test/model@{server.url}", reasoning_effort="low").play()
+    routed, local = (request.body for request in server.requests)
+    assert (routed["reasoning"], routed["max_tokens"], routed["top_p"]) == ({"effort": "low"}, 900, 0.5)
+    assert routed["provider"] == {"order": ["azure"], "allow_fallbacks": False}
+    assert set(local) == {"model", "messages", "max_tokens", "response_format", "reasoning_effort"}
+
+
+@pytest.mark.parametrize(
+    ("supported", "expected"),
+    [(["response_format"], "json_object"), (["max_tokens"], None), ([], "json_schema")],
+)
+def test_only_what_the_model_supports_is_sent(serve, supported, expected):
+    server = serve(models=[model_entry("test/model", supported_parameters=supported)])
+    table = Table(reasoning_effort="high")
+    table.play()
+    assert formats(server) == [expected]
+    assert ("reasoning" in server.requests[0].body) == (not supported) == (not table.told("is not sent"))
+
+
+@pytest.mark.parametrize(
+    "fields", [{"context_length": 8192}, {"top_provider": {"max_completion_tokens": 4096}}]
+)
+def test_the_token_limit_fits_the_model(serve, fields):
+    server = serve(models=[model_entry("test/model", **fields)])
+    Table().play()
+    assert server.requests[0].body["max_tokens"] == 4096
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "Provider returned error", raw="schema is too complex"),
+        error(400, "response_format is not available", inside_200=True),
+        error(404, "No endpoints found that can handle the requested parameters"),
+        error(500, "Failed to parse grammar"),
+        Raw({"detail": [{"msg": "Input should be 'text' or 'json_object'"}]}, 422),
+    ],
+)
+def test_a_refused_schema_steps_down_for_the_rest_of_the_game(serve, refusal):
+    server, table = serve(faults=[refusal]), Table()
+    assert table.play(2).error is None
+    assert formats(server) == ["json_schema", "json_object", "json_object"]
+    assert table.told("plain JSON")
+
+
+def test_a_request_that_is_never_accepted_suspends_with_the_users_settings_intact(serve):
+    server = serve(error(400, "Bad request"))
+    with pytest.raises(Suspended, match="Bad request") as suspension:
+        Table(reasoning_effort="low").play()
+    assert suspension.value.cause == "rejected"
+    assert formats(server) == ["json_schema", "json_object", None, None]
+    assert all("reasoning" in request.body for request in server.requests)
+
+
+def test_the_token_limit_is_renamed_when_the_server_asks(serve):
+    server = serve(faults=[error(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")])
+    Table(max_tokens=500).play()
+    assert server.requests[1].body["max_completion_tokens"] == 500
+    assert "max_tokens" not in server.requests[1].body
+
+
+def test_a_small_context_loses_the_default_token_limit_but_keeps_the_schema(serve):
+    overflow = error(400, "This model's maximum context length is 8192 tokens")
+    server = serve(lambda request: overflow if "max_tokens" in request.body else OPENING)
+    assert Table().play().error is None
+    assert formats(server) == ["json_schema"] * 2
+    with pytest.raises(Suspended, match="context"):
+        Table(max_tokens=9000).play()
+
+
+def test_a_corrective_request_that_overflows_the_context_leaves_the_reply_out(serve):
+    server = serve(faults=["prose", error(400, "the request exceeds the available context size")])
+    assert Table().play().error is None
+    assert not server.requests[2].is_corrective
+    assert "could not be read" in server.requests[2].briefing
+
+
+def test_what_the_provider_reports_is_recorded(serve):
+    usage = {
+        "prompt_tokens": 900,
+        "completion_tokens": 80,
+        "cost": 0.01,
+        "is_byok": True,
+        "cost_details": {"upstream_inference_cost": 0.2},
+        "prompt_tokens_details": {"cached_tokens": 700},
+        "completion_tokens_details": {"reasoning_tokens": 30},
+    }
+    reply = completion(usage=usage, provider="Azure", reasoning_details=[{"summary": "Why"}, {"data": "x"}])
+    serve(Raw(reply.body | {"model": "picked/model"}))
+    table = Table("jev")
+    answer = table.play()
+    assert (answer.model, answer.provider, answer.reasoning) == ("picked/model", "Azure", "Why")
+    assert list(table.ledger.calls[0].usage.model_dump().values()) == pytest.approx(
+        [900, 80, 700, 30, 0.21, 0.21]
+    )
+
+
+@pytest.mark.parametrize(("models", "estimate"), [(["test/model"], 0.0012), ([], 0.0045)])
+def test_an_unknown_cost_is_null_and_estimated(serve, models, estimate):
+    serve(completion(usage={"prompt_tokens": 1000, "completion_tokens": 100}), models=models)
+    table = Table()
+    table.play()
+    usage = table.ledger.calls[0].usage
+    assert (usage.cost_usd, usage.estimated_cost_usd) == (None, pytest.approx(estimate))
+
+
+def test_each_change_of_provider_is_told_once(serve):
+    serve(faults=[completion(provider=name) for name in ("A", None, "A", "B", "A", "B")])
+    table = Table()
+    table.play(6)
+    assert [len(table.told(words)) for words in ("changed", "from A to B", "from B to A")] == [2, 1, 1]
+
+
+@pytest.mark.parametrize(("counted", "warnings"), [(100, 1), (330, 0), (0, 0)])
+def test_a_cut_prompt_is_told_once(serve, counted, warnings):
+    serve(completion(usage={"prompt_tokens": counted}))
+    table = Table()
+    table.play(2)
+    assert len(table.told("cut")) == warnings
