@@ -20,13 +20,13 @@ _FAULTS = {
 
 
 def about_answer(answer: Answer) -> list[str]:
-    """An error's detail is left out: it may name a model, a path or a time."""
     notices = []
     if answer.error:
         fault = _FAULTS.get(answer.error, "No reply of yours came through last turn.")
         notices.append(f"{fault} No new commands were given.")
-    elif answer.error_detail:
-        notices.append("Part of your last reply was lost. Only the commands listed below were read.")
+    # Other details are not about the reply, and may name a provider or a wall-clock time.
+    if answer.error_detail and answer.error in (None, "unreadable", "truncated"):
+        notices.append(answer.error_detail)
     if answer.notes and len(answer.notes) > MAX_NOTES:
         notices.append(f"Your notes were cut to {MAX_NOTES} characters.")
     return notices

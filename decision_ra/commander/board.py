@@ -46,7 +46,16 @@ class Board:
             self.seen.others, key=lambda s: (self.terrain.facing(s.cell), s.type, s.health, s.seen_tick)
         )
         self.others = dict(sorted((self._other_ids.of(other.id), other) for other in others))
-        living = {name: [unit for unit in units if unit in self.own] for name, units in self.groups.items()}
+        self._tidy_groups()
+
+    def _tidy_groups(self) -> None:
+        """A unit that is neither to be seen nor lost may be in a transport, and stays in its group."""
+        gone = {self._own_ids.known(event.actor) for event in self.events if event.kind == "lost"}
+        carrying = any(actor.passengers for actor in self.seen.own)
+        living = {
+            name: [unit for unit in units if unit in self.own or (carrying and unit not in gone)]
+            for name, units in self.groups.items()
+        }
         self.notices += [f"Group {name} has no units left." for name, units in living.items() if not units]
         self.groups = {name: units for name, units in living.items() if units}
 

@@ -117,7 +117,7 @@ def _buildings(buildings: tuple[Building, ...], counts: dict[str, int] | None = 
     for building in sorted(buildings, key=lambda building: building.id):
         by_type.setdefault(building.type, []).append(_building(building))
     return [
-        (f"{counts[item]} " if counts else "") + f"{item} {', '.join(entries)}".rstrip()
+        (f"{counts[item]} " if counts and item in counts else "") + f"{item} {', '.join(entries)}".rstrip()
         for item, entries in by_type.items()
     ]
 

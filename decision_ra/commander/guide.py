@@ -25,12 +25,19 @@ def make_guide(rules: Rules, faction: str, terrain: Terrain, max_ticks: int) -> 
     made |= {into for item in made if (into := rules.actors[item].deploys_into)}
     kinds = sorted(
         (rules.actors[item] for item in made),
-        key=lambda kind: (_CATEGORY_ORDER.index(kind.category), kind.decoy, kind.cost, kind.id),
+        key=lambda kind: (
+            kind.queue != "building",
+            _CATEGORY_ORDER.index(kind.category),
+            kind.decoy,
+            kind.cost,
+            kind.id,
+        ),
     )
     ours = [kind for kind in kinds if kind.id in tech]
     products = {
         kind.id: Product(
             **_figures(kind, ours),
+            queue=kind.queue,
             build_seconds=seconds(kind.build_ticks),
             power=kind.power,
             needs=tech[kind.id],

@@ -18,6 +18,9 @@ class Numbering:
             self._numbers[engine_id] = (self._first_block + 2 * block) * BLOCK + position + 1
         return self._numbers[engine_id]
 
+    def known(self, engine_id: int) -> int | None:
+        return self._numbers.get(engine_id)
+
 
 def spans(ids: Iterable[int]) -> str:
     """As in `#3-6,9`."""

@@ -1,7 +1,5 @@
 """The map in a few lines: ore fields, the way to the enemy and its narrow places."""
 
-from collections.abc import Set
-
 from decision_ra.commander.geometry import middle, squared_distance
 from decision_ra.commander.terrain import STRAIGHT, Terrain, neighbours, walk
 from decision_ra.commander.view import Chokepoint, MapOverview, OreField
@@ -80,7 +78,7 @@ def _chokepoints(terrain: Terrain, way: list[Cell]) -> tuple[Chokepoint, ...]:
             others = [terrain.start, terrain.enemy_start, *(choke.cell for choke in found)]
             if all(squared_distance(cell, other) > CHOKE_SPACING**2 for other in others):
                 wall = {near for part in gap for near in neighbours(part)}
-                if _divides(wall, terrain.ground):
+                if _divides(wall, terrain):
                     found.append(Chokepoint(cell=cell, width=len(gap)))
                     ground -= wall
         if len(found) == known or len(found) >= MAX_CHOKEPOINTS:
@@ -105,8 +103,8 @@ def _gap(terrain: Terrain, cell: Cell) -> list[Cell]:
     return min(lines, key=len, default=[])
 
 
-def _divides(wall: set[Cell], ground: Set[Cell]) -> bool:
+def _divides(wall: set[Cell], terrain: Terrain) -> bool:
     """Whether going round the wall is a real detour, as it is not between two trees."""
-    rim = {near for cell in wall for near in neighbours(cell) if near in ground} - wall
+    rim = {near for cell in wall for near in neighbours(cell) if near in terrain.ground} - wall
     detour = 2 * MAX_CHOKE_WIDTH * STRAIGHT
-    return bool(rim) and not rim <= walk([min(rim)], ground - wall, detour).keys()
+    return bool(rim) and not rim <= walk([min(rim, key=terrain.facing)], terrain.ground - wall, detour).keys()

@@ -16,7 +16,7 @@ stops, you get a briefing and you reply with commands. Thinking costs no game ti
 between turns except your `notes`.
 
 # Winning
-- A side loses when it has no building and no MCV left. Walls and defences do not count.
+- A side loses when it has no building and no MCV left. Defences, walls and silos do not count.
 - At {limit} on the clock the higher score wins. Score is the cost of all you own plus the cost of all \
 enemy things you destroyed. Unspent credits do not count.
 
@@ -32,9 +32,9 @@ barracks or factory speeds up its queue.
 enemy. Give x, y to get the nearest legal spot to that place. To expand far away, deploy another MCV.
 - You may order an item whose prerequisites are only ordered so far: it is held, and starts by itself. So \
 one reply can hold a whole opening. Never repeat an order that is already under QUEUES.
-- Orders last until they are done or replaced. Units fire on enemy units in range by themselves, but do \
-not chase them or attack ordinary buildings unless you `attack` or their stance is attack_anything. New \
-units wait at their building's rally point until you send them on.
+- Orders last until they are done or replaced. Units fire on enemy units in range by themselves, and on \
+ordinary buildings only under `attack`, `attack_move` or the stance attack_anything, which also makes them \
+chase. New units wait at their building's rally point until you send them on.
 - Units travel at their own speeds, so a mixed army arrives in pieces unless you gather it on the way.
 - Fog of war: you see only what is near your units and buildings. Enemy buildings are remembered as last \
 seen, and enemy units for a minute.
@@ -107,12 +107,9 @@ def _item_lines(guide: Guide) -> list[str]:
         "Speed is in cells a second, range in cells. `dps` is damage a second to infantry, light armour, "
         "heavy armour, buildings and aircraft. `counters` are your units that beat it for the same money.",
     ]
-    category = None
-    for product in guide.products.values():
-        if product.category != category:
-            category = product.category
-            lines.append(f"## {category}")
-        lines.append(_item_line(product, _terms(product)))
+    for queue in dict.fromkeys(product.queue for product in guide.products.values()):
+        lines.append(f"## In the {queue} queue")
+        lines += [_item_line(p, _terms(p)) for p in guide.products.values() if p.queue == queue]
     lines += ["", "# Other things you may meet"]
     return lines + [_item_line(item, [item.category]) for item in guide.foreign.values()]
 

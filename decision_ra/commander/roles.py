@@ -9,7 +9,7 @@ ARTILLERY_RANGE = 9
 # What no figure in the rules tells.
 _REMARKS = {
     "dome": "sees far",
-    "fix": "mends vehicles sent to it with `repair`",
+    "kenn": "for dogs only",
     "iron": "support power: makes your vehicles invulnerable for a while",
     "pdox": "support power: teleports your vehicles for a while",
     "mslo": "support power: a nuclear strike",
@@ -33,7 +33,6 @@ _ABILITIES: dict[Ability, str] = {
     "harvest": "gathers ore by itself",
     "refine": "turns ore into credits",
     "capture": "can `capture`",
-    "heal": "heals",
     "hide": "hidden until it fires",
 }
 _PREY: dict[TargetClass, str] = {
@@ -52,6 +51,8 @@ def role(kind: ActorType) -> str:
         return "DECOY: only looks like the real building, and does nothing"
     parts = [_fighting_role(kind)] if is_armed(kind) else []
     parts += [text for ability, text in _ABILITIES.items() if ability in kind.abilities]
+    if "heal" in kind.abilities:
+        parts.append("mends vehicles sent to it with `repair`" if kind.is_structure else "heals")
     optional = {
         "blocks the way": kind.category == "wall",
         f"deploys into {kind.deploys_into}": kind.deploys_into and not kind.is_structure,

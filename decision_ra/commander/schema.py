@@ -12,7 +12,7 @@ COMMAND_FORMS: dict[str, str] = {
     "train": "item, [count]: queue infantry, vehicles, aircraft or ships",
     "cancel": "item, [count]: take the last `count` (default: all) out of the queue, with a refund",
     "move": "units, x, y, [queued]: go there without stopping to fight; use it to retreat",
-    "attack_move": "units, x, y, [queued]: go there, fighting the enemy units and defences on the way",
+    "attack_move": "units, x, y, [queued]: go there, fighting every enemy unit and building on the way",
     "attack": "units, target, [queued]: attack one enemy in sight, or a known enemy building",
     "stop": "units: drop their orders",
     "guard": "units, target: follow and protect a unit or building of yours",

@@ -91,7 +91,7 @@ def _resolve(part: Any, board: Board, busy: Container[int]) -> list[int]:
 def _resolve_word(word: str, board: Board, busy: Container[int]) -> list[int]:
     for name, units in (*board.groups.items(), *board.forces.items()):
         if fold(name) == fold(word):
-            return units
+            return _some([unit for unit in units if unit in board.own], f"{name} outside a transport")
     for form in singulars(word):
         if form in _CLASSES:
             units = [unit for unit, actor in board.own.items() if _CLASSES[form](board.kind(actor))]

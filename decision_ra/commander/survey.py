@@ -130,12 +130,17 @@ class Surveyor:
     def _unlocks(self) -> tuple[Unlock, ...]:
         """The items that are one building away."""
         standing = self._production.standing()
+        within_reach = {
+            *self._production.buildable,
+            *(self._board.kind(item).deploys_into for item in standing),
+        }
         unlocks: dict[str, list[str]] = {}
         for item in self._guide.products:
             missing = self._production.unmet(item, standing)
             if len(missing) == 1 and not self._board.kind(item).decoy:
-                keys = [key for key in missing[0] if key in self._production.buildable] or list(missing[0])
-                unlocks.setdefault(min(keys, key=lambda key: self._board.kind(key).cost), []).append(item)
+                keys = [key for key in missing[0] if key in within_reach]
+                if keys:
+                    unlocks.setdefault(min(keys, key=lambda key: self._board.kind(key).cost), []).append(item)
         return tuple(Unlock(building=building, items=tuple(items)) for building, items in unlocks.items())
 
     def _own_buildings(self) -> tuple[Building, ...]:

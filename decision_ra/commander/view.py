@@ -32,6 +32,7 @@ class Item(Frozen):
 class Product(Item):
     """An item that the player's faction can make."""
 
+    queue: QueueName | None
     build_seconds: int
     power: int
     needs: tuple[Requirement, ...]

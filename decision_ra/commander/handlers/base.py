@@ -36,7 +36,7 @@ def sell(command: Command, session: Session) -> str:
     production.sold.update(board.own[unit].id for unit in units)
     standing = production.standing()
     kinds = [board.kind(item) for item in standing]
-    if not any(kind.category == "building" or kind.deploys_into for kind in kinds):
+    if not any(kind.queue == "building" or kind.produces or kind.deploys_into for kind in kinds):
         command.remarks.append("That leaves you no building, which loses the game.")
     queued = dict.fromkeys(entry.item for queue in production.queues.values() for entry in queue)
     if lost := [item for item in queued if production.lacks(item, standing)]:

@@ -17,7 +17,7 @@ class Plan:
         """Kept in the notes from turn to turn."""
         self._thoughts: list[str] = []
         self._commands: list[dict[str, Any]] = []
-        self._ordered = {
+        self._ordered: dict[str | None, list[str]] = {
             queue.name: [batch.item for batch in queue.batches for _ in range(batch.count)]
             for queue in view.queues
         }
@@ -51,7 +51,7 @@ class Plan:
 
     def queue(self, name: str) -> list[str]:
         """With what this reply has ordered so far."""
-        return next((items for queue, items in self._ordered.items() if queue == name), [])
+        return self._ordered.get(name, [])
 
     def total(self, item: str) -> int:
         return self.owned(item) + sum(items.count(item) for items in self._ordered.values())
@@ -72,21 +72,25 @@ class Plan:
         return product is not None and all(any(map(self.total, choices)) for choices in product.needs)
 
     def order(self, item: str, count: int = 1, near: Cell | None = None) -> None:
-        category = self.guide.products[item].category
-        queue: Any = "defense" if item == "silo" else category
+        queue = self.guide.products[item].queue
         self._ordered.setdefault(queue, []).extend([item] * count)
-        kind = "build" if category in ("building", "defense") else "train"
+        kind = "build" if queue in ("building", "defense") else "train"
         self.command(kind, near, item=item, **({"count": count} if count > 1 else {}))
 
     def expect(self, item: str) -> None:
         """Count on a building that comes by other means than a queue."""
-        self._ordered.setdefault("ship", []).append(item)
+        self._ordered.setdefault(None, []).append(item)
 
     def spare_power(self) -> int:
         """Once all that is ordered stands."""
         ordered = self.queue("building") + self.queue("defense")
         coming = sum(self.guide.products[item].power for item in ordered if item in self.guide.products)
         return self.view.economy.power_provided - self.view.economy.power_drained + coming
+
+    def waypoint(self, tenths: int) -> Cell:
+        """That far along the way to the enemy."""
+        route = self.guide.map.route
+        return route[tenths - 1] if route else self.guide.map.start
 
     def strength(self, clusters: Iterable[Cluster | Force]) -> int:
         """The cost of their armed units, less for the wounded."""

@@ -1,0 +1,134 @@
+"""Moving an army with one decision a turn."""
+
+from math import dist
+
+from decision_ra.commander.geometry import place
+from decision_ra.commander.view import Building, Cluster, Force
+from decision_ra.game.base import Cell
+from decision_ra.players.script.plan import Plan
+
+TOGETHER = 10
+CONTACT = 14
+BASE_RADIUS = 13
+STRIDE = 8
+ARRIVED = 5
+NEAR_GOAL = 20
+SEARCH_GRID = 11
+SEARCH_PARTIES = 6
+DEFENCE_WORTH = 2
+"""A defence fights like this many times its cost in units."""
+
+
+class Army:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.forces = [force for force in plan.view.forces if plan.strength([force])]
+        self.strength = plan.strength(self.forces)
+        lead = max(self.forces, key=lambda force: plan.strength(self._around(force.cell)), default=None)
+        self.cell = lead.cell if lead else plan.guide.map.start
+        """Where the main body is."""
+        self.gathered = plan.strength(self._around(self.cell))
+        self._enemies = [cluster for cluster in plan.view.enemies if self._is_on_land(cluster)]
+
+    def _around(self, cell: Cell) -> list[Force]:
+        return [force for force in self.forces if dist(force.cell, cell) <= TOGETHER]
+
+    def _is_on_land(self, cluster: Cluster) -> bool:
+        items = (self._plan.item(some.type) for some in cluster.members)
+        return any(item and item.category in ("infantry", "vehicle") for item in items)
+
+    def raiders(self) -> list[Cluster]:
+        """Armed enemies near the base or the harvesters, the strongest first."""
+        view = self._plan.view
+        ours = [building.cell for building in view.buildings]
+        ours += [force.cell for force in view.forces if any(some.type == "harv" for some in force.members)]
+        return [
+            cluster
+            for cluster in self._enemies
+            if self._plan.strength([cluster])
+            and any(dist(cluster.cell, cell) <= BASE_RADIUS for cell in ours)
+        ]
+
+    def opposition(self) -> int:
+        """The strength of the units and defences that the main body faces."""
+        plan = self._plan
+        guns = [
+            item.cost * building.health // 100
+            for building in plan.view.enemy_buildings
+            if dist(building.cell, self.cell) <= CONTACT
+            and (item := plan.item(building.type))
+            and "infantry" in item.damage
+        ]
+        return plan.strength(self._in_contact()) + DEFENCE_WORTH * sum(guns)
+
+    def _in_contact(self) -> list[Cluster]:
+        return [cluster for cluster in self._enemies if dist(cluster.cell, self.cell) <= CONTACT]
+
+    def send(self, cell: Cell, kind: str = "attack_move", forces: list[Force] | None = None) -> None:
+        """Those that are not there yet."""
+        chosen = self.forces if forces is None else forces
+        labels = [force.label for force in chosen if dist(force.cell, cell) > 2 or force.activity != "idle"]
+        if labels:
+            self._plan.command(kind, cell, units=labels)
+
+    def gather(self, cell: Cell) -> None:
+        away = [
+            force for force in self.forces if dist(force.cell, cell) > ARRIVED and force.destination != cell
+        ]
+        self.send(cell, forces=away)
+
+    def attack(self) -> None:
+        plan = self._plan
+        if not self.forces:
+            return
+        if dist(self.cell, plan.guide.map.enemy_start) <= ARRIVED:
+            plan.memory["seen_base"] = 1
+        target = min(plan.view.enemy_buildings, key=self._effort, default=None)
+        if foes := [cluster for cluster in self._in_contact() if plan.strength([cluster]) or not target]:
+            foe = min(foes, key=lambda cluster: dist(cluster.cell, self.cell))
+            plan.think(f"Engaging the enemy at {place(foe.cell)}.")
+            self.send(foe.cell)
+        elif target and dist(target.cell, self.cell) <= NEAR_GOAL:
+            self._raze(target)
+        elif target or not plan.memory.get("seen_base"):
+            goal = target.cell if target else plan.guide.map.enemy_start
+            plan.think(f"Advancing on {place(goal)} in short hops, to arrive together.")
+            self.send(self._next_stop(goal))
+        else:
+            self._search()
+
+    def _effort(self, building: Building) -> float:
+        item = self._plan.item(building.type)
+        hard_to_reach = building.type in ("spen", "syrd") or item is None or item.category == "wall"
+        return dist(building.cell, self.cell) + 100 * hard_to_reach
+
+    def _raze(self, target: Building) -> None:
+        self._plan.think(f"Razing the {self._plan.name(target.type)} at {place(target.cell)}.")
+        self._plan.command("attack_move", target.cell, units="army")
+
+    def _next_stop(self, goal: Cell) -> Cell:
+        world = self._plan.guide.map
+        way = [world.start, *world.route, world.enemy_start]
+        here, there = (min(range(len(way)), key=lambda n: dist(way[n], cell)) for cell in (self.cell, goal))
+        ahead = [cell for cell in way[here + 1 : there + 1] if dist(cell, self.cell) >= STRIDE]
+        return ahead[0] if ahead and dist(self.cell, goal) > NEAR_GOAL else goal
+
+    def _search(self) -> None:
+        """Comb the map in small parties, from the enemy's start outwards."""
+        plan = self._plan
+        world = plan.guide.map
+        (left, top), (right, bottom) = world.top_left, world.bottom_right
+        half = SEARCH_GRID // 2
+        spots = [
+            (x, y)
+            for x in range(left + half, right, SEARCH_GRID)
+            for y in range(top + half, bottom, SEARCH_GRID)
+        ]
+        spots.sort(key=lambda cell: dist(cell, world.enemy_start))
+        idle = [
+            u for force in self.forces if force.activity == "idle" for some in force.members for u in some.ids
+        ]
+        plan.think("No enemy building is known, so the army combs the map.")
+        for party in range(min(SEARCH_PARTIES, len(idle))):
+            searched = plan.memory["searched"] = plan.memory.get("searched", 0) + 1
+            plan.command("attack_move", spots[(searched - 1) % len(spots)], units=idle[party::SEARCH_PARTIES])
