@@ -26,3 +26,6 @@ class FilmRequest:
 
 
 SIDE_COLORS: dict[Slot, tuple[int, int, int]] = {"a": (235, 64, 52), "b": (56, 148, 255)}
+
+LETTERBOX = (14, 16, 20)
+"""What fills a frame around the map."""

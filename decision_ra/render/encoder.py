@@ -20,8 +20,10 @@ _KEYFRAME_SECONDS = 8
 _PIPE_BYTES = 1 << 20
 _X264 = (
     "colorprim=bt709:transfer=bt709:colormatrix=bt709",
-    # Most of the picture stands still. Of the slower presets' tools only these pay for their time.
+    # Of the slower presets' tools only these pay for their time.
     "cabac=1:deblock=0,0:8x8dct=1",
+    # Most of the picture stands still, and stays as sharp as its keyframe.
+    "ipratio=2",
 )
 
 
@@ -47,7 +49,7 @@ def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
         format="mp4",
         vcodec="libx264",
         preset="ultrafast",
-        crf=23,
+        crf=24,
         maxrate=f"{kbits}k",
         bufsize=f"{kbits * 4}k",
         g=_KEYFRAME_SECONDS * fps,

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from decision_ra.engines.film import SIDE_COLORS
+from decision_ra.engines.film import LETTERBOX, SIDE_COLORS
 from decision_ra.game.base import Slot
 from decision_ra.render.text import Color, Pen
 
-BACKGROUND: Color = (14, 16, 20)
+BACKGROUND: Color = LETTERBOX
 PANEL: Color = (25, 28, 35)
 RULE: Color = (54, 59, 70)
 TEXT: Color = (236, 238, 242)
