@@ -34,6 +34,9 @@ _SETTINGS_APPLY_TO = {
 _KEYS = ("spec", "model", "name", *_SETTINGS_APPLY_TO)
 _SECTIONS = ("players", "presets")
 _RESERVED_FIELDS = ("model", "messages", "stream", "n")
+# What pasting from a web page or a chat leaves behind.
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d", ' ""', "\u200b")
 _PRESET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,47}")
 
 
@@ -52,7 +55,7 @@ def load_roster(path: Path | None) -> Roster:
 
 def _entries(path: Path) -> dict[str, dict[str, Any]]:
     try:
-        document = tomllib.loads(read_edited_file(path, "the roster"))
+        document = _parse(read_edited_file(path, "the roster"))
     except (ValueError, RecursionError) as error:
         raise Refused(
             f"Roster {path} is not valid TOML: {one_line(str(error), 200)}. "
@@ -72,6 +75,13 @@ def _entries(path: Path) -> dict[str, dict[str, Any]]:
                 raise Refused(f"Roster {path} defines '{one_line(preset, 48)}' twice. Rename one.")
             entries[preset.lower()] = {"spec": entry} if isinstance(entry, str) else entry
     return entries
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(_FENCE.sub("", text).translate(_TYPOGRAPHY))
 
 
 def _player(preset: str, entry: dict[str, Any], roster: Roster, folder: Path) -> PlayerConfig:

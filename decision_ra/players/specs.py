@@ -18,9 +18,7 @@ MAX_NAME_LENGTH = 48
 MAX_SPEC_LENGTH = 20_000
 CPU_LEVELS: tuple[CpuLevel, ...] = get_args(CpuLevel)
 
-_FORMS = (
-    "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS or remote"
-)
+_FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS, remote"
 _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
 _MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
 _LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
@@ -152,7 +150,7 @@ def _unknown_player(spec: str, roster: Roster) -> str:
     problem = f"There is no player {_shown(spec)}." if spec else "A player spec is empty."
     guess = _guess(spec, roster)
     hint = f" Did you mean {_shown(guess)}?" if guess else ""
-    return f"{problem}{hint} Give a preset ({', '.join(roster)}), {_FORMS}."
+    return f"{problem}{hint} Give a preset ({', '.join(roster)}) or one of {_FORMS}."
 
 
 def _guess(spec: str, roster: Roster) -> str | None:

@@ -18,8 +18,9 @@ def read_edited_file(path: Path, what: str) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise Refused(f"Cannot read {what} {path}: {error.strerror}. Check the path.") from None
+    except (OSError, UnicodeError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "this locale cannot spell its name"
+        raise Refused(f"Cannot read {what} {path}: {reason}. Check the path.") from None
     if len(content) > MAX_FILE_BYTES:
         raise Refused(f"Cannot read {what} {path}: it is over {MAX_FILE_BYTES:,} bytes. Check the path.")
     text = _decode(content).replace("\r\n", "\n").replace("\r", "\n")

@@ -35,7 +35,8 @@ def load_dotenv_file() -> list[str]:
         if name == KEY_VARIABLE or value.startswith("sk-or-"):
             keep_secret(value)
         if value and not os.environ.get(name):
-            os.environ[name] = value
+            # By way of bytes, since the locale may be ASCII.
+            os.environ[name] = os.fsdecode(value.encode())
     return [*warnings, *_misspelt(values)]
 
 

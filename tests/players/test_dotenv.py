@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -61,6 +63,16 @@ def test_a_bad_line_is_named_but_not_shown_and_the_rest_is_read():
     assert [warning[:6] for warning in warnings] == ["Line 3", "Line 4"]
     assert KEY not in str(warnings)
     assert os.environ["OTHER"] == "1"
+
+
+def test_an_ascii_locale_can_take_any_value():
+    Path(".env").write_text("OTHER=café", "utf-8")
+    code = (
+        f"import os, {load_dotenv_file.__module__} as e; e.load_dotenv_file(); print(os.environb[b'OTHER'])"
+    )
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | locale, text=True)
+    assert printed.strip() == str("café".encode())
 
 
 def test_no_file_or_a_virtualenv_of_that_name_is_no_problem():

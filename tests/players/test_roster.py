@@ -75,6 +75,11 @@ def test_it_reads_the_same_however_it_was_saved(load, encoding):
     assert load(ROSTER, encoding, "\r\n") == load(ROSTER)
 
 
+def test_it_reads_the_same_when_pasted_from_a_web_page(load):
+    pasted = ROSTER.replace(" = ", "\u00a0=\u00a0").replace('"quick"', "\u201cquick\u201d")
+    assert load(f"```toml\n{pasted}```\n") == load(ROSTER)
+
+
 def test_the_keys_of_every_entry_are_kept_from_children(load, monkeypatch):
     monkeypatch.setenv("TEAM_KEY", "the-teams-secret")
     load(ROSTER)

@@ -31,8 +31,8 @@ def parse(text):
         ("CPU: Normal", {"kind": "cpu", "spec": "cpu:normal", "level": "normal"}),
         ("Script:Rush|[red]<b>R's", {"kind": "script", "script": "rush", "name": "[red]<b>R's"}),
         (
-            "python: C:/bots/my.py : Bot",
-            {"kind": "python", "command": ("C:/bots/my.py", "Bot"), "name": "Bot"},
+            "python: C:/my.py : Bot",
+            {"kind": "python", "command": ("C:/my.py", "Bot"), "name": "Bot"},
         ),
         ("Remote|Guest", {"kind": "remote", "name": "Guest"}),
         (
