@@ -1,0 +1,1 @@
+"""Many games: their schedule, their running and the ratings that follow."""

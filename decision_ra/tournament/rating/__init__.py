@@ -1,0 +1,1 @@
+"""From game folders to ratings.json, ratings.csv and leaderboard.html."""

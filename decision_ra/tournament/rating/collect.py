@@ -1,0 +1,173 @@
+"""Finding game folders, and keeping the games that can share one rating."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from decision_ra.errors import Refused
+from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.records.config import PlayerConfig, RuntimeConfig
+from decision_ra.records.folder import GameFolder
+from decision_ra.records.result import Result
+from decision_ra.system.text import well_formed
+from decision_ra.tournament.names import player_id
+
+Reason = Literal[
+    "unfinished", "damaged", "attempt", "copy", "self_play", "engine", "rules", "prompt_template", "max_ticks"
+]
+REASONS: dict[Reason, str] = {
+    "unfinished": "unfinished",
+    "damaged": "damaged or unreadable",
+    "attempt": "set aside in attempts/",
+    "copy": "copied from a game that is counted",
+    "self_play": "played by one player on both sides",
+    "engine": "played on another engine",
+    "rules": "played under other rules",
+    "prompt_template": "played with another prompt template",
+    "max_ticks": "played to another tick cap",
+}
+_GAME_FILES = {"runtime_config.json", "result.json", "validation_report.json"}
+
+
+class Conditions(Frozen):
+    """What games must share to be pooled."""
+
+    engine: str
+    rules_hash: str
+    lobby: tuple[tuple[str, str], ...]
+    prompt_template_hash: str
+    max_ticks: int
+
+    @classmethod
+    def of(cls, config: RuntimeConfig) -> "Conditions":
+        return cls(
+            engine=config.engine.name,
+            rules_hash=config.engine.rules_hash,
+            lobby=tuple(sorted(config.engine.lobby.items())),
+            prompt_template_hash=config.prompt_template_hash,
+            max_ticks=config.limits.max_ticks,
+        )
+
+    def difference(self, other: "Conditions") -> Reason:
+        if self.engine != other.engine:
+            return "engine"
+        if (self.rules_hash, self.lobby) != (other.rules_hash, other.lobby):
+            return "rules"
+        return "prompt_template" if self.prompt_template_hash != other.prompt_template_hash else "max_ticks"
+
+
+@dataclass(frozen=True)
+class Game:
+    path: Path
+    result: Result
+    conditions: Conditions
+    player_ids: dict[Slot, str]
+    players: dict[Slot, PlayerConfig]
+
+    def points(self, slot: Slot) -> float:
+        return 0.5 if self.result.winner_slot is None else float(self.result.winner_slot == slot)
+
+    def fingerprint(self) -> tuple[object, ...]:
+        """Equal for copies of one game."""
+        result = self.result
+        course = (result.map, result.seed, result.end_tick, result.state_hash, result.winner_slot)
+        return (result.game_id, *course, self.player_ids["a"], self.player_ids["b"], self.conditions)
+
+
+class LeftOut(Frozen):
+    path: str
+    reason: Reason
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Pool:
+    games: list[Game]
+    left_out: list[LeftOut]
+
+
+def describe_left_out(counts: dict[Reason, int]) -> str:
+    return ", ".join(f"{count} {REASONS[reason]}" for reason, count in counts.items())
+
+
+def count_reasons(left_out: Iterable[LeftOut]) -> dict[Reason, int]:
+    counts = Counter(game.reason for game in left_out)
+    return {reason: counts[reason] for reason in REASONS if counts[reason]}
+
+
+def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | None = None) -> Pool:
+    """The largest pool among the games under `roots` that have this engine and tick cap, if given."""
+    games: dict[tuple[object, ...], Game] = {}
+    left_out = []
+    for path, set_aside in game_folders(roots):
+        game = _leave_out(path, "attempt") if set_aside else _read(path)
+        if isinstance(game, LeftOut):
+            left_out.append(game)
+        elif games.setdefault(game.fingerprint(), game) is not game:
+            left_out.append(_leave_out(path, "copy"))
+    wanted = []
+    for game in games.values():
+        if engine not in (None, game.conditions.engine):
+            left_out.append(_leave_out(game.path, "engine"))
+        elif max_ticks not in (None, game.conditions.max_ticks):
+            left_out.append(_leave_out(game.path, "max_ticks"))
+        else:
+            wanted.append(game)
+    return _largest_pool(wanted, left_out)
+
+
+def _largest_pool(games: list[Game], left_out: list[LeftOut]) -> Pool:
+    sizes = Counter(game.conditions for game in games)
+    if not sizes:
+        return Pool([], left_out)
+    best = max(sizes, key=lambda c: (sizes[c], c.engine == "openra", c.max_ticks, c.model_dump_json()))
+    others = [_leave_out(g.path, best.difference(g.conditions)) for g in games if g.conditions != best]
+    return Pool([game for game in games if game.conditions == best], left_out + others)
+
+
+def game_folders(roots: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
+    """Each game folder once, however it is reached, and whether it lies in another game's attempts/."""
+    seen: set[tuple[int, int]] = set()
+    for root in sorted(Path(root).resolve() for root in roots):
+        for folder, subfolders, files in os.walk(root, followlinks=True):
+            path = Path(folder)
+            facts = path.stat()
+            if (facts.st_dev, facts.st_ino) in seen:
+                subfolders.clear()
+                continue
+            seen.add((facts.st_dev, facts.st_ino))
+            subfolders[:] = sorted(name for name in subfolders if name not in (".git", "__MACOSX"))
+            if _GAME_FILES.intersection(files):
+                yield path, _is_attempt(path)
+
+
+def _is_attempt(path: Path) -> bool:
+    return path.parent.name == "attempts" and any((path.parent.parent / n).exists() for n in _GAME_FILES)
+
+
+def _read(path: Path) -> Game | LeftOut:
+    folder = GameFolder(path)
+    try:
+        result = folder.read_result()
+        if result is None:
+            return _leave_out(path, "unfinished")
+        config = folder.read_config()
+    except (Refused, OSError) as error:
+        return _leave_out(path, "damaged", str(error))
+    if not len(config.players) == len(result.players) == len(SLOTS):
+        return _leave_out(path, "damaged", f"The game in {path} lacks a player.")
+    ids = {slot: player_id(player) for slot, player in config.players.items()}
+    if ids["a"] == ids["b"]:
+        return _leave_out(path, "self_play")
+    # Thousands of system prompts would fill the memory.
+    players: dict[Slot, PlayerConfig] = {
+        slot: player.model_copy(update={"system_prompt": None}) for slot, player in config.players.items()
+    }
+    return Game(path, result, Conditions.of(config), ids, players)
+
+
+def _leave_out(path: Path, reason: Reason, detail: str = "") -> LeftOut:
+    return LeftOut(path=well_formed(str(path)), reason=reason, detail=well_formed(detail))

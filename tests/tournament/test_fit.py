@@ -1,0 +1,90 @@
+import itertools
+import math
+import random
+
+import choix
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from decision_ra.tournament.rating.fit import ELO_PER_LOGIT, Pair, estimate, fit
+from decision_ra.tournament.rating.simulate import Field, simulate
+
+
+def round_robin(players, rounds):
+    return list(itertools.combinations(range(players), 2)) * rounds
+
+
+def random_pairs(players, rounds, seed):
+    draw = random.Random(seed)
+    pairs = []
+    for one, other in round_robin(players, rounds):
+        points = sum(draw.random() < 1 / (1 + math.exp((other - one) / 3)) for _ in range(2))
+        pairs.append(Pair(one, other, points, 2 - points))
+    return pairs
+
+
+def win_table(players, pairs):
+    wins = np.zeros((players, players))
+    for pair in pairs:
+        wins[pair.first, pair.second] += pair.first_points
+        wins[pair.second, pair.first] += pair.second_points
+    return wins
+
+
+@pytest.mark.parametrize("players", [2, 3, 8])
+def test_the_fit_equals_that_of_choix(players):
+    wins = win_table(players, random_pairs(players, 10, seed=players))
+    expected = choix.ilsr_pairwise_dense(wins, tol=1e-12)
+    assert fit(wins[None])[0] == pytest.approx(expected - expected.mean(), abs=1e-8)
+
+
+def test_ratings_are_those_of_choix_with_one_virtual_draw_a_player():
+    pairs = random_pairs(8, 4, seed=1)
+    wins = win_table(8, pairs) + (1 - np.eye(8)) * 0.5 / 7
+    expected = 1500 + ELO_PER_LOGIT * choix.ilsr_pairwise_dense(wins, tol=1e-12)
+    assert [found.rating for found in estimate(8, pairs, 10)] == pytest.approx(expected, abs=1e-4)
+
+
+def test_ten_to_one_odds_are_400_points():
+    first, second = estimate(2, [Pair(0, 1, 2, 0)] * 10_000 + [Pair(0, 1, 0, 2)] * 1000)
+    assert first.rating - second.rating == pytest.approx(400, abs=0.1)
+
+
+def test_a_clean_sweep_has_a_wide_interval_that_rises_with_the_evidence():
+    winners = [estimate(2, [Pair(0, 1, 2, 0)] * pairs)[0] for pairs in (1, 10, 1000)]
+    assert all(found.low + 100 < found.rating < found.high - 100 < 4000 for found in winners)
+    assert winners[0].low < 1500 < winners[1].low < winners[2].low
+
+
+def test_pairs_are_resampled_whole():
+    """Forty wins in eighty games say less if they came two by two than if each pair was split."""
+    split = estimate(2, [Pair(0, 1, 1, 1)] * 40)[0]
+    swept = estimate(2, [Pair(0, 1, 2, 0), Pair(0, 1, 0, 2)] * 20)[0]
+    assert 0 < 3 * (split.high - split.low) < swept.high - swept.low
+
+
+def test_neither_the_numbering_nor_the_order_matters():
+    pairs = random_pairs(5, 5, seed=3)
+    numbers = [3, 0, 4, 1, 2]
+    before = estimate(5, pairs, 200)
+    after = estimate(5, [pair.renumbered(numbers) for pair in reversed(pairs)], 200)
+    assert np.array([after[number] for number in numbers]) == pytest.approx(np.array(before), abs=1e-3)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(st.sampled_from([0, 0.5, 1, 2]), st.sampled_from([1, 3, 300])), min_size=1, max_size=9)
+)
+def test_any_chain_of_results_gives_finite_ordered_figures(links):
+    pairs = [Pair(n, n + 1, won, 2 - won) for n, (won, count) in enumerate(links) for _ in range(count)]
+    found = estimate(len(links) + 1, pairs, 100)
+    assert all(-math.inf < each.low < each.rating < each.high < math.inf for each in found)
+    for n, (won, count) in enumerate(links):
+        assert np.sign(round(found[n].rating - found[n + 1].rating, 3)) == np.sign(won - 1), count
+
+
+def test_intervals_hold_the_true_rating_about_95_times_in_100():
+    trial = simulate(round_robin(6, 4), Field(spread=150, west_edge=50, repeat_chance=0.3), 100, 300)
+    assert 0.91 <= trial.coverage <= 0.985

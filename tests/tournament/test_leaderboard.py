@@ -1,0 +1,55 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from decision_ra.tournament.rating.rate import rate
+from tests.support.browser import PHONE, chromium, open_page, overflows_sideways  # noqa: F401
+from tests.tournament.folders import player, write_random_games
+
+NAMES = [
+    '<img src=x onerror="alert(1)">',
+    "</script><script>alert(2)</script>",
+    '" onfocus="alert(3)',
+    "W" * 60,
+]
+
+
+@pytest.fixture
+def board(request):
+    players = [player(f"model/{number}", name) for number, name in enumerate(NAMES)]
+    write_random_games(Path("games #1 100%?"), players, 48, random.Random(4), costs=[0, 0.02, 3, None])
+    ratings = rate([Path("games #1 100%?")], Path("site"))
+    return ratings, request.getfixturevalue("open_page")(Path("site/leaderboard.html"))
+
+
+def test_the_page_shows_the_ratings_with_names_as_text(board):
+    ratings, page = board
+    assert page.locator(".ranking .player b").all_inner_texts() == [each.name for each in ratings.players]
+    assert page.locator(".ranking .rating small").all_inner_texts() == [
+        f"{each.low:.0f} to {each.high:.0f}" for each in ratings.players
+    ]
+    assert page.locator("img, [onfocus]").count() == 0
+    assert f"{ratings.west_win_rate:.0%}" in page.locator(".figures").inner_text()
+
+    dots = [dot.bounding_box()["x"] for dot in page.locator(".estimate").all()]
+    assert dots == sorted(set(dots), reverse=True)
+    priced = [each for each in ratings.players if each.cost_per_game_usd is not None]
+    points = [point.bounding_box()["x"] for point in page.locator(".point").all()]
+    by_place = [each.cost_per_game_usd for _, each in sorted(zip(points, priced, strict=True))]
+    assert by_place == [0, 0.02, 3]
+
+    page.set_viewport_size(PHONE)
+    assert not overflows_sideways(page)
+
+
+def test_the_grid_leads_to_each_games_report(board):
+    ratings, page = board
+    tally = ratings.players[1].against[ratings.players[0].id]
+    cell = page.locator(".grid tbody tr").nth(1).locator("a").first
+    assert cell.inner_text() == f"{tally.wins}\N{EN DASH}{tally.losses}"
+    assert page.locator("#games a").count() == 48
+    cell.click()
+    page.locator("details[open] a").first.click()
+    page.wait_for_url("**/report.html")
+    assert page.title().startswith("Report of seed")

@@ -1,0 +1,135 @@
+import csv
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from decision_ra.cli.rate import rate as rate_command
+from decision_ra.errors import ArenaError, Refused
+from decision_ra.tournament.rating.rate import rate
+from tests.tournament.folders import player, write_game, write_random_games
+
+GAMES, OUT = Path("games"), Path("out")
+
+
+def figures(ratings):
+    return [(each.id, each.rating, each.low, each.high) for each in ratings.players]
+
+
+def test_ratings_json_holds_the_results():
+    write_game(GAMES / "1", "ann", "bob", "a", costs=(1, None), failed=(0, 10))
+    write_game(GAMES / "2", "bob", "ann", "b", costs=(None, 2), end_reason="score")
+    write_game(GAMES / "3", "ann", "bob", None, seed=2, costs=(3, None))
+    write_game(GAMES / "4", "ann", "bob", "a", seed=3, costs=(2, None))
+    rate([GAMES], OUT)
+    ratings = json.loads((OUT / "ratings.json").read_text())
+    ann, bob = ratings["players"]
+    # 3.5 points to 0.5, and half a virtual point each: odds of 4 to 1.
+    assert ann["rating"] - bob["rating"] == pytest.approx(240.8, abs=0.1)
+    assert ann["low"] < ann["rating"] < ann["high"]
+    assert (ann["name"], ann["games"], ann["wins"], ann["draws"], ann["losses"]) == ("ann", 4, 3, 1, 0)
+    assert (ann["cost_per_game_usd"], bob["cost_per_game_usd"]) == (2, None)
+    assert (bob["turns"], bob["failed_turns"], bob["idle_turns"]) == (400, 10, 20)
+    assert (ratings["west_win_rate"], ratings["decided_on_score"]) == (0.625, 0.25)
+    assert (ratings["schema_version"], ratings["swapped_pairs"], ratings["connected"]) == (1, 1, True)
+
+
+def test_names_and_the_order_of_folders_change_nothing():
+    write_random_games(Path("one"), [player(model) for model in "abcd"], 36, random.Random(1))
+    renamed = [player(model, name) for model, name in zip("abcd", "zyxw", strict=True)]
+    write_random_games(Path("two"), renamed, 36, random.Random(1))
+    shuffled = random.Random(2).sample(sorted(Path("two").iterdir()), 36)
+    moved = [path.rename(path.with_name(str(number))) for number, path in enumerate(shuffled)]
+    assert figures(rate([Path("one")], OUT)) == figures(rate(moved, OUT))
+
+
+def test_a_player_is_its_model_and_settings():
+    write_game(GAMES / "1", player("m", "Old name"), "foe")
+    write_game(GAMES / "2", player("m", "Twin", key_variable="OTHER_KEY"), "foe", seed=2)
+    write_game(GAMES / "3", player("m", "Twin"), "foe", seed=3)
+    write_game(GAMES / "4", player("m", "twin", reasoning_effort="high"), "foe")
+    write_game(GAMES / "5", player("m", "Own", prompt="Rush."), player("n", "Own"))
+    games = {each.name: each.games for each in rate([GAMES], OUT).players}
+    assert games == {
+        "Twin (default settings)": 3,
+        "twin (high effort)": 1,
+        "Own (m)": 1,
+        "Own (n)": 1,
+        "foe": 4,
+    }
+
+
+def test_games_are_found_at_any_depth_and_counted_once():
+    game = write_game(GAMES / "trajectory-1a2b" / "app" / "results", "ann", "bob")
+    write_game(GAMES / "attempts" / "mine", "bob", "ann")
+    shutil.copytree(game.path, "downloaded again")
+    (GAMES / "loop").symlink_to(GAMES.resolve())
+    ratings = rate([GAMES, game.path, Path("downloaded again")], OUT)
+    assert (ratings.games, ratings.left_out) == (2, {"copy": 1})
+
+
+def test_other_games_are_left_out_and_counted(capsys):
+    write_game(GAMES / "good", "ann", "bob")
+    write_game(GAMES / "good too", "bob", "ann")
+    write_game(GAMES / "good" / "attempts" / "old", "ann", "bob", seed=9)
+    write_game(GAMES / "unfinished", "ann", "bob").result.unlink()
+    write_game(GAMES / "torn", "ann", "bob").result.write_text('{"game_id": ')
+    write_game(GAMES / "newer", "ann", "bob").result.write_text('{"schema_version": 99}')
+    write_game(GAMES / "bare", "ann", "bob").config.unlink()
+    write_game(GAMES / "mirror", player("ann", "A"), player("ann", "B"))
+    for name, value in {"engine": "openra", "rules": "old", "template": "old", "max_ticks": 600}.items():
+        write_game(GAMES / name, "ann", "cat", **{name: value})
+    rate_command([GAMES])
+    ratings = json.loads((GAMES / "ratings.json").read_text())
+    once = ("unfinished", "attempt", "self_play", "engine", "rules", "prompt_template", "max_ticks")
+    assert ratings["left_out"] == dict.fromkeys(once, 1) | {"damaged": 3}
+    assert (ratings["games"], ratings["groups"]) == (2, [[each["name"] for each in ratings["players"]]])
+    printed = capsys.readouterr().out
+    assert "1 unfinished, 3 damaged" in printed
+    assert "torn/result.json is damaged" in printed
+    assert rate([GAMES], OUT, engine="openra").conditions.engine == "openra"
+    assert rate([GAMES], OUT, max_ticks=600).conditions.max_ticks == 600
+
+
+def test_players_that_no_games_connect_are_rated_apart(capsys):
+    for number, (west, east) in enumerate(["ab", "cd", "bc", "xy"]):
+        write_game(GAMES / str(number), west, east)
+    rate_command([GAMES], OUT)
+    ratings = json.loads((OUT / "ratings.json").read_text())
+    assert (ratings["connected"], ratings["groups"]) == (False, [list("abcd"), list("xy")])
+    assert sum(each["rating"] for each in ratings["players"] if each["group"] == 2) == pytest.approx(3000)
+    assert "not connected" in capsys.readouterr().out
+    assert "not connected" in (OUT / "leaderboard.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ('=HYPERLINK("x")', '\'=HYPERLINK("x")'),
+        ("\t+1", "'+1"),
+        ("-1", "'-1"),
+        ("@SUM(A1)", "'@SUM(A1)"),
+        ("a;=1+1", "a;'=1+1"),
+        ('Zoë, "the\nfirst"', 'Zoë, "the first"'),
+    ],
+)
+def test_no_name_is_a_formula_in_the_csv(name, cell):
+    write_game(GAMES / "1", player("m", name), "foe")
+    ratings = rate([GAMES], OUT)
+    with (OUT / "ratings.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, _ = csv.DictReader(file)
+    assert (first["name"], float(first["rating"])) == (cell, ratings.players[0].rating)
+
+
+def test_bad_folders_are_refused_by_name():
+    Path("run.zip").touch()
+    write_game(GAMES / "1", "ann", "bob").result.unlink()
+    for folder, words in [("nowhere", "does not exist"), ("run.zip", "Unpack"), (GAMES, "1 unfinished")]:
+        with pytest.raises(Refused, match=words):
+            rate([Path(folder)], OUT)
+    assert not OUT.exists()
+    write_game(GAMES / "1", "ann", "bob")
+    with pytest.raises(ArenaError, match=r"cannot be written to run\.zip"):
+        rate([GAMES], Path("run.zip"))
