@@ -1,0 +1,1 @@
+"""The real game: an OpenRA release with our bridge laid over it."""

@@ -1,0 +1,108 @@
+"""Compiling the bridge. Each version of its sources gets a folder, so a rebuild disturbs no running game."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from decision_ra.engines.openra.dotnet import compile_program, dotnet_for
+from decision_ra.engines.openra.layout import ENGINE_ASSEMBLIES, Install
+from decision_ra.engines.openra.process import Bridge
+from decision_ra.errors import EngineFailure, Refused
+from decision_ra.system.text import digest
+
+SOURCES_VARIABLE = "DECISION_RA_BRIDGE_SOURCES"
+CATALOGUE_NAME = "catalogue.json"
+PROGRAM_NAME = "Arena.dll"
+
+_SOURCE_KINDS = (".cs", ".yaml", ".json")
+# Its types appear in those of the engine's.
+_ALSO_REFERENCED = ("Eluant",)
+
+
+@dataclass(frozen=True)
+class BuiltBridge:
+    install: Install
+    folder: Path
+    patch_hash: str
+
+    def start(self, mode: str, log: Path, env: dict[str, str] | None = None) -> Bridge:
+        program = [dotnet_for(self.install), self.folder / PROGRAM_NAME]
+        return Bridge([*program, mode, self.install.root, self.install.art], log, env)
+
+
+def sources_folder() -> Path:
+    """Inside the package when it came from a wheel, and beside it in a checkout."""
+    if chosen := os.environ.get(SOURCES_VARIABLE):
+        return Path(chosen).absolute()
+    package = Path(__file__).resolve().parents[2]
+    packaged = package / "patches" / "openra-arena"
+    return packaged if packaged.is_dir() else package.parent / "patches" / "openra-arena"
+
+
+def hash_files(paths: Iterable[Path]) -> str:
+    contents = hashlib.sha256()
+    for path in sorted(paths):
+        contents.update(b"%s\0%s\0" % (path.name.encode(), path.read_bytes()))
+    return contents.hexdigest()[:16]
+
+
+def ensure_bridge(install: Install) -> BuiltBridge:
+    """The bridge for this package's sources, compiled now if it never was."""
+    sources = sorted(path for path in sources_folder().rglob("*") if path.suffix in _SOURCE_KINDS)
+    if not sources:
+        raise Refused(f"The bridge's sources are not in {sources_folder()}. Install decision-ra again.")
+    patch_hash = hash_files(sources)
+    for shelf in (install.bridges, _cache_for(install)):
+        if (shelf / patch_hash / CATALOGUE_NAME).is_file():
+            return BuiltBridge(install, shelf / patch_hash, patch_hash)
+    shelf = install.bridges if os.access(install.root, os.W_OK) else _cache_for(install)
+    bridge = BuiltBridge(install, shelf / patch_hash, patch_hash)
+    try:
+        shelf.mkdir(parents=True, exist_ok=True)
+        with FileLock(shelf / ".lock"):
+            if not (bridge.folder / CATALOGUE_NAME).is_file():
+                _build(bridge, sources)
+    except OSError as error:
+        raise Refused(
+            f"The bridge has to be rebuilt, but {shelf} cannot be written to ({error.strerror}). "
+            "Run `decision-ra setup` as the owner of the install, or set XDG_CACHE_HOME."
+        ) from error
+    return bridge
+
+
+def _cache_for(install: Install) -> Path:
+    """For an install that is read-only."""
+    key = digest(f"{install.root} {install.record.model_dump_json()}")
+    return platformdirs.user_cache_path("decision-ra") / "bridges" / key
+
+
+def _build(bridge: BuiltBridge, sources: list[Path]) -> None:
+    staged = BuiltBridge(bridge.install, bridge.folder.with_name(".new"), bridge.patch_hash)
+    for leftover in (staged.folder, bridge.folder):
+        shutil.rmtree(leftover, ignore_errors=True)
+    staged.folder.mkdir()
+    for data in (path for path in sources if path.suffix != ".cs"):
+        shutil.copyfile(data, staged.folder / data.name)
+    compile_program(
+        dotnet_for(bridge.install),
+        [path for path in sources if path.suffix == ".cs"],
+        [bridge.install.bin / f"{name}.dll" for name in (*ENGINE_ASSEMBLIES, *_ALSO_REFERENCED)],
+        staged.folder / PROGRAM_NAME,
+    )
+    (staged.folder / CATALOGUE_NAME).write_bytes(_survey(staged))
+    staged.folder.rename(bridge.folder)
+
+
+def _survey(bridge: BuiltBridge) -> bytes:
+    log = bridge.folder / "catalogue.log"
+    try:
+        with bridge.start("catalogue", log) as process:
+            return process.receive()
+    except EngineFailure as failure:
+        raise Refused(f"OpenRA does not start. {failure}") from failure

@@ -1,0 +1,155 @@
+"""The bridge's process: JSON lines in on its standard input, and out on a pipe of their own."""
+
+import os
+import select
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import orjson
+
+from decision_ra.engines.openra.dotnet import dotnet_environment
+from decision_ra.errors import EngineFailure
+from decision_ra.system.processes import Child
+from decision_ra.system.text import one_line
+
+PROTOCOL = 1
+SILENCE_LIMIT_S = 300.0
+"""A long job sends heartbeats, so only a hang is silent for this long."""
+
+_FAILURE = b'{"failure":'
+_CHUNK_BYTES = 1 << 16
+_LOG_TAIL_BYTES = 400
+
+
+class Bridge:
+    """`argv` gets the reply pipe's descriptor as its last argument. All else that it prints goes to `log`."""
+
+    def __init__(self, argv: Sequence[str | Path], log: Path, env: Mapping[str, str] | None = None) -> None:
+        self._log = log
+        self._unread = bytearray()
+        self._greeted = False
+        self._closed = False
+        self._in_use = threading.RLock()
+        reading, writing = os.pipe()
+        self._replies = os.fdopen(reading, "rb", buffering=0)
+        try:
+            with log.open("ab") as output:
+                self._process = Child(
+                    [*argv, str(writing)],
+                    env=dotnet_environment(**env or {}),
+                    stdin=subprocess.PIPE,
+                    stdout=output,
+                    stderr=output,
+                    pass_fds=[writing],
+                )
+        except OSError as error:
+            self._replies.close()
+            raise EngineFailure(
+                f"The engine could not be started: {error}. Run `decision-ra doctor`."
+            ) from error
+        finally:
+            os.close(writing)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def ask(self, request: Mapping[str, Any]) -> bytes:
+        with self._in_use:
+            self.send(request)
+            return self.receive()
+
+    def send(self, request: Mapping[str, Any]) -> None:
+        with self._in_use:
+            self._require_open()
+            assert self._process.stdin is not None
+            # A process that has died explains itself better in the reply that follows.
+            with suppress(BrokenPipeError):
+                self._process.stdin.write(orjson.dumps(request) + b"\n")
+                self._process.stdin.flush()
+
+    def receive(self) -> bytes:
+        """The next reply, as JSON."""
+        with self._in_use:
+            self._await_greeting()
+            while not (line := self._line()):
+                pass
+        if line.startswith(_FAILURE):
+            raise self.failure(
+                f"failed: {one_line(line[len(_FAILURE) :].decode(errors='replace')[1:-2], 400)}"
+            )
+        return line
+
+    def read_into(self, buffer: memoryview) -> None:
+        """Fill `buffer` with the raw bytes that follow a reply."""
+        with self._in_use:
+            self._await_greeting()
+            filled = min(len(self._unread), len(buffer))
+            buffer[:filled] = self._unread[:filled]
+            del self._unread[:filled]
+            while filled < len(buffer):
+                filled += self._read(buffer[filled:])
+
+    def failure(self, what: str) -> EngineFailure:
+        """End the process, which is of no more use, and give the error to raise."""
+        self.close()
+        return EngineFailure(f"The engine {what.rstrip('.')}. See {self._log}.")
+
+    def close(self) -> None:
+        self._closed = True
+        # Ending the process first wakes a thread that waits for its reply, and so frees the lock.
+        self._process.end()
+        with self._in_use:
+            self._process.__exit__()
+            self._replies.close()
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise EngineFailure("The engine has been closed.")
+
+    def _await_greeting(self) -> None:
+        self._require_open()
+        if not self._greeted:
+            self._greeted = True
+            greeting = self._line()
+            if greeting != orjson.dumps({"protocol": PROTOCOL}):
+                said = one_line(greeting.decode(errors="replace"), 60)
+                raise self.failure(
+                    f"greeted with {said}, not with protocol {PROTOCOL}. Run `decision-ra setup`"
+                )
+
+    def _line(self) -> bytes:
+        while (end := self._unread.find(b"\n")) < 0:
+            chunk = memoryview(bytearray(_CHUNK_BYTES))
+            self._unread += chunk[: self._read(chunk)]
+        line = bytes(self._unread[:end])
+        del self._unread[: end + 1]
+        return line
+
+    def _read(self, buffer: memoryview) -> int:
+        waiting = select.poll()
+        waiting.register(self._replies, select.POLLIN)
+        if not waiting.poll(SILENCE_LIMIT_S * 1000):
+            raise self.failure(f"hung: it was silent for {SILENCE_LIMIT_S:g} s")
+        count = self._replies.readinto(buffer)
+        if not count:
+            self._require_open()
+            raise self.failure(self._how_it_died())
+        return count
+
+    def _how_it_died(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        code = self._process.returncode or 0
+        if code < 0:
+            return f"was killed by signal {-code}"
+        tail = b""
+        with suppress(OSError):
+            tail = self._log.read_bytes()[-_LOG_TAIL_BYTES:]
+        return f"exited with code {code}, after: {one_line(tail.decode(errors='replace')) or 'no output'}"

@@ -1,0 +1,47 @@
+using System.Reflection;
+using OpenRA.Graphics;
+using OpenRA.Network;
+using OpenRA.Support;
+
+namespace Arena.Engine;
+
+/// <summary>Everything that the bridge needs and the engine does not make public.</summary>
+static class Reflection
+{
+	const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
+
+	public static IMode CreateMode(string name)
+	{
+		var type = typeof(IMode).Assembly.GetTypes()
+			.SingleOrDefault(t => t.Name.Equals(name + "Mode", StringComparison.OrdinalIgnoreCase));
+		return (IMode)Activator.CreateInstance(type ?? throw new ArgumentException($"The bridge has no mode '{name}'."));
+	}
+
+	/// <summary>Otherwise the engine loads each of them a second time, and their types are not ours.</summary>
+	public static void ShareModAssemblies()
+	{
+		var resolved = (Dictionary<string, Assembly>)Field(typeof(ObjectCreator), "ResolvedAssemblies").GetValue(null);
+		foreach (var assembly in new[] { Assembly.Load("OpenRA.Mods.Common"), Assembly.Load("OpenRA.Mods.Cnc"), typeof(IMode).Assembly })
+		{
+			using var file = File.OpenRead(assembly.Location);
+			resolved[CryptoUtil.SHA1Hash(file)] = assembly;
+		}
+	}
+
+	public static void SetMods(InstalledMods mods) => typeof(Game).GetProperty(nameof(Game.Mods)).SetValue(null, mods);
+
+	public static void SetOrderManager(OrderManager orders) => Field(typeof(Game), "OrderManager").SetValue(null, orders);
+
+	public static WorldRenderer WorldRenderer => (WorldRenderer)Field(typeof(Game), "worldRenderer").GetValue(null);
+
+	public static GameInformation GameInformation(World world) => (GameInformation)Field(typeof(World), "gameInfo").GetValue(world);
+
+	public static void SetLocalRandom(World world, MersenneTwister random) => Field(typeof(World), nameof(World.LocalRandom)).SetValue(world, random);
+
+	/// <summary>The engine does not hash the world before this network frame.</summary>
+	public static void SetNextSyncFrame(OrderManager orders, int frame) => Field(typeof(OrderManager), "GameSaveLastSyncFrame").SetValue(orders, frame);
+
+	public static ActorInfo DisguisedAs(IEffectiveOwner disguise) => (ActorInfo)disguise.GetType().GetProperty("AsActor").GetValue(disguise);
+
+	static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.Name, name);
+}

@@ -1,0 +1,41 @@
+using Arena.Sight;
+
+namespace Arena.Export;
+
+/// <summary>The map as decision_ra/game/map.py has it. Taken at the start, so it gives nothing away.</summary>
+static class MapExport
+{
+	public static object Of(World world, string name, Dictionary<string, Player> players)
+	{
+		var map = world.Map;
+		var tracks = map.Rules.Actors[SystemActors.World].TraitInfos<LocomotorInfo>().Single(locomotor => locomotor.Name == "tracked");
+		var foundations = map.Rules.Actors["fact"].TraitInfo<BuildingInfo>().TerrainTypes;
+		var ore = KnownOre.OreOn(world).ToArray();
+
+		char Symbol(CPos cell)
+		{
+			if (!map.Contains(cell) || world.ActorMap.GetActorsAt(cell).Any(IsObstacle))
+				return '#';
+
+			var terrain = map.GetTerrainInfo(cell).Type;
+			if (!tracks.TerrainSpeeds.ContainsKey(terrain))
+				return terrain == "Water" ? '~' : '#';
+
+			// Ore lies only on clear ground, which is what remains when it is gone.
+			return foundations.Contains(terrain) || terrain is "Ore" or "Gems" ? '.' : ',';
+		}
+
+		string Row(int y) => string.Concat(Enumerable.Range(0, map.MapSize.X).Select(x => Symbol(new CPos(x, y))));
+
+		return new
+		{
+			Name = name,
+			Terrain = Enumerable.Range(0, map.MapSize.Y).Select(Row).ToArray(),
+			Bounds = new[] { map.Bounds.Left, map.Bounds.Top, map.Bounds.Width, map.Bounds.Height },
+			Starts = players.ToDictionary(side => side.Key, side => side.Value.HomeLocation),
+			Ore = ore,
+		};
+	}
+
+	static bool IsObstacle(Actor actor) => actor.Info.IsStructure() && !actor.Owner.Playable;
+}

@@ -1,0 +1,9 @@
+global using System;
+global using System.Collections.Generic;
+global using System.IO;
+global using System.Linq;
+global using Arena.Engine;
+global using Arena.Protocol;
+global using OpenRA;
+global using OpenRA.Mods.Common.Traits;
+global using OpenRA.Traits;

@@ -1,0 +1,74 @@
+using Arena.Orders;
+using Arena.Sight;
+
+namespace Arena.Hosting;
+
+/// <summary>A side that is played from outside: what it sees, and what it orders.</summary>
+sealed class Seat
+{
+	const int TicksPerLook = 5;
+
+	readonly Player player;
+	readonly Sightings sightings;
+	readonly KnownOre ore;
+	readonly EventLog events;
+	readonly Alarm alarm;
+	readonly OrderDesk desk;
+
+	public BuildingSites Sites { get; }
+
+	public Seat(Player player, Player enemy, List<Order> waiting)
+	{
+		this.player = player;
+		sightings = new Sightings(player, enemy);
+		ore = new KnownOre(player);
+		events = new EventLog(player, enemy);
+		alarm = new Alarm(player);
+		Sites = new BuildingSites(player, enemy, sightings, ore, waiting);
+		desk = new OrderDesk(player, sightings, Sites, waiting);
+	}
+
+	public void Tick()
+	{
+		if (player.World.WorldTick % TicksPerLook == 0)
+			Look();
+	}
+
+	/// <summary>Asked only when orders would take effect at once, and never while some still wait.</summary>
+	public bool Wakes() => !desk.HasWaitingOrders && (alarm.Rings() | Sites.NoticeFailedPlacement());
+
+	public string Submit(Command command)
+	{
+		Look();
+		return desk.Submit(command);
+	}
+
+	public object Observe()
+	{
+		Look();
+		var resources = player.PlayerActor.Trait<PlayerResources>();
+		var power = player.PlayerActor.Trait<PowerManager>();
+		return new
+		{
+			Tick = player.World.WorldTick,
+			Credits = resources.Cash + resources.Resources,
+			resources.Earned,
+			Stored = resources.Resources,
+			Storage = resources.ResourceCapacity,
+			power.PowerProvided,
+			power.PowerDrained,
+			Own = OwnActor.AllOf(player),
+			Others = sightings.All,
+			Queues = QueueView.AllOf(player),
+			Ore = ore.Cells,
+			Events = events.HandOver(),
+			SupportPowers = SupportPowers.Of(player).Select(SupportPowers.Describe),
+		};
+	}
+
+	void Look()
+	{
+		sightings.Look();
+		ore.Look();
+	}
+}

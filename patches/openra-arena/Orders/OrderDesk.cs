@@ -1,0 +1,94 @@
+using Arena.Export;
+using Arena.Sight;
+
+namespace Arena.Orders;
+
+/// <summary>Turns a side's commands into the orders that a human's clicks would give.</summary>
+sealed class OrderDesk(Player player, Sightings sightings, BuildingSites sites, List<Order> waiting)
+{
+	static readonly string[] KindsWithCell = ["move", "attack_move", "rally", "place", "support_power"];
+	static readonly string[] KindsWithTarget = ["attack", "guard", "capture", "enter"];
+
+	readonly ProductionOrders production = new(player, sites, waiting);
+	readonly UpkeepOrders upkeep = new(waiting);
+
+	public bool HasWaitingOrders => waiting.Count > 0;
+
+	/// <summary>Null when the command is taken, or else why not.</summary>
+	public string Submit(Command command)
+	{
+		if (command.Cell is { } cell && !player.World.Map.Contains(cell))
+			return "that cell is outside the map";
+
+		if (command.Cell == null && KindsWithCell.Contains(command.Kind))
+			return "it needs a cell";
+
+		return command.Kind switch
+		{
+			"produce" => Keep(production.Produce(command)),
+			"cancel" => Keep(production.Cancel(command)),
+			"place" => Keep(production.Place(command)),
+			"support_power" => Keep(SupportPowerOrders.Use(player, command, waiting)),
+			_ => SubmitToActors(command),
+		};
+	}
+
+	string SubmitToActors(Command command)
+	{
+		var actors = command.Actors.Distinct().Select(Own).Where(actor => actor != null).ToArray();
+		if (actors.Length == 0)
+			return "none of these is yours and on the map";
+
+		var target = TargetOf(command);
+		if (target.Type == TargetType.Invalid && KindsWithTarget.Contains(command.Kind))
+			return "no such target is in sight";
+
+		var refusals = actors.Select(actor => Keep(OrderFor(actor, command, target))).ToArray();
+		return refusals.Contains(null) ? null : refusals[0];
+	}
+
+	Outcome OrderFor(Actor actor, Command command, Target target) => command.Kind switch
+	{
+		"move" => UnitOrders.Move(actor, "Move", target, command.Queued),
+		"attack_move" => UnitOrders.Move(actor, "AssaultMove", target, command.Queued),
+		"attack" => TargetedOrders.Attack(actor, target, command.Queued),
+		"capture" => TargetedOrders.Capture(actor, target, command.Queued),
+		"enter" => TargetedOrders.Enter(actor, target, command.Queued),
+		"guard" => UnitOrders.Guard(actor, target, command.Queued),
+		"stop" => UnitOrders.Stop(actor),
+		"stance" => UnitOrders.SetStance(actor, command.Stance),
+		"deploy" => UnitOrders.Deploy(actor, command.Queued),
+		"harvest" => UnitOrders.Harvest(actor, target, command.Queued),
+		"unload" => UnitOrders.Unload(actor, command.Queued),
+		"sell" => upkeep.Sell(actor),
+		"repair" => upkeep.Repair(actor, command.On, command.Queued),
+		"rally" => UpkeepOrders.Rally(actor, target),
+		"power_down" => upkeep.PowerDown(actor, command.On),
+		_ => throw new ArgumentException($"Unknown order '{command.Kind}'."),
+	};
+
+	Target TargetOf(Command command)
+	{
+		if (!KindsWithTarget.Contains(command.Kind))
+			return command.Cell is { } cell ? Target.FromCell(player.World, cell) : Target.Invalid;
+
+		if (command.Target is not (>= 0 and <= uint.MaxValue and { } id))
+			return Target.Invalid;
+
+		return Own(id) is { } own ? Target.FromActor(own) : sightings.TargetFor((uint)id);
+	}
+
+	Actor Own(long id)
+	{
+		var actor = id is >= 0 and <= uint.MaxValue ? player.World.GetActorById((uint)id) : null;
+		return actor?.Owner == player && !actor.IsDead && actor.Info.TakesOrders() ? actor : null;
+	}
+
+	string Keep(Outcome outcome)
+	{
+		if (outcome.Order != null)
+			waiting.Add(outcome.Order);
+
+		return outcome.Refusal;
+	}
+}
