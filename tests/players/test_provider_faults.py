@@ -49,6 +49,7 @@ def test_a_providers_fault_is_retried_visibly_and_costs_no_turn(serve, fault, bi
     [
         ("401", "bad_key", "OPENROUTER_API_KEY"),
         (error(401, inside_200=True), "bad_key", "OPENROUTER_API_KEY"),
+        (error(403, "Invalid API key"), "bad_key", "OPENROUTER_API_KEY"),
         ("402", "no_credit", "Add credit"),
         (error(403, "Key limit exceeded (total limit)"), "no_credit", "Add credit"),
         (error(403, "This model is not available in your region"), "rejected", "in your region"),

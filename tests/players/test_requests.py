@@ -73,6 +73,7 @@ def test_the_token_limit_fits_the_model(serve, fields):
         error(400, "Provider returned error", raw="schema is too complex"),
         error(400, "response_format is not available", inside_200=True),
         error(404, "No endpoints found that can handle the requested parameters"),
+        error(400, "The endpoint refused the schema"),
         error(500, "Failed to parse grammar"),
         Raw({"detail": [{"msg": "Input should be 'text' or 'json_object'"}]}, 422),
     ],

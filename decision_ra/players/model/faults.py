@@ -9,7 +9,7 @@ from decision_ra.players.model.exchange import Exchange, as_count, as_label, as_
 Remedy = Literal["retry", "moderated", "bad_key", "no_credit", "too_long", "ask_less", "rejected"]
 
 _MODERATED = re.compile(
-    r"moderat|flagged|guardrail|refus|safety|content[ _-]?(?:filter|policy|management)|prohibited",
+    r"moderat|flagged|guardrail|refusal|safety|content[ _-]?(?:filter|policy|management)|prohibited",
     re.IGNORECASE,
 )
 _TOO_LONG = re.compile(
@@ -19,6 +19,9 @@ _UNKNOWN_MODEL = re.compile(
     r"not a valid model|invalid model|unknown model|no such model|model_not_found"
     r"|model\W+(?:\S{1,200} )?(?:was )?(?:not found|does not exist)",
     re.IGNORECASE,
+)
+_BAD_KEY = re.compile(
+    r"(?:invalid|incorrect)[ _]api[ _]key|key (?:is )?(?:not valid|disabled)", re.IGNORECASE
 )
 _ABOUT_THE_FORMAT = re.compile(r"response_format|json_schema|grammar|structured.output", re.IGNORECASE)
 _TRANSIENT_STATUSES = (408, 409, 423, 425, 429, 499)
@@ -87,7 +90,7 @@ def _remedy(exchange: Exchange) -> Remedy:
         return "retry"
     if status == 402 or "insufficient_quota" in words:
         return "no_credit"
-    if status == 401:
+    if status == 401 or (status in (400, 403) and _BAD_KEY.search(words)):
         return "bad_key"
     if status in (400, 403) and (_MODERATED.search(words) or "reasons" in metadata):
         return "moderated"
