@@ -1,10 +1,14 @@
+import shutil
+import sys
 from contextlib import contextmanager
 
 import pytest
 
+from decision_ra.cli.app import main
+from decision_ra.engines.openra.setup import release, sdk
 from decision_ra.engines.openra.setup.download import Downloads
 from decision_ra.engines.openra.setup.reporter import Reporter
-from tests.setup.file_server import FileServer
+from tests.setup.file_server import CLOSED_URL, FileServer
 
 
 class Heard:
@@ -31,3 +35,34 @@ def site():
 @pytest.fixture
 def downloads(tmp_path, heard):
     return Downloads(tmp_path / "downloads", heard.reporter)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty DECISION_RA_HOME, with every official address turned to a closed port."""
+    monkeypatch.setenv("DECISION_RA_HOME", str(tmp_path / "my home"))
+    monkeypatch.setattr(release, "OFFICIAL_URL", CLOSED_URL)
+    monkeypatch.setattr(sdk, "OFFICIAL_URL", CLOSED_URL)
+    return tmp_path / "my home"
+
+
+@pytest.fixture
+def no_sdk(monkeypatch):
+    monkeypatch.delenv("DOTNET_ROOT", raising=False)
+    which = shutil.which
+    monkeypatch.setattr(
+        shutil, "which", lambda name, **more: None if name == "dotnet" else which(name, **more)
+    )
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs `decision-ra` in this process, and gives its exit code and all that it printed."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["decision-ra", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code or 0, "".join(capsys.readouterr())
+
+    return run

@@ -9,7 +9,6 @@ CLOSED_URL = "http://127.0.0.1:1/file"
 class FileServer:
     def __init__(self):
         self.requests = []
-        self.stalled = threading.Event()
         self._closing = threading.Event()
         self._routes = {}
         site = self
@@ -24,7 +23,6 @@ class FileServer:
                 self.end_headers()
                 self.wfile.write(body[: len(body) // 2] if fault else body)
                 if fault == "stall":
-                    site.stalled.set()
                     site._closing.wait()
 
             def log_message(self, *_):

@@ -49,3 +49,9 @@ def catalogue(package, mirror_list, names=ART_FILES):
     )
     wanted = f"\tSHA1: {hashlib.sha1(package).hexdigest()}\n\tMirrorList: {mirror_list}\n\tExtract:\n{files}"
     return f"before: Other\n{other}quickinstall: Test art\n{wanted}\nafter: Other\n{other}"
+
+
+def sdk_of(version="8.0.100"):
+    program = f'#!/bin/sh\necho "{version} [here]"\n'.encode()
+    parts = (f"sdk/{version}/Roslyn/bincore/csc.dll", f"packs/Microsoft.NETCore.App.Ref/{version}/ref/net/x")
+    return tar_of(("./dotnet", program), *((f"./{part}", b"") for part in parts), mode="w:gz")

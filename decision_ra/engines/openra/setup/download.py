@@ -1,6 +1,7 @@
 """Turning a source, which is a URL or a local path, into a checked file."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -52,7 +53,7 @@ def is_url(source: str) -> bool:
 def local_path(source: str) -> Path:
     if source.startswith("file://"):
         return Path(unquote(source.removeprefix("file://")))
-    return Path(source).expanduser().absolute()
+    return Path(os.path.expanduser(source)).absolute()  # noqa: PTH111 - pathlib raises on an unknown user
 
 
 def shown(source: str) -> str:

@@ -11,11 +11,10 @@ from decision_ra.engines.openra.setup.download import (
     SourceFailure,
     hash_file,
     is_url,
-    local_path,
     shown,
 )
 from decision_ra.engines.openra.setup.programs import run_program
-from decision_ra.errors import ArenaError
+from decision_ra.errors import ArenaError, Refused
 
 OFFICIAL_URL = (
     "https://github.com/OpenRA/OpenRA/releases/download/release-20231010/OpenRA-Red-Alert-x86_64.AppImage"
@@ -36,17 +35,17 @@ class Release:
 
 def obtain_release(source: str, pin: Checksum | None, scratch: Path, downloads: Downloads) -> Release:
     try:
-        if not is_url(source) and local_path(source).is_dir():
-            return Release(_find_tree(local_path(source)), None)
-        file = downloads.fetch(source, "OpenRA release", _LIMIT_MB, pin)
+        path = downloads.fetch(source, "OpenRA release", _LIMIT_MB, pin)
         try:
-            return Release(_unpack(file, scratch / "release"), hash_file(file, "sha256"))
-        except SourceFailure:
-            downloads.forget(file)
-            raise
+            if path.is_dir():
+                return Release(_find_tree(path), None)
+            return Release(_unpack(path, scratch / "release"), hash_file(path, "sha256"))
+        except SourceFailure as failure:
+            downloads.forget(path)
+            raise SourceFailure(f"{shown(source)}: {failure}") from failure
     except SourceFailure as failure:
-        cause = str(failure) if shown(source) in str(failure) else f"{shown(source)}: {failure}"
-        raise ArenaError(f"OpenRA could not be installed. {cause} {_MEND}") from failure
+        kind = ArenaError if is_url(source) else Refused
+        raise kind(f"OpenRA could not be installed. {failure} {_MEND}") from failure
 
 
 def _unpack(file: Path, folder: Path) -> Path:

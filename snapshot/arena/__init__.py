@@ -1,0 +1,1 @@
+"""What runbooks written for the `openra-arena` snapshot expect, on top of decision-ra."""

@@ -1,0 +1,106 @@
+"""Every shell block of the runbook, against real games."""
+
+import os
+import signal
+
+import pytest
+
+from tests.snapshot.runbook import CHECK, EVALUATE, LAUNCH, NOTES, RENDER, RESUME, SUPERVISE, VERIFY, Agent
+from tests.snapshot.sandbox import read_json, wait_for
+from tests.support.chat_server import FAULTS
+
+NAME = 'O\'Neil "Jr" $(touch x) `touch y` $HOME \\n'
+PLAY = [CHECK, LAUNCH, SUPERVISE, EVALUATE]
+PASSED, FAILED = (0, "PASSED"), (1, "FAILED")
+
+
+def report(agent):
+    return read_json(agent.out / "validation_report.json")
+
+
+def test_a_draw_passes_and_a_name_stays_text(sandbox):
+    agent = Agent(sandbox, player_a=f"script:idle|{NAME}").follow()
+    assert agent.steps == [*PLAY, NOTES, VERIFY]
+    assert agent.verdict() == PASSED
+    assert "none, a draw" in agent.last.stdout
+    assert read_json(agent.out / "result.json")["players"]["a"]["name"] == NAME
+    assert not list(sandbox.folder.glob("[xy]"))
+
+    result = (agent.out / "result.json").read_bytes()
+    assert "tried already" in agent.run(LAUNCH)
+    agent.run(NOTES)
+    assert (agent.out / "result.json").read_bytes() == result
+    assert (agent.out / "summary.md").read_text().count("## Notes") == 1
+
+    (agent.out / "match.mp4").unlink()
+    agent.run(VERIFY)
+    assert agent.verdict() == FAILED
+    assert report(agent)["overall_passed"] is report(agent)["passed"] is False
+
+
+def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
+    agent = Agent(sandbox, player_a="openrouter:test/model|Ann's Model", max_ticks="230").follow(SUPERVISE)
+    wait_for(lambda: len(model.requests) == 2)
+    assert agent.run(SUPERVISE, lambda block: block.replace("-w 480", "-w 0.1")).endswith("Go to Step 3.\n")
+    for hasty_step in (LAUNCH, EVALUATE, RESUME, VERIFY):
+        assert "Go to Step 3." in agent.run(hasty_step)
+
+    os.kill(read_json(agent.out / "status.json")["pid"], signal.SIGKILL)
+    sandbox.break_ffmpeg()
+    agent.follow(RENDER)
+    result = (agent.out / "result.json").read_bytes()
+    sandbox.mend_ffmpeg()
+    agent.follow()
+
+    assert agent.steps == [*PLAY, RESUME, SUPERVISE, EVALUATE, RENDER, SUPERVISE, EVALUATE, NOTES, VERIFY]
+    assert agent.verdict() == PASSED
+    assert "Winner: Ann's Model" in agent.last.stdout
+    assert (agent.out / "result.json").read_bytes() == result
+    first, cut_short, repeated = (request.briefing for request in model.requests)
+    assert first != cut_short == repeated
+    notes = (agent.out / "summary.md").read_text().partition("## Notes")[2]
+    assert "one resume" in notes and "one re-render" in notes
+
+
+def test_it_resumes_only_once(sandbox, model):
+    model.faults.clear()
+    model.reply = FAULTS["402"]
+    agent = Agent(sandbox, player_a="openrouter:test/model").follow()
+    assert agent.steps == [*PLAY, RESUME, SUPERVISE, EVALUATE, NOTES, VERIFY]
+    assert agent.verdict() == FAILED
+    assert "credit" in report(agent)["reason"]
+
+
+def test_a_video_that_fails_twice_fails_the_run_and_keeps_the_result(sandbox):
+    sandbox.break_ffmpeg()
+    agent = Agent(sandbox).follow()
+    assert agent.steps == [*PLAY, RENDER, SUPERVISE, EVALUATE, NOTES, VERIFY]
+    assert agent.verdict() == FAILED
+    assert report(agent)["checks"]["game_ended"] and not report(agent)["checks"]["video_rendered"]
+
+
+def test_a_refused_game_is_not_tried_again(sandbox):
+    agent = Agent(sandbox, player_b="{{player_b}}").follow()
+    assert agent.steps == [*PLAY, NOTES, VERIFY]
+    assert agent.verdict() == FAILED
+    assert "unfilled variable {{player_b}}" in report(agent)["reason"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "engine", "reason"),
+    [
+        ({"results_dir": "{{results_dir}}"}, "lite", "results_dir was not filled in"),
+        ({"player_a": "script:idle|Two\ntouch x"}, "lite", "line break"),
+        ({}, "openra", "doctor found a fault"),
+    ],
+)
+def test_a_failed_sandbox_check_still_leaves_a_verdict(sandbox, variables, engine, reason):
+    agent = Agent(sandbox, **variables)
+    sandbox.env |= {"RESULTS_DIR": str(agent.out), "DECISION_RA_ENGINE": engine}
+    agent.follow()
+    assert agent.steps == [CHECK, NOTES, VERIFY]
+    assert agent.verdict() == FAILED
+    assert report(agent)["overall_passed"] is False
+    assert reason in report(agent)["stages"][0]["message"]
+    assert reason in (agent.out / "summary.md").read_text()
+    assert not (sandbox.folder / "x").exists()
