@@ -75,6 +75,8 @@ class Actor:
 
     target: "Actor | None" = None
     aimed: int = 0
+    tracked: tuple[int, int] = (0, 0)
+    """The id of the target at which it last aimed, and when. A turret has been following it since."""
     charged_at: int = 0
     """The id of the target for which a coil has wound up."""
     loaded: dict[Gun, tuple[int, int]] = field(default_factory=dict)

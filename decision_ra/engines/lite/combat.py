@@ -72,7 +72,7 @@ def shoot(world: World, actor: Actor, target: Actor) -> int:
     distance = isqrt(squared(actor.point, point))
     if not gun.least <= distance <= (figures.DOG_REACH if gun.look == "bite" else gun.range):
         return NO_FIGHT
-    _take_aim(world, actor, point)
+    _take_aim(world, actor, target, point)
     loaded, spent = actor.loaded.get(gun, (0, 0))
     wait = max(loaded, actor.aimed) - now
     if wait > 0:
@@ -106,16 +106,19 @@ def _nearest_target(world: World, actor: Actor, anything: bool) -> Actor | None:
     return best
 
 
-def _take_aim(world: World, actor: Actor, point: Point) -> None:
+def _take_aim(world: World, actor: Actor, target: Actor, point: Point) -> None:
     kind = actor.kind
     wanted = bearing(point[0] - actor.point[0], point[1] - actor.point[1])
     angle = swing(actor.aim, wanted)
     if angle > _AIM_SLACK:
         ticks = angle // (kind.aim or kind.turn)
+        if kind.aim and actor.tracked[0] == target.id:
+            ticks = max(0, ticks - (world.tick - actor.tracked[1]))
         actor.aim, actor.aimed = wanted, max(actor.aimed, world.tick + ticks)
         if not kind.aim:
             actor.facing = wanted
         world.tape.append(("aim", actor.id, wanted, ticks))
+    actor.tracked = (target.id, world.tick)
 
 
 def _fire(world: World, actor: Actor, gun: Gun, target: Actor, point: Point, distance: int) -> None:

@@ -45,6 +45,8 @@ def place(world: World, side: Side, kind: Kind, cell: int) -> None:
         side.queues[kind.queue].popleft()
         if kind.id == "proc":
             deliver(world, building, KINDS["harv"])
+    else:
+        side.woken = True
 
 
 def can_deploy(world: World, mcv: Actor) -> bool:

@@ -74,8 +74,10 @@ def back_away(world: World, unit: Actor, enemy: Actor) -> int:
 
 
 def push(world: World, unit: Actor, cell: int) -> None:
-    """Move a unit that did not ask to."""
+    """Move a unit that did not ask to. What it was doing on the spot starts over."""
     unit.detour = []
+    if unit.state != "prone":
+        world.show(unit, "")
     world.wake(unit, step(world, unit, cell))
 
 

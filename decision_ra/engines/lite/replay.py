@@ -129,9 +129,11 @@ def read_records(path: Path) -> Iterator[tuple[int, list[Event]]]:
         with gzip.open(path) as stream:
             stream.readline()
             for line in stream:
-                if line != b"]}\n":
-                    tick, events = orjson.loads(line.rstrip(b",\n"))
-                    yield tick, events
+                if line == b"]}\n":
+                    return
+                tick, events = orjson.loads(line.rstrip(b",\n"))
+                yield tick, events
+        raise EOFError("it is cut short")
     except (OSError, EOFError, zlib.error, ValueError, TypeError) as fault:
         raise damaged(path, fault) from fault
 
