@@ -18,8 +18,11 @@ def played(tmp_path_factory):
     with Stage(tmp_path_factory.mktemp("game"), b="normal") as stage:
         stage.a.deploy()
         stage.a.build("powr", "barr")
-        stage.a.order("move", stage.a.train("e1", 6), cell=stage.b.start)
-        stage.run(1001 - stage.tick)
+        stage.a.order("attack_move", stage.a.train("e1", 6), cell=stage.b.start)
+        scouts = stage.a.train("e1", 2)
+        for waypoint in ((70, 40), (90, 33), (88, 24)):
+            stage.a.order("move", scouts, cell=waypoint, queued=True)
+        stage.run(1401 - stage.tick)
         stage.views = {}
         while stage.tick < 5000:
             stage.run(200)

@@ -26,7 +26,7 @@ id    name            cost  ticks  health  armor  sight  speed  weapons  from  n
 e1    Rifle_Infantry  100   60     5000    none   4096   54     carbine  barr  -
 e2    Grenadier       160   96     5000    none   4096   68     grenade  barr  -
 e3    Rocket_Soldier  300   180    4500    none   4096   54     dragon   barr  -
-e4    Flame_Infantry  300   180    4000    none   4096   54     flamer   barr  ftur
+e4    Flamethrower    300   180    4000    none   4096   54     flamer   barr  ftur
 e6    Engineer        400   240    2500    none   4096   54     -        barr  -
 dog   Attack_Dog      200   120    1800    none   5632   100    jaw      kenn  -
 shok  Shock_Trooper   350   210    5000    none   5120   54     shock    barr  stek,tsla

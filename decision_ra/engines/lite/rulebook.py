@@ -26,8 +26,8 @@ _ABSENT = {
     "the lite engine has no faction but Russia": (
         "tent, allied barracks, atek, allied tech center, pbox, pillbox, hbox, camo pillbox, gun, turret, "
         "gap, gap generator, 1tnk, light tank, 2tnk, medium tank, jeep, ranger, arty, artillery, medi, "
-        "medic, mech, mechanic, spy, e7, tanya, mgg, mobile gap generator, mrj, mobile radar jammer, ctnk, "
-        "chrono tank, stnk, phase transport, dtrk, demolition truck"
+        "medic, mech, mechanic, spy, british spy, e7, tanya, mgg, mobile gap generator, mrj, "
+        "mobile radar jammer, ctnk, chrono tank, stnk, phase transport, dtrk, demolition truck"
     ),
 }
 _ABILITIES: dict[str, tuple[Ability, ...]] = {
