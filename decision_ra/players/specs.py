@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
 _MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
 _LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
 _UP_TO_AN_UNQUOTED_BAR = re.compile(r"""(?:[^|'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*+(?=\|)""", re.DOTALL)
-_CREDENTIALS = re.compile(r"(?<=//)\S*@|\?\S+|sk-[\w-]{8,}")
+_CREDENTIALS = re.compile(r"(?<=//)\S*@|\?\S+|\bsk-[\w-]{8,}")
 
 
 def parse_spec(text: str, roster: Roster) -> PlayerConfig:
@@ -54,7 +54,7 @@ def _check_text(text: str) -> None:
             f"The placeholder {one_line(placeholder[0])} was never filled in. "
             "Put a player in its place, such as sonnet5 or cpu:normal."
         )
-    if redact(text) != text:
+    if redact(text) != text or "sk-or-v1-" in text:
         raise Refused("A player spec holds an API key, and specs are recorded. Keep keys in the environment.")
 
 

@@ -1,7 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.errors import Suspended
+from decision_ra.game.standing import Stats
+from decision_ra.players.model.watch import Watch
+from decision_ra.records.log import Call, Decision, Usage
 from tests.players.table import BRIEFING, SYSTEM_PROMPT, Table
 from tests.support.chat_server import OPENING, Raw, completion, error, model_entry
 
@@ -159,3 +164,24 @@ def test_a_cut_prompt_is_told_once(serve, counted, warnings):
     table = Table()
     table.play(2)
     assert len(table.told("cut")) == warnings
+
+
+@pytest.mark.parametrize(("counts", "warnings"), [((4096, 4096, 4096), 1), ((4096, 4130, 4200), 0)])
+def test_a_count_that_sticks_at_a_context_size_shows_a_slight_cut(counts, warnings):
+    watch = Watch(None)
+    calls = [Call(usage=Usage(prompt_tokens=count)) for count in counts]
+    told = [
+        line for at, call in enumerate(calls) for line in watch.warnings(call, "word " * (4100 + 30 * at))
+    ]
+    assert len(told) == warnings
+
+
+def test_a_change_of_provider_across_a_resume_is_told(serve):
+    serve(completion(provider="B"))
+    row = Decision(
+        turn=1, tick=1, slot="a", stats=dict.fromkeys(Stats.model_fields, 0), state_hash="", provider="A"
+    )
+    Path("decisions.jsonl").write_text(row.model_dump_json() + "\n")
+    table = Table()
+    table.play()
+    assert table.told("from A to B")

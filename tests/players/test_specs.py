@@ -92,6 +92,7 @@ def test_a_bad_spec_is_refused_with_the_mend(text, words):
         "lokal:m@http://user:SECRET@localhost/v1",
         f"agent:bot --key {KEY}",
         KEY,
+        "agent:env KEY=sk-or-v1-SECRET bot",
     ],
 )
 def test_credentials_are_refused_without_being_repeated(monkeypatch, text):
