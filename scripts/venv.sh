@@ -22,10 +22,13 @@ find_python() {
 
 # Debian ships Python without ensurepip. The venv is then made bare, and filled by the system's pip or by uv.
 install_into_venv() {
+    # Python compiles what it needs on first use, which is quicker, unless it is told not to.
+    compile=--no-compile
+    [ -n "${PYTHONDONTWRITEBYTECODE:-}" ] && compile=--compile
     if "$venv_python" -m pip --version >/dev/null 2>&1 || "$venv_python" -m ensurepip >/dev/null 2>&1; then
-        "$venv_python" -m pip install --quiet --disable-pip-version-check --no-compile "$@"
+        "$venv_python" -m pip install --quiet --disable-pip-version-check "$compile" "$@"
     elif "$base_python" -m pip --help 2>/dev/null | grep -q -e '--python'; then
-        "$base_python" -m pip --python "$venv_python" install --quiet --disable-pip-version-check --no-compile "$@"
+        "$base_python" -m pip --python "$venv_python" install --quiet --disable-pip-version-check "$compile" "$@"
     elif command -v uv >/dev/null 2>&1; then
         uv pip install --quiet --python "$venv_python" "$@"
     else

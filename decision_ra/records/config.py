@@ -1,5 +1,6 @@
 """runtime_config.json: all that is needed to repeat or resume a game. It holds no secret."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal
 
@@ -42,13 +43,9 @@ class PlayerConfig(Frozen):
 
     def identity(self) -> str:
         """Equal for two specs that are one player, whatever they are called or keyed."""
-        return self.model_dump_json(
-            include={
-                **dict.fromkeys(("kind", "model", "level", "script", "command"), True),
-                "settings": {"reasoning_effort", "max_tokens", "provider", "prompt", "extra_body"},
-            },
-            exclude_defaults=True,
-        )
+        who = self.model_dump(include={"kind", "model", "level", "script", "command"}, exclude_defaults=True)
+        how = self.settings.model_dump(exclude={"key_variable"}, exclude_defaults=True)
+        return json.dumps(who | how, sort_keys=True)
 
 
 class SeatedPlayer(PlayerConfig):

@@ -1,0 +1,153 @@
+import json
+import shlex
+import sys
+import textwrap
+from pathlib import Path
+
+import jsonschema
+import psutil
+import pytest
+
+from decision_ra import Suspended
+from decision_ra.players.agent import program
+from decision_ra.players.agent.inbox import Inbox
+from decision_ra.players.agent.messages import json_schema
+from tests.support.games import ENGINES, ROOT, play, read, resume, rows, wait_until
+
+FRAME = """
+import json, os, subprocess, sys, time
+def answer(**more):
+    print(json.dumps({{"thoughts": f"for {{turn}}", "commands": [], **more}}), flush=True)
+def wait_for_row(number):
+    while open("game/decisions.jsonl").read().count("\\n") < 2 * number:
+        time.sleep(0.01)
+for line in sys.stdin:
+    print(line, end="", file=sys.stderr, flush=True)
+    message = json.loads(line)
+    if message["type"] == "decision_needed":
+        turn = message["turn"]
+{}
+"""
+
+
+def agent(body):
+    return whole_program(FRAME.format(textwrap.indent(textwrap.dedent(body), " " * 8)))
+
+
+def whole_program(source):
+    Path("bot.py").write_text(source)
+    return f"agent:{shlex.quote(sys.executable)} -S bot.py"
+
+
+def outcomes():
+    return [row["error"] or row["thoughts"] for row in rows(slot="a")]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_line_follows_the_published_schema(engine):
+    play(agent("answer(commands=[{'type': 'deploy', 'units': 'mcv'}])"), engine=engine, max_ticks=401)
+    schema = json.loads((ROOT / "docs/agent-protocol.schema.json").read_text())
+    assert schema == json_schema(), "Write it again: python -m decision_ra.players.agent.messages"
+    heard = rows(name="agent-a.log")
+    for message in heard:
+        jsonschema.validate(message, schema)
+    turn = ["decision_needed", "action_submitted"]
+    assert [message["type"] for message in heard] == ["game_started", *turn, *turn, "game_finished"]
+    assert heard[0]["system_prompt"] == read("runtime_config.json")["players"]["a"]["system_prompt"]
+    assert (heard[1]["briefing"], heard[2]["results"]) == (rows()[0]["briefing"], rows()[0]["results"])
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"type": "decision_needed", "turn": 1}, schema)
+
+
+@pytest.mark.parametrize("echo", ["turn=turn", ""])
+def test_a_late_answer_is_never_applied(echo):
+    play(agent(f"turn == 2 and wait_for_row(2)\nanswer({echo})"), turn_timeout=2, max_ticks=801)
+    assert outcomes() == ["for 1", "timeout", "for 3", "for 4"]
+    assert read("result.json")["players"]["a"]["llm"]["failures"] == {"timeout": 1}
+
+
+@pytest.mark.parametrize("echo", ["turn=turn", ""])
+def test_a_repeated_answer_is_applied_once(echo):
+    play(agent(f"answer({echo})\nwait_for_row(turn)\ntime.sleep(0.05)\nanswer({echo})"))
+    assert outcomes() == ["for 1", "for 2", "for 3"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "taken"),
+    [
+        ([b'{"n":1}', b'{"n":2}'], b'{"n":2}'),
+        ([b'{"n":1}'], None),
+        ([b'{"turn":1}', b'{"turn":1}', b"", b'{"n":2}', b'{"n":3}'], b'{"n":2}'),
+        ([b'{"turn":"2"}', b'{"turn":1}'], b'{"turn":"2"}'),
+        ([b'{"turn":3}', b"{'turn': 1,}"], None),
+    ],
+)
+def test_a_program_that_reads_ahead_still_owes_its_late_answer(lines, taken):
+    inbox = Inbox()
+    inbox.expect(1)
+    inbox.stop_expecting()
+    inbox.expect(2)
+    for byte in b"\n".join(lines) + b"\n":
+        inbox.feed(bytes([byte]))
+    assert inbox.answer == taken
+
+
+@pytest.mark.parametrize(
+    "line", ["print('hello')", "os.write(1, b'\\xff\\x00\\n')", "print('x' * 3_000_000)"]
+)
+def test_an_unreadable_line_passes_the_turn(line):
+    play(agent(f"{line} if turn == 2 else answer()\nsys.stdout.flush()"))
+    assert outcomes() == ["for 1", "unreadable", "for 3"]
+
+
+def test_a_program_that_dies_is_restarted_once_and_then_forfeits():
+    body = """
+        if turn == 4 or (turn == 2 and not os.path.exists("died")):
+            open("died", "w"); sys.exit(7)
+        answer()
+    """
+    result = play(agent(body), max_ticks=3000)
+    assert outcomes() == ["for 1", "for 2", "for 3", "crash"]
+    assert (result.end_reason, result.winner_slot) == ("forfeit", "b")
+    assert result.players["a"].llm.failures == {"crash": 2}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import time\ntime.sleep(999)",
+        "while True: print('{\"commands\": []}')",
+        "while True: print('x' * 9999, end='')",
+        "import sys\nwhile True: sys.stderr.write('x' * 9999)",
+    ],
+    ids=["never reads", "floods", "endless line", "floods stderr"],
+)
+def test_a_wild_program_cannot_hang_the_match(source, monkeypatch):
+    monkeypatch.setattr(program, "MAX_LOG_BYTES", 1000)
+    monkeypatch.setattr("decision_ra.players.agent.driver._FAREWELL_S", 0.1)
+    result = play(whole_program(source), turn_timeout=0.05, max_ticks=9000)
+    assert (result.end_reason, result.end_tick) == ("forfeit", 1801)
+    assert Path("game/agent-a.log").stat().st_size < 2_000_000
+    assert Path("game/decisions.jsonl").stat().st_size < 100_000
+
+
+def test_it_gets_no_key_and_no_shell_and_ends_with_the_match(monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "sk-or-v1-secret")
+    monkeypatch.setenv("A_COPY", "Bearer sk-or-v1-secret")
+    body = """
+        helper = subprocess.Popen(["sleep", "999"])
+        json.dump([dict(os.environ), sys.argv[1:], helper.pid], open("game/seen.json", "w"))
+        answer()
+    """
+    play(agent(body) + " $HOME ; *", max_ticks=2)
+    environment, arguments, helper = read("seen.json")
+    assert "secret" not in json.dumps(environment) and "PATH" in environment
+    assert arguments == ["$HOME", ";", "*"]
+    wait_until(lambda: not psutil.pid_exists(helper) or psutil.Process(helper).status() == "zombie")
+
+
+def test_a_resume_from_another_folder_finds_the_program(monkeypatch, tmp_path):
+    with pytest.raises(Suspended):
+        play(agent("answer()"), max_time=1e-6)
+    monkeypatch.chdir("game")
+    assert resume(".", max_time=999).players["a"].failed_turns == 0

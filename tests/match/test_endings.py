@@ -1,0 +1,86 @@
+import pytest
+
+from decision_ra.game.standing import Standing, Stats, by_losses, by_score
+from tests.support.chat_server import ChatServer
+from tests.support.games import ENGINES, local, play, read, rows
+
+
+class Says:
+    def __init__(self, by_turn):
+        self.by_turn = by_turn
+
+    def decide(self, turn):
+        return {"commands": self.by_turn.get(turn.turn, [])}
+
+
+SURRENDER = [{"type": "surrender"}]
+OPENING = [{"type": "deploy", "units": "mcv"}, {"type": "build", "item": "powr"}]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_idle_players_draw_and_that_is_valid(engine):
+    result = play(engine=engine)
+    assert (result.winner, result.winner_slot, result.end_reason) == (None, None, "draw")
+    validation = read("validation_report.json")
+    assert validation["passed"] and "has_winner" not in validation["checks"]
+    assert validation["skipped"] == ["has_winner", "video_rendered", "video_complete"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_cap_goes_to_the_higher_score_and_the_loser_keeps_its_stats(engine):
+    result = play("script:idle", Says({1: OPENING}), engine=engine, max_ticks=700)
+    assert (result.winner_slot, result.end_reason, result.end_tick) == ("b", "score", 700)
+    assert 0 < result.players["a"].assets_value < result.players["b"].assets_value
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_surrender_loses_even_when_ahead(engine):
+    result = play(Says({1: OPENING, 4: SURRENDER}), engine=engine, max_ticks=3000)
+    assert (result.winner_slot, result.end_reason, result.end_tick) == ("b", "surrender", 601)
+    assert result.players["a"].score > result.players["b"].score
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_two_surrenders_at_once_go_to_the_score(engine):
+    result = play(Says({4: SURRENDER}), Says({1: OPENING, 4: SURRENDER}), engine=engine, max_ticks=3000)
+    assert (result.winner_slot, result.end_reason) == ("b", "score")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_side_without_buildings_is_eliminated(engine):
+    seller = Says({1: OPENING[:1], 2: [{"type": "sell", "units": "fact"}]})
+    result = play(seller, engine=engine, max_ticks=3000)
+    assert (result.winner_slot, result.end_reason) == ("b", "elimination")
+    assert 201 < result.end_tick < 401
+
+
+def test_ten_unreadable_turns_running_forfeit():
+    with ChatServer("I pass.") as server:
+        result = play(local(server), max_ticks=5000)
+    assert (result.winner_slot, result.end_reason, result.end_tick) == ("b", "forfeit", 1801)
+    assert len(server.requests) == 20
+    assert [row["error"] for row in rows(slot="a")] == ["unreadable"] * 10
+
+
+def test_a_good_turn_starts_the_count_again():
+    with ChatServer(faults=["prose"] * 18 + [None] + ["prose"] * 4) as server:
+        result = play(local(server), max_ticks=2500)
+    assert (result.end_tick, result.players["a"].failed_turns) == (2500, 11)
+
+
+def standing(a, b):
+    return Standing(tick=1, stats={"a": Stats(**a), "b": Stats(**b)}, state_hash="")
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ({"assets_value": 11}, {"value_destroyed": 10, "credits": 99}),
+        ({"value_destroyed": 10}, {"assets_value": 10, "credits": 99}),
+        ({"credits": 1}, {}),
+    ],
+)
+def test_ties_go_to_value_destroyed_then_credits_and_never_to_a_slot(better, worse):
+    assert by_score(standing(better, worse)).winner == "a"
+    assert by_score(standing(worse, better)).winner == "b"
+    assert by_losses(standing(better, better), {"a": "elimination", "b": "elimination"}).reason == "draw"
