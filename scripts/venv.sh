@@ -61,6 +61,7 @@ prepare_venv() {
         echo "Error: the install did not finish. Mend what is said above, and run this again." >&2
         exit 2
     }
+    "$venv_python" -m compileall -q "$1/decision_ra" >&2 || true
     echo "$wanted" >"$stamp"
     echo "$wanted" >"$venv/installed-base"
     echo "Installed. For the commands decision-ra and run-match in this shell: . $(dirname "$venv_python")/activate" >&2

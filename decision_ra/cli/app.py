@@ -2,37 +2,41 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 import typer
 
+from decision_ra.cli.control import pause, resume, status, stop
+from decision_ra.cli.doctor import doctor
+from decision_ra.cli.games import report, verify
+from decision_ra.cli.join import join
 from decision_ra.cli.match import match
+from decision_ra.cli.rate import rate
+from decision_ra.cli.render import render
+from decision_ra.cli.setup import setup
 from decision_ra.cli.terminal import say, warn
+from decision_ra.cli.tournament import tournament
+from decision_ra.cli.watch import watch
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.system.text import one_line
 from decision_ra.version import VERSION
 
 Command = Callable[..., None]
 
-COMMANDS = {
-    "match": "match", "render": "render", "report": "games", "verify": "games", "watch": "watch", "setup": "setup",
-    "doctor": "doctor", "status": "control", "pause": "control", "resume": "control", "stop": "control",
-    "tournament": "tournament", "rate": "rate", "join": "join",
-}  # fmt: skip
+COMMANDS: list[Command] = [
+    *(match, render, report, verify, watch),
+    *(setup, doctor),
+    *(status, pause, resume, stop),
+    *(tournament, rate, join),
+]
 
 
 def main() -> NoReturn:
     if sys.argv[1:] == ["--version"]:
         say(f"decision-ra {VERSION}")
         sys.exit(0)
-    commands = []
-    for name, module in COMMANDS.items():
-        with suppress(ModuleNotFoundError):
-            commands.append(getattr(import_module(f"decision_ra.cli.{module}"), name))
-    _run("decision-ra", commands, sys.argv[1:] or ["--help"])
+    _run("decision-ra", COMMANDS, sys.argv[1:] or ["--help"])
 
 
 def run_match() -> NoReturn:
@@ -40,8 +44,6 @@ def run_match() -> NoReturn:
 
 
 def run_render() -> NoReturn:
-    from decision_ra.cli.render import render
-
     _run("python -m decision_ra.render", [render], sys.argv[1:])
 
 
