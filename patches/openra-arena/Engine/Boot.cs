@@ -34,7 +34,7 @@ static class Boot
 		Game.Renderer = new Renderer(platform, Game.Settings.Graphics);
 		Game.Sound = new Sound(new NullPlatform(), Game.Settings.Sound) { DisableAllSounds = true };
 
-		var mod = Game.ModData = LoadMod(launch, ruleOverlay);
+		var mod = Game.ModData = LoadMod(launch, ruleOverlay, draws: platform is not NullPlatform);
 		mod.MapCache.LoadPreviewImages = false;
 		mod.InitializeLoaders(mod.DefaultFileSystem);
 		Game.Renderer.InitializeFonts(mod);
@@ -43,13 +43,13 @@ static class Boot
 		Console.WriteLine($"OpenRA {mod.Manifest.Metadata.Version} on {Platform.RuntimeVersion}");
 	}
 
-	static ModData LoadMod(Launch launch, bool ruleOverlay)
+	static ModData LoadMod(Launch launch, bool ruleOverlay, bool draws)
 	{
 		var mods = new InstalledMods([], [Path.Combine(Platform.EngineDir, "mods", "ra")]);
 		Reflection.SetMods(mods);
 		Reflection.ShareModAssemblies();
 
-		var manifest = new Manifest("ra", new ManifestOverlay(mods["ra"].Package, launch.PlaceholderArt, ruleOverlay));
+		var manifest = new Manifest("ra", new ManifestOverlay(mods["ra"].Package, launch.PlaceholderArt, ruleOverlay, draws));
 		var mod = new ModData(manifest, mods);
 		if (launch.PlaceholderArt)
 			mod.ModFiles.Mount(new StandInFiles(), StandInFiles.ArchiveAlias);

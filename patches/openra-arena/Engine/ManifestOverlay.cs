@@ -4,7 +4,7 @@ using OpenRA.FileSystem;
 namespace Arena.Engine;
 
 /// <summary>The release's mod, with our additions made to its manifest as that is read.</summary>
-sealed class ManifestOverlay(IReadOnlyPackage mod, bool placeholderArt, bool ruleOverlay) : IReadOnlyPackage
+sealed class ManifestOverlay(IReadOnlyPackage mod, bool placeholderArt, bool ruleOverlay, bool draws) : IReadOnlyPackage
 {
 	public string Name => mod.Name;
 
@@ -33,7 +33,10 @@ sealed class ManifestOverlay(IReadOnlyPackage mod, bool placeholderArt, bool rul
 			Section("Rules").Nodes.AddRange(Entries("arena|hooks.yaml", "arena|cpu-levels.yaml"));
 
 		if (placeholderArt)
-			Section("SpriteFormats").Value = "BlankSprite";
+			Section("SpriteFormats").Value = draws ? "PlaceholderTerrain, BlankSprite" : "BlankSprite";
+
+		if (placeholderArt && draws)
+			Section("SpriteSequenceFormat").Value = "PlaceholderSequence";
 
 		return new MemoryStream(Encoding.UTF8.GetBytes(manifest.WriteToString()));
 	}

@@ -34,6 +34,8 @@ static class Reflection
 
 	public static WorldRenderer WorldRenderer => (WorldRenderer)Field(typeof(Game), "worldRenderer").GetValue(null);
 
+	public static IFrameBuffer ScreenBuffer => (IFrameBuffer)Field(typeof(Renderer), "screenBuffer").GetValue(Game.Renderer);
+
 	public static GameInformation GameInformation(World world) => (GameInformation)Field(typeof(World), "gameInfo").GetValue(world);
 
 	public static void SetLocalRandom(World world, MersenneTwister random) => Field(typeof(World), nameof(World.LocalRandom)).SetValue(world, random);

@@ -16,7 +16,7 @@ sealed class StandInFiles : IReadOnlyPackage
 
 	public bool Contains(string filename) => Extensions.Contains(Path.GetExtension(filename));
 
-	public Stream GetStream(string filename) => new MemoryStream([.. Enumerable.Range(0, 768).Select(i => (byte)(i / 12))]);
+	public Stream GetStream(string filename) => new MemoryStream(Art.Ink.PaletteFile());
 
 	public IReadOnlyPackage OpenPackage(string filename, FileSystem context) => null;
 

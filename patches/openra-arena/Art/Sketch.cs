@@ -1,0 +1,111 @@
+using System.Numerics;
+using OpenRA.Graphics;
+using OpenRA.Primitives;
+
+namespace Arena.Art;
+
+/// <summary>A sprite being drawn from plain shapes. Lengths are pixels from its centre, and a unit's front is up.</summary>
+sealed class Sketch
+{
+	public const int Cell = 24;
+	public const int Reach = 80;
+	const int Side = 2 * Reach;
+
+	readonly byte[] pixels = new byte[Side * Side];
+	Rectangle used = new(Reach, Reach, 0, 0);
+
+	/// <summary>Applied to the shapes that follow.</summary>
+	public Matrix3x2 Transform { get; set; } = Matrix3x2.Identity;
+
+	public Sketch Box(float x, float y, float width, float height, byte ink) =>
+		Fill(x, y, width + height, ink, p => Math.Abs(p.X) <= width / 2 && Math.Abs(p.Y) <= height / 2);
+
+	public Sketch Oval(float x, float y, float width, float height, byte ink) =>
+		Fill(x, y, Math.Max(width, height), ink, p => (p / new Vector2(width, height)).LengthSquared() <= 0.25f);
+
+	public Sketch Disc(float x, float y, float diameter, byte ink) => Oval(x, y, diameter, diameter, ink);
+
+	public Sketch Ring(float x, float y, float diameter, float thickness, byte ink) =>
+		Fill(x, y, diameter, ink, p => Math.Abs(p.Length() - (diameter - thickness) / 2) <= thickness / 2);
+
+	/// <summary>A triangle that points up.</summary>
+	public Sketch Wedge(float x, float y, float width, float height, byte ink) =>
+		Fill(x, y, width + height, ink, p => p.Y <= height / 2 && Math.Abs(p.X) <= width / 2 * (p.Y / height + 0.5f));
+
+	/// <summary>A line through the points, which are given as x, y, x, y and so on.</summary>
+	public Sketch Line(float thickness, byte ink, params float[] points)
+	{
+		for (var i = 0; i + 3 < points.Length; i += 2)
+		{
+			var span = new Vector2(points[i + 2] - points[i], points[i + 3] - points[i + 1]);
+			Fill(points[i], points[i + 1], 2 * span.Length() + thickness, ink,
+				p => (p - span * Math.Clamp(Vector2.Dot(p, span) / span.LengthSquared(), 0, 1)).Length() <= thickness / 2);
+		}
+
+		return this;
+	}
+
+	/// <summary>Colour the pixels that pass a test, which gets their place relative to the centre of a disc that holds them all.</summary>
+	public Sketch Fill(float x, float y, float diameter, byte ink, Func<Vector2, bool> test)
+	{
+		Matrix3x2.Invert(Transform, out var inverse);
+		var centre = Vector2.Transform(new Vector2(x, y), Transform) + new Vector2(Reach);
+		var radius = diameter / 2 * MathF.Sqrt(Math.Abs(Transform.GetDeterminant())) + 1;
+		for (var row = (int)(centre.Y - radius); row <= centre.Y + radius; row++)
+			for (var column = (int)(centre.X - radius); column <= centre.X + radius; column++)
+				if (test(Vector2.Transform(new Vector2(column - Reach + 0.5f, row - Reach + 0.5f), inverse) - new Vector2(x, y)))
+					Set(column, row, ink);
+
+		return this;
+	}
+
+	public Sketch Outlined() => Behind(Ink.Outline, [new(1, 0), new(-1, 0), new(0, 1), new(0, -1)]);
+
+	public Sketch Shadowed(int length) => Behind(Ink.Shadow, [new(length, length), new(length / 2, length / 2)]);
+
+	public Sketch Recolored(Func<byte, byte> change)
+	{
+		for (var i = 0; i < pixels.Length; i++)
+			if (pixels[i] != Ink.Clear)
+				pixels[i] = change(pixels[i]);
+
+		return this;
+	}
+
+	/// <summary>The drawn part, with even sides so that it lands on whole pixels.</summary>
+	public Sprite AddTo(SheetBuilder sheet)
+	{
+		int width = (used.Width + 1) / 2 * 2, height = (used.Height + 1) / 2 * 2;
+		var data = new byte[width * height];
+		for (var row = 0; row < used.Height; row++)
+			Array.Copy(pixels, (used.Top + row) * Side + used.Left, data, row * width, used.Width);
+
+		var offset = new float3(used.Left - Reach + width / 2, used.Top - Reach + height / 2, 0);
+		return sheet.Add(data, SpriteFrameType.Indexed8, new Size(width, height), 0, offset);
+	}
+
+	Sketch Behind(byte ink, int2[] offsets)
+	{
+		var (before, area) = ((byte[])pixels.Clone(), used);
+		for (var row = area.Top; row < area.Bottom; row++)
+			for (var column = area.Left; column < area.Right; column++)
+				if (before[row * Side + column] != Ink.Clear)
+					foreach (var offset in offsets)
+						if (IsInside(column + offset.X, row + offset.Y) && before[(row + offset.Y) * Side + column + offset.X] == Ink.Clear)
+							Set(column + offset.X, row + offset.Y, ink);
+
+		return this;
+	}
+
+	void Set(int column, int row, byte ink)
+	{
+		if (!IsInside(column, row))
+			return;
+
+		pixels[row * Side + column] = ink;
+		var pixel = new Rectangle(column, row, 1, 1);
+		used = used.Width == 0 ? pixel : Rectangle.Union(used, pixel);
+	}
+
+	static bool IsInside(int column, int row) => column is >= 0 and < Side && row is >= 0 and < Side;
+}

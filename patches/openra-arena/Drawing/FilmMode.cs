@@ -1,0 +1,67 @@
+using Arena.Drawing.Cpu;
+using Arena.Engine.Headless;
+using OpenRA.Platforms.Default;
+using OpenRA.Primitives;
+
+namespace Arena.Drawing;
+
+sealed record FilmRequest(string Replay, int[] Ticks, int Width, int Height, string View, string Renderer);
+
+/// <summary>Plays a replay, and sends a picture of the whole map at each of the ticks asked for.</summary>
+sealed class FilmMode : IMode
+{
+	// What a player remembers under the fog is noted only when the world is prepared for drawing.
+	const int TicksPerNote = 25;
+
+	public void Run(Launch launch, Channel channel)
+	{
+		var request = channel.Receive<FilmRequest>();
+		var frame = new Size(request.Width, request.Height);
+
+		// The overlay seeds the generator that picks each cell's ore sprite, so that every film of a game is the same.
+		Boot.Start(launch, new FilmPlatform(request.Renderer == "xvfb"), frame, ruleOverlay: true);
+		var replay = new ReplayPlayer(request.Replay);
+		var camera = new Camera(replay.Renderer, request.View == null ? null : replay.Simulation.PlayerIn(request.View));
+		var sender = new FrameSender(channel, frame, camera.MapOnScreen);
+		foreach (var tick in request.Ticks)
+		{
+			// Nobody sees anything before the first tick.
+			PlayUntil(Math.Max(tick, 1), replay, channel);
+			sender.Send(camera.Shoot());
+		}
+	}
+
+	static void PlayUntil(int tick, ReplayPlayer replay, Channel channel)
+	{
+		while (replay.Tick < tick)
+		{
+			if (!replay.Step())
+			{
+				var what = replay.Simulation.Orders.IsOutOfSync ? "went out of sync" : "ends";
+				throw new InvalidDataException($"The replay {what} at tick {replay.Tick}, so tick {tick} cannot be drawn.");
+			}
+
+			if (replay.Tick % TicksPerNote == 0)
+				replay.World.TickRender(replay.Renderer);
+
+			if (replay.Simulation.IsHeartbeatDue)
+				channel.SendHeartbeat();
+		}
+	}
+
+	/// <summary>The engine's own OpenGL window or our stand-in for it. Neither has sound or text.</summary>
+	sealed class FilmPlatform(bool useOpenGL) : IPlatform
+	{
+		readonly NullPlatform silent = new();
+
+		public IPlatformWindow CreateWindow(
+			Size size, WindowMode windowMode, float scaleModifier, int batchSize, int videoDisplay, GLProfile profile, bool enableLegacyGL)
+			=> useOpenGL
+				? new DefaultPlatform().CreateWindow(size, windowMode, scaleModifier, batchSize, videoDisplay, profile, enableLegacyGL)
+				: new NullWindow(size, new CpuContext());
+
+		public ISoundEngine CreateSound(string device) => silent.CreateSound(device);
+
+		public IFont CreateFont(byte[] data) => silent.CreateFont(data);
+	}
+}
