@@ -1,9 +1,7 @@
 """The doctor's checks of the engine, the art and .NET."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from decision_ra.engines.openra.backend import OpenRaBackend, is_set_up
 from decision_ra.engines.openra.dotnet import OLDEST_SDK, dotnet_for, find_dotnet
@@ -46,13 +44,10 @@ def _findings() -> Iterator[Finding]:
 
 
 def _engine(install: Install) -> Finding:
-    with tempfile.NamedTemporaryFile(prefix="decision-ra-", suffix=".log", delete=False) as file:
-        log = Path(file.name)
     try:
-        smoke.play_smoke_game(OpenRaBackend(install), log)
+        smoke.play_smoke_game(OpenRaBackend(install))
     except ArenaError as error:
         return Finding("engine", "FAIL", str(error), _SETUP)
-    log.unlink()
     text = f"OpenRA {install.version} in {install.root} played {smoke.TICKS} ticks"
     with suppress(OSError, Refused):
         if sha256 := read_record(receipt_path(install.root), Receipt).sha256:

@@ -11,7 +11,8 @@ from pathlib import Path
 from decision_ra.engines.openra.backend import is_set_up
 from decision_ra.engines.openra.layout import home
 from decision_ra.engines.openra.setup.finding import Finding
-from decision_ra.engines.openra.setup.programs import run_program
+from decision_ra.engines.openra.setup.programs import passing_log, run_program
+from decision_ra.engines.openra.xvfb import virtual_display
 from decision_ra.errors import ArenaError
 from decision_ra.system.secrets import KEY_VARIABLE, child_environment
 
@@ -37,10 +38,8 @@ def check_graphics() -> Iterator[Finding]:
     """With OpenRA set up, Xvfb is really started and a GL window opened on it."""
     program = shutil.which("Xvfb")
     if program and is_set_up():
-        from decision_ra.engines.openra.xvfb import virtual_display
-
         try:
-            with virtual_display() as display:
+            with passing_log() as log, virtual_display(640, 480, log) as display:
                 drawing = _draw_on(display)
         except ArenaError as error:
             yield Finding("Xvfb", "note", f"{error} ({_XVFB_USE})", _XVFB_MEND)

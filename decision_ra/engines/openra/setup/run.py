@@ -42,7 +42,7 @@ def set_up(sources: Sources, reporter: Reporter) -> Install:
         def prove(staged: Install) -> None:
             reporter.say(f"Playing {smoke.TICKS} ticks as a test")
             try:
-                smoke.play_smoke_game(OpenRaBackend(staged), home() / "setup.log")
+                smoke.play_smoke_game(OpenRaBackend(staged))
             except ArenaError as error:
                 raise ArenaError(
                     f"The test game failed, so nothing was installed or replaced. {error}"

@@ -1,8 +1,8 @@
 """A short game that a new install must play before it takes the old one's place."""
 
 from contextlib import closing
-from pathlib import Path
 
+from decision_ra.engines.openra.setup.programs import passing_log
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError
 from decision_ra.game.base import SLOTS
@@ -11,10 +11,9 @@ from decision_ra.game.setup import GameSetup, Side
 TICKS = 300
 
 
-def play_smoke_game(backend: Backend, log: Path) -> None:
+def play_smoke_game(backend: Backend) -> None:
     sides = {slot: Side(name=slot.upper(), cpu="normal") for slot in SLOTS}
-    log.write_bytes(b"")
-    with closing(backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides), log)) as engine:
-        reached = engine.advance(TICKS).tick
-    if reached != TICKS:
-        raise ArenaError(f"The game stopped at tick {reached} of {TICKS}. See {log}.")
+    setup = GameSetup(map=backend.default_map, seed=1, sides=sides)
+    with passing_log() as log, closing(backend.start(setup, log)) as engine:
+        if (reached := engine.advance(TICKS).tick) != TICKS:
+            raise ArenaError(f"The game stopped at tick {reached} of {TICKS}. See {log}.")

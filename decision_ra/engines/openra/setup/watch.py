@@ -33,6 +33,7 @@ def install_for(folder: GameFolder) -> Install:
     _check_install(config, install, folder)
     if not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
         raise Refused(f"There is no screen (DISPLAY is not set). Use a desktop, or {_video_instead(folder)}")
+    OpenRaBackend(install).check_replay(config.engine, config.map)
     return install
 
 
@@ -84,7 +85,6 @@ def _check_install(config: RuntimeConfig, install: Install, folder: GameFolder) 
             "This install has placeholder art, and the stock game needs the real art. "
             "Run decision-ra setup without --placeholder-art."
         )
-    OpenRaBackend(install).check_replay(config.engine, config.map)
 
 
 def _video_instead(folder: GameFolder) -> str:
