@@ -7,7 +7,7 @@ from decision_ra.game.order import Stance
 STANCES: tuple[Stance, ...] = get_args(Stance)
 
 COMMAND_FORMS: dict[str, str] = {
-    "deploy": "units, [x, y]: an MCV becomes a construction yard, where it stands or after driving to x, y",
+    "deploy": "units, [x, y]: an MCV becomes a construction yard, where it stands or on open ground near x, y",
     "build": "item, [count], [x, y]: queue a building; it is placed for you when ready, near x, y if given",
     "train": "item, [count]: queue infantry, vehicles, aircraft or ships",
     "cancel": "item, [count]: take the last `count` (default: all) out of the queue, with a refund",

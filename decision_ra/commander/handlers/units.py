@@ -4,6 +4,7 @@ import re
 
 from decision_ra.commander.combat import can_hit
 from decision_ra.commander.command import Command, Rejected, fold, quote
+from decision_ra.commander.deployment import deployment_site
 from decision_ra.commander.geometry import place, squared_distance
 from decision_ra.commander.handlers.session import Session
 from decision_ra.commander.limits import MAX_GROUP_NAME, MAX_GROUPS
@@ -101,13 +102,17 @@ def deploy(command: Command, session: Session) -> str:
         units = session.keep(
             command, units, lambda actor: actor is board.own[units[0]], "needs another place"
         )
+        if into := board.kind(board.own[units[0]]).deploys_into:
+            cell = deployment_site(board, board.kind(into), cell)
+            if cell is None:
+                raise Rejected(f"There is no room for a {into} near there. Choose open ground.")
         session.direct(command, "move", units, cell=cell)
         session.send("deploy", units, queued=True)
     else:
         session.direct(command, "deploy", units)
     actors = [board.own[unit] for unit in units]
     session.production.deploying.update(actor.id for actor in actors if board.kind(actor).deploys_into)
-    return board.describe(units) + (f" at {place(cell)}, if there is room on arrival." if cell else ".")
+    return board.describe(units) + (f" on arrival at {place(cell)}." if cell else ".")
 
 
 def harvest(command: Command, session: Session) -> str:

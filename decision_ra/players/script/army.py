@@ -13,6 +13,8 @@ BASE_RADIUS = 13
 STRIDE = 8
 ARRIVED = 5
 NEAR_GOAL = 20
+ARTILLERY_RANGE = 9
+SIEGE_TURNS = 8
 SEARCH_GRID = 11
 SEARCH_PARTIES = 6
 DEFENCE_WORTH = 2
@@ -52,14 +54,17 @@ class Army:
     def opposition(self) -> int:
         """The strength of the units and defences that the main body faces."""
         plan = self._plan
-        guns = [
-            item.cost * building.health // 100
-            for building in plan.view.enemy_buildings
-            if dist(building.cell, self.cell) <= CONTACT
-            and (item := plan.item(building.type))
+        guns = sum(item.cost for tower in self._towers(TOGETHER) if (item := plan.item(tower.type)))
+        return plan.strength(self._in_contact()) + DEFENCE_WORTH * guns
+
+    def _towers(self, within: int) -> list[Building]:
+        return [
+            building
+            for building in self._plan.view.enemy_buildings
+            if dist(building.cell, self.cell) <= within
+            and (item := self._plan.item(building.type))
             and "infantry" in item.damage
         ]
-        return plan.strength(self._in_contact()) + DEFENCE_WORTH * sum(guns)
 
     def _in_contact(self) -> list[Cluster]:
         return [cluster for cluster in self._enemies if dist(cluster.cell, self.cell) <= CONTACT]
@@ -103,8 +108,25 @@ class Army:
         return dist(building.cell, self.cell) + 100 * hard_to_reach
 
     def _raze(self, target: Building) -> None:
-        self._plan.think(f"Razing the {self._plan.name(target.type)} at {place(target.cell)}.")
-        self._plan.command("attack_move", target.cell, units="army")
+        plan = self._plan
+        tower = min(
+            self._towers(NEAR_GOAL), key=lambda building: dist(building.cell, self.cell), default=None
+        )
+        artillery = [
+            unit
+            for force in self._around(self.cell)
+            for some in force.members
+            if (item := plan.item(some.type)) and item.range >= ARTILLERY_RANGE
+            for unit in some.ids
+        ]
+        shelled = plan.memory["shelled"] = plan.memory.get("shelled", 0) + 1 if tower else 0
+        if tower and len(artillery) >= 2 and shelled <= SIEGE_TURNS:
+            plan.think(f"Artillery shells the {plan.name(tower.type)} while the rest stays out of its range.")
+            plan.command("attack_move", _short_of(tower.cell, self.cell, ARTILLERY_RANGE + 2), units="army")
+            plan.command("attack", units=artillery, target=tower.id)
+        else:
+            plan.think(f"Razing the {plan.name(target.type)} at {place(target.cell)}.")
+            plan.command("attack_move", target.cell, units="army")
 
     def _next_stop(self, goal: Cell) -> Cell:
         world = self._plan.guide.map
@@ -132,3 +154,8 @@ class Army:
         for party in range(min(SEARCH_PARTIES, len(idle))):
             searched = plan.memory["searched"] = plan.memory.get("searched", 0) + 1
             plan.command("attack_move", spots[(searched - 1) % len(spots)], units=idle[party::SEARCH_PARTIES])
+
+
+def _short_of(goal: Cell, origin: Cell, gap: int) -> Cell:
+    share = min(1, gap / max(dist(goal, origin), 1))
+    return goal[0] + round((origin[0] - goal[0]) * share), goal[1] + round((origin[1] - goal[1]) * share)

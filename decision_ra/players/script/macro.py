@@ -7,7 +7,7 @@ from decision_ra.players.script.plan import Plan
 
 QUEUE_SECONDS = 10
 HARVESTERS = 8
-ATTACK_STRENGTH = 9000
+ATTACK_STRENGTH = 14000
 RICH = 1500
 
 
@@ -25,7 +25,7 @@ def _build(plan: Plan) -> None:
     barracks = plan.ours("barr", "tent")
     goals = [("powr", 1), ("proc", 1), (barracks, 1), ("proc", 2), ("weap", 1), ("proc", 3)]
     if plan.owned("harv") >= 5:
-        goals += [("fix", 1), ("proc", 4)]
+        goals += [("fix", 1), ("dome", 1), ("proc", 4)]
     if plan.view.economy.credits > RICH and plan.owned("fix"):
         goals += [
             (barracks, 2),
@@ -49,7 +49,7 @@ def _train_vehicles(plan: Plan, army: Army) -> None:
             "harv",
             plan.total("harv") + plan.queue("building").count("proc") < HARVESTERS and not army.raiders(),
         ),
-        (artillery, plan.total(artillery) * 3 < plan.total(tank)),
+        (artillery, plan.total(artillery) * 3 < plan.total(tank) * 2),
         ("4tnk", plan.total("4tnk") * 2 < plan.total(tank)),
         (tank, True),
     ]
@@ -73,7 +73,7 @@ def _train_infantry(plan: Plan, army: Army) -> None:
 
 def _fight(plan: Plan, army: Army) -> None:
     memory = plan.memory
-    needed = ATTACK_STRENGTH
+    needed = ATTACK_STRENGTH + 3000 * min(memory.get("failed", 0), 3)
     home = plan.waypoint(2)
     raiders = army.raiders()
     if army.gathered >= needed and not raiders:
@@ -81,6 +81,7 @@ def _fight(plan: Plan, army: Army) -> None:
     elif memory.get("attacking") and (army.gathered < needed // 3 or army.opposition() > 1.3 * army.gathered):
         plan.think("The attack has run out of strength: falling back.")
         memory["attacking"] = 0
+        memory["failed"] = memory.get("failed", 0) + 1
         army.send(home, "move")
         return
     if memory.get("attacking"):
