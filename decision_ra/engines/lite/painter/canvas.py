@@ -20,10 +20,15 @@ class Canvas:
         self.pixels = memoryview(bytearray(width * height * 4))
         self.sees: Callable[[float, float], bool] = lambda x, y: True
         """Whether what happens at a place may be shown."""
-        frame = pygame.image.frombuffer(self.pixels, (width, height), "BGRA")
-        frame.fill(MARGIN_COLOR)
-        self._map = frame.subsurface(((width - self.size[0]) // 2, (height - self.size[1]) // 2), self.size)
+        self.margins = ((width - self.size[0]) // 2, (height - self.size[1]) // 2)
+        self._frame = pygame.image.frombuffer(self.pixels, (width, height), "BGRA")
+        self._frame.fill(MARGIN_COLOR)
+        self._map = self._frame.subsurface(self.margins, self.size)
         self._stale = [self._map.get_rect()]
+
+    def surround(self, picture: pygame.Surface, map_corner: tuple[int, int]) -> None:
+        """Fills the margins from a picture that reaches past the map."""
+        self._frame.blit(picture, (self.margins[0] - map_corner[0], self.margins[1] - map_corner[1]))
 
     def expire(self, area: pygame.Rect) -> None:
         """The background has changed here."""

@@ -1,6 +1,9 @@
 """Explosions, smoke and fire. Each is drawn from its age alone, so it looks the same at any speed."""
 
 import math
+from functools import lru_cache
+
+import pygame
 
 from decision_ra.engines.lite.painter.canvas import Canvas, Point
 from decision_ra.engines.lite.painter.particles import (
@@ -12,9 +15,9 @@ from decision_ra.engines.lite.painter.particles import (
     puff,
     shock_wave,
 )
-from decision_ra.engines.lite.painter.pixels import Color
+from decision_ra.engines.lite.painter.pixels import Color, Sprite, trimmed
 
-_PLUME_TICKS = 150
+_PUFFS, _PUFF_TICKS, _PLUME_PHASES = 4, 40, 8
 _FLICKER_TICKS = 36
 _SPARK_COLOR = (255, 214, 120)
 
@@ -53,11 +56,21 @@ def plume(
     opacity: float = 0.75,
 ) -> None:
     """Smoke that rises and drifts with the wind."""
-    x, y = place
-    for index in range(4):
-        age = (tick / _PLUME_TICKS + index / 4 + chance(seed)) % 1
-        smoke = puff(color, size * canvas.scale * (0.5 + age), opacity * min(8 * age, 1 - age))
-        canvas.put(smoke, x + size * age * (1 + 1.6 * age), y - 3 * size * age)
+    phase = int((tick / _PUFF_TICKS + chance(seed)) * _PLUME_PHASES) % _PLUME_PHASES
+    canvas.put(_plume(color, size * canvas.scale, round(opacity, 1), phase), *place)
+
+
+@lru_cache(1024)
+def _plume(color: Color, size: float, opacity: float, phase: int) -> Sprite:
+    reach = math.ceil(6 * size) + 2
+    sheet = pygame.Surface((2 * reach, 2 * reach), pygame.SRCALPHA)
+    for index in range(_PUFFS):
+        age = (index + phase / _PLUME_PHASES) / _PUFFS
+        smoke, left, top = puff(color, size * (0.5 + age), opacity * min(8 * age, 1 - age**2))
+        sheet.blit(
+            smoke, (reach + left + size * age * (1 + 1.6 * age), reach + top - size * (0.3 + 3.2 * age))
+        )
+    return trimmed(Sprite(sheet, -reach, -reach))
 
 
 def burn(canvas: Canvas, place: Point, tick: float, seed: float, size: float) -> None:
@@ -65,5 +78,5 @@ def burn(canvas: Canvas, place: Point, tick: float, seed: float, size: float) ->
     canvas.shine(glow(FIRELIGHT, 2.2 * size * canvas.scale, 0.3 + 0.15 * chance(tick // 6, seed)), x, y)
     for index in range(3):
         age = (tick / _FLICKER_TICKS + index / 3 + chance(seed)) % 1
-        tongue = fireball(size * canvas.scale * (1 - 0.5 * age), 0.1 + 0.45 * age, index)
+        tongue = fireball(size * canvas.scale * (1 - 0.5 * age), 0.2 + 0.4 * age, index)
         canvas.put(tongue, x + 0.5 * size * (chance(seed, index) - 0.5), y - 1.5 * size * age)

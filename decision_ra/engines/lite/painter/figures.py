@@ -15,6 +15,7 @@ from decision_ra.engines.lite.painter.wardrobe import RISE_STEPS, Outfit, Pose, 
 from decision_ra.engines.lite.scene import Figure, Scene
 
 _SMOKING_HEALTH, _BURNING_HEALTH = 55, 28
+_WOUNDED_HEALTH = 50
 _STRIDE_TICKS = 6
 _RECOIL_TICKS, _RECOIL_CELLS = 10, 0.12
 _RELOAD_TICKS = 150
@@ -41,10 +42,13 @@ class Figures:
     def draw_health(self, scene: Scene) -> None:
         scale = self._canvas.scale
         for figure in scene.figures:
-            if figure.health < 100 and not figure.remembered:
-                outfit = self._wardrobe[figure.type]
+            outfit = self._wardrobe[figure.type]
+            # Splash grazes a whole squad at once, which would vanish under its bars.
+            if figure.health < (_WOUNDED_HEALTH if outfit.is_infantry else 100) and not figure.remembered:
                 width = max(round(0.9 * outfit.width * scale), 3)
-                bar = _health_bar(width, max(round(scale / 9), 1), figure.health)
+                bar = _health_bar(
+                    width, max(round(scale / (18 if outfit.is_infantry else 9)), 1), figure.health
+                )
                 self._canvas.put(bar, figure.x + outfit.middle[0], figure.y + outfit.top)
 
     def _draw_building(self, figure: Figure, outfit: Outfit, tick: float) -> None:
@@ -68,7 +72,7 @@ class Figures:
         pose: Pose = "body"
         step = 0
         if figure.state == "prone":
-            pose = "lying"
+            pose = "crouching"
         elif figure.moving and design.strides:
             pose, step = "stride", int(tick / _STRIDE_TICKS + figure.id) % len(design.strides)
         elif design.spent and figure.since_shot < _RELOAD_TICKS:
@@ -90,15 +94,15 @@ class Figures:
     def _draw_activity(self, figure: Figure, outfit: Outfit, tick: float) -> None:
         canvas, design, x, y = self._canvas, outfit.design, figure.x, figure.y
         if outfit.is_building and figure.built < 1:
-            for east in range(int(outfit.width) + 1):
+            for column in range(int(outfit.width) + 1):
                 canvas.put(
                     puff(DUST, (0.5 + 0.5 * figure.built) * canvas.scale, 0.8 - 0.6 * figure.built),
-                    x + east,
+                    x + column,
                     y + outfit.front + 0.5,
                 )
         elif figure.state != "offline":
             for east, south, up in design.chimneys:
-                plume(canvas, (x + east, y + south - up * TILT), tick, figure.id + east, 0.3, STEAM, 0.55)
+                plume(canvas, (x + east, y + south - up * TILT), tick, figure.id + east, 0.27, STEAM, 0.42)
             if design.coil:
                 east, south, up = design.coil
                 pulse = 0.5 + 0.2 * math.sin(tick / 12 + figure.id)
@@ -110,7 +114,7 @@ class Figures:
                 outfit.width * 0.7 * (chance(tick // 8, figure.id + axis) - 0.5) for axis in (0, 1)
             )
             canvas.put(
-                flash(0.25 * canvas.scale), x + outfit.middle[0] + east, y + outfit.middle[1] + south - 0.3
+                flash(0.3 * canvas.scale), x + outfit.middle[0] + east, y + outfit.middle[1] + south - 0.3
             )
 
     def _draw_damage(self, figure: Figure, outfit: Outfit, tick: float) -> None:
@@ -138,7 +142,7 @@ def _ahead(figure: Figure, degrees: float, cells: float) -> tuple[float, float]:
 @lru_cache(1024)
 def _health_bar(width: int, height: int, percent: int) -> Sprite:
     bar = pygame.Surface((width + 2, height + 2), pygame.SRCALPHA)
-    bar.fill((12, 14, 12, 210))
+    bar.fill((12, 14, 12, 170))
     color = next(color for least, color in _BAR_COLORS if percent > least)
     bar.fill(color, (1, 1, math.ceil(width * percent / 100), height))
     return Sprite(bar, -width // 2 - 1, -height)

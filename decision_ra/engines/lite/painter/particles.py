@@ -24,7 +24,7 @@ _HEAT = {
 }
 FIRELIGHT = (255, 140, 44)
 ARCLIGHT = (90, 160, 255)
-SOOT = (34, 32, 32)
+SOOT = (46, 44, 46)
 STEAM = (236, 238, 240)
 DUST = (190, 170, 130)
 
@@ -94,7 +94,7 @@ def _fireball(radius: int, step: int, variant: int) -> Sprite:
     _, south, distance = _disc(radius)
     billows = _billows(radius, variant)
     reach = distance / (0.55 + 0.35 * math.sqrt(age)) + 0.2 * billows
-    heat = 1.32 - 1.35 * age - 0.72 * reach**2 - 0.22 * billows + 0.15 * age * south
+    heat = 1.16 - 1.15 * age - 0.6 * reach**2 - 0.26 * billows + 0.15 * age * south
     opacity = ease(reach, 1.05, 0.8 - 0.5 * age) * ease(distance, 1, 0.85) * min(2.2 * (1 - age), 1)
     return centred(ramp(heat, _HEAT), opacity)
 
@@ -103,8 +103,8 @@ def _fireball(radius: int, step: int, variant: int) -> Sprite:
 def _puff(color: Color, radius: int, step: int) -> Sprite:
     east, south, distance = _disc(radius)
     billows = _billows(radius, radius)
-    opacity = ease(distance + 0.16 * billows, 0.95, 0.2) * ease(distance, 1, 0.8) * (step + 0.5) / _STEPS
-    return centred(_plain(color, 1 - 0.15 * (east + south) - 0.08 * billows), opacity)
+    opacity = ease(distance + 0.16 * billows, 0.98, 0.4) * ease(distance, 1, 0.85) * (step + 0.5) / _STEPS
+    return centred(_plain(color, 1 - 0.22 * (east + south) - 0.12 * billows), opacity)
 
 
 @lru_cache(_CACHED)
@@ -115,7 +115,7 @@ def _glow(color: Color, radius: int, step: int) -> Sprite:
 @lru_cache(_CACHED)
 def _flash(radius: int) -> Sprite:
     east, south, distance = _disc(radius)
-    heat = 1.45 - distance * (1.45 + 0.45 * np.cos(5 * np.arctan2(south, east)))
+    heat = 1.45 - distance * (1.55 + 0.3 * np.cos(6 * np.arctan2(south, east)))
     return centred(ramp(0.5 + 0.6 * heat, _HEAT), ease(heat, 0.3, 0.6))
 
 
@@ -131,8 +131,8 @@ def _shock_wave(radius: int, step: int) -> Sprite:
 def _scorch(radius: int, depth: float, variant: int) -> Sprite:
     """Of burnt earth's colour, so that no number of them turns the ground black."""
     distance, billows = _disc(radius)[2], _billows(radius, variant)
-    opacity = ease(distance + 0.25 * billows, 0.95, 0.15) * ease(distance, 1, 0.8) * depth
-    return centred(_plain((58, 50, 41), 0.85 + 0.5 * distance + 0.25 * billows), opacity)
+    opacity = ease(distance + 0.3 * billows, 0.9, 0.3) * ease(distance, 1, 0.8) * depth
+    return centred(_plain((68, 58, 42), 0.8 + 0.5 * distance + 0.35 * billows), opacity)
 
 
 @lru_cache(_CACHED)

@@ -36,6 +36,12 @@ def centred(colors: Field, opacity: Field | float = 1) -> Sprite:
     return Sprite(to_surface(colors, opacity), -(colors.shape[1] // 2), -(colors.shape[0] // 2))
 
 
+def trimmed(sprite: Sprite) -> Sprite:
+    """Without its clear border."""
+    drawn = sprite.surface.get_bounding_rect()
+    return Sprite(sprite.surface.subsurface(drawn).copy(), sprite.left + drawn.left, sprite.top + drawn.top)
+
+
 def ramp(values: Field, stops: dict[float, Color]) -> Field:
     """The colour of each value, on a gradient through `stops`."""
     low, high = min(stops), max(stops)
@@ -50,7 +56,7 @@ def ramp(values: Field, stops: dict[float, Color]) -> Field:
 def ease(values: Field, start: float, end: float) -> Field:
     """0 up to `start` and 1 from `end`, smoothly. `start` may be the greater."""
     share = ((values - start) / (end - start)).clip(0, 1)
-    return share * share * (3 - 2 * share)
+    return np.square(share) * (3 - 2 * share)
 
 
 def stretch(grid: Field, height: int, width: int) -> Field:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from decision_ra.engines.lite.painter.models.solids import Model
-from decision_ra.engines.lite.painter.pixels import Color, Field, Sprite, blur, to_surface
+from decision_ra.engines.lite.painter.pixels import Color, Field, Sprite, blur, to_surface, trimmed
 
 TILT = 0.72
 """How far up the screen one cell of height is."""
@@ -41,9 +41,7 @@ class Rendering:
 
     def sprite(self, team: Color = (0, 0, 0), brightness: float = 1) -> Sprite:
         colors = (self.colors + self.team[..., None] * team) * brightness
-        surface = to_surface(colors, self.opacity)
-        drawn = surface.get_bounding_rect()
-        return Sprite(surface.subsurface(drawn).copy(), self.left + drawn.left, self.top + drawn.top)
+        return trimmed(Sprite(to_surface(colors, self.opacity), self.left, self.top))
 
 
 class _Grid:
@@ -74,7 +72,7 @@ class _Grid:
     def look_up(self, field: Field, x: Field, y: Field) -> Field:
         columns = ((x - self.xs[0]) * self.density + 0.5).astype(int).clip(0, len(self.xs) - 1)
         rows = ((y - self.ys[0]) * self.density + 0.5).astype(int).clip(0, len(self.ys) - 1)
-        return field[rows, columns]
+        return np.asarray(field[rows, columns])
 
     def shrink(self, layers: Field) -> Field:
         """The mean of each pixel's samples."""

@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from decision_ra.engines.lite.painter.canvas import Canvas, Point
 from decision_ra.engines.lite.painter.effects import burn, explode, plume
+from decision_ra.engines.lite.painter.land.fog import FOG_BRIGHTNESS
 from decision_ra.engines.lite.painter.land.ground import Ground
 from decision_ra.engines.lite.painter.particles import DUST, chance, puff, scorch
 from decision_ra.engines.lite.painter.pixels import Sprite
 from decision_ra.engines.lite.painter.shots import blast_radius
-from decision_ra.engines.lite.painter.wardrobe import RISE_STEPS, Outfit, Wardrobe
+from decision_ra.engines.lite.painter.wardrobe import RISE_STEPS, Outfit, Pose, Wardrobe
 from decision_ra.engines.lite.scene import RISE_TICKS, Death, Scene
 
 _MOST_REMAINS = 200
@@ -63,13 +64,9 @@ class Remains:
             )
         # A few facings do for a wreck.
         facing = 0 if outfit.is_building else outfit.facing_step(figure.facing // 45 * 45)
-        sprite = outfit.sprite(
-            figure.owner,
-            "lying" if outfit.is_infantry else "wreck",
-            facing,
-            0,
-            0.55 if outfit.is_infantry else 1,
-        )
+        is_dim = outfit.is_infantry or not self._canvas.sees(*_middle(death, outfit))
+        pose: Pose = "lying" if outfit.is_infantry else "wreck"
+        sprite = outfit.sprite(figure.owner, pose, facing, 0, FOG_BRIGHTNESS if is_dim else 1)
         return sprite if left >= _FADE_TICKS else _faded(sprite, int(_FADE_STEPS * left / _FADE_TICKS))
 
     def draw_fires(self) -> None:

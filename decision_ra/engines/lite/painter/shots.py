@@ -71,7 +71,7 @@ class _Flight:
 
 
 def _bullet(flight: _Flight) -> None:
-    flight.streak((255, 236, 160), 0.8)
+    flight.streak((255, 226, 140), 0.5)
     if 1 <= flight.share < 3:
         flight.put(particles.puff(particles.DUST, 0.12 * flight.share * flight.canvas.scale, 0.6), 1)
 
@@ -97,7 +97,7 @@ def _rocket(flight: _Flight) -> None:
     if flight.share < 1:
         tail = max(flight.share - 0.55 * size / flight.length, 0)
         flight.shine(particles.FIRELIGHT, 0.7 * size, 0.9, tail)
-        flight.put(particles.flash(0.3 * size * scale), tail)
+        flight.put(particles.flash(0.22 * size * scale), tail)
         flight.streak((250, 250, 245), 0.5 * size, 0.13 * size)
 
 
@@ -142,7 +142,7 @@ _ARMS = {
     "flak": _Arms(_shell, muzzle=0.5, flash=0.3, blast=0.35),
     "grenade": _Arms(_grenade, arc=0.25, blast=0.55),
     "missile": _Arms(_rocket, muzzle=0.35, flash=0.25, arc=0.06, blast=0.6),
-    "rocket": _Arms(_rocket, flash=0.7, arc=0.2, blast=1.4),
+    "rocket": _Arms(_rocket, flash=0.5, arc=0.2, blast=1.4),
     "flame": _Arms(_flame, muzzle=0.35, blast=0.6),
     "tesla": _Arms(_bolt),
 }

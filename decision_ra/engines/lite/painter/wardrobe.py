@@ -21,7 +21,7 @@ from decision_ra.game.base import Slot
 
 DESIGNS: dict[str, Callable[[], Design]] = {**VEHICLES, **INFANTRY, **INDUSTRY, **MILITARY}
 
-Pose = Literal["body", "turret", "stride", "spent", "lying", "rising", "wreck"]
+Pose = Literal["body", "turret", "stride", "spent", "crouching", "lying", "rising", "wreck"]
 RISE_STEPS = 4
 
 
@@ -39,7 +39,7 @@ class Outfit:
         """Where its picture begins, in cells south of the place where a scene puts it."""
 
         rows = [y for y, row in enumerate(look.footprint) if "x" in row] or range(len(look.footprint))
-        self.width = len(look.footprint[0]) if self.is_building else 0.55 if self.is_infantry else 1.0
+        self.width = len(look.footprint[0]) if self.is_building else 0.35 if self.is_infantry else 1.0
         self.middle = (self.width / 2, (rows[0] + rows[-1] + 1) / 2) if self.is_building else (0, 0)
         """From the place where a scene puts it."""
         self.front = max((y + 0.5 for y, row in enumerate(look.footprint) if set(row) == {"x"}), default=0)
@@ -80,6 +80,8 @@ class Outfit:
                 return design.strides[step]
             case "spent":
                 return design.spent
+            case "crouching":
+                return placed(design.body, size=(1, 1.1, 0.7))
             case "lying":
                 return toppled(design.body)
             case "rising":

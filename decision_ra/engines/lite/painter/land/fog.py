@@ -35,7 +35,9 @@ class Veil:
             return iter(())
         self._lit_for = self._fog
         visible, explored = map(self._unpack, self._fog)
-        clearing = ease(_at_corners(blur(explored)).mean(axis=0), 0.45, 1) * _at_corners(explored).min(axis=0)
+        clearing = ease(_at_corners(blur(explored, 3)).mean(axis=0), 0.55, 0.97) * _at_corners(explored).min(
+            axis=0
+        )
         sight = ease(_at_corners(blur(visible)).mean(axis=0), 0.15, 0.85)
         light = np.rint(clearing * (FOG_BRIGHTNESS + (1 - FOG_BRIGHTNESS) * sight) * _LEVELS).astype(np.uint8)
         moved, self._light = light != self._light, light
@@ -63,7 +65,7 @@ def _at_corners(by_cell: Field) -> Field:
 
 @lru_cache(4096)
 def _tile(corners: bytes, size: tuple[int, int]) -> pygame.Surface:
-    east, south = ((np.arange(side) + 0.5) / max(side, 1) for side in size)
+    east, south = ((np.arange(side) + 0.5) / side for side in size)
     levels = np.frombuffer(corners, np.uint8).reshape(2, 2) / _LEVELS
     light = np.column_stack([1 - south, south]) @ levels @ np.stack([1 - east, east])
     # Blue fades last, which makes fog look like dusk.

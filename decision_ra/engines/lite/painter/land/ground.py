@@ -10,6 +10,7 @@ import pygame
 
 from decision_ra.engines.lite.painter.canvas import Canvas
 from decision_ra.engines.lite.painter.land.fog import Veil
+from decision_ra.engines.lite.painter.land.outskirts import paint_with_outskirts
 from decision_ra.engines.lite.painter.land.terrain import paint_terrain
 from decision_ra.engines.lite.painter.models.scenery import deposit
 from decision_ra.engines.lite.painter.particles import chance, glint
@@ -19,9 +20,9 @@ from decision_ra.engines.lite.replay import Header
 from decision_ra.engines.lite.scene import Scene
 from decision_ra.game.base import Cell, Slot
 
-_ORE_VARIANTS = 6
+_ORE_VARIANTS = 5
 _GLINT_TICKS = 130
-_MOST_GLINTS = 60
+_MOST_GLINTS = 24
 
 
 class Ground:
@@ -32,12 +33,13 @@ class Ground:
         self._open_water = _open_water(header)
         self._changed = {cell for x, y, _ in header.ore for cell in _around(x, y)}
 
-        self._terrain = opaque(paint_terrain(header, canvas.size))
+        self._terrain = (
+            opaque(paint_terrain(header, canvas.size)) if view else paint_with_outskirts(header, canvas)
+        )
         self._with_ore = self._shown = self._terrain.copy()
         self._veil = Veil(header.width, header.height)
         if view:
-            self._shown = self._terrain.copy()
-            self._shown.fill((0, 0, 0))
+            self._shown = pygame.Surface(canvas.size, depth=32)
             canvas.sees = self._veil.sees
 
     def follow(self, scene: Scene) -> None:
@@ -86,13 +88,13 @@ class Ground:
     def _draw_lumps(self, gems: bool, variant: int, bales: int) -> Sprite:
         full = deposit(np.random.default_rng(variant), gems=gems)
         count = math.ceil(len(full) * bales / self._header.most_bales)
-        return render(full[:count], self._canvas.scale, outline=0.2).sprite()
+        return render(full[:count], self._canvas.scale, outline=0.1).sprite()
 
     def _darken(self, cells: Iterable[Cell]) -> None:
         for cell in cells:
-            area = self._area(cell)
-            self._shown.blit(self._with_ore, area, area)
-            self._shown.blit(self._veil.tile(cell, area.size), area, None, pygame.BLEND_RGB_MULT)
+            if area := self._area(cell):
+                self._shown.blit(self._with_ore, area, area)
+                self._shown.blit(self._veil.tile(cell, area.size), area, None, pygame.BLEND_RGB_MULT)
 
     def _draw_glints(self, tick: float) -> None:
         canvas, water = self._canvas, self._open_water

@@ -2,9 +2,21 @@
 
 from decision_ra.engines.lite.painter.models import paints as p
 from decision_ra.engines.lite.painter.models.design import Design
-from decision_ra.engines.lite.painter.models.solids import Model, Solid, ball, box, dome, drum, paired, rod
+from decision_ra.engines.lite.painter.models.solids import (
+    Model,
+    Solid,
+    ball,
+    box,
+    dome,
+    drum,
+    paired,
+    placed,
+    rod,
+)
 
 _STRIDES = (0.14, 0, -0.14, 0)
+_SOLDIER_SIZE = (0.78, 0.78, 0.88)
+"""Five of them share a cell."""
 
 
 def _soldier(helmet: p.Paint, *kit: Solid) -> Design:
@@ -21,7 +33,7 @@ def _soldier(helmet: p.Paint, *kit: Solid) -> Design:
             rod((side * 0.075, 0, 0.3), (side * 0.085, side * stride, 0), 0.058, p.TEAM_DARK)
             for side in (-1, 1)
         ]
-        return upper + legs
+        return placed(upper + legs, size=_SOLDIER_SIZE)
 
     return Design(pose(0), strides=tuple(map(pose, _STRIDES)))
 
@@ -31,7 +43,7 @@ def _gun(paint: p.Paint, radius: float = 0.03) -> Solid:
 
 
 def rifleman() -> Design:
-    return _soldier(p.TEAM_LIGHT, _gun(p.BLACK))
+    return _soldier(p.SILVER, _gun(p.BLACK))
 
 
 def _grenadier() -> Design:
@@ -54,7 +66,7 @@ def _engineer() -> Design:
 
 
 def _shock_trooper() -> Design:
-    return _soldier(p.SILVER, drum((0, 0.18, 0.34), 0.1, 0.42, p.SPARK, sides=6), _gun(p.SPARK, 0.04))
+    return _soldier(p.IRON, drum((0, 0.18, 0.34), 0.1, 0.42, p.SPARK, sides=6), _gun(p.SPARK, 0.04))
 
 
 def _dog() -> Design:
