@@ -105,3 +105,19 @@ class Monkey:
             on=dice.random() < 0.7,
             queued=dice.random() < 0.2,
         )
+
+
+def melee(stage, seeds, ticks):
+    """Two whole armies with bases, close together, under random orders."""
+    monkeys = [Monkey(stage.a, seeds[0]), Monkey(stage.b, seeds[1])]
+    for slot, place in (("a", lambda cell, _=1: cell), ("b", mirror)):
+        for item, cell in (("fix", (20, 19)), ("apwr", (20, 24)), ("tsla", (43, 20)), ("dome", (41, 27))):
+            stage.put(slot, item, place(cell, len(stage.rules.actors[item].footprint[0])))
+        for item in ARMY:
+            stage.put(slot, item, place((41, 23)))
+    stage.run(8)
+    while stage.tick < ticks and not stage.standing.eliminated:
+        for monkey in monkeys:
+            monkey.play()
+        stage.run(40)
+        yield monkeys

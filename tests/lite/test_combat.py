@@ -93,13 +93,16 @@ def test_a_tank_fires_as_it_drives_past_and_a_soldier_does_not(stage):
 
 
 def test_a_tesla_coil_needs_power(stage):
-    stage.put("a", "tsla", (38, 24))
+    coil = stage.put("a", "tsla", (38, 24))
     target = stage.put("b", "mcv", (43, 24))
     stage.run(200)
     assert not lost(target)
+    assert stage.a.attempt("attack", [coil], target=target.id) == "it has no power"
     stage.put("a", "powr", (20, 20))
+    far = stage.put("b", "e6", (20, 23))
     stage.run(100)
     assert lost(target) == 30_000
+    assert "out of its range" in stage.a.attempt("attack", [coil], target=far.id)
 
 
 def test_a_mammoth_has_missiles_for_infantry_and_heals_to_half(stage):

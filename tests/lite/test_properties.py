@@ -8,7 +8,7 @@ from decision_ra.engines.lite.grid import mask_of
 from decision_ra.engines.lite.maps import TITLES
 from decision_ra.game.standing import by_score
 from tests.conformance.game import plot
-from tests.lite.stage import ARMY, Monkey, Stage, mirror
+from tests.lite.stage import Monkey, Stage, melee, mirror
 
 MAPS = list(TITLES)
 
@@ -37,22 +37,6 @@ def assert_sound(stage):
     ore = stage.world.ore
     assert min(ore.bales.values()) >= 0
     assert ore.mask == mask_of(cell for cell, bales in ore.bales.items() if bales)
-
-
-def melee(stage, seeds, ticks):
-    """Two whole armies with bases, close together, under random orders."""
-    monkeys = [Monkey(stage.a, seeds[0]), Monkey(stage.b, seeds[1])]
-    for slot, place in (("a", lambda cell, _=1: cell), ("b", mirror)):
-        for item, cell in (("fix", (20, 19)), ("apwr", (20, 24)), ("tsla", (43, 20)), ("dome", (41, 27))):
-            stage.put(slot, item, place(cell, len(stage.rules.actors[item].footprint[0])))
-        for item in ARMY:
-            stage.put(slot, item, place((41, 23)))
-    stage.run(8)
-    while stage.tick < ticks and not stage.standing.eliminated:
-        for monkey in monkeys:
-            monkey.play()
-        stage.run(40)
-        yield monkeys
 
 
 @pytest.mark.parametrize("seed", range(4))

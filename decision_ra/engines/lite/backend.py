@@ -8,14 +8,16 @@ from decision_ra.engines.lite import figures
 from decision_ra.engines.lite.engine import LiteEngine
 from decision_ra.engines.lite.maps import DEFAULT_MAP, TITLES, load_land
 from decision_ra.engines.lite.playback import play_back
-from decision_ra.engines.lite.simulation import RULES_VERSION
 from decision_ra.engines.protocol import Backend, Playback
 from decision_ra.errors import Refused
 from decision_ra.game.setup import DEFAULT_FACTION, EngineInfo, GameSetup, MapInfo
 from decision_ra.system.text import digest, one_line
 
+VERSION = "1"
+GOLDEN_HASH = "8c37198f69a8e944"
+"""How the games of tests/lite/test_golden.py end. A change to the simulation changes it, and so RULES_HASH."""
 _FIGURES = {name: value for name, value in vars(figures).items() if name.isupper()}
-RULES_HASH = digest(repr((RULES_VERSION, _FIGURES)))
+RULES_HASH = digest(repr((GOLDEN_HASH, _FIGURES)))
 
 
 class LiteBackend:
@@ -25,7 +27,7 @@ class LiteBackend:
     def info(self) -> EngineInfo:
         return EngineInfo(
             name="lite",
-            version=f"lite-{RULES_VERSION}",
+            version=VERSION,
             patch_hash=None,
             rules_hash=RULES_HASH,
             art="lite",
@@ -70,4 +72,4 @@ def load() -> Backend:
 
 def _note(log: Path, line: str) -> None:
     with log.open("a", encoding="utf-8") as stream:
-        stream.write(f"lite-{RULES_VERSION} (rules {RULES_HASH}): {line}\n")
+        stream.write(f"lite {VERSION} (rules {RULES_HASH}): {line}\n")

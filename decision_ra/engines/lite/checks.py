@@ -3,7 +3,7 @@
 from decision_ra.engines.lite import figures
 from decision_ra.engines.lite.actor import Actor
 from decision_ra.engines.lite.construction import can_deploy, sites
-from decision_ra.engines.lite.grid import HEIGHT, WIDTH, index
+from decision_ra.engines.lite.grid import HEIGHT, WIDTH, index, squared
 from decision_ra.engines.lite.kinds import KINDS, Kind
 from decision_ra.engines.lite.rulebook import NO_SUPPORT_POWERS, abilities, rules
 from decision_ra.engines.lite.side import Side
@@ -86,17 +86,17 @@ def actor_refusal(world: World, actor: Actor, order: Order) -> str | None:
     if order.kind in ("attack", "stance") and not kind.guns:
         return "it has no weapon"
     if order.kind in ("attack", "capture", "guard", "enter"):
-        return _target_refusal(actor, order)
+        return _target_refusal(world, actor, order)
     return _state_refusal(world, actor, order)
 
 
-def _target_refusal(actor: Actor, order: Order) -> str | None:
+def _target_refusal(world: World, actor: Actor, order: Order) -> str | None:
     target = target_of(actor.side, order)
     if target is None:
         hostile = order.kind in ("attack", "capture")
         return "no such enemy is in sight" if hostile else "the target must be one of your own"
-    if order.kind == "attack" and not actor.kind.gun_for[target.kind.on_foot]:
-        return "its weapon cannot hit that target"
+    if order.kind == "attack":
+        return _attack_refusal(world, actor, target)
     if order.kind == "capture" and target.kind.category != "building":
         return "only buildings can be captured, and no defences"
     if order.kind == "guard" and target is actor:
@@ -106,6 +106,20 @@ def _target_refusal(actor: Actor, order: Order) -> str | None:
     if target.kind.id != ("apc" if actor.kind.on_foot else "fix"):
         return "infantry can enter an APC, and vehicles a service depot"
     return "the transport is full" if len(target.passengers) == figures.APC_SEATS else None
+
+
+def _attack_refusal(world: World, actor: Actor, target: Actor) -> str | None:
+    gun = actor.kind.gun_for[target.kind.on_foot]
+    if gun is None:
+        return "its weapon cannot hit that target"
+    if actor.offline:
+        return "it has no power"
+    if (
+        actor.kind.footprint
+        and squared(actor.point, target.nearest_point(actor.point, world.tick)) > gun.range**2
+    ):
+        return "that target is out of its range"
+    return None
 
 
 def _state_refusal(world: World, actor: Actor, order: Order) -> str | None:

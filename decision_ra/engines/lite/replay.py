@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -102,8 +103,9 @@ class ReplayWriter:
             shutil.copyfileobj(self._scratch, target)
 
     def close(self) -> None:
-        self._stream.close()
-        self._scratch.close()
+        for stream in (self._stream, self._scratch):
+            with suppress(OSError):  # On a full disk; what they hold is being thrown away.
+                stream.close()
 
     def _flush(self) -> None:
         self._stream.write(b"".join(self._lines))

@@ -13,9 +13,6 @@ from decision_ra.engines.lite.world import World
 from decision_ra.game.setup import GameSetup
 from decision_ra.system.text import digest
 
-RULES_VERSION = 1
-"""Raised whenever the same orders could give another game. tests/lite/test_golden.py notices."""
-
 
 class Simulation:
     def __init__(self, setup: GameSetup) -> None:

@@ -27,7 +27,6 @@ class General:
         ahead = (x + _CAMP_AHEAD * side.hand, y)
         self._camp = nearest(disc(*ahead, _CAMP_RADIUS) & world.land.buildable, ahead, side.hand)
         self._wave: list[Actor] = []
-        self._waypoint = 0
         self._moves_on_at = 0
         self._searched = 0
 
@@ -38,7 +37,7 @@ class General:
         guard = [unit for unit in side.units.values() if unit.kind.guns and unit not in away]
         intruder = self._intruder()
         if intruder:
-            yield from _sending([unit for unit in guard if unit.target is None], intruder.cell)
+            yield from _sending([unit for unit in guard if unit.target is None], self._cell_of(intruder))
         elif self._is_strong(guard):
             self._wave += guard
             self._moves_on_at = 0
@@ -61,6 +60,9 @@ class General:
         ]
         return self._closest(near, self._home)
 
+    def _cell_of(self, enemy: Actor) -> int:
+        return nearest(enemy.body, self._home, self._side.hand)
+
     def _closest(self, actors: list[Actor], point: Point) -> Actor | None:
         hand = self._side.hand
         return min(
@@ -73,18 +75,13 @@ class General:
         leader = min(wave, key=lambda unit: (-squared(unit.point, self._home), unit.id))
         fighting = [unit.target for unit in wave if unit.target and unit.target.id in side.seen]
         if enemy := self._closest(fighting, leader.point):
-            yield from self._assault(free, enemy)
+            yield from _sending(free, self._cell_of(enemy))
             self._moves_on_at = 0
         elif now >= self._moves_on_at or 4 * sum(not unit.tasks for unit in wave) >= 3 * len(wave):
             middlemost = sorted(wave, key=lambda unit: squared(unit.point, self._home))[len(wave) // 2]
-            self._waypoint = self._stride(middlemost, self._objective(middlemost))
+            waypoint = self._stride(middlemost, self._objective(middlemost))
             self._moves_on_at = now + _REGROUP_TICKS
-            yield from _sending(free, self._waypoint)
-
-    def _assault(self, units: list[Actor], enemy: Actor) -> Iterator[Order]:
-        side = self._side
-        cell = nearest(enemy.body, self._home, side.hand)
-        yield from _sending(units, cell)
+            yield from _sending(free, waypoint)
 
     def _objective(self, unit: Actor) -> int:
         """The nearest known building, else the enemy's start, else wherever it has not looked lately."""
