@@ -91,8 +91,13 @@ def entered_players(
             "A tournament needs two or more players, as in: "
             "decision-ra tournament --player script:rush --player cpu:easy --out DIR"
         )
-    named = {key: players[key].model_copy(update={"name": n}) for key, n in distinct_names(players).items()}
+    named = {key: _entered(players[key], name) for key, name in distinct_names(players).items()}
     return named, None if anchor is None else player_id(anchor)
+
+
+def _entered(player: PlayerConfig, name: str) -> PlayerConfig:
+    directory = str(player.working_folder()) if player.command else None
+    return player.model_copy(update={"name": name, "directory": directory})
 
 
 def make_plan(options: TournamentOptions, earlier: Plan | None, venue: Venue) -> Plan:

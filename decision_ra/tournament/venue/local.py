@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 
+from decision_ra.records.config import PlayerConfig
 from decision_ra.tournament.venue.process import GameProcess
 from decision_ra.tournament.venue.protocol import Assignment, Listener, Outcome, P, T
 
@@ -23,14 +24,16 @@ class LocalVenue:
         return function(*args, **kwargs)
 
     def play(self, assignment: Assignment, listen: Listener) -> Outcome:
-        """A process plays again only after a game that ended well."""
+        """A process plays again only after a game that ended well and left no user's code in it."""
         process = self._take_idle() or GameProcess()
         try:
             outcome = process.play(assignment, listen)
         except BaseException:
             process.close()
             raise
-        if outcome.state == "finished":
+        seated = assignment.options.players().values()
+        ran_users_code = any(isinstance(each, PlayerConfig) and each.kind == "python" for each in seated)
+        if outcome.state == "finished" and not ran_users_code:
             self._idle.append(process)
         else:
             process.close()

@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from decision_ra.match.options import MatchOptions
+from decision_ra.records.folder import GameFolder
+from decision_ra.tournament.options import TournamentOptions
+from decision_ra.tournament.plan import games_on_disk, make_plan
+from decision_ra.tournament.venue.local import LocalVenue
+
+OUT = Path("cup")
+DEADLINE_S = 240
+
+
+def options(*players, **given):
+    """Takes the tournament's own options and run-match's alike. Games have three turns by default."""
+    own = {name: given.pop(name) for name in list(given) if name in TournamentOptions.model_fields}
+    match = MatchOptions(**{"max_ticks": 600} | given)
+    return TournamentOptions(players=players, match=match, **{"out": OUT, "jobs": 1} | own)
+
+
+def plan_of(*players, earlier=None, **given):
+    asked = options(*players, **given)
+    asked.check()
+    return make_plan(asked, earlier, LocalVenue(1))
+
+
+def games():
+    return [GameFolder(path) for path in games_on_disk(OUT)]
+
+
+def read_json(path):
+    return json.loads(path.read_text()) if path.exists() else {}
+
+
+def states():
+    return [read_json(game.status).get("state") for game in games()]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + DEADLINE_S
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+def wait_until_dead(processes):
+    def is_dead(process):
+        try:
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    assert processes
+    wait_until(lambda: all(map(is_dead, processes)))
+
+
+@contextmanager
+def running(*arguments, **popen):
+    """A Python program, killed at the end if it still runs."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | popen
+    with subprocess.Popen([sys.executable, "-m", *map(str, arguments)], **streams) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

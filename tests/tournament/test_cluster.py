@@ -1,0 +1,142 @@
+"""A real Dask scheduler and workers on loopback."""
+
+import os
+import queue
+import subprocess
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from decision_ra.cli.tournament_display import play_and_show
+from decision_ra.errors import ArenaError, Refused
+from decision_ra.tournament.venue.mirror import PIECE_BYTES, Piece, Source, store
+from decision_ra.tournament.venue.protocol import News, Order, Outcome
+from tests.support.chat_server import OPENING, ChatServer
+from tests.tournament.helpers import OUT, games, options, read_json, running, wait_until, wait_until_dead
+
+pytest.importorskip("distributed")
+
+from decision_ra.tournament.venue.remote_game import RemoteGame
+from decision_ra.tournament.venue.worker import Report
+
+KEY = "sk-or-workers-own-key"
+ON_LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+QUIET = {"stdout": subprocess.DEVNULL}
+
+
+@pytest.fixture
+def cluster():
+    with ExitStack() as stack:
+        file = Path("scheduler.json").resolve()
+        stack.enter_context(
+            running("dask", "scheduler", "--port=0", "--scheduler-file", file, *ON_LOOPBACK, **QUIET)
+        )
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = read_json(file)["address"]
+
+        def start_worker(name, **environment):
+            Path(name).mkdir()
+            arguments = [address, "--nthreads=1", "--no-nanny", "--local-directory=.", *ON_LOOPBACK]
+            worker = running("dask", "worker", *arguments, cwd=name, env=os.environ | environment, **QUIET)
+            return stack.enter_context(worker)
+
+        yield address, start_worker
+
+
+def test_a_game_survives_its_worker_with_no_paid_turn_bought_again(cluster, capsys):
+    address, start_worker = cluster
+    both_were_asked = threading.Event()
+    orphans = []
+
+    def kill_the_worker_in_turn_three(request):
+        """One side's answer is journalled, and the other's is still on its way."""
+        turn = sum(each.model == request.model for each in server.requests)
+        if turn == 3 and request.model == "test/a":
+            both_were_asked.set()
+        if turn == 3 and request.model == "test/b":
+            both_were_asked.wait()
+            wait_until(lambda: any(row.turn == 3 and row.answer for row in games()[0].read_journal()))
+            orphans.extend(psutil.Process(doomed.pid).children(recursive=True))
+            doomed.kill()
+            wait_until_dead(orphans)
+            start_worker("second", **environment)
+        return OPENING
+
+    with ChatServer(kill_the_worker_in_turn_three, key=KEY) as server:
+        environment = {"OPENROUTER_BASE_URL": server.url, "OPENROUTER_API_KEY": KEY}
+        doomed = start_worker("first", **environment)
+        players = "openrouter:test/a", "openrouter:test/b"
+        play_and_show(
+            options(*players, cluster=address, jobs=None, engine="lite", max_ticks=800, max_calls=2)
+        )
+
+    assert orphans
+    assert "resumes the game" in capsys.readouterr().out
+    asked = [request.model for request in server.requests]
+    assert (asked.count("test/a"), asked.count("test/b")) == (8, 9)
+    assert read_json(OUT / "ratings.json")["games"] == 2
+    for game in games():
+        assert read_json(game.validation)["passed"]
+        assert [row.turn for row in game.read_decisions()] == [1, 1, 2, 2, 3, 3, 4, 4]
+        assert game.replay("lite").exists()
+        assert game.report.exists()
+    assert not Path("second", OUT).exists()
+
+    Path("roster.toml").write_text('[players.mine]\nspec = "openrouter:test/a"\nkey_variable = "ONLY_HERE"\n')
+    with (
+        pytest.MonkeyPatch.context() as here,
+        pytest.raises(Refused, match=r"worker: .* ONLY_HERE is not set"),
+    ):
+        here.setenv("ONLY_HERE", KEY)
+        roster = Path("roster.toml")
+        play_and_show(
+            options("mine", "cpu:easy", roster=roster, cluster=address, engine="lite", out=Path("other"))
+        )
+
+
+def test_only_the_newest_run_of_a_game_is_heard():
+    Path("journal.jsonl").write_bytes(b"1\n")
+    done = [News(outcome=Outcome(state="finished")).model_dump_json()]
+    inbox = queue.SimpleQueue()
+    for run, is_first, news, line in [
+        ("old", True, [], None),
+        ("old", False, [], (2, b"2\n")),
+        ("new", True, [], None),
+        ("old", False, done, (4, b"stale\n")),
+        ("new", False, done, (4, b"3\n")),
+    ]:
+        pieces = [Piece("journal.jsonl", *line, True)] if line else []
+        inbox.put(Report("ticket", run, "worker", is_first, news, pieces))
+    replies = []
+    task = SimpleNamespace(release=lambda: None)
+    game = RemoteGame(Path(), lambda _: Order(), lambda: task, lambda _, reply: replies.append(reply))
+    assert game.follow(inbox, lambda: True).state == "finished"
+    assert [reply.order is not None for reply in replies] == [True, True, True, False, True]
+    assert replies[2].pieces[0].data == b"1\n2\n"
+    assert Path("journal.jsonl").read_bytes() == b"1\n2\n3\n"
+
+
+def test_a_mirror_gets_whole_lines_and_whole_files_with_the_result_last():
+    there, here = Path("there"), Path("here")
+    there.mkdir(), here.mkdir()
+    source = Source(there)
+    (there / "decisions.jsonl").write_bytes(b"1\nto")
+    (there / "result.json").write_text("{}")
+    (there / "thumb.jpg").write_bytes(os.urandom(2 * PIECE_BYTES))
+    store(here, source.changes(in_play=True))
+    assert {path.name: path.read_bytes() for path in here.iterdir()} == {"decisions.jsonl": b"1\n"}
+
+    (there / "decisions.jsonl").write_bytes(b"1\n2\n")
+    pieces = list(source.changes())
+    assert (pieces[0].data, pieces[-1].name) == (b"2\n", "result.json")
+    store(here, pieces[:2])
+    assert not (here / "thumb.jpg").exists()
+    store(here, pieces[2:])
+    assert all(path.read_bytes() == (here / path.name).read_bytes() for path in there.iterdir())
+    assert list(source.changes()) == []
+    with pytest.raises(ArenaError, match="no game's folder holds"):
+        store(here, [Piece("../outside", 0, b"", True)])
