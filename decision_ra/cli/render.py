@@ -1,13 +1,17 @@
 """decision-ra render"""
 
+import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from decision_ra.cli.terminal import progress, say
+
 if TYPE_CHECKING:
     from decision_ra.engines.film import Renderer
     from decision_ra.game.base import Slot
+    from decision_ra.records.folder import GameFolder
     from decision_ra.render import RenderOptions
 
 _MOMENT = "TICK|M:SS"
@@ -47,11 +51,9 @@ def render(
 
 
 def _render(path: Path, options: "RenderOptions") -> None:
-    from decision_ra.cli.terminal import progress, say
     from decision_ra.match.control import hold_folder
     from decision_ra.match.outputs import refresh_outputs
     from decision_ra.records.folder import GameFolder
-    from decision_ra.render import render_game
 
     folder = GameFolder(path)
     folder.read_config()
@@ -59,8 +61,26 @@ def _render(path: Path, options: "RenderOptions") -> None:
     with hold_folder(path):
         folder.require_result()
         try:
-            with progress("Filming") as update:
-                video = render_game(folder, options, update)
+            video = _film(folder, options)
         finally:
             refresh_outputs(folder)
     say(f"Wrote {video} ({video.stat().st_size / 1e6:.1f} MB)")
+
+
+def _film(folder: "GameFolder", options: "RenderOptions") -> Path:
+    """SIGTERM and `decision-ra stop` end it as Ctrl-C does, leaving no half-written file."""
+    from decision_ra.match.control import requested
+    from decision_ra.render import render_game
+
+    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with progress("Filming") as update:
+
+            def on_progress(done: int, total: int) -> None:
+                if requested(folder.path) == "stop":
+                    raise KeyboardInterrupt
+                update(done, total)
+
+            return render_game(folder, options, on_progress)
+    finally:
+        signal.signal(signal.SIGTERM, earlier_handler)

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -28,7 +29,9 @@ _X264 = (
 
 
 def find_ffmpeg() -> str:
-    if on_path := shutil.which("ffmpeg"):
+    """The one on PATH, unless it was built without x264, and else the one that imageio-ffmpeg brings."""
+    on_path = shutil.which("ffmpeg")
+    if on_path and not _lacks_x264(on_path):
         return on_path
     import imageio_ffmpeg
 
@@ -36,6 +39,13 @@ def find_ffmpeg() -> str:
         return str(imageio_ffmpeg.get_ffmpeg_exe())
     except RuntimeError:
         raise Refused("ffmpeg was not found. Install it, so that it is on PATH.") from None
+
+
+@cache
+def _lacks_x264(program: str) -> bool:
+    with Child([program, "-encoders"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        listing = process.communicate()[0]
+    return b"Encoders:" in listing and b"libx264 " not in listing
 
 
 def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
@@ -94,5 +104,5 @@ def _failure(process: Child, complaints: IO[bytes]) -> ArenaError:
     code = process.wait()
     return ArenaError(
         f"ffmpeg failed ({_read(complaints) or f'exit code {code}'}). "
-        f"Check that {find_ffmpeg()} has libx264 and that the disk has room, then render again."
+        f"Check that {find_ffmpeg()} works and that the disk has room, then render again."
     )

@@ -16,10 +16,12 @@ _STAND_IN = "\N{WHITE SQUARE}"
 
 
 @cache
-def font(face: Face, size: int, bold: bool) -> pygame.font.Font:
+def font(face: Face, size: int, bold: bool, script: str, right_to_left: bool) -> pygame.font.Font:
     pygame.font.init()
     loaded = pygame.font.Font(_source(face, bold), size)
     loaded.set_bold(bold and face == "cjk")
+    loaded.set_script(script)
+    loaded.set_direction(pygame.DIRECTION_RTL if right_to_left else pygame.DIRECTION_LTR)
     return loaded
 
 

@@ -4,6 +4,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 import pygame
@@ -16,6 +17,7 @@ Color = tuple[int, int, int]
 
 _LONGEST = 400
 _ELLIPSIS = "…"
+_LATIN = "Latn"
 _SHAPED_SCRIPTS = {"ARABIC": "Arab", "HEBREW": "Hebr", "DEVANAGARI": "Deva", "THAI": "Thai"}
 
 
@@ -79,20 +81,17 @@ class Pen:
             x += image.width
 
     def _runs(self, line: str, backwards: bool) -> Iterator[tuple[pygame.font.Font, str]]:
-        """Each stretch from the left, with its font, which is set up for it until the next is taken."""
-        for text, right_to_left in (
-            [(line, False)] if line.isascii() and not backwards else visual_runs(line, backwards)
-        ):
+        """Each stretch from the left, with the font that can draw it."""
+        if line.isascii() and not backwards:
+            yield font("text", self.size, self.bold, _LATIN, False), line
+            return
+        for text, right_to_left in visual_runs(line, backwards):
             pieces = [(style, "".join(piece)) for style, piece in groupby(text, key=_style)]
             for (face, script), piece in reversed(pieces) if right_to_left else pieces:
-                each = font(face, self.size, self.bold)
-                each.set_direction(pygame.DIRECTION_RTL if right_to_left else pygame.DIRECTION_LTR)
-                each.set_script(script)
-                yield each, piece
+                yield font(face, self.size, self.bold, script, right_to_left), piece
 
 
+@cache
 def _style(character: str) -> tuple[Face, str]:
-    if character.isascii():
-        return "text", "Latn"
-    script = _SHAPED_SCRIPTS.get(unicodedata.name(character, "").partition(" ")[0], "Latn")
+    script = _SHAPED_SCRIPTS.get(unicodedata.name(character, "").partition(" ")[0], _LATIN)
     return face_for(character) or "text", script

@@ -1,0 +1,14 @@
+import pytest
+
+import decision_ra.render.production
+from tests.render.games import GreyEngine
+from tests.support.browser import chromium, open_page
+
+__all__ = ["chromium", "open_page"]
+
+
+@pytest.fixture
+def engine(monkeypatch):
+    grey = GreyEngine()
+    monkeypatch.setattr(decision_ra.render.production, "load_backend", lambda name: grey)
+    return grey
