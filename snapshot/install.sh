@@ -52,7 +52,7 @@ install_system_packages() {
     apt-get update
     # The last four are for the agent that follows a runbook.
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-        ca-certificates ffmpeg libgl1 libgl1-mesa-dri libglx-mesa0 mesa-utils xvfb \
+        ca-certificates ffmpeg libgl1 libgl1-mesa-dri libglx-mesa0 xvfb \
         curl git jq procps
     apt-get clean
 }

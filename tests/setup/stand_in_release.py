@@ -16,7 +16,6 @@ RUNTIME_VARIABLE = "DECISION_RA_TEST_RUNTIME"
 
 # In place of the game's own launcher, this one only writes down how it was called.
 _LAUNCHER = '#!/bin/sh\nprintf "%s\\n" "$0" "$@" > "$LAUNCHED"\n'
-_EMPTY_MIX = bytes(10)
 
 
 def make_appimage(install, folder, mirror_list):
@@ -64,13 +63,26 @@ def _art_files(tree):
     text = "".join(path.read_text() for path in (*mod.glob("*.yaml"), *mod.glob("[rst]*/*.yaml")))
     mentioned = set(re.findall(r"[\w-]+\.(?:shp|icn|tem|sno|des|int|pal)\b", text))
     lacking = mentioned - {path.name for path in mod.glob("bits/**/*")}
-    files = dict.fromkeys(read_package(tree).files, _EMPTY_MIX)
+    files = dict.fromkeys(read_package(tree).files, _mix({}))
     for name in sorted(lacking):
         if name.endswith(".pal"):
             files[name] = bytes(index // 4 for index in range(256) for _ in "rgb")
         else:
             files[name] = _squares(700, 12, 85) if name.endswith((".shp", ".icn")) else _squares(80, 24, 40)
+    files["lores.mix"] = _mix(dict.fromkeys(re.findall(r"lores\|([\w.]+)", text), _squares(1, 12, 85)))
     return files
+
+
+def _mix(files):
+    """Red Alert's archive, whose index holds a hash of each name."""
+    index = body = b""
+    for name, content in files.items():
+        key = 0
+        for (word,) in struct.iter_unpack("<I", name.upper().encode() + bytes(-len(name) % 4)):
+            key = ((key << 1 | key >> 31) + word) % 2**32
+        index += struct.pack("<3I", key, len(body), len(content))
+        body += content
+    return struct.pack("<IHI", 0, len(files), len(body)) + index + body
 
 
 def _squares(count, side, colour):

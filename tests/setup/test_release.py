@@ -29,6 +29,13 @@ def test_unpacks_a_download_and_records_its_checksum(obtain, site, content):
     assert release.sha256 == hashlib.sha256(content).hexdigest()
 
 
+def test_an_address_of_the_users_own_is_asked_again(site, downloads, tmp_path):
+    for content in (b"first", b"second"):
+        url = site.add("/release", zip_of({"mods/ra/mod.yaml": content}))
+        release = obtain_release(url, None, tmp_path / content.decode(), downloads)
+        assert (release.tree / "mods/ra/mod.yaml").read_bytes() == content
+
+
 def test_a_local_appimage_need_not_be_executable_and_is_left_as_it_was(obtain, tmp_path):
     file = tmp_path / "Red Alert.AppImage"
     file.write_bytes(APPIMAGE)

@@ -101,6 +101,6 @@ def test_a_failed_sandbox_check_still_leaves_a_verdict(sandbox, variables, engin
     assert agent.steps == [CHECK, NOTES, VERIFY]
     assert agent.verdict() == FAILED
     assert report(agent)["overall_passed"] is False
-    assert reason in report(agent)["stages"][0]["message"]
+    assert reason in report(agent)["reason"]
     assert reason in (agent.out / "summary.md").read_text()
     assert not (sandbox.folder / "x").exists()

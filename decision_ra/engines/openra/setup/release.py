@@ -43,6 +43,10 @@ def obtain_release(source: str, pin: Checksum | None, scratch: Path, downloads: 
         except SourceFailure as failure:
             downloads.forget(path)
             raise SourceFailure(f"{shown(source)}: {failure}") from failure
+        finally:
+            # What another address serves may change.
+            if pin is None and source != OFFICIAL_URL:
+                downloads.forget(path)
     except SourceFailure as failure:
         kind = ArenaError if is_url(source) else Refused
         raise kind(f"OpenRA could not be installed. {failure} {_MEND}") from failure

@@ -40,7 +40,7 @@ def install_for(folder: GameFolder) -> Install:
 def open_replay(install: Install, replay: Path) -> None:
     """Returns when the user closes the game."""
     support = _support_folder(install)
-    command = [
+    command: list[str | Path] = [
         *_launcher(install),
         "Game.Mod=ra",
         f"Engine.EngineDir={install.stock}",
