@@ -48,6 +48,10 @@ def _about_base(board: Board, production: Production) -> list[str]:
         coming = any(board.kind(item).power > 0 for item in production.ordered("building"))
         advice = "A power plant is ordered." if coming else "Build a power plant."
         found.append(f"LOW POWER: production is slow and powered defences are off. {advice}")
+    elif (spare := min(production.power_ahead())) < 0:
+        found.append(
+            f"Power will be {spare} as your ordered buildings go up, unless a plant comes before them."
+        )
     for item in production.ready():
         if not production.site(item, Planner(board)):
             found.append(

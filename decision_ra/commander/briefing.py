@@ -11,7 +11,7 @@ from decision_ra.game.base import TICKS_PER_SECOND, clock
 _EVENTS = {
     "lost": "you lost",
     "attacked": "came under fire:",
-    "killed": "you destroyed",
+    "killed": "the enemy lost",
     "captured": "you captured",
     "completed": "completed",
 }

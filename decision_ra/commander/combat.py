@@ -26,7 +26,9 @@ def is_army(kind: ActorType) -> bool:
 
 
 def reach(kind: ActorType) -> float:
-    return max((weapon.range for weapon in kind.weapons), default=0) / STEPS_PER_CELL
+    """In cells: against the ground, if it can fire there."""
+    weapons = [weapon for weapon in kind.weapons if "ground" in weapon.targets] or kind.weapons
+    return max((weapon.range for weapon in weapons), default=0) / STEPS_PER_CELL
 
 
 def _hits(weapon: Weapon, target: ActorType) -> bool:
@@ -51,7 +53,7 @@ def can_hit(kind: ActorType, target: ActorType) -> bool:
 
 def damage_per_second(kind: ActorType, target: ActorType) -> float:
     total = 0.0
-    for weapon in {weapon.id: weapon for weapon in kind.weapons if _hits(weapon, target)}.values():
+    for weapon in (weapon for weapon in kind.weapons if _hits(weapon, target)):
         volley = weapon.damage * weapon.burst * weapon.versus.get(target.armor, 100) / 100
         ticks = weapon.reload_ticks + weapon.burst_delay_ticks * (weapon.burst - 1)
         total += min(volley, target.health) * TICKS_PER_SECOND / max(ticks, 1)
@@ -70,7 +72,7 @@ def _strength(kind: ActorType, against: ActorType) -> float:
 
 def counters(kind: ActorType, candidates: Iterable[ActorType]) -> tuple[str, ...]:
     """The ground units that clearly beat it for the same money, best first."""
-    if not is_armed(kind):
+    if not is_armed(kind) or kind.category == "ship":
         return ()
     edges = {}
     for other in candidates:

@@ -11,7 +11,8 @@ from decision_ra.commander.view import Cluster, Force, Members
 from decision_ra.game.observation import Actor, OwnActor
 
 RADII = (6, 12, 24, 1000)
-MAX_FORCES = 16
+MAX_FORCES = 12
+MAX_WORK_FORCES = 4
 MAX_CLUSTERS = 8
 HURT = 50
 
@@ -24,10 +25,10 @@ def own_forces(board: Board) -> list[tuple[Force, list[int]]]:
         if not (kind := board.kind(actor)).is_structure:
             key = is_army(kind), group_of.get(unit), actor.activity, _is_passive(actor, board)
             alike.setdefault(key, []).append(unit)
-    clusters = _clusters(list(alike.values()), board.own, MAX_FORCES)
-    clusters.sort(
-        key=lambda units: (not is_army(board.kind(board.own[units[0]])), -_value(units, board.own, board))
-    )
+    army = [units for units in alike.values() if is_army(board.kind(board.own[units[0]]))]
+    workers = [units for units in alike.values() if units not in army]
+    clusters = _by_value(_clusters(army, board.own, MAX_FORCES), board.own, board)
+    clusters += _by_value(_clusters(workers, board.own, MAX_WORK_FORCES), board.own, board)
     forces = []
     for number, units in enumerate(clusters, 1):
         actors = [board.own[unit] for unit in units]
@@ -60,9 +61,7 @@ def enemy_clusters(board: Board, *, in_sight: bool) -> tuple[Cluster, ...]:
         if other.owner == "enemy" and not board.kind(other).is_structure and board.in_sight(other) == in_sight
     ]
     clusters = []
-    for found in sorted(
-        _clusters([units], board.others, MAX_CLUSTERS), key=lambda c: -_value(c, board.others, board)
-    ):
+    for found in _by_value(_clusters([units], board.others, MAX_CLUSTERS), board.others, board):
         others = [board.others[unit] for unit in found]
         members = _members(found, board.others)
         if not in_sight:
@@ -81,8 +80,8 @@ def _clusters(sets: list[list[int]], actors: Mapping[int, Actor], most: int) -> 
     return clusters
 
 
-def _value(units: list[int], actors: Mapping[int, Actor], board: Board) -> int:
-    return sum(board.kind(actors[unit]).cost for unit in units)
+def _by_value(clusters: list[list[int]], actors: Mapping[int, Actor], board: Board) -> list[list[int]]:
+    return sorted(clusters, key=lambda units: -sum(board.kind(actors[unit]).cost for unit in units))
 
 
 def _members(units: list[int], actors: Mapping[int, Actor]) -> tuple[Members, ...]:

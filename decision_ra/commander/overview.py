@@ -15,7 +15,11 @@ CHOKE_SPACING = 10
 
 
 def overview(terrain: Terrain) -> MapOverview:
-    way = _descend(terrain, terrain.from_enemy)
+    # An army does not fit through a gap between two rocks, so a way with room is preferred.
+    ground = {cell for cell in terrain.ground if terrain.ground.issuperset(neighbours(cell))}
+    way = _descend(terrain, walk([terrain.enemy_start], ground))
+    if not way:
+        ground, way = set(terrain.ground), _descend(terrain, terrain.from_enemy)
     points = [way[len(way) * step // (ROUTE_POINTS + 1)] for step in range(1, ROUTE_POINTS + 1) if way]
     return MapOverview(
         name=terrain.map.name,
@@ -26,7 +30,7 @@ def overview(terrain: Terrain) -> MapOverview:
         route=tuple(points),
         route_length=_cells(terrain.from_enemy.get(terrain.start)),
         ore_fields=_ore_fields(terrain),
-        chokepoints=_chokepoints(terrain, way),
+        chokepoints=_chokepoints(terrain, way, ground),
     )
 
 
@@ -66,10 +70,9 @@ def _descend(terrain: Terrain, from_enemy: dict[Cell, int]) -> list[Cell]:
     return way
 
 
-def _chokepoints(terrain: Terrain, way: list[Cell]) -> tuple[Chokepoint, ...]:
+def _chokepoints(terrain: Terrain, way: list[Cell], ground: set[Cell]) -> tuple[Chokepoint, ...]:
     """The gaps on the shortest way, then on the ways that are left when those are shut."""
     found: list[Chokepoint] = []
-    ground = set(terrain.ground)
     for _ in range(ROUTES_SEARCHED):
         gaps = sorted(filter(None, (_gap(terrain, cell) for cell in way)), key=len)
         known = len(found)
@@ -80,7 +83,7 @@ def _chokepoints(terrain: Terrain, way: list[Cell]) -> tuple[Chokepoint, ...]:
                 wall = {near for part in gap for near in neighbours(part)}
                 if _divides(wall, terrain):
                     found.append(Chokepoint(cell=cell, width=len(gap)))
-                    ground -= wall
+                    ground = ground - wall
         if len(found) == known or len(found) >= MAX_CHOKEPOINTS:
             break
         way = _descend(terrain, walk([terrain.enemy_start], ground))

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from decision_ra.commander.board import Board, tally
 from decision_ra.commander.placement import Planner
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import QueueItem
 from decision_ra.game.order import Order
-from decision_ra.game.rules import QueueName, Requirement
+from decision_ra.game.rules import ActorType, QueueName, Requirement
 
 PATIENCE_TURNS = 2
 
@@ -34,6 +34,10 @@ class Production:
         self.deploying: set[int] = set()
         self.sold: set[int] = set()
         """Both hold the engine's ids."""
+        self.rally: Cell | None = None
+        """For the barracks and factories that are yet to be built."""
+        self.rallied: set[int] = set()
+        self._new_harvesters: set[int] = set()
         self._spots: dict[str, list[Cell | None]] = {}
         """For each building in the engine's queues, where it was asked for."""
 
@@ -47,6 +51,8 @@ class Production:
         self.buildable = buildable
         self.queues = {queue.name: list(queue.items) for queue in seen.queues}
         for event in seen.events:
+            if event.kind == "completed" and "harvest" in self._board.kind(event.type).abilities:
+                self._new_harvesters.add(event.actor)
             if event.kind == "completed" and self._spots.get(event.type):
                 self._spots[event.type].pop(0)
 
@@ -91,6 +97,13 @@ class Production:
     def ordered(self, queue: QueueName | None) -> list[str]:
         wished = [wish.item for wish in self.wishes if self._board.kind(wish.item).queue == queue]
         return [entry.item for entry in (self.queues.get(queue, []) if queue else [])] + wished
+
+    def power_ahead(self) -> list[int]:
+        """The spare power with all ordered defences, and then after each ordered building."""
+        seen = self._board.seen
+        defences = sum(self._board.kind(item).power for item in self.ordered("defense"))
+        changes = (self._board.kind(item).power for item in self.ordered("building"))
+        return list(accumulate(changes, initial=seen.power_provided - seen.power_drained + defences))
 
     def holds(self) -> list[tuple[Wish, str | None]]:
         """Each wish with what it waits for, or None if it can start. Buildings keep their order."""
@@ -140,6 +153,7 @@ class Production:
     def act(self) -> None:
         """Place the buildings that are ready, and start the wishes that can start."""
         self._place()
+        self._rally_new_buildings()
         startable = [wish for wish, waits_for in self.holds() if not waits_for]
         for item, run in groupby(startable, key=lambda wish: wish.item):
             wishes = list(run)
@@ -161,6 +175,19 @@ class Production:
         near = next(iter(self._spots.get(item, ())), None)
         return planner.choose(self._board.kind(item), self._board.sites(item), near)
 
+    def put_harvesters_to_work(self) -> None:
+        """A new harvester would first drive to the factory's rally point, which is meant for the army."""
+        for actor in self._board.seen.own:
+            if actor.id in self._new_harvesters and actor.activity in ("moving", "attack_moving"):
+                self._board.submit(Order(kind="harvest", actors=(actor.id,)))
+        self._new_harvesters.clear()
+
+    def _rally_new_buildings(self) -> None:
+        for actor in self._board.seen.own if self.rally else ():
+            if actor.id not in self.rallied and makes_ground_units(self._board.kind(actor)):
+                self.rallied.add(actor.id)
+                self._board.submit(Order(kind="rally", actors=(actor.id,), cell=self.rally))
+
     def _place(self) -> None:
         if ready := self.ready():
             planner = Planner(self._board)
@@ -168,6 +195,10 @@ class Production:
                 site = self.site(item, planner)
                 if site and not self._board.submit(Order(kind="place", item=item, cell=site)):
                     planner.add(self._board.kind(item), site)
+
+
+def makes_ground_units(kind: ActorType) -> bool:
+    return "infantry" in kind.produces or "vehicle" in kind.produces
 
 
 def wording(requirements: list[Requirement]) -> str:

@@ -59,6 +59,8 @@ Commands, with their fields ([optional]):
 them); a force's label in this briefing ("F2"); a group's name; "army" (all fighting units); "idle" (those \
 of them without orders); "infantry" or "vehicles" (those of them of that kind).
 - `item` is an id or a name from the lists below. `target` is an id from the briefing.
+- In a briefing, `#7-9,12` are ids and a percentage is health, shown only when below 100. Own ids start at \
+1 and others at 1001.
 - `"queued": true` makes an order wait until the units' earlier orders are done.
 """
 
@@ -83,7 +85,7 @@ def _map_lines(world: MapOverview) -> list[str]:
     route = "There is no way by land between the starts."
     if world.route:
         points = " ".join(map(place, world.route))
-        route = f"The shortest way there by land is {world.route_length} cells, through {points}."
+        route = f"That is {world.route_length} cells by land. The main way leads through {points}."
     chokepoints = ", ".join(f"{place(choke.cell)} {choke.width} wide" for choke in world.chokepoints)
     return [
         f"# The map: {world.name}",

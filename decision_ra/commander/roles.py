@@ -19,6 +19,8 @@ _REMARKS = {
     "gap": "hides the ground around it",
     "mgg": "hides the ground around it",
     "mrj": "jams radar and turns missiles aside",
+    "mech": "mends vehicles",
+    "e7": "blows up buildings",
     "mnly": "lays a mine on `deploy`",
     "spy": "`enter` an enemy building to infiltrate it",
     "thf": "`enter` an enemy refinery to steal credits",
@@ -33,7 +35,7 @@ _ABILITIES: dict[Ability, str] = {
     "harvest": "gathers ore by itself",
     "refine": "turns ore into credits",
     "capture": "can `capture`",
-    "hide": "hidden until it fires",
+    "hide": "hard to see",
 }
 _PREY: dict[TargetClass, str] = {
     "infantry": "infantry",
@@ -52,8 +54,11 @@ def role(kind: ActorType) -> str:
     parts = [_fighting_role(kind)] if is_armed(kind) else []
     parts += [text for ability, text in _ABILITIES.items() if ability in kind.abilities]
     if "heal" in kind.abilities:
-        parts.append("mends vehicles sent to it with `repair`" if kind.is_structure else "heals")
+        patients = "ships" if "ship" in kind.produces else "vehicles"
+        parts.append(f"mends {patients} sent to it with `repair`" if kind.is_structure else "heals")
     optional = {
+        "has ammunition for a short attack, then flies home to rearm": kind.category == "aircraft"
+        and kind.weapons,
         "blocks the way": kind.category == "wall",
         f"deploys into {kind.deploys_into}": kind.deploys_into and not kind.is_structure,
         f"comes with a free {kind.comes_with}": kind.comes_with,
@@ -73,5 +78,5 @@ def _fighting_role(kind: ActorType) -> str:
     if not worth:
         return "fights ships"
     prey = [_PREY[name] for name in worth if worth[name] >= 0.6 * max(worth.values())]
-    artillery = "artillery, " if reach(kind) >= ARTILLERY_RANGE and not kind.is_structure else ""
+    artillery = "artillery, " if reach(kind) >= ARTILLERY_RANGE and kind.category == "vehicle" else ""
     return f"{artillery}best against {', '.join(prey)}"

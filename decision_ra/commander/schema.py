@@ -7,7 +7,7 @@ from decision_ra.game.order import Stance
 STANCES: tuple[Stance, ...] = get_args(Stance)
 
 COMMAND_FORMS: dict[str, str] = {
-    "deploy": "units, [x, y]: an MCV becomes a construction yard, where it stands or on open ground near x, y",
+    "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or on open ground near x, y",
     "build": "item, [count], [x, y]: queue a building; it is placed for you when ready, near x, y if given",
     "train": "item, [count]: queue infantry, vehicles, aircraft or ships",
     "cancel": "item, [count]: take the last `count` (default: all) out of the queue, with a refund",
@@ -24,7 +24,7 @@ COMMAND_FORMS: dict[str, str] = {
     "unload": "units: transports let their passengers out",
     "sell": "units: sell buildings for up to half their cost",
     "repair": "[units], [on]: mend buildings (default: all damaged ones) for credits; vehicles go to a depot",
-    "rally": "[units], x, y: where new units from these buildings (default: all) go",
+    "rally": "[units], x, y: where new units gather (default: all barracks and factories, future ones too)",
     "power_down": "units, [on]: switch buildings off to save power; on=false switches them back on",
     "support_power": "item, x, y, [units]: use a ready support power there; a teleport takes `units`",
     "surrender": "give up the game at once",

@@ -47,6 +47,7 @@ class Seat:
     def execute(self, answer: Answer) -> list[CommandResult]:
         """Call once after `brief`, also for an answer without commands. Gives one result a command."""
         session = Session(self._board, self._production)
+        self._production.put_harvesters_to_work()
         self._results = carry_out(answer.commands, session)
         self._production.act()
         self.surrendered |= session.surrendered

@@ -61,7 +61,7 @@ class MapOverview(Frozen):
     start: Cell
     enemy_start: Cell
     route: tuple[Cell, ...]
-    """Evenly spaced points on the shortest way by land from your start to the enemy's."""
+    """Evenly spaced points on the main way by land from your start to the enemy's."""
     route_length: int | None
     ore_fields: tuple[OreField, ...]
     """Nearest first."""

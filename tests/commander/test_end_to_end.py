@@ -15,7 +15,10 @@ def test_commands_for_the_base(new_table, engine):
     table = new_table(engine)
     rally = table.seats["a"].guide.map.route[1]
     table.do(DEPLOY, build("Power Plant"), build("barr"), build("proc"), build("dome"))
+    table.do(go("rally", None, table.seats["a"].guide.map.route[0]))
     table.until_owned("barr")
+    table.play()
+    assert table.building("barr").rally == table.seats["a"].guide.map.route[0]
     table.do(go("rally", "barr", rally), train("e1"))
     assert table.building("barr").rally == rally
     table.until(lambda: table.ids("e1") and dist(table.force(*table.ids("e1")).cell, rally) < 3)

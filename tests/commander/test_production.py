@@ -138,3 +138,24 @@ def test_a_transport_takes_no_more_than_it_holds(stage):
     assert len(stage.selected()) == 5
     assert "Left out: 2 e1" in first.message
     assert not second.ok
+
+
+def test_a_shortage_of_power_is_foreseen(stage):
+    early, _, late = stage.run(build("dome"), build("powr"), build("barr"))
+    assert "Power will then be -40" in early.message
+    assert "Power" not in late.message
+    stage.items["building"] = [QueueItem(item="dome"), QueueItem(item="powr")]
+    assert "Power will be -40" in stage.brief().alerts[0]
+    stage.items["building"].reverse()
+    assert stage.brief().alerts == ()
+
+
+def test_a_new_harvester_does_not_follow_the_army(new_table, engine):
+    table = new_table(engine)
+    far = table.seats["a"].guide.map.route[6]
+    table.do(DEPLOY, build("powr"), build("proc"), build("weap"), train("harv"), go("rally", None, far))
+    table.until_owned("harv", 2)
+    table.play()
+    table.play()
+    assert table.building("weap").rally == far
+    assert [force.activity for force in table.view.forces] in (["harvesting"], ["harvesting"] * 2)

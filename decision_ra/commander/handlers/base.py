@@ -19,12 +19,13 @@ def _buildings(command: Command, session: Session, ability: Ability, why: str) -
     return session.keep(command, units, lambda actor: ability in session.board.kind(actor).abilities, why)
 
 
-def _all_with(ability: Ability, session: Session) -> list[int]:
+def _damaged_buildings(session: Session) -> list[int]:
     return [
         unit
         for unit, actor in session.board.own.items()
         if (kind := session.board.kind(actor)).is_structure
-        and ability in kind.abilities
+        and "repair" in kind.abilities
+        and actor.health < 100
         and actor.id not in session.production.sold
     ]
 
@@ -51,7 +52,7 @@ def repair(command: Command, session: Session) -> str:
     board = session.board
     on = command.flag("on", default=True)
     if _named(command) is None:
-        units = [unit for unit in _all_with("repair", session) if board.own[unit].health < 100]
+        units = _damaged_buildings(session)
         if not units:
             raise Rejected("No building of yours is damaged. To mend vehicles, name them in `units`.")
     else:
@@ -60,7 +61,7 @@ def repair(command: Command, session: Session) -> str:
         units = session.keep(
             command,
             units,
-            lambda actor: "repair" in board.kind(actor).abilities or board.kind(actor).category == "vehicle",
+            lambda actor: "repair" in board.kind(actor).abilities or board.kind(actor).category != "infantry",
             "cannot be repaired",
         )
     buildings = [unit for unit in units if board.kind(board.own[unit]).is_structure]
@@ -87,15 +88,15 @@ def _send_to_depot(command: Command, session: Session, vehicles: list[int], *, o
 
 
 def rally(command: Command, session: Session) -> str:
-    cell = command.cell(session.board.terrain)
+    board, production = session.board, session.production
+    cell = command.cell(board.terrain)
     if _named(command) is None:
-        units = [u for u in _all_with("rally", session) if session.board.kind(session.board.own[u]).produces]
-        if not units:
-            raise Rejected("You have no building that makes units yet. Set the rally point once one stands.")
-    else:
-        units = _buildings(command, session, "rally", "has no rally point; name a barracks or a factory")
+        production.rally, production.rallied = cell, set(production.sold)
+        return f"every barracks and factory, future ones too, to {place(cell)}."
+    units = _buildings(command, session, "rally", "has no rally point; name a barracks or a factory")
     session.send("rally", units, cell=cell)
-    return f"{session.board.describe(units)} to {place(cell)}."
+    production.rallied.update(board.own[unit].id for unit in units)
+    return f"{board.describe(units)} to {place(cell)}."
 
 
 def power_down(command: Command, session: Session) -> str:
@@ -107,7 +108,9 @@ def power_down(command: Command, session: Session) -> str:
 
 def support_power(command: Command, session: Session) -> str:
     board = session.board
-    power = _find_power(command.text("item" if command.get("name") is None else "name"), session)
+    power = _find_power(
+        command.text("name" if command.get("item") is None and command.get("name") else "item"), session
+    )
     if power.id in session.powers_used:
         raise Rejected(f"{power.name} was used earlier in this reply.")
     if power.remaining_ticks:

@@ -24,6 +24,8 @@ def produce(command: Command, session: Session) -> str:
     production.wishes += [Wish(kind.id, near) for _ in range(count)]
     if near and _is_far_from_base(near, session):
         command.remarks.append(f"{place(near)} is far from your base, so it goes on that side of the base.")
+    if kind.power < 0 and (spare := production.power_ahead()[-1]) < 0:
+        command.remarks.append(f"Power will then be {spare}; a plant should come before it.")
     if kind.decoy:
         command.remarks.append(f"Note that {kind.id} is a decoy and does nothing.")
     if waits_for := production.holds()[-1][1]:

@@ -3,7 +3,7 @@
 from math import dist
 
 from decision_ra.commander.geometry import place
-from decision_ra.commander.view import Building, Cluster, Force
+from decision_ra.commander.view import Building, Cluster, Force, MapOverview
 from decision_ra.game.base import Cell
 from decision_ra.players.script.plan import Plan
 
@@ -15,8 +15,9 @@ ARRIVED = 5
 NEAR_GOAL = 20
 ARTILLERY_RANGE = 9
 SIEGE_TURNS = 8
-SEARCH_GRID = 11
-SEARCH_PARTIES = 6
+EVEN_SCATTER = (0.7548776662, 0.5698402910)
+"""The steps of the R2 low-discrepancy sequence."""
+SEARCH_PARTIES = 8
 DEFENCE_WORTH = 2
 """A defence fights like this many times its cost in units."""
 
@@ -136,24 +137,26 @@ class Army:
         return ahead[0] if ahead and dist(self.cell, goal) > NEAR_GOAL else goal
 
     def _search(self) -> None:
-        """Comb the map in small parties, from the enemy's start outwards."""
+        """Comb the map in small parties."""
         plan = self._plan
-        world = plan.guide.map
-        (left, top), (right, bottom) = world.top_left, world.bottom_right
-        half = SEARCH_GRID // 2
-        spots = [
-            (x, y)
-            for x in range(left + half, right, SEARCH_GRID)
-            for y in range(top + half, bottom, SEARCH_GRID)
-        ]
-        spots.sort(key=lambda cell: dist(cell, world.enemy_start))
         idle = [
             u for force in self.forces if force.activity == "idle" for some in force.members for u in some.ids
         ]
         plan.think("No enemy building is known, so the army combs the map.")
         for party in range(min(SEARCH_PARTIES, len(idle))):
             searched = plan.memory["searched"] = plan.memory.get("searched", 0) + 1
-            plan.command("attack_move", spots[(searched - 1) % len(spots)], units=idle[party::SEARCH_PARTIES])
+            plan.command(
+                "attack_move", _search_spot(plan.guide.map, searched), units=idle[party::SEARCH_PARTIES]
+            )
+
+
+def _search_spot(world: MapOverview, number: int) -> Cell:
+    """Spots that cover the map ever more finely, and the enemy's end of it most of all."""
+    (left, top), (right, bottom) = world.top_left, world.bottom_right
+    across, down = (number * step % 1 for step in EVEN_SCATTER)
+    depth = round(across**2 * (right - left))
+    x = right - depth if world.enemy_start[0] > world.start[0] else left + depth
+    return x, top + round(down * (bottom - top))
 
 
 def _short_of(goal: Cell, origin: Cell, gap: int) -> Cell:

@@ -2,21 +2,52 @@
 
 from math import dist
 
+from decision_ra.game.base import Cell
 from decision_ra.players.script.plan import Plan
 
 MIN_FIELD = 8
+WORTH_A_REFINERY = 35
+SHORT_DRIVE = 13
+CONTESTED = 8
 REPAIR_BELOW = 90
 
 
 def deploy(plan: Plan) -> None:
-    """Turn the MCV into a construction yard, at the start or else on open ground along the route."""
-    for force in plan.view.forces:
-        for some in force.members:
-            if some.type == "mcv" and force.activity == "idle" and not plan.owned("fact"):
-                plan.think("Deploying the MCV.")
-                spot = plan.waypoint(1 + plan.view.turn % 3) if plan.view.turn > 1 else None
-                plan.command("deploy", spot, units=some.ids[0])
-                plan.expect("fact")
+    """The first MCV deploys at the start, and a later one by fresh ore."""
+    for mcv in plan.idle("mcv")[:1]:
+        if plan.owned("fact"):
+            field = fresh_ore(plan)
+            plan.think("The MCV founds an outpost.")
+            plan.command("deploy", field or plan.waypoint(3), units=mcv)
+        else:
+            plan.think("Deploying the MCV.")
+            # After a failure, some other spot is tried each time.
+            spot = plan.guide.map.start if plan.view.turn % 2 == 0 else plan.waypoint(1)
+            plan.command("deploy", spot if plan.view.turn > 1 else None, units=mcv)
+            plan.expect("fact")
+
+
+def ore_in_reach(plan: Plan) -> int:
+    return sum(ore.size for ore in plan.view.ore if _is_served(plan, ore.cell))
+
+
+def fresh_ore(plan: Plan) -> Cell | None:
+    """The best field without a refinery that is not on the enemy's side."""
+    drives = {
+        field.cell: field.from_you
+        for field in plan.guide.map.ore_fields
+        if field.from_you and field.from_you <= (field.from_enemy or field.from_you) + CONTESTED
+    }
+    fields = [
+        ore
+        for ore in plan.view.ore
+        if ore.cell in drives and ore.size >= WORTH_A_REFINERY and not _is_served(plan, ore.cell)
+    ]
+    return max(fields, key=lambda ore: ore.size / drives[ore.cell]).cell if fields else None
+
+
+def _is_served(plan: Plan, field: Cell) -> bool:
+    return any(b.type == "proc" and dist(b.cell, field) <= SHORT_DRIVE for b in plan.view.buildings)
 
 
 def follow(plan: Plan, goals: list[tuple[str, int]], seconds: int) -> None:
@@ -44,14 +75,7 @@ def maintain(plan: Plan) -> None:
     if damaged:
         plan.think("Repairing the damage.")
         plan.command("repair", units=damaged)
-    idle = [
-        unit
-        for force in view.forces
-        if force.activity == "idle"
-        for some in force.members
-        if some.type == "harv"
-        for unit in some.ids
-    ]
+    idle = plan.idle("harv")
     fields = [ore.cell for ore in view.ore if ore.size >= MIN_FIELD]
     if idle and fields and plan.owned("proc"):
         plan.think("Idle harvesters go to the nearest field that still has ore.")

@@ -49,6 +49,10 @@ class Plan:
     def owned(self, item: str) -> int:
         return self.view.building_counts.get(item, 0) + self.view.unit_counts.get(item, 0)
 
+    def idle(self, item: str) -> list[int]:
+        forces = (force for force in self.view.forces if force.activity == "idle")
+        return [unit for force in forces for some in force.members if some.type == item for unit in some.ids]
+
     def queue(self, name: str) -> list[str]:
         """With what this reply has ordered so far."""
         return self._ordered.get(name, [])
