@@ -6,12 +6,12 @@ from tests.conformance.game import Game
 
 
 def cpu_game(backend, folder, seed, stride):
-    with Game(backend, folder, seed, a="normal", b="easy") as game:
+    with Game(backend, folder, seed, b="normal") as game:
         while game.tick < 2401:
             game.run(stride)
             game.engine.observe("a")
             assert game.standing.woken == ()
-        assert all(stats.buildings >= 3 for stats in game.standing.stats.values())
+        assert game.b.stats.buildings >= 3
         return game.standing
 
 

@@ -27,7 +27,7 @@ def test_trained_units_are_announced_counted_and_go_to_the_rally_point(game, a):
 
 def test_a_unit_reports_where_it_is_going_and_can_be_stopped(game, a):
     (soldier,) = a.train("e1")
-    goal = game.b.start
+    goal = game.b.ahead(8)
     a.order("move", [soldier], cell=goal)
     game.run(150)
     assert (a.actor(soldier.id).activity, a.actor(soldier.id).destination) == ("moving", goal)

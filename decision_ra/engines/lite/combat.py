@@ -11,6 +11,7 @@ from decision_ra.engines.lite.world import GRAIN, Impact, World
 
 NO_FIGHT = 0
 _RECHECK_TICKS = 10
+_MOST_REACTION_TICKS = 4
 _AIM_SLACK = 16
 _CHASE_RETRY_TICKS = 15
 
@@ -38,6 +39,7 @@ def fight(world: World, actor: Actor, *, assault: bool = False, on_the_move: boo
     target = actor.target = _nearest_target(world, actor, anything)
     if target is None:
         return NO_FIGHT
+    actor.aimed = max(actor.aimed, world.tick + side.roll(_MOST_REACTION_TICKS))
     return shoot(world, actor, target) or (NO_FIGHT if on_the_move else approach(world, actor, target.body))
 
 

@@ -7,7 +7,6 @@ from decision_ra.game.observation import UNIT_MEMORY_TICKS
 
 LOOK_TICKS = 8
 """A divisor of a turn's ticks, so that every briefing follows a fresh look."""
-_MOST_REACTION_TICKS = 4
 
 
 def look(world: World, side: Side) -> None:
@@ -66,4 +65,4 @@ def _alert(world: World, side: Side) -> None:
         if not actor.wakes and actor.watch & (
             side.foes if actor.stance == "attack_anything" else side.threats
         ):
-            world.wake(actor, 1 + side.roll(_MOST_REACTION_TICKS))
+            world.wake(actor)

@@ -1,0 +1,30 @@
+"""Counts the west's wins when cpu:normal plays itself on 100 seeds: python -m tests.lite.fairness."""
+
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from decision_ra.engines.lite.maps import TITLES
+from decision_ra.game.standing import by_losses, by_score
+from tests.lite.stage import Stage
+
+MAX_TICKS = 30_000
+SEEDS = range(1001, 1101)
+
+
+def winner(folder, seed):
+    """The maps take turns."""
+    with Stage(folder, seed, list(TITLES)[seed % len(TITLES)], a="normal", b="normal") as stage:
+        stage.run(MAX_TICKS - stage.tick)
+    losses = dict.fromkeys(stage.standing.eliminated, "elimination")
+    verdict = by_losses(stage.standing, losses) or by_score(stage.standing)
+    print(f"seed {seed}: {verdict.winner} by {verdict.reason} at tick {stage.tick}", flush=True)
+    return verdict.winner
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        wins = Counter(winner(Path(scratch), seed) for seed in SEEDS)
+    print(f"west {wins['a']}, east {wins['b']}, drawn {wins[None]}")
+    sys.exit(0 if 40 <= wins["a"] <= 60 else 1)
