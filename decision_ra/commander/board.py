@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decision_ra.commander.geometry import centre
 from decision_ra.commander.ids import Numbering
 from decision_ra.commander.names import Names
-from decision_ra.commander.terrain import Terrain
+from decision_ra.commander.terrain import terrain_of
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import Cell, Slot
 from decision_ra.game.observation import Actor, Event, Observation, OwnActor, Sighting
@@ -22,7 +22,7 @@ class Board:
         self._slot = slot
         self.rules = engine.rules()
         self.tech = self.rules.factions[faction].tech
-        self.terrain = Terrain(engine.map(), slot)
+        self.terrain = terrain_of(engine.map(), slot)
         self.names = Names(self.rules, faction)
         self._own_ids = Numbering(first_block=0)
         self._other_ids = Numbering(first_block=1)

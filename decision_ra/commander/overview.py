@@ -1,5 +1,7 @@
 """The map in a few lines: ore fields, the way to the enemy and its narrow places."""
 
+from functools import lru_cache
+
 from decision_ra.commander.geometry import middle, squared_distance
 from decision_ra.commander.terrain import STRAIGHT, Terrain, neighbours, walk
 from decision_ra.commander.view import Chokepoint, MapOverview, OreField
@@ -14,6 +16,7 @@ ROUTES_SEARCHED = 3
 CHOKE_SPACING = 10
 
 
+@lru_cache(maxsize=4)
 def overview(terrain: Terrain) -> MapOverview:
     # An army does not fit through a gap between two rocks, so a way with room is preferred.
     ground = {cell for cell in terrain.ground if terrain.ground.issuperset(neighbours(cell))}

@@ -1,7 +1,7 @@
 """The ground as one side faces it."""
 
 from collections.abc import Iterable, Set
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from decision_ra.game.base import Cell, Slot, opponent
 from decision_ra.game.map import GameMap
@@ -76,3 +76,13 @@ class Terrain:
                     patch.extend(found)
                 patches.append(sorted(patch, key=self.facing))
         return patches
+
+
+def terrain_of(game_map: GameMap, slot: Slot) -> Terrain:
+    """Shared between games, since surveying a map is most of the cost of a new seat."""
+    return _terrain_of(game_map.model_dump_json(), slot)
+
+
+@lru_cache(maxsize=4)
+def _terrain_of(map_json: str, slot: Slot) -> Terrain:
+    return Terrain(GameMap.model_validate_json(map_json), slot)

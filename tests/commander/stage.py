@@ -6,7 +6,7 @@ from pathlib import Path
 
 from decision_ra.commander.geometry import footprint
 from decision_ra.commander.seat import Seat
-from decision_ra.commander.terrain import Terrain, walk
+from decision_ra.commander.terrain import terrain_of, walk
 from decision_ra.game.base import turn_tick
 from decision_ra.game.observation import Observation, OwnActor, Queue, Sighting
 from decision_ra.game.setup import GameSetup, Side
@@ -31,7 +31,7 @@ class Stage:
     def __init__(self, rules=None, game_map=None, slot="a"):
         self._rules = rules or rules_and_map()[0]
         self._map = game_map or rules_and_map()[1]
-        self._ground = Terrain(self._map, slot).ground
+        self._ground = terrain_of(self._map, slot).ground
         self.own, self.others, self.events, self.orders = [], [], [], []
         self.items = {}
         self.sites = None
