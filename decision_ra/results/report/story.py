@@ -83,5 +83,5 @@ def _command(command: object, result: CommandResult | None) -> dict[str, object]
 
 
 def _plain(value: object) -> str:
-    is_word = isinstance(value, str) and value.isidentifier()
+    is_word = isinstance(value, str) and value.replace("_", "").isalnum()
     return str(value) if is_word else json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -46,12 +46,12 @@ class Canvas:
     def shine(self, light: Sprite, x: float, y: float) -> None:
         self.put(light, x, y, pygame.BLEND_RGB_ADD)
 
-    def line(self, color: Color, points: Sequence[Point], width: float = 0) -> None:
+    def line(self, color: Color, ends: Sequence[Point], width: float = 0) -> None:
         """`width` is in cells. A line is never thinner than a pixel."""
-        places = [(x * self.scale, y * self.scale) for x, y in points]
+        start, end = ((x * self.scale, y * self.scale) for x, y in ends)
         thickness = round(width * self.scale)
         if thickness > 1:
-            area = pygame.draw.lines(self._map, color, False, places, thickness)
+            area = pygame.draw.line(self._map, color, start, end, thickness)
         else:
-            area = pygame.draw.aalines(self._map, color, False, places)
+            area = pygame.draw.aaline(self._map, color, start, end)
         self._stale.append(area.inflate(2, 2).clip(self._map.get_rect()))

@@ -130,9 +130,14 @@ def _shock_wave(radius: int, step: int) -> Sprite:
 @lru_cache(_CACHED)
 def _scorch(radius: int, depth: float, variant: int) -> Sprite:
     """Of burnt earth's colour, so that no number of them turns the ground black."""
-    distance, billows = _disc(radius)[2], _billows(radius, variant)
+    (east, south, distance), billows = _disc(radius), _billows(radius, variant)
     opacity = ease(distance + 0.3 * billows, 0.9, 0.3) * ease(distance, 1, 0.8) * depth
-    return centred(_plain((68, 58, 42), 0.8 + 0.5 * distance + 0.35 * billows), opacity)
+    # A crater: the far side of its bowl and the near side of its rim face the sun.
+    reach = distance + 0.05 * billows
+    crater = (ease(reach, 0.36, 0.3) - 0.8 * ease(np.abs(reach - 0.4), 0.09, 0)) * (east + 0.6 * south)
+    grit = np.random.default_rng(variant).standard_normal(distance.shape, np.float32)
+    brightness = 0.8 + 0.4 * distance + 0.25 * billows + 0.12 * grit + 2.4 * depth * crater
+    return centred(_plain((72, 62, 46), brightness), opacity)
 
 
 @lru_cache(_CACHED)

@@ -56,7 +56,7 @@ def ramp(values: Field, stops: dict[float, Color]) -> Field:
 def ease(values: Field, start: float, end: float) -> Field:
     """0 up to `start` and 1 from `end`, smoothly. `start` may be the greater."""
     share = ((values - start) / (end - start)).clip(0, 1)
-    return np.square(share) * (3 - 2 * share)
+    return np.asarray(share * share * (3 - 2 * share))
 
 
 def stretch(grid: Field, height: int, width: int) -> Field:

@@ -1,7 +1,6 @@
 """What a fight leaves: the dead, burning wrecks and rubble for a while, and scorched earth for good."""
 
 import math
-from collections import deque
 from functools import lru_cache
 
 from decision_ra.engines.lite.painter.canvas import Canvas, Point
@@ -15,7 +14,7 @@ from decision_ra.engines.lite.painter.wardrobe import RISE_STEPS, Outfit, Pose, 
 from decision_ra.engines.lite.scene import RISE_TICKS, Death, Scene
 
 _MOST_REMAINS = 200
-_BODY_TICKS, _WRECK_TICKS, _RUBBLE_TICKS = 250, 1100, 3000
+_BODY_TICKS, _WRECK_TICKS, _RUBBLE_TICKS = 250, 1100, 6000
 _FADE_TICKS, _FADE_STEPS = 150, 6
 _BLAST_TICKS = 55
 _BURN_TICKS = 300
@@ -24,7 +23,7 @@ _BURN_TICKS = 300
 class Remains:
     def __init__(self, canvas: Canvas, wardrobe: Wardrobe, ground: Ground) -> None:
         self._canvas, self._wardrobe, self._ground = canvas, wardrobe, ground
-        self._deaths: deque[Death] = deque(maxlen=_MOST_REMAINS)
+        self._deaths: list[Death] = []
         self._tick = -math.inf
 
     def follow(self, scene: Scene) -> None:
@@ -39,8 +38,7 @@ class Remains:
                 if death.cause == "killed" and not outfit.is_infantry:
                     self._scorch(_middle(death, outfit), (0.5 + 0.6 * outfit.width) * scale, 0.75)
         self._tick = scene.tick
-        while self._deaths and self._time_left(self._deaths[0]) <= 0:
-            self._deaths.popleft()
+        self._deaths = [death for death in self._deaths if self._time_left(death) > 0][-_MOST_REMAINS:]
 
     def _scorch(self, place: Point, radius: float, depth: float) -> None:
         if self._canvas.sees(*place):
@@ -53,8 +51,7 @@ class Remains:
 
     def draw_wrecks(self) -> None:
         for death in self._deaths:
-            if (left := self._time_left(death)) > 0:
-                self._canvas.put(self._wreck(death, left), death.figure.x, death.figure.y)
+            self._canvas.put(self._wreck(death, self._time_left(death)), death.figure.x, death.figure.y)
 
     def _wreck(self, death: Death, left: float) -> Sprite:
         figure, outfit = death.figure, self._wardrobe[death.figure.type]

@@ -19,7 +19,7 @@ class Chart {
     this.canvas = figure.querySelector("svg");
     this.cursor = svg("g");
     this.peak = Math.max(...SLOTS.map((slot) => this.values(slot).reduce((a, b) => Math.max(a, b))));
-    this.step = roundStep((this.peak || 4) / 4);
+    this.step = roundStep((this.peak || 5) / 5);
     this.top = this.peak * 1.04 || 1;
     this.draw();
 

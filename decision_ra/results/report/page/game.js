@@ -4,7 +4,8 @@ const SLOTS = ["a", "b"];
 const game = JSON.parse(byId("timeline-data").textContent);
 const lastTurn = game.turns - 1;
 
-const detailOf = (turn) => JSON.parse(byId(`turn-data-${turn}`).textContent);
+const detailLines = byId("turn-data").textContent.trim().split("\n");
+const detailOf = (turn) => JSON.parse(detailLines[turn]);
 const nameOf = (slot) => byId(`player-${slot}`).querySelector("h2").textContent;
 const turnAt = (tick) => clamp(game.ticks.findLastIndex((start) => start <= tick), 0, lastTurn);
 

@@ -2,7 +2,7 @@
 
 const MOST_LISTED_MATCHES = 200;
 const MOST_HIGHLIGHTS = 200;
-const SNIPPET = { before: 24, after: 220 };
+const SNIPPET = { beforePerPixel: 0.04, after: 220 };
 
 const searchBox = byId("search");
 let pattern = null;
@@ -18,7 +18,9 @@ function highlighted(text) {
 function matchItem({ turn, slot }) {
   const text = game.sides[slot].thoughts[turn];
   const at = text.search(pattern);
-  const start = Math.max(at - SNIPPET.before, 0);
+  // As much before the match as the list has room for, from the start of a word.
+  const earliest = Math.max(at - Math.floor(innerWidth * SNIPPET.beforePerPixel), 0);
+  const start = earliest && earliest + text.slice(earliest, at).indexOf(" ") + 1;
   const snippet = (start ? "…" : "") + text.slice(start, at + SNIPPET.after);
   const button = jumpButton(
     turn,
