@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from decision_ra.engines.openra.dotnet import compile_program, dotnet_for
 from decision_ra.engines.openra.layout import ENGINE_ASSEMBLIES, Install
-from decision_ra.engines.openra.process import Bridge
+from decision_ra.engines.openra.process import Bridge, passing_log
 from decision_ra.errors import EngineFailure, Refused
 from decision_ra.system.text import digest
 
@@ -100,9 +100,8 @@ def _build(bridge: BuiltBridge, sources: list[Path]) -> None:
 
 
 def _survey(bridge: BuiltBridge) -> bytes:
-    log = bridge.folder / "catalogue.log"
     try:
-        with bridge.start("catalogue", log) as process:
+        with passing_log() as log, bridge.start("catalogue", log) as process:
             return process.receive()
     except EngineFailure as failure:
         raise Refused(f"OpenRA does not start. {failure}") from failure

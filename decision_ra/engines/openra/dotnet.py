@@ -42,6 +42,8 @@ def dotnet_environment(**extra: str) -> dict[str, str]:
         "DOTNET_SYSTEM_GLOBALIZATION_PREDEFINED_CULTURES_ONLY": "0",
         "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
         "DOTNET_EnableDiagnostics": "0",
+        # Remapping each page of compiled code costs a fifth of the engine's start.
+        "DOTNET_EnableWriteXorExecute": "0",
     }
     return child_environment(**quiet | extra)
 

@@ -3,9 +3,10 @@
 import os
 import select
 import subprocess
+import tempfile
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,6 +24,15 @@ SILENCE_LIMIT_S = 300.0
 _FAILURE = b'{"failure":'
 _CHUNK_BYTES = 1 << 16
 _LOG_TAIL_BYTES = 400
+
+
+@contextmanager
+def passing_log() -> Iterator[Path]:
+    """A log file that is kept only after an error, whose message may point to it."""
+    with tempfile.NamedTemporaryFile(prefix="decision-ra-", suffix=".log", delete=False) as file:
+        log = Path(file.name)
+    yield log
+    log.unlink()
 
 
 class Bridge:

@@ -45,5 +45,7 @@ static class Reflection
 
 	public static ActorInfo DisguisedAs(IEffectiveOwner disguise) => (ActorInfo)disguise.GetType().GetProperty("AsActor").GetValue(disguise);
 
+	public static int Figure(TraitInfo trait, string name) => (int)Field(trait.GetType(), name).GetValue(trait);
+
 	static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.Name, name);
 }

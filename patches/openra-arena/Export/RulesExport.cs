@@ -18,7 +18,7 @@ static class RulesExport
 
 	static object Describe(ActorInfo type, Ruleset rules)
 	{
-		var buildable = type.TraitInfoOrDefault<BuildableInfo>();
+		var buildable = type.TraitInfos<BuildableInfo>().FirstOrDefault(terms => !terms.Prerequisites.Contains("~disabled"));
 		return new
 		{
 			Id = type.Name,

@@ -28,7 +28,7 @@ Player:
 		SquadSize: 5
 		SquadSizeRandomBonus: 2
 		MinimumAttackForceDelay: 3000
-		RushInterval: 1000000
+		RushInterval: 3000
 
 	# Easy: one refinery, a tower or two, and a small force of infantry and light vehicles.
 	BaseBuilderBotModule@turtle:
@@ -61,9 +61,9 @@ Player:
 		SquadSize: 12
 		SquadSizeRandomBonus: 4
 		MinimumAttackForceDelay: 1500
-		RushInterval: 1000000
+		RushInterval: 3000
 
-	# Medium: two refineries and a mixed army with tanks, but no radar and a cap on every unit.
+	# Medium: two refineries, a few towers, and up to twenty units with tanks, which first attack after nine minutes.
 	BaseBuilderBotModule@rush:
 		BuildingLimits:
 			silo: 1
@@ -77,16 +77,19 @@ Player:
 	UnitBuilderBotModule@rush:
 		UnitLimits:
 			harv: 2
-			e1: 16
-			e2: 4
-			e3: 6
-			e4: 2
+			e1: 12
+			e2: 0
+			e3: 4
+			e4: 0
 			apc: 1
 			ftrk: 1
 			jeep: 1
 			1tnk: 1
-			2tnk: 3
-			3tnk: 3
+			2tnk: 2
+			3tnk: 2
+		UnitDelays:
+			2tnk: 13000
+			3tnk: 13000
 	SquadManagerBotModule@rush:
-		SquadSize: 22
-		SquadSizeRandomBonus: 6
+		SquadSize: 19
+		SquadSizeRandomBonus: 2
