@@ -4,7 +4,7 @@ from typing import Any
 
 from decision_ra.commander.combat import counters, damage_table, reach
 from decision_ra.commander.overview import overview
-from decision_ra.commander.roles import role
+from decision_ra.commander.roles import NEUTRALS, role
 from decision_ra.commander.schema import COMMAND_TYPES
 from decision_ra.commander.terrain import Terrain
 from decision_ra.commander.view import Guide, Item, Product
@@ -23,6 +23,7 @@ def make_guide(rules: Rules, faction: str, terrain: Terrain, max_ticks: int) -> 
     tech = rules.factions[faction].tech
     made = {item for other in rules.factions.values() for item in other.tech}
     made |= {into for item in made if (into := rules.actors[item].deploys_into)}
+    made |= NEUTRALS.keys() & rules.actors.keys()
     kinds = sorted(
         (rules.actors[item] for item in made),
         key=lambda kind: (

@@ -31,6 +31,12 @@ _REMARKS = {
     "sam": "does not fire while power is low",
     "agun": "does not fire while power is low",
 }
+NEUTRALS = {
+    "oilb": "neutral: pays credits to whoever captures it",
+    "hosp": "neutral: heals the infantry of whoever captures it",
+    "fcom": "neutral: lets whoever captures it build around it",
+    "miss": "neutral: sees far for whoever captures it",
+}
 _ABILITIES: dict[Ability, str] = {
     "harvest": "gathers ore by itself",
     "refine": "turns ore into credits",
@@ -49,6 +55,8 @@ _WEIGHT: dict[TargetClass, float] = {"infantry": 2, "light": 1, "heavy": 1.3, "b
 
 
 def role(kind: ActorType) -> str:
+    if kind.id in NEUTRALS:
+        return NEUTRALS[kind.id]
     if kind.decoy:
         return "DECOY: only looks like the real building, and does nothing"
     parts = [_fighting_role(kind)] if is_armed(kind) else []

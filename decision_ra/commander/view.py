@@ -77,7 +77,7 @@ class Guide(Frozen):
     map: MapOverview
     products: dict[str, Product]
     foreign: dict[str, Item]
-    """What only other factions make."""
+    """What other factions make, and neutral buildings."""
     commands: tuple[str, ...]
     """The command types that this engine has."""
 

@@ -27,7 +27,9 @@ class Army:
         self._plan = plan
         self.forces = [force for force in plan.view.forces if plan.strength([force])]
         self.strength = plan.strength(self.forces)
-        lead = max(self.forces, key=lambda force: plan.strength(self._around(force.cell)), default=None)
+        lead = max(
+            self.forces, key=lambda force: plan.strength([force, *self._around(force.cell)]), default=None
+        )
         self.cell = lead.cell if lead else plan.guide.map.start
         """Where the main body is."""
         self.gathered = plan.strength(self._around(self.cell))

@@ -11,7 +11,7 @@ QUEUE_SECONDS = 10
 """A little more than a turn, so that no queue stands still and none runs far ahead."""
 RICH = 1500
 FIRST_HARVESTERS = 5
-HARVESTERS = 8
+HARVESTERS = 7
 GUARD = 6
 """The riflemen that are kept while the economy grows."""
 LITTLE_ORE = 70
@@ -42,9 +42,9 @@ def _build(plan: Plan) -> None:
     barracks, tech = plan.ours("barr", "tent"), plan.ours("stek", "atek")
     goals = [("powr", 1), ("proc", 1), (barracks, 1), ("proc", 2), ("weap", 1), ("proc", 3)]
     if plan.owned("harv") >= FIRST_HARVESTERS:
-        goals += [("fix", 1), (barracks, 2), ("dome", 1), ("proc", 4)]
+        goals += [("fix", 1), (barracks, 2), ("dome", 1)]
     if plan.view.economy.credits > RICH and plan.owned("fix"):
-        goals += [("weap", 2), (barracks, 3), (tech, 1), ("weap", 3)]
+        goals += [("weap", 2), ("proc", 4), (tech, 1), (barracks, 3), ("weap", 3)]
     base.follow(plan, goals, QUEUE_SECONDS)
     base.secure_power(plan)
 
@@ -91,7 +91,7 @@ def _train_infantry(plan: Plan, army: Army) -> None:
     saving = plan.owned("harv") < FIRST_HARVESTERS and plan.view.economy.credits < RICH
     if saving and plan.total("e1") >= GUARD and not army.raiders():
         return
-    plan.order("e1", 3)
+    plan.order("e1", 6 if plan.view.economy.credits > 2 * RICH else 3)
     if plan.total("e3") * 2 < plan.total("e1") - GUARD and "e3" in plan.view.can_train:
         plan.order("e3", 2)
 
