@@ -91,9 +91,7 @@ class Bridge:
             while not (line := self._line()):
                 pass
         if line.startswith(_FAILURE):
-            raise self.failure(
-                f"failed: {one_line(line[len(_FAILURE) :].decode(errors='replace')[1:-2], 400)}"
-            )
+            raise self.failure(f"failed: {one_line(orjson.loads(line)['failure'], 400)}")
         return line
 
     def read_into(self, buffer: memoryview) -> None:

@@ -1,0 +1,54 @@
+namespace Arena.Tests;
+
+sealed record Glance(int Tick, string Slot, CPos[] Cells);
+
+sealed record WitnessRequest(string Replay, Glance[] Glances);
+
+/// <summary>
+/// Plays a replay under the stock rules and tells what the engine draws on a player's screen, and what its
+/// tooltips say. It shares no code with the bridge's Sight folder.
+/// </summary>
+sealed class WitnessMode : IMode
+{
+	public void Run(Launch launch, Channel channel)
+	{
+		Boot.StartHeadless(launch, ruleOverlay: false);
+		var request = channel.Receive<WitnessRequest>();
+		var replay = new ReplayPlayer(request.Replay);
+		foreach (var glance in request.Glances)
+		{
+			while (replay.Tick < glance.Tick)
+				if (!replay.Step())
+					throw new InvalidDataException($"The replay stops at tick {replay.Tick}.");
+
+			var viewer = replay.Simulation.PlayerIn(glance.Slot);
+			replay.World.RenderPlayer = viewer;
+			channel.Send(new
+			{
+				Actors = replay.World.ActorsHavingTrait<Health>().Where(actor => actor.Owner.Playable).Select(actor => Describe(actor, viewer, replay)),
+				Lit = glance.Cells.Where(cell => !replay.World.FogObscures(cell)),
+			});
+		}
+	}
+
+	static object Describe(Actor actor, Player viewer, ReplayPlayer replay)
+	{
+		var tooltip = actor.TraitsImplementing<ITooltip>().FirstEnabledTraitOrDefault();
+		var text = (TooltipInfo)tooltip?.TooltipInfo;
+		var health = actor.Trait<Health>();
+
+		// Only decoys give an enemy another name with no "Enemy" before it.
+		var posesAsAnother = actor.Owner != viewer && text is { GenericName: not null, GenericStancePrefix: false };
+		return new
+		{
+			Id = actor.ActorID,
+			Own = actor.Owner == viewer,
+			LooksHostile = tooltip?.Owner is { Playable: true } owner && owner != viewer,
+			Selectable = actor.Info.HasTraitInfo<SelectableInfo>(),
+			Drawn = actor.IsInWorld && actor.Render(replay.Renderer).Any(),
+			Label = posesAsAnother ? text.GenericName : text?.Name,
+			Cell = actor.Info.HasTraitInfo<BuildingInfo>() ? actor.Location : replay.World.Map.Clamp(replay.World.Map.CellContaining(actor.CenterPosition)),
+			Health = Math.Max(1, health.HP * 100L / health.MaxHP),
+		};
+	}
+}
