@@ -38,8 +38,7 @@ class PlainDisplay(TournamentObserver):
         self.write(f"[{entry.fixture.game_id}] {'resumed' if entry.was_begun else 'started'}: {_who(entry)}")
 
     def game_ended(self, entry: Entry, board: Board) -> None:
-        how = entry.message if entry.state == "finished" else f"{entry.state}: {entry.message}"
-        self.write(f"[{entry.fixture.game_id}] {how} | {summary(board)}")
+        self.write(f"{ending(entry)} | {summary(board)}")
         self._last_summary = time.monotonic()
 
     def beat(self, board: Board, state: str) -> None:
@@ -52,6 +51,11 @@ class PlainDisplay(TournamentObserver):
         say(summary(board))
         if ratings is not None:
             show_ratings(ratings, self._out)
+
+
+def ending(entry: Entry) -> str:
+    how = entry.message if entry.state == "finished" else f"{entry.state}: {entry.message}"
+    return f"[{entry.fixture.game_id}] {how}"
 
 
 def summary(board: Board) -> str:

@@ -9,7 +9,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from decision_ra.cli.tournament_display import PlainDisplay, summary
+from decision_ra.cli.tournament_display import PlainDisplay, ending, summary
 from decision_ra.game.base import clock
 from decision_ra.results.pages import dollars
 from decision_ra.system.secrets import redact
@@ -38,6 +38,9 @@ class LiveDisplay(PlainDisplay):
 
     def game_started(self, entry: Entry) -> None:
         """The table shows it."""
+
+    def game_ended(self, entry: Entry, board: Board) -> None:
+        self.write(ending(entry))
 
     def beat(self, board: Board, state: str) -> None:
         rows = max(4, self._live.console.height - _ROWS_OF_FRAME)

@@ -29,7 +29,8 @@ class ClusterVenue:
     shares_disk = False
 
     def __init__(self, address: str, jobs: int | None, notify: Callable[[str], None]) -> None:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Its tracebacks would bury our one line.
+        for name in ("distributed", "distributed.client"):  # Their tracebacks would bury our one line.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         if not address.strip():
             raise Refused("--cluster needs the scheduler's address, as in --cluster tcp://HOST:8786.")
         try:

@@ -60,7 +60,7 @@ class Outcome(Frozen):
         return cls(state="refused" if isinstance(error, Refused) else "failed", message=message)
 
 
-STOPPED = Suspended("Suspended with the tournament.", "stopped")
+STOPPED = Suspended("It resumes with the tournament.", "stopped")
 
 
 class News(Frozen):

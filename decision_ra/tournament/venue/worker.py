@@ -17,7 +17,7 @@ from distributed import Queue, get_client, get_worker
 from decision_ra.players.protocol import CallLimit
 from decision_ra.tournament.venue.mirror import Piece, Source, store
 from decision_ra.tournament.venue.process import GameProcess
-from decision_ra.tournament.venue.protocol import Assignment, News, Order, Outcome
+from decision_ra.tournament.venue.protocol import STOPPED, Assignment, News, Order, Outcome
 
 LEASE_S = 30
 """A run that gets no answer for so long ends its game."""
@@ -108,7 +108,7 @@ def play_on_worker(reports: str, ticket: str, assignment_json: str) -> None:
         with closing(GameProcess()) as process:
             outcome = process.play(_moved(assignment, folder), relay.listen)
         message = outcome.message.replace(str(folder), str(assignment.folder))
-        if outcome.state != "finished":
+        if outcome.state != "finished" and outcome.cause != STOPPED.cause:
             message += f" (on worker {get_worker().address})"
         relay.hand_back(outcome.model_copy(update={"message": message}))
 
