@@ -51,7 +51,7 @@ check_machine() {
 install_system_packages() {
     apt-get update
     # The last four are for the agent that follows a runbook.
-    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends --no-upgrade \
         ca-certificates ffmpeg libgl1 libgl1-mesa-dri libglx-mesa0 xvfb \
         curl git jq procps
     apt-get clean
