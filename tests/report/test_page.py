@@ -13,7 +13,7 @@ MARKUP = [
     "<!--<script>",
     "<img src=x onerror=alert(1)><u id=injected>",
     "</title></style></pre>{{ 7 * 7 }} &amp; \"'",
-    "\u2069\u202eשלום \u2028 \x00 🚀",
+    "\u2069\u202eמשחק \u2028 \x00 🚀",
 ]
 
 
@@ -98,7 +98,7 @@ def test_the_slider_and_the_video_follow_each_other(game, open_page):
 
     page.locator("#slider").fill("12")
     wait_for_video(page)
-    assert video.evaluate("video => video.currentTime") == pytest.approx(2201 / 150, abs=0.001)
+    assert video.evaluate("video => video.currentTime") == pytest.approx(2201 / 150 + 1 / 30, abs=0.001)
     expect_turn(page, 12)
 
     video.evaluate("video => { video.currentTime = 21 }")

@@ -1,5 +1,7 @@
 // Ties the video and the chosen turn to each other.
 
+const FRAME_SECONDS = 1 / 30;
+
 const video = byId("video");
 const ticksPerVideoSecond = game.ticksPerSecond * game.videoSpeed;
 
@@ -16,7 +18,8 @@ function tieVideo() {
   function seek(turn) {
     // At the start the poster stays up until someone plays or moves.
     if (!video.readyState || (turn === 0 && video.currentTime === 0)) return;
-    video.currentTime = game.ticks[turn] / ticksPerVideoSecond;
+    // One frame on, since the frame that is showing at a turn's tick was drawn just before it.
+    video.currentTime = game.ticks[turn] / ticksPerVideoSecond + FRAME_SECONDS;
     sentTo = video.currentTime;
   }
 
