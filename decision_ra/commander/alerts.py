@@ -2,7 +2,7 @@
 
 from decision_ra.commander.board import Board
 from decision_ra.commander.ids import spans
-from decision_ra.commander.limits import MAX_NOTES
+from decision_ra.commander.limits import MAX_COMMANDS, MAX_NOTES
 from decision_ra.commander.placement import Planner
 from decision_ra.commander.production import Production
 from decision_ra.records.log import Answer
@@ -27,6 +27,8 @@ def about_answer(answer: Answer) -> list[str]:
     # Other details are not about the reply, and may name a provider or a wall-clock time.
     if answer.error_detail and answer.error in (None, "unreadable", "truncated"):
         notices.append(answer.error_detail)
+    if len(answer.commands) > MAX_COMMANDS:
+        notices.append(f"Only your first {MAX_COMMANDS} commands were carried out: that is the limit.")
     if answer.notes and len(answer.notes) > MAX_NOTES:
         notices.append(f"Your notes were cut to {MAX_NOTES} characters.")
     return notices

@@ -129,3 +129,14 @@ def test_every_faction_opens_with_the_same_words(new_table):
             table.until_owned("weap", slot=slot)
             assert table.ids("e1", slot)
         table.engine.close()
+
+
+@pytest.mark.openra
+def test_a_dock_far_from_water_is_warned_of_and_can_be_cancelled(new_table):
+    table = new_table("openra")
+    table.do(DEPLOY, build("powr"))
+    table.until_owned("powr")
+    assert "needs water" in table.do(build("Sub Pen"), build("barr"))[0].message
+    table.until(lambda: "spen is ready but there is no room" in table.text)
+    table.do({"type": "cancel", "item": "spen"})
+    table.until_owned("barr")

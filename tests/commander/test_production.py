@@ -95,7 +95,7 @@ def test_moving_the_mcv_calls_off_its_deployment():
 def test_a_deployment_that_fails_is_reported():
     stage = Stage()
     stage.add("mcv")
-    stage.run(DEPLOY, build("powr"))
+    assert stage.run({"type": "deploy"}, build("powr"))[0].ok
     assert held(stage.brief()) == []
     assert "could not deploy" in stage.text
 

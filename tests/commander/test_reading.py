@@ -63,6 +63,8 @@ def test_items_go_by_id_or_name(stage, word, item):
         (go("move", 7, (5, 5), queued="perhaps"), "true or false"),
         ({"type": "attack", "units": "army", "target": 3}, "your own barr"),
         ({"type": "attack", "units": "army", "target": "their base"}, "one id"),
+        (go("attack", "army", (5, 5)), "use attack_move"),
+        ({"type": "deploy"}, "Missing `units`"),
         ({"type": "stance", "units": "army", "stance": "angry"}, "attack_anything"),
         ({"type": "stop", "units": 7, "Units": 8}, "twice"),
         ({"type": "atack"}, "Nearest: attack"),
@@ -104,7 +106,7 @@ def test_thousands_of_commands_get_one_result_each(stage):
     assert len(stage.orders) == limits.MAX_COMMANDS
     stage.brief()
     assert len(stage.view.results) + stage.view.omitted["results"] == 5000
-    assert "a reply may hold 40 commands" in stage.text
+    assert "Only your first 40 commands" in stage.text
 
 
 @pytest.mark.parametrize(

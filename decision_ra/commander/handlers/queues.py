@@ -26,6 +26,10 @@ def produce(command: Command, session: Session) -> str:
         command.remarks.append(f"{place(near)} is far from your base, so it goes on that side of the base.")
     if kind.power < 0 and (spare := production.power_ahead()[-1]) < 0:
         command.remarks.append(f"Power will then be {spare}; a plant should come before it.")
+    if "ship" in kind.produces and not board.sites(kind.id):
+        command.remarks.append(
+            "It needs water next to your base, and has no site now; it will block the queue."
+        )
     if kind.decoy:
         command.remarks.append(f"Note that {kind.id} is a decoy and does nothing.")
     if waits_for := production.holds()[-1][1]:

@@ -33,6 +33,8 @@ def move(command: Command, session: Session) -> str:
 
 
 def attack(command: Command, session: Session) -> str:
+    if not command.get("target") and command.get("x"):
+        raise Rejected("`attack` takes a `target` id. To attack a place, use attack_move.")
     number = session.target_number(command)
     target = session.other(number)
     kind = session.board.kind(target)
@@ -96,7 +98,11 @@ def group(command: Command, session: Session) -> str:
 
 def deploy(command: Command, session: Session) -> str:
     board = session.board
-    units = session.able(command, lambda kind: "deploy" in kind.abilities, "cannot deploy")
+    mcvs = [unit for unit, actor in board.own.items() if board.kind(actor).deploys_into]
+    units = mcvs if command.get("units") is None and len(mcvs) == 1 else session.select(command)
+    units = session.keep(
+        command, units, lambda actor: "deploy" in board.kind(actor).abilities, "cannot deploy"
+    )
     if cell := command.optional_cell(board.terrain):
         units = session.keep(command, units, lambda actor: _is_mobile(board.kind(actor)), "cannot move")
         units = session.keep(
