@@ -112,7 +112,11 @@ def _item_lines(guide: Guide) -> list[str]:
     for queue in dict.fromkeys(product.queue for product in guide.products.values()):
         lines.append(f"## In the {queue} queue")
         lines += [_item_line(p, _terms(p)) for p in guide.products.values() if p.queue == queue]
-    lines += ["", "# Other things you may meet"]
+    lines += [
+        "",
+        "# Other things you may meet",
+        "Any type not listed is a mine, scenery or a support power's plane.",
+    ]
     return lines + [_item_line(item, [item.category]) for item in guide.foreign.values()]
 
 
