@@ -66,6 +66,7 @@ class Game:
     conditions: Conditions
     player_ids: dict[Slot, str]
     players: dict[Slot, PlayerConfig]
+    """Their names in this game are those in the result."""
 
     def points(self, slot: Slot) -> float:
         return 0.5 if self.result.winner_slot is None else float(self.result.winner_slot == slot)
@@ -101,9 +102,10 @@ def count_reasons(left_out: Iterable[LeftOut]) -> dict[Reason, int]:
 def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | None = None) -> Pool:
     """The largest pool among the games under `roots` that have this engine and tick cap, if given."""
     games: dict[tuple[object, ...], Game] = {}
+    known: dict[tuple[str, str], PlayerConfig] = {}
     left_out = []
     for path, set_aside in game_folders(roots):
-        game = _leave_out(path, "attempt") if set_aside else _read(path)
+        game = _leave_out(path, "attempt") if set_aside else _read(path, known)
         if isinstance(game, LeftOut):
             left_out.append(game)
         elif games.setdefault(game.fingerprint(), game) is not game:
@@ -148,7 +150,8 @@ def _is_attempt(path: Path) -> bool:
     return path.parent.name == "attempts" and any((path.parent.parent / n).exists() for n in _GAME_FILES)
 
 
-def _read(path: Path) -> Game | LeftOut:
+def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> Game | LeftOut:
+    """Games share their players through `known`, since thousands of system prompts would fill the memory."""
     folder = GameFolder(path)
     try:
         result = folder.read_result()
@@ -162,10 +165,7 @@ def _read(path: Path) -> Game | LeftOut:
     ids = {slot: player_id(player) for slot, player in config.players.items()}
     if ids["a"] == ids["b"]:
         return _leave_out(path, "self_play")
-    # Thousands of system prompts would fill the memory.
-    players: dict[Slot, PlayerConfig] = {
-        slot: player.model_copy(update={"system_prompt": None}) for slot, player in config.players.items()
-    }
+    players = {slot: known.setdefault((ids[slot], each.spec), each) for slot, each in config.players.items()}
     return Game(path, result, Conditions.of(config), ids, players)
 
 

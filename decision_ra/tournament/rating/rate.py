@@ -1,6 +1,8 @@
 """Rating any game folders."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused
@@ -12,6 +14,19 @@ from decision_ra.tournament.rating.spreadsheet import write_csv
 from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """With thousands of games in memory, looking for cycles among them is slow and finds none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def rate(
     folders: Sequence[Path], out: Path, engine: str | None = None, max_ticks: int | None = None
 ) -> Ratings:
