@@ -1,7 +1,10 @@
 """The snapshot's run-match: it gives the game an alias, and takes a relaunch for a resume."""
 
 import argparse
+import os
 import re
+import signal
+import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -60,6 +63,15 @@ def prepare(arguments: list[str]) -> list[str]:
     return arguments
 
 
+def send_errors_to_the_log() -> None:
+    """After `nohup run-match > run.log &`, errors would go to a shell that nobody reads any more."""
+    is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    output_is_file, errors_are_file = (stat.S_ISREG(os.fstat(number).st_mode) for number in (1, 2))
+    if is_under_nohup and output_is_file and not errors_are_file:
+        os.dup2(1, 2)
+
+
 if __name__ == "__main__":
+    send_errors_to_the_log()
     sys.argv[1:] = prepare(sys.argv[1:])
     run_match()

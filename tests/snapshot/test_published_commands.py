@@ -10,7 +10,7 @@ from tests.snapshot.sandbox import read_json, wait_for
 LAUNCH = """
 mkdir -p {out}
 nohup run-match --a "{a}" --b "script:idle" --game-id {game_id} --max-ticks 230 \
-  --out {out} > {out}/run.log 2>&1 &
+  --out {out} > {out}/run.log &
 echo $! > pid
 while kill -0 "$(cat pid)" 2>/dev/null; do sleep 0.1; done
 """
@@ -43,6 +43,7 @@ def test_crash_retry_failed_render_re_render_and_copy(sandbox, model, out):
     assert len(model.requests) == 3
     report = read_json(out / "validation_report.json")
     assert not report["passed"] and not report["checks"]["video_rendered"]
+    assert "the video failed" in (out / "run.log").read_text()
 
     with (out / "summary.md").open("a") as summary:
         summary.write(NOTES)
