@@ -49,6 +49,15 @@ def test_the_audit_catches_a_bridge_that_sees_through_fog(witness, altered_backe
     assert "unseen kind='killed'" in faults
 
 
+@pytest.mark.parametrize("kind", ["move", "attack_move"])
+def test_a_destination_does_not_give_way_to_an_unseen_building(start, kind):
+    game = start()
+    game.b.deploy()
+    game.a.order(kind, game.a.own("mcv"), cell=game.b.start)
+    game.run(50)
+    assert game.a.own("mcv")[0].destination == game.b.start
+
+
 def test_ore_that_the_enemy_mines_unseen_stays_on_ones_map(start):
     game = start()
     game.b.deploy()
@@ -111,8 +120,9 @@ def test_a_submarine_shows_only_to_a_detector_or_when_it_fires(start, witness):
     assert not in_sight(a, "ss")
 
     b.order("attack", submarine, target=boat[0].id)
-    game.until(lambda: in_sight(a, "ss") and a.actor(boat[0].id).health < 100, every=5)
-    b.order("stop", submarine)
+    game.until(lambda: in_sight(a, "ss"), every=5)
+    b.order("move", submarine, cell=(59, 18))
+    game.until(lambda: a.happened("attacked"))
     game.until(lambda: not in_sight(a, "ss"))
     a.order("repair", boat)
     game.until(lambda: a.actor(boat[0].id).health == 100)

@@ -10,7 +10,6 @@ import pytest
 from decision_ra.errors import EngineFailure
 from decision_ra.game.base import SLOTS
 from decision_ra.game.setup import GameSetup, Side
-from decision_ra.game.standing import by_losses
 from tests.conformance.game import setup_for
 from tests.support.games import play
 
@@ -25,6 +24,16 @@ def metadata_of(replay):
     text = data[-4 - length : -8].decode()
     names = [name.replace("\\#", "#") for name in re.findall(r"^\tName: (.*)$", text, re.MULTILINE)]
     return list(zip(names, re.findall(r"^\tOutcome: (.*)$", text, re.MULTILINE), strict=True))
+
+
+def land_around(game_map, cell):
+    reached, edge = {cell}, [cell]
+    for x, y in edge:
+        steps = {(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+        fresh = set(filter(game_map.is_passable, steps)) - reached
+        reached |= fresh
+        edge += fresh
+    return reached
 
 
 def confirmed(backend, game, winner):
@@ -101,7 +110,7 @@ def test_stats_are_taken_before_the_loser_is_wiped(start, backend):
     assert confirmed(backend, game, "b") == "b"
 
 
-def test_the_score_settles_a_game_that_both_lose_at_once(start, backend):
+def test_a_game_that_both_lose_at_once_replays_with_the_winner_on_score(start, backend):
     game = start()
     for player in (game.a, game.b):
         player.deploy()
@@ -110,8 +119,7 @@ def test_the_score_settles_a_game_that_both_lose_at_once(start, backend):
         player.order("sell", player.own("fact"))
     game.run(500)
     assert game.standing.eliminated == SLOTS
-    verdict = by_losses(game.standing, dict.fromkeys(SLOTS, "elimination"))
-    assert confirmed(backend, game, verdict.winner or "b") == (verdict.winner or "b")
+    assert confirmed(backend, game, "b") == "b"
 
 
 @pytest.mark.parametrize(
@@ -137,6 +145,7 @@ def test_every_map_and_faction_plays_with_a_in_the_west(start, backend, number):
     faction = factions[number % len(factions)]
     game = start(faction, factions[number // len(factions)], map_name=entry.name, b="normal")
     assert game.map.starts["a"] < game.map.starts["b"]
+    assert game.b.start in land_around(game.map, game.a.start)
     assert game.map.bounds[2:] == (entry.width, entry.height)
     assert game.a.own("mcv")[0].cell == game.a.start
     game.a.deploy()

@@ -13,6 +13,7 @@ sealed class Seat
 	readonly KnownOre ore;
 	readonly EventLog events;
 	readonly Alarm alarm;
+	readonly Destinations destinations = new();
 	readonly OrderDesk desk;
 
 	public BuildingSites Sites { get; }
@@ -25,7 +26,7 @@ sealed class Seat
 		events = new EventLog(player, enemy);
 		alarm = new Alarm(player);
 		Sites = new BuildingSites(player, enemy, sightings, ore, waiting);
-		desk = new OrderDesk(player, sightings, Sites, waiting);
+		desk = new OrderDesk(player, sightings, destinations, Sites, waiting);
 	}
 
 	public void Tick()
@@ -57,7 +58,7 @@ sealed class Seat
 			Storage = resources.ResourceCapacity,
 			power.PowerProvided,
 			power.PowerDrained,
-			Own = OwnActor.AllOf(player),
+			Own = OwnActor.AllOf(player, destinations),
 			Others = sightings.All,
 			Queues = QueueView.AllOf(player),
 			Ore = ore.Cells,

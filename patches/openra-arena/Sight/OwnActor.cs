@@ -8,15 +8,17 @@ sealed record OwnActor(
 	/// <summary>In the order of the engine's UnitStance.</summary>
 	public static readonly string[] Stances = ["hold_fire", "return_fire", "defend", "attack_anything"];
 
-	public static IEnumerable<OwnActor> AllOf(Player player) =>
-		player.World.Actors.Where(actor => actor.Owner == player && !actor.IsDead && actor.Info.TakesOrders()).Select(Describe);
+	public static IEnumerable<OwnActor> AllOf(Player player, Destinations destinations) =>
+		from actor in player.World.Actors
+		where actor.Owner == player && !actor.IsDead && actor.Info.TakesOrders()
+		select Describe(actor, destinations);
 
 	public static bool IsRepairing(Actor actor) => actor.TraitOrDefault<RepairableBuilding>()?.Repairers.Contains(actor.Owner) ?? false;
 
 	public static bool IsPoweredDown(Actor actor) =>
 		actor.TraitsImplementing<PowerMultiplier>().Any(power => !power.IsTraitDisabled && power.Info.Modifier == 0);
 
-	static OwnActor Describe(Actor actor)
+	static OwnActor Describe(Actor actor, Destinations destinations)
 	{
 		// The line that the game draws from a selected unit to its goal.
 		var goal = actor.CurrentActivity?.TargetLineNodes(actor).FirstOrDefault()?.Target ?? Target.Invalid;
@@ -28,14 +30,12 @@ sealed record OwnActor(
 			actor.Cell(),
 			actor.HealthPercent(),
 			activity,
-			activity is "moving" or "attack_moving" ? CellOf(goal, actor.World) : RallyPointOf(actor),
+			activity is "moving" or "attack_moving" ? destinations.Of(actor, goal) : RallyPointOf(actor),
 			stance == null ? null : Stances[(int)stance],
 			actor.TraitOrDefault<Cargo>()?.PassengerCount ?? 0,
 			IsRepairing(actor),
 			IsPoweredDown(actor));
 	}
-
-	static CPos? CellOf(Target goal, World world) => goal.Type == TargetType.Terrain ? world.Map.CellContaining(goal.CenterPosition) : null;
 
 	static CPos? RallyPointOf(Actor actor) => actor.TraitOrDefault<RallyPoint>()?.Path is [.., var last] ? last : null;
 
