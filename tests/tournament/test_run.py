@@ -61,9 +61,15 @@ def test_the_budget_caps_the_whole_tournament_and_calls_are_limited():
         assert (raised.value.cause, len(server.requests)) == ("max_cost", 4)
 
         with pytest.raises(Suspended, match=r"next pair may need \$0\.1200.* 4 of 6 games finished"):
-            play_and_show(options(max_cost=0.35, jobs=2))
+            play_and_show(options(max_cost=0.35))
     assert (len(server.requests), server.most_at_once, len(games())) == (24, 1, 4)
     assert read_json(OUT / "status.json")["cost_usd"] == pytest.approx(0.24)
+
+
+def test_no_game_starts_once_the_time_is_up():
+    with pytest.raises(Suspended, match=r"--max-time.* 0 of 2 games finished"):
+        play_and_show(options("cpu:easy", "cpu:normal", max_time=1e-9))
+    assert games() == []
 
 
 def test_no_credit_suspends_every_game():

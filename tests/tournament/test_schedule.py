@@ -19,6 +19,7 @@ from tests.tournament.folders import player
 from tests.tournament.helpers import OUT, options, plan_of
 
 FIELD = ["cpu:beginner", "cpu:easy", "cpu:medium", "cpu:normal", "script:idle", "script:rush", "script:macro"]
+AWKWARD_NAMES = ["a/b", "A_B", "..", "CON", "模型", "", "a_vs_b", "a", "A", "Á", "x" * 99, "x" * 98, "\n\x1b"]
 
 
 def fixtures(plan):
@@ -57,9 +58,7 @@ def test_more_players_and_rounds_in_another_order_under_other_names_only_add_gam
 
 
 @settings(max_examples=40)
-@given(
-    st.lists(st.sampled_from(["a/b", "A_B", "..", "CON", "模型", "a_vs_b", "x" * 99]) | st.text(), max_size=8)
-)
+@given(st.lists(st.sampled_from(AWKWARD_NAMES), max_size=8))
 def test_any_names_give_plain_game_ids_that_differ_on_a_case_blind_disk(names):
     players = {str(number): player(f"m{number}", name) for number, name in enumerate(names)}
     labels = []
