@@ -10,7 +10,7 @@ from tests.conformance.game import Game
 pytestmark = pytest.mark.openra
 
 FIGURES = {
-    *("name", "category", "cost", "build_ticks", "health", "armor", "speed", "sight", "power"),
+    *("name", "category", "queue", "cost", "build_ticks", "health", "armor", "speed", "sight", "power"),
     *("storage", "cargo", "deploys_into", "comes_with"),
 }
 
@@ -52,7 +52,6 @@ def test_an_actor_has_the_real_figures(real, item):
 
 def test_the_tech_tree_is_the_real_one(real):
     for item, needs in rules().factions["russia"].tech.items():
-        assert rules().actors[item].queue == real.actors[item].queue
         assert set(map(frozenset, needs)) == set(map(frozenset, real.factions["russia"].tech[item])), item
 
 

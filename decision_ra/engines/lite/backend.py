@@ -15,7 +15,7 @@ from decision_ra.system.text import digest, one_line
 
 VERSION = "1"
 GOLDEN_HASH = "2325cc54fe31bfc6"
-"""How the games of tests/lite/test_golden.py end. A change to the simulation changes it, and so RULES_HASH."""
+"""How the games of tests/lite/test_golden.py end. A change to the rules changes it, and so RULES_HASH."""
 _FIGURES = {name: value for name, value in vars(figures).items() if name.isupper()}
 RULES_HASH = digest(repr((GOLDEN_HASH, _FIGURES)))
 

@@ -6,7 +6,7 @@ fast the body and the turret swing, in 1/1024 turn a tick. A dash means none.
 
 BUILDINGS = """
 id    name                  queue     cost  ticks  health  armor  sight  power  storage  weapons  needs
-fact  Construction_Yard     -         2000  1200   150000  wood   5120   0      0        -        -
+fact  Construction_Yard     -         2000  0      150000  wood   5120   0      0        -        -
 powr  Power_Plant           building  300   180    40000   wood   4096   100    0        -        -
 apwr  Advanced_Power_Plant  building  500   300    70000   wood   5120   200    0        -        dome
 proc  Ore_Refinery          building  1400  840    90000   wood   5120   -30    2000     -        powr|apwr

@@ -11,8 +11,8 @@ NO_SUPPORT_POWERS = "the lite engine has no support powers"
 
 _ABSENT = {
     "the lite engine has no aircraft": (
-        "afld, airfield, hpad, helipad, mig, mig attack plane, yak, yak attack plane, hind, heli, longbow, "
-        "mh60, black hawk, tran, chinook, sam, sam site, agun, aa gun"
+        "afld, afld.ukraine, airfield, hpad, helipad, mig, mig attack plane, yak, yak attack plane, hind, "
+        "heli, longbow, mh60, black hawk, tran, chinook, sam, sam site, agun, aa gun"
     ),
     "the lite engine has no ships": (
         "spen, sub pen, syrd, naval yard, ss, submarine, msub, missile submarine, dd, destroyer, ca, "
@@ -27,7 +27,8 @@ _ABSENT = {
         "tent, allied barracks, atek, allied tech center, pbox, pillbox, hbox, camo pillbox, gun, turret, "
         "gap, gap generator, 1tnk, light tank, 2tnk, medium tank, jeep, ranger, arty, artillery, medi, "
         "medic, mech, mechanic, spy, british spy, e7, tanya, mgg, mobile gap generator, mrj, "
-        "mobile radar jammer, ctnk, chrono tank, stnk, phase transport, dtrk, demolition truck"
+        "mobile radar jammer, ctnk, chrono tank, stnk, phase transport, dtrk, demolition truck, "
+        "spy.england"
     ),
 }
 _ABILITIES: dict[str, tuple[Ability, ...]] = {
