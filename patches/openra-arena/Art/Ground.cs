@@ -12,7 +12,7 @@ static class Ground
 		if (pose.Image == "resources")
 			DrawOre(s, pose);
 		else if (pose.Image is "scorches" or "craters")
-			s.Oval(0, 0, 11, 8, Ink.Shadow);
+			s.Oval(14 * Noise.At(pose.Sequence[^1], 1) - 7, 14 * Noise.At(pose.Sequence[^1], 2) - 7, 8, 6, Ink.Shadow);
 		else if (pose.Sequence == "bib")
 			s.Box(0, 0, Sketch.Cell, Sketch.Cell, Ink.Concrete);
 		else
@@ -27,7 +27,7 @@ static class Ground
 		// The engine's shroud palettes run from opaque at 4 to faint at 7.
 		for (byte ink = 7; ink >= 4; ink--)
 		{
-			var depth = 3 * (ink - 3);
+			var depth = 2 * (ink - 3);
 			s.Fill(0, 0, 2 * Sketch.Cell, ink, p => Math.Max(Math.Abs(p.X), Math.Abs(p.Y)) < Half && DistanceToHidden(p, hidden) < depth);
 		}
 	}

@@ -58,6 +58,11 @@ sealed record TerrainPiece(DefaultTerrain Terrain, DefaultTerrainTemplateInfo Te
 	byte WaterInk(float grain, int y)
 	{
 		const float RippleShare = 0.06f;
+
+		// Ripples all over the open sea would take most of the video's bits.
+		if (Template.Categories is not (["River"] or ["Beach"]))
+			return Ink.Water;
+
 		var first = Terrain.Id == "DESERT" ? Ink.DesertRipple : Ink.Ripple;
 		return grain < RippleShare && y % 4 < 2 ? (byte)(first + grain / RippleShare * Ink.RippleCount) : Ink.Water;
 	}

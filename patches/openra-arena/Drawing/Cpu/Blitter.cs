@@ -8,35 +8,42 @@ static class Blitter
 {
 	public static void Draw(in Shape shape, CpuTexture target, Rectangle area)
 	{
-		var isPlainCopy = shape.Paint.IsUnaltered && shape.Source.Width == shape.Bounds.Width && MathF.Abs(shape.TexelStep.X - 1) < 0.01f;
-		for (var y = area.Top; y < area.Bottom; y++)
+		var isLifeSize = shape.Source.Size == shape.Bounds.Size && Vector2.DistanceSquared(shape.TexelStep, Vector2.One) < 1e-4f;
+		if (isLifeSize && shape.Paint.IsUnaltered)
 		{
-			var pixels = target.Row(y).Slice(area.Left, area.Width);
-			int across = area.Left - shape.Bounds.Left, down = y - shape.Bounds.Top;
-			if (isPlainCopy)
-			{
-				var row = shape.Paint.Texture.Row((int)(shape.FirstTexel.Y + shape.TexelStep.Y * down));
-				Copy(shape.Paint, row.Slice(shape.Source.Left + across, area.Width), pixels);
-			}
-			else
-				for (var x = 0; x < pixels.Length; x++)
-					shape.Paint.Apply(ref pixels[x], shape.FirstTexel + shape.TexelStep * new Vector2(across + x, down), shape.Paint.Tint);
-		}
-	}
-
-	static void Copy(in Paint paint, ReadOnlySpan<uint> texels, Span<uint> pixels)
-	{
-		if (paint.Palette == null)
-		{
-			for (var x = 0; x < pixels.Length; x++)
-				Blending.Over(texels[x], ref pixels[x]);
-
+			Copy(shape.Paint, shape.Source.Location + area.Location - shape.Bounds.Location, target, area);
 			return;
 		}
 
-		var colors = paint.Palette.Row(paint.PaletteRow);
-		var shift = 8 * paint.Channel;
-		for (var x = 0; x < pixels.Length; x++)
-			Blending.Over(colors[(byte)(texels[x] >> shift)], ref pixels[x]);
+		for (var y = area.Top; y < area.Bottom; y++)
+		{
+			var pixels = target.Row(y);
+			for (var x = area.Left; x < area.Right; x++)
+			{
+				var texel = shape.FirstTexel + shape.TexelStep * new Vector2(x - shape.Bounds.Left, y - shape.Bounds.Top);
+				shape.Paint.Apply(ref pixels[x], texel, shape.Paint.Tint);
+			}
+		}
+	}
+
+	/// <summary>Nearly every pixel is drawn here, so the loop runs on pointers. Slicing has checked their ranges.</summary>
+	static unsafe void Copy(in Paint paint, int2 from, CpuTexture target, Rectangle area)
+	{
+		int sourceStride = paint.Texture.Size.Width, targetStride = target.Size.Width, width = area.Width;
+		fixed (uint* source = paint.Texture.Span(new Rectangle(from, area.Size)), destination = target.Span(area))
+		fixed (uint* colors = paint.Palette == null ? default : paint.Palette.Row(paint.PaletteRow))
+		{
+			for (var y = 0; y < area.Height; y++)
+			{
+				uint* texels = source + y * sourceStride, pixels = destination + y * targetStride;
+				var indices = (byte*)texels + paint.Channel;
+				if (colors == null)
+					for (nint x = 0; x < width; x++)
+						Blending.Over(texels[x], ref pixels[x]);
+				else
+					for (nint x = 0; x < width; x++)
+						Blending.Over(colors[indices[4 * x]], ref pixels[x]);
+			}
+		}
 	}
 }

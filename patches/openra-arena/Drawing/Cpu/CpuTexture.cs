@@ -17,10 +17,15 @@ sealed class CpuTexture : ITexture
 	/// <summary>Set when a frame buffer draws into this texture.</summary>
 	public TileGrid Tiles { get; init; }
 
-	public Span<uint> Row(int y) => MemoryMarshal.Cast<byte, uint>(Bytes.AsSpan(4 * y * Size.Width, 4 * Size.Width));
+	public Span<uint> Row(int y) => Pixels(y * Size.Width, Size.Width);
+
+	/// <summary>From the area's first pixel to its last.</summary>
+	public Span<uint> Span(Rectangle area) => Pixels(area.Y * Size.Width + area.X, (area.Height - 1) * Size.Width + area.Width);
 
 	public void SetData(byte[] colors, int width, int height) => (Bytes, Size) = (colors, new Size(width, height));
 	public void SetFloatData(float[] data, int width, int height) => (Floats, Size) = (data, new Size(width, height));
 	public byte[] GetData() => Bytes;
 	public void Dispose() { }
+
+	Span<uint> Pixels(int first, int count) => MemoryMarshal.Cast<byte, uint>(Bytes.AsSpan(4 * first, 4 * count));
 }

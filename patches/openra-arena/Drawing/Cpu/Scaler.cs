@@ -1,4 +1,3 @@
-using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics;
 using OpenRA.Primitives;
 
@@ -10,8 +9,10 @@ sealed class Scaler
 	const float Sharpness = 1.43f;
 	const ushort Whole = 256;
 
-	/// <summary>A pixel mixes the texel <c>First</c> with the next, which weighs <c>Share</c> out of <see cref="Whole"/>.</summary>
-	readonly record struct Tap(int First, ushort Share);
+	static readonly Vector128<ushort> Rounding = Vector128.Create((ushort)(Whole / 2));
+
+	/// <summary>A pixel mixes the texel <c>First</c> with the next. Each has a weight per channel, out of <see cref="Whole"/>.</summary>
+	readonly record struct Tap(int First, Vector128<ushort> Weights);
 
 	Shape shape;
 	Tap[] columns, rows;
@@ -38,29 +39,30 @@ sealed class Scaler
 		}
 	}
 
-	public void Draw(CpuTexture target, Rectangle area)
+	public unsafe void Draw(CpuTexture target, Rectangle area)
 	{
+		var source = shape.Paint.Texture;
+		var stride = source.Size.Width;
 		var taps = columns.AsSpan(area.Left - shape.Bounds.Left, area.Width);
-		for (var y = area.Top; y < area.Bottom; y++)
+		fixed (uint* texels = source.Span(new Rectangle(int2.Zero, source.Size)), destination = target.Span(area))
 		{
-			var (row, share) = rows[y - shape.Bounds.Top];
-			Span<uint> upper = shape.Paint.Texture.Row(row), lower = shape.Paint.Texture.Row(row + 1);
-			var pixels = target.Row(y).Slice(area.Left, area.Width);
-			for (var x = 0; x < taps.Length; x++)
+			for (var y = 0; y < area.Height; y++)
 			{
-				var pair = Lerp(TwoTexels(upper, taps[x].First), TwoTexels(lower, taps[x].First), share);
-				var second = Vector128.Shuffle(pair.AsUInt64(), Vector128.Create(1UL)).AsUInt16();
-				var mixed = Lerp(pair, second, taps[x].Share);
-				pixels[x] = Vector128.Narrow(mixed, mixed).AsUInt32().ToScalar();
+				var row = rows[area.Top - shape.Bounds.Top + y];
+				uint* upper = texels + row.First * stride, lower = upper + stride, pixel = destination + y * target.Size.Width;
+				var (upperWeight, lowerWeight) = (Vector128.Create(row.Weights[0]), Vector128.Create(row.Weights[4]));
+				foreach (ref readonly var tap in taps)
+				{
+					var pair = (TwoTexels(upper + tap.First) * upperWeight + TwoTexels(lower + tap.First) * lowerWeight + Rounding) >> 8;
+					pair *= tap.Weights;
+					var mixed = (pair + Vector128.Shuffle(pair.AsUInt64(), Vector128.Create(1UL)).AsUInt16() + Rounding) >> 8;
+					*pixel++ = Vector128.Narrow(mixed, mixed).AsUInt32().ToScalar();
+				}
 			}
 		}
 	}
 
-	static Vector128<ushort> TwoTexels(Span<uint> row, int first) =>
-		Vector128.WidenLower(Vector128.CreateScalar(MemoryMarshal.Read<ulong>(MemoryMarshal.AsBytes(row.Slice(first, 2)))).AsByte());
-
-	static Vector128<ushort> Lerp(Vector128<ushort> from, Vector128<ushort> to, ushort share) =>
-		(from * (ushort)(Whole - share) + to * share + Vector128.Create((ushort)(Whole / 2))) >> 8;
+	static unsafe Vector128<ushort> TwoTexels(uint* first) => Vector128.WidenLower(Vector128.CreateScalar(*(ulong*)first).AsByte());
 
 	Tap[] Taps(int count, float first, float step, int texels)
 	{
@@ -73,7 +75,8 @@ sealed class Scaler
 			var sharpened = Math.Min(within * slope, 0.5f) + Math.Max(0.5f - (1 - within) * slope, 0);
 			var centred = Math.Clamp(MathF.Floor(position) + sharpened - 0.5f, 0, texels - 1);
 			var texel = Math.Min((int)centred, texels - 2);
-			taps[i] = new Tap(texel, (ushort)MathF.Round((centred - texel) * Whole));
+			var share = (ushort)MathF.Round((centred - texel) * Whole);
+			taps[i] = new Tap(texel, Vector128.Create(Vector64.Create((ushort)(Whole - share)), Vector64.Create(share)));
 		}
 
 		return taps;
