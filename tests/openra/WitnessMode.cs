@@ -1,6 +1,6 @@
 namespace Arena.Tests;
 
-sealed record Glance(int Tick, string Slot, CPos[] Cells);
+sealed record Glance(int Tick, string Slot);
 
 sealed record WitnessRequest(string Replay, Glance[] Glances);
 
@@ -15,6 +15,18 @@ sealed class WitnessMode : IMode
 		Boot.StartHeadless(launch, ruleOverlay: false);
 		var request = channel.Receive<WitnessRequest>();
 		var replay = new ReplayPlayer(request.Replay);
+		var lastLooks = new List<(int Tick, Player Viewer, object Actor)>();
+
+		// An actor can come into sight and die within one tick, so it is also drawn as it leaves the world.
+		replay.World.ActorRemoved += actor =>
+		{
+			foreach (var viewer in replay.World.Players.Where(player => player.Playable && actor.Owner.Playable && actor.IsDead))
+			{
+				replay.World.RenderPlayer = viewer;
+				lastLooks.Add((replay.Tick, viewer, Describe(actor, viewer, replay)));
+			}
+		};
+
 		foreach (var glance in request.Glances)
 		{
 			while (replay.Tick < glance.Tick)
@@ -26,7 +38,7 @@ sealed class WitnessMode : IMode
 			channel.Send(new
 			{
 				Actors = replay.World.ActorsHavingTrait<Health>().Where(actor => actor.Owner.Playable).Select(actor => Describe(actor, viewer, replay)),
-				Lit = glance.Cells.Where(cell => !replay.World.FogObscures(cell)),
+				Dying = lastLooks.Where(look => look.Tick == glance.Tick && look.Viewer == viewer).Select(look => look.Actor),
 			});
 		}
 	}
@@ -45,7 +57,7 @@ sealed class WitnessMode : IMode
 			Own = actor.Owner == viewer,
 			LooksHostile = tooltip?.Owner is { Playable: true } owner && owner != viewer,
 			Selectable = actor.Info.HasTraitInfo<SelectableInfo>(),
-			Drawn = actor.IsInWorld && actor.Render(replay.Renderer).Any(),
+			Drawn = (actor.IsInWorld || actor.IsDead) && actor.Render(replay.Renderer).Any(),
 			Label = posesAsAnother ? text.GenericName : text?.Name,
 			Cell = actor.Info.HasTraitInfo<BuildingInfo>() ? actor.Location : replay.World.Map.Clamp(replay.World.Map.CellContaining(actor.CenterPosition)),
 			Health = Math.Max(1, health.HP * 100L / health.MaxHP),

@@ -1,10 +1,16 @@
 """Holds observations against what the engine draws for the same player when it plays the replay."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import orjson
 
 from decision_ra.engines.openra.process import passing_log
+
+
+class Screen(NamedTuple):
+    actors: dict
+    dying: dict
 
 
 def audit(witness, replay, rules, observations):
@@ -20,21 +26,20 @@ def audit(witness, replay, rules, observations):
 
 
 def _screens(witness, replay, observations):
-    cells = defaultdict(list)
+    moments = set()
     for slot, observation in observations:
-        for tick in {observation.tick, *(other.seen_tick for other in observation.others)}:
-            cells[tick, slot] += []
-        for event in observation.events:
-            cells[event.tick - 1, slot] += []
-            cells[event.tick, slot].append(event.cell)
-    glances = [{"tick": tick, "slot": slot, "cells": cells[tick, slot]} for tick, slot in sorted(cells)]
+        ticks = [observation.tick, *(other.seen_tick for other in observation.others)]
+        ticks += [event.tick - back for event in observation.events for back in (0, 1)]
+        moments.update((tick, slot) for tick in ticks)
+    glances = [{"tick": tick, "slot": slot} for tick, slot in sorted(moments)]
     screens = defaultdict(dict)
     with passing_log() as log, witness.bridge.start("witness", log) as process:
         process.send({"replay": str(replay.absolute()), "glances": glances})
         for glance in glances:
             reply = orjson.loads(process.receive())
-            actors = {actor["id"]: actor for actor in reply["actors"]}
-            screens[glance["slot"]][glance["tick"]] = actors, {tuple(cell) for cell in reply["lit"]}
+            screens[glance["slot"]][glance["tick"]] = Screen(
+                *({actor["id"]: actor for actor in reply[part]} for part in Screen._fields)
+            )
     return screens
 
 
@@ -47,7 +52,7 @@ def _looks_like(actor, shown, names):
 
 
 def _own_faults(observation, screens, names):
-    actors, _ = screens[observation.tick]
+    actors = screens[observation.tick].actors
     own = {actor.id: actor for actor in observation.own}
     for actor in own.values():
         shown = actors.get(actor.id)
@@ -61,13 +66,13 @@ def _own_faults(observation, screens, names):
 
 def _sighting_faults(observation, screens, names):
     for other in (other for other in observation.others if other.owner == "enemy"):
-        shown = screens[other.seen_tick][0].get(other.id)
+        shown = screens[other.seen_tick].actors.get(other.id)
         if not (shown and shown["drawn"]):
             yield f"unseen {other} is reported"
         elif not (shown["looks_hostile"] and _looks_like(other, shown, names)):
             yield f"{other} looks like {shown}"
     in_sight = {other.id for other in observation.others if other.seen_tick == observation.tick}
-    for shown in screens[observation.tick][0].values():
+    for shown in screens[observation.tick].actors.values():
         is_plain_enemy = not shown["own"] and shown["looks_hostile"] and shown["selectable"]
         if is_plain_enemy and shown["drawn"] and shown["id"] not in in_sight:
             yield f"{shown} is on the screen, but not reported"
@@ -75,13 +80,12 @@ def _sighting_faults(observation, screens, names):
 
 def _event_faults(observation, screens, names):
     for event in observation.events:
-        before = screens[event.tick - 1][0].get(event.actor)
-        after, lit = screens[event.tick][0].get(event.actor), screens[event.tick][1]
+        before = screens[event.tick - 1].actors.get(event.actor)
+        after, dying = (part.get(event.actor) for part in screens[event.tick])
         was_own, is_own = (bool(shown and shown["own"]) for shown in (before, after))
-        # Sight can change within the tick of a death, so the screen before it or the fog after it may tell.
-        seen_to_die = before and not was_own and not after and (before["drawn"] or event.cell in lit)
+        seen_to_die = dying and not dying["own"] and (dying["drawn"] or (before and before["drawn"]))
         is_true = {
-            "killed": seen_to_die and names[event.type] == before["label"],
+            "killed": seen_to_die and names[event.type] == dying["label"],
             "lost": was_own and not is_own,
             "attacked": was_own or is_own,
             "completed": is_own,
