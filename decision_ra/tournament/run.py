@@ -99,7 +99,7 @@ def _open_venue(options: TournamentOptions, observer: TournamentObserver) -> Ven
     except ImportError as error:
         raise Refused(
             f"--cluster needs Dask, which cannot be imported ({error}). "
-            "Install it: pip install 'decision-ra[cluster]'"
+            "Install it: pip install 'dask[distributed]'"
         ) from None
     return ClusterVenue(options.cluster, options.jobs, observer.notice)
 

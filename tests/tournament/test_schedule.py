@@ -108,7 +108,7 @@ def test_what_is_not_given_stays_as_in_the_folder(monkeypatch):
         (options(*FIELD, out=None), "Add --out"),
         (options("cpu:easy", "sonnet5"), "Add --engine lite"),
         (options("cpu:easy", "sonnet5", engine="lite"), "OPENROUTER_API_KEY is not set"),
-        (options(*FIELD, cluster="tcp://127.0.0.1:1"), r"pip install 'decision-ra\[cluster\]'"),
+        (options(*FIELD, cluster="tcp://127.0.0.1:1"), r"pip install 'dask\[distributed\]'"),
     ],
 )
 def test_bad_requests_are_refused_before_anything_is_written(asked, words, monkeypatch):
