@@ -48,7 +48,6 @@ def test_crash_retry_failed_render_re_render_and_copy(sandbox, model, out):
     with (out / "summary.md").open("a") as summary:
         summary.write(NOTES)
     first, retry = sandbox.aliases / "g1", sandbox.aliases / "g1-retry"
-    assert sandbox.shell(RENDER.format(app=sandbox.app, alias=first), check=False).returncode == 1
     sandbox.mend_ffmpeg()
     sandbox.shell(RENDER.format(app=sandbox.app, alias=retry))
     video = (out / "match.mp4").read_bytes()

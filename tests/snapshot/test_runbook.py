@@ -14,6 +14,13 @@ PLAY = [CHECK, LAUNCH, SUPERVISE, EVALUATE]
 PASSED, FAILED = (0, "PASSED"), (1, "FAILED")
 
 
+def past_the_doctor(agent):
+    """It takes a second, and the first and last tests run it."""
+    agent.run(CHECK, lambda block: block.replace("decision-ra doctor ||", "true ||"))
+    agent.steps, agent.next = [CHECK], LAUNCH
+    return agent
+
+
 def report(agent):
     return read_json(agent.out / "validation_report.json")
 
@@ -39,7 +46,8 @@ def test_a_draw_passes_and_a_name_stays_text(sandbox):
 
 
 def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
-    agent = Agent(sandbox, player_a="openrouter:test/model|Ann's Model", max_ticks="230").follow(SUPERVISE)
+    agent = Agent(sandbox, player_a="openrouter:test/model|Ann's Model", max_ticks="230")
+    past_the_doctor(agent).follow(SUPERVISE)
     wait_for(lambda: len(model.requests) == 2)
     assert agent.run(SUPERVISE, lambda block: block.replace("-w 480", "-w 0.1")).endswith("Go to Step 3.\n")
     for hasty_step in (LAUNCH, EVALUATE, RESUME, VERIFY):
@@ -49,6 +57,7 @@ def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
     sandbox.break_ffmpeg()
     agent.follow(RENDER)
     result = (agent.out / "result.json").read_bytes()
+    failed_report = (agent.out / "validation_report.json").read_text()
     sandbox.mend_ffmpeg()
     agent.follow()
 
@@ -61,26 +70,22 @@ def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
     notes = (agent.out / "summary.md").read_text().partition("## Notes")[2]
     assert "one resume" in notes and "one re-render" in notes
 
+    (agent.out / "validation_report.json").write_text(failed_report)
+    assert agent.run(EVALUATE).startswith("FAILED: the result stands")
+    assert "tried already" in agent.run(RENDER)
+
 
 def test_it_resumes_only_once(sandbox, model):
     model.faults.clear()
     model.reply = FAULTS["402"]
-    agent = Agent(sandbox, player_a="openrouter:test/model").follow()
+    agent = past_the_doctor(Agent(sandbox, player_a="openrouter:test/model")).follow()
     assert agent.steps == [*PLAY, RESUME, SUPERVISE, EVALUATE, NOTES, VERIFY]
     assert agent.verdict() == FAILED
     assert "credit" in report(agent)["reason"]
 
 
-def test_a_video_that_fails_twice_fails_the_run_and_keeps_the_result(sandbox):
-    sandbox.break_ffmpeg()
-    agent = Agent(sandbox).follow()
-    assert agent.steps == [*PLAY, RENDER, SUPERVISE, EVALUATE, NOTES, VERIFY]
-    assert agent.verdict() == FAILED
-    assert report(agent)["checks"]["game_ended"] and not report(agent)["checks"]["video_rendered"]
-
-
 def test_a_refused_game_is_not_tried_again(sandbox):
-    agent = Agent(sandbox, player_b="{{player_b}}").follow()
+    agent = past_the_doctor(Agent(sandbox, player_b="{{player_b}}")).follow()
     assert agent.steps == [*PLAY, NOTES, VERIFY]
     assert agent.verdict() == FAILED
     assert "unfilled variable {{player_b}}" in report(agent)["reason"]
