@@ -10,8 +10,9 @@ from pathlib import Path
 
 from decision_ra.engines.openra.backend import is_set_up
 from decision_ra.engines.openra.layout import home
+from decision_ra.engines.openra.process import passing_log
 from decision_ra.engines.openra.setup.finding import Finding
-from decision_ra.engines.openra.setup.programs import passing_log, run_program
+from decision_ra.engines.openra.setup.programs import run_program
 from decision_ra.engines.openra.xvfb import virtual_display
 from decision_ra.errors import ArenaError
 from decision_ra.system.secrets import KEY_VARIABLE, child_environment

@@ -1,9 +1,7 @@
 """Running a short program for its answer."""
 
 import subprocess
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,15 +18,6 @@ class Outcome:
     def last_line(self) -> str:
         lines = self.output.strip().splitlines()
         return one_line(lines[-1], 200) if lines else "it printed nothing"
-
-
-@contextmanager
-def passing_log() -> Iterator[Path]:
-    """A log file that is kept only after an error, whose message may point to it."""
-    with tempfile.NamedTemporaryFile(prefix="decision-ra-", suffix=".log", delete=False) as file:
-        log = Path(file.name)
-    yield log
-    log.unlink()
 
 
 def run_program(

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from decision_ra.engines.openra.setup.programs import passing_log
+from decision_ra.engines.openra.process import passing_log
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError
 from decision_ra.game.base import SLOTS
