@@ -112,6 +112,8 @@ def _require_live(path: Path) -> None:
 def _how_to_go_on(path: Path) -> str:
     from decision_ra.records.folder import GameFolder
 
+    if GameFolder(path).result.exists():
+        return f"The result is safe. To film it: decision-ra render {shlex.quote(str(path))}"
     if GameFolder(path).config.exists():
         return f"To resume: run-match --resume --out {shlex.quote(str(path))}"
     return f"To resume: decision-ra tournament --out {shlex.quote(str(path))}"

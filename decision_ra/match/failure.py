@@ -22,6 +22,8 @@ from decision_ra.system.text import one_line, well_formed
 def explain(error: BaseException, folder: GameFolder) -> ArenaError:
     """The error as the user should hear it, with the command that goes on."""
     resume = f"run-match --resume --out {shlex.quote(str(folder.path))}"
+    if not folder.config.exists():
+        resume = "run the same command again."
     if is_disk_full(error):
         error = disk_full(folder)
     elif isinstance(error, asyncio.CancelledError | KeyboardInterrupt):

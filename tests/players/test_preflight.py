@@ -12,7 +12,7 @@ from tests.support.chat_server import FAULTS, Raw, model_entry
 def test_the_cost_of_a_game_is_estimated_and_nothing_is_paid(serve):
     server, table = serve(), Table()
     table.check()
-    assert table.notices == ["test/model: estimated cost $1.20 for a full game of 150 turns."]
+    assert table.notices == ["test/model: estimated cost $1.50 for a full game of 150 turns."]
     assert not server.requests
 
 
@@ -20,7 +20,7 @@ def test_a_turns_cost_is_none_when_no_price_is_listed(serve):
     server = serve(models=["test/model", model_entry("typesafe/jev-router", pricing={"prompt": "-1"})])
     specs = ("openrouter:test/model", "jev", f"local:mine@{server.url}", "cpu:easy", "agent:bot")
     costs = [asyncio.run(estimate_turn_cost(Table(spec).config)) for spec in specs]
-    assert costs == [pytest.approx(0.008), None, 0, 0, None]
+    assert costs == [pytest.approx(0.01), None, 0, 0, None]
 
 
 def test_a_rejected_key_is_refused(serve):
@@ -59,7 +59,7 @@ def test_other_names_of_a_model_are_known(serve, model):
     serve(models=[entry], gets={"/model/~test/latest": Raw({"data": entry})})
     table = Table(f"openrouter:{model}")
     table.check()
-    assert table.told("$1.20")
+    assert table.told("$1.50")
 
 
 @pytest.mark.parametrize(

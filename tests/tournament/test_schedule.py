@@ -126,7 +126,7 @@ def test_a_dry_run_tells_the_games_the_cost_and_the_interval(monkeypatch, capsys
         show_forecast(options("openrouter:test/a", *FIELD, rounds=4, max_ticks=30_000, max_cost=5))
     printed = capsys.readouterr().out
     assert len(re.findall(r"^\[r0", printed, re.MULTILINE)) == 224
-    assert "Estimated cost: $67.20" in printed  # 56 games of 150 turns at $0.008.
+    assert "Estimated cost: $84.00" in printed  # 56 games of 150 turns at $0.01.
     assert 75 <= int(re.search(r"±(\d+) Elo", printed)[1]) <= 105
     assert (server.requests, OUT.exists()) == ([], False)
 
@@ -134,6 +134,6 @@ def test_a_dry_run_tells_the_games_the_cost_and_the_interval(monkeypatch, capsys
 def test_a_dry_run_needs_no_key(capsys):
     show_forecast(options("sonnet5", "jev", max_ticks=30_000))
     printed = capsys.readouterr().out
-    assert "Estimated cost: $18.75" in printed
+    assert "Estimated cost: $21.75" in printed
     assert "No price is known for Jev Router" in printed
     assert "Add --engine lite" in printed

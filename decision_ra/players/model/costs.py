@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decision_ra.records.config import PlayerConfig
 
 CHARACTERS_PER_TOKEN = 3
-TYPICAL_PROMPT_TOKENS = 5_000
+TYPICAL_PROMPT_TOKENS = 7_000
 TYPICAL_COMPLETION_TOKENS = 1_500
 
 
