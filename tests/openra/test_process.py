@@ -8,7 +8,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from decision_ra.engines.openra import process
 from decision_ra.engines.openra.engine import OpenRaEngine
 from decision_ra.engines.openra.process import Bridge
 from decision_ra.errors import EngineFailure
@@ -54,10 +53,10 @@ def test_a_failure_names_its_cause_and_the_log(log, code, cause):
     assert str(log) in str(raised.value)
 
 
-def test_a_hang_is_a_failure_and_the_process_is_ended(log, monkeypatch):
+def test_a_hang_is_a_failure_and_the_process_is_ended(log):
     with fake(GREET + "say(str(os.getpid())); time.sleep(600)", log) as bridge:
         pid = int(bridge.ask({}))
-        monkeypatch.setattr(process, "SILENCE_LIMIT_S", 0.05)
+        bridge.silence_limit_s = 0.05
         with pytest.raises(EngineFailure, match="hung"):
             bridge.ask({})
         assert not psutil.pid_exists(pid)

@@ -20,6 +20,8 @@ SOURCES_VARIABLE = "DECISION_RA_BRIDGE_SOURCES"
 CATALOGUE_NAME = "catalogue.json"
 PROGRAM_NAME = "Arena.dll"
 
+# Software OpenGL can take minutes over its shaders and first frame on a busy machine.
+_FILM_SILENCE_LIMIT_S = 300.0
 _SOURCE_KINDS = (".cs", ".yaml", ".json")
 # Its types appear in those of the engine's.
 _ALSO_REFERENCED = ("Eluant",)
@@ -33,7 +35,10 @@ class BuiltBridge:
 
     def start(self, mode: str, log: Path, env: dict[str, str] | None = None) -> Bridge:
         program = [dotnet_for(self.install), self.folder / PROGRAM_NAME]
-        return Bridge([*program, mode, self.install.root, self.install.art], log, env)
+        process = Bridge([*program, mode, self.install.root, self.install.art], log, env)
+        if mode == "film":
+            process.silence_limit_s = _FILM_SILENCE_LIMIT_S
+        return process
 
 
 def sources_folder() -> Path:

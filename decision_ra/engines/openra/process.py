@@ -18,7 +18,7 @@ from decision_ra.system.processes import Child
 from decision_ra.system.text import one_line
 
 PROTOCOL = 1
-SILENCE_LIMIT_S = 300.0
+SILENCE_LIMIT_S = 60.0
 """A long job sends heartbeats, so only a hang is silent for this long."""
 
 _FAILURE = b'{"failure":'
@@ -39,6 +39,7 @@ class Bridge:
     """`argv` gets the reply pipe's descriptor as its last argument. All else that it prints goes to `log`."""
 
     def __init__(self, argv: Sequence[str | Path], log: Path, env: Mapping[str, str] | None = None) -> None:
+        self.silence_limit_s = SILENCE_LIMIT_S
         self._log = log
         self._unread = bytearray()
         self._greeted = False
@@ -143,8 +144,8 @@ class Bridge:
     def _read(self, buffer: memoryview) -> int:
         waiting = select.poll()
         waiting.register(self._replies, select.POLLIN)
-        if not waiting.poll(SILENCE_LIMIT_S * 1000):
-            raise self.failure(f"hung: it was silent for {SILENCE_LIMIT_S:g} s")
+        if not waiting.poll(self.silence_limit_s * 1000):
+            raise self.failure(f"hung: it was silent for {self.silence_limit_s:g} s")
         count = self._replies.readinto(buffer)
         if not count:
             self._require_open()

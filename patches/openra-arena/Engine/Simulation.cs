@@ -9,7 +9,7 @@ sealed class Simulation
 	/// <summary>Hashing the world is dear, and a game that is out of sync stays so. Replays rely on this figure.</summary>
 	public const int FramesPerSync = 10;
 
-	const int TicksPerHeartbeat = 500;
+	const int TicksPerHeartbeat = 100;
 
 	public OrderManager Orders { get; }
 
