@@ -1,5 +1,6 @@
 """Counts the west's wins when cpu:normal plays itself on 100 seeds: python -m tests.lite.fairness."""
 
+import argparse
 import sys
 import tempfile
 from collections import Counter
@@ -10,7 +11,7 @@ from decision_ra.game.standing import by_losses, by_score
 from tests.lite.stage import Stage
 
 MAX_TICKS = 30_000
-SEEDS = range(1001, 1101)
+GAMES = 100
 
 
 def winner(folder, seed):
@@ -24,7 +25,10 @@ def winner(folder, seed):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first-seed", type=int, default=1)
+    first = parser.parse_args().first_seed
     with tempfile.TemporaryDirectory() as scratch:
-        wins = Counter(winner(Path(scratch), seed) for seed in SEEDS)
+        wins = Counter(winner(Path(scratch), seed) for seed in range(first, first + GAMES))
     print(f"west {wins['a']}, east {wins['b']}, drawn {wins[None]}")
     sys.exit(0 if 40 <= wins["a"] <= 60 else 1)
