@@ -58,5 +58,7 @@ class Result(Record):
     def headline(self) -> str:
         if self.winner is None:
             return "Draw"
-        how = "on score" if self.end_reason == "score" else f"by {self.end_reason}"
-        return f"{self.winner} wins {how}"
+        if self.end_reason != "score":
+            return f"{self.winner} wins by {self.end_reason}"
+        is_tied = self.players["a"].score == self.players["b"].score
+        return f"{self.winner} wins on {'a tie-break' if is_tied else 'score'}"

@@ -54,6 +54,12 @@ def test_a_side_without_buildings_is_eliminated(engine):
     assert 201 < result.end_tick < 401
 
 
+def test_a_win_with_equal_scores_is_called_a_tie_break():
+    result = play(Says({1: OPENING}), max_ticks=100)
+    assert result.players["a"].score == result.players["b"].score
+    assert (result.end_reason, result.headline()) == ("score", "script:idle wins on a tie-break")
+
+
 def test_ten_unreadable_turns_running_forfeit():
     with ChatServer("I pass.") as server:
         result = play(local(server), max_ticks=5000)
