@@ -1,12 +1,11 @@
 """decision-ra render"""
 
-import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from decision_ra.cli.terminal import progress, say
+from decision_ra.cli.terminal import progress, say, sigterm_as_ctrl_c
 
 if TYPE_CHECKING:
     from decision_ra.engines.film import Renderer
@@ -72,15 +71,11 @@ def _film(folder: "GameFolder", options: "RenderOptions") -> Path:
     from decision_ra.match.control import requested
     from decision_ra.render import render_game
 
-    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with progress("Filming") as update:
+    with sigterm_as_ctrl_c(), progress("Filming") as update:
 
-            def on_progress(done: int, total: int) -> None:
-                if requested(folder.path) == "stop":
-                    raise KeyboardInterrupt
-                update(done, total)
+        def on_progress(done: int, total: int) -> None:
+            if requested(folder.path) == "stop":
+                raise KeyboardInterrupt
+            update(done, total)
 
-            return render_game(folder, options, on_progress)
-    finally:
-        signal.signal(signal.SIGTERM, earlier_handler)
+        return render_game(folder, options, on_progress)

@@ -1,6 +1,7 @@
 """Writing to the terminal. Text from users and models cannot steer it, and a closed one stops nothing."""
 
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,6 +23,16 @@ def warn(text: str) -> None:
 
 def is_terminal() -> bool:
     return sys.stdout.isatty() and os.getenv("TERM") != "dumb"
+
+
+@contextmanager
+def sigterm_as_ctrl_c() -> Iterator[None]:
+    """So that being terminated cleans up as Ctrl-C does."""
+    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier_handler)
 
 
 @contextmanager

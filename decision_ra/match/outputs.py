@@ -22,7 +22,7 @@ def refresh_outputs(
     write_record(folder.metrics, build_metrics(result, rows))
     write_summary(folder, config, result)
     write_report(folder)
-    complete = folder.video.is_file() and video_is_complete(folder)
+    complete = video_is_complete(folder)
     validation = validate_finished(folder, rows, in_sync=in_sync, video_complete=complete, reason=reason)
     write_record(folder.validation, validation)
     return validation

@@ -12,7 +12,7 @@ from decision_ra.match.observer import Observer
 from decision_ra.match.outputs import refresh_outputs
 from decision_ra.match.verify import replay_differences
 from decision_ra.records.folder import GameFolder
-from decision_ra.render import render_game, video_is_complete
+from decision_ra.render import render_game
 from decision_ra.results.validation import earlier_check
 
 
@@ -32,7 +32,7 @@ async def wrap_up(folder: GameFolder, observer: Observer, halt: Halt, heartbeat:
     reason = f"The replay does not confirm the result: {'; '.join(differences)}." if differences else None
     # Before the video too, so that dying in the long render costs nothing else.
     validation = await asyncio.to_thread(refresh_outputs, folder, in_sync=not differences, reason=reason)
-    has_video = folder.video.is_file() and folder.thumbnail.is_file() and video_is_complete(folder)
+    has_video = validation.checks.get("video_rendered") and validation.checks.get("video_complete")
     if folder.read_config().video and not has_video:
         with timed(heartbeat, "video"):
             await _film(folder, observer, halt)
