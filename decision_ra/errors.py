@@ -1,5 +1,6 @@
-"""The ways a command can end badly. Each message names the cause and the mend."""
+"""The ways a command can end badly. `message` names the cause, and `hint` says how to fix it."""
 
+import errno
 from typing import Literal
 
 SuspensionCause = Literal[
@@ -22,6 +23,16 @@ class ArenaError(Exception):
 
     exit_code = 1
 
+    def __init__(self, message: object = "", *args: object, hint: str = "") -> None:
+        super().__init__(message, *args)
+        self.message = str(message)
+        self.hint = hint
+        self.how_to_resume = ""
+        """Set by the run that the error ends, since only that knows its command."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.message, self.hint, self.how_to_resume)))
+
 
 class Refused(ArenaError):
     """The request was turned down before any work began."""
@@ -34,13 +45,18 @@ class Suspended(ArenaError):
 
     exit_code = 3
 
-    def __init__(self, message: str, cause: SuspensionCause) -> None:
-        super().__init__(message, cause)
+    def __init__(self, message: str, cause: SuspensionCause, *, hint: str = "") -> None:
+        super().__init__(message, cause, hint=hint)
         self.cause = cause
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 class EngineFailure(ArenaError):
     """The engine crashed, hung or broke its protocol."""
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def disk_full(path: object) -> Suspended:
+    return Suspended(f"The disk that holds {path} is full.", "disk_full", hint="Free some space.")
