@@ -59,7 +59,7 @@ class Playback(Frozen):
 
 
 class Backend(Protocol):
-    """An installed engine. Only `start`, `play_back` and `film` are slow. `log` is appended to."""
+    """An installed engine. Only `start`, `play_back` and `film` are slow. Diagnostics go to `logging`."""
 
     replay_name: str
     default_map: str
@@ -70,11 +70,11 @@ class Backend(Protocol):
 
     def factions(self) -> tuple[str, ...]: ...
 
-    def start(self, setup: GameSetup, log: Path) -> Engine: ...
+    def start(self, setup: GameSetup) -> Engine: ...
 
     def check_replay(self, played_on: EngineInfo, played_map: MapInfo) -> None:
         """Raise Refused, naming both, when such a game cannot be filmed here."""
 
-    def play_back(self, replay: Path, end_tick: int, log: Path) -> Playback: ...
+    def play_back(self, replay: Path, end_tick: int) -> Playback: ...
 
-    def film(self, replay: Path, request: FilmRequest, log: Path) -> Generator[Frame, None, None]: ...
+    def film(self, replay: Path, request: FilmRequest) -> Generator[Frame, None, None]: ...

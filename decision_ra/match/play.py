@@ -62,7 +62,7 @@ class Game:
     async def _attempt(self, panel: Panel) -> Result:
         table = Table(self._config)
         try:
-            intros = await asyncio.to_thread(table.open, self._backend, self._folder.engine_log)
+            intros = await asyncio.to_thread(table.open, self._backend)
             self._record_prompts(intros)
             lockstep = Lockstep(self._config, table, panel, self._log, self._checkpoint, self._report)
             standing, verdict = await lockstep.play(intros)

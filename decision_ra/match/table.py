@@ -26,8 +26,8 @@ class Table:
         self._seats: dict[Slot, Seat] = {}
         self._closed = False
 
-    def open(self, backend: Backend, log: Path) -> dict[Slot, Intro]:
-        self._engine = backend.start(self._config.setup(), log)
+    def open(self, backend: Backend) -> dict[Slot, Intro]:
+        self._engine = backend.start(self._config.setup())
         if self._closed:  # The match was cancelled while the engine was starting.
             self.close()
             return {}

@@ -4,6 +4,7 @@ from decision_ra.engines import load_backend
 from decision_ra.errors import ArenaError
 from decision_ra.match.resume import check_same_rules
 from decision_ra.records.folder import GameFolder
+from decision_ra.system.logs import logging_to
 
 
 def replay_differences(folder: GameFolder) -> list[str]:
@@ -18,7 +19,8 @@ def replay_differences(folder: GameFolder) -> list[str]:
     if not replay.is_file():
         return [f"{replay.name} is missing"]
     try:
-        played = backend.play_back(replay, result.end_tick, folder.engine_log)
+        with logging_to(folder.engine_log):
+            played = backend.play_back(replay, result.end_tick)
     except ArenaError as error:
         return [str(error)]
     winner = played.winner and config.players[played.winner].name

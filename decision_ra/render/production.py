@@ -15,6 +15,7 @@ from decision_ra.render.options import RenderOptions
 from decision_ra.render.picture import Picture
 from decision_ra.render.timeline import Timeline
 from decision_ra.system.files import replacing
+from decision_ra.system.logs import logging_to
 
 
 class Production:
@@ -42,7 +43,7 @@ class Production:
     def pictures(self, thumbnail: Path | None = None) -> Generator[memoryview, None, None]:
         """Every frame in yuv420p, each valid until the next."""
         drawn = 0
-        with closing(self._backend.film(self._replay, self._request, self._log)) as frames:
+        with closing(self._backend.film(self._replay, self._request)) as frames:
             for frame in frames:
                 if drawn < len(self._ticks):
                     yield self._picture.show(self._ticks[drawn], frame)
@@ -62,7 +63,7 @@ def produce(folder: GameFolder, options: RenderOptions, on_progress: Callable[[i
     production = Production(folder, options)
     on_progress(0, production.frame_count)
     try:
-        with ExitStack() as stack:
+        with logging_to(folder.engine_log), ExitStack() as stack:
             thumbnail = None
             if destination == folder.video:
                 thumbnail = stack.enter_context(replacing(folder.thumbnail))

@@ -64,7 +64,7 @@ def play_long_game(report: str) -> None:
     """Two cpu:normal fight on, observed at every turn. Cash and mended buildings keep both in the game."""
     sides = {slot: Side(name=slot, cpu="normal") for slot in SLOTS}
     backend = load_backend("lite")
-    engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides), Path(f"{report}.log"))
+    engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides))
     began, tenths = time.process_time(), []
     for tick in range(TICKS_PER_TURN, LONG_TICKS + 1, TICKS_PER_TURN):
         for side in engine.world.sides.values():

@@ -26,7 +26,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
         return
     bare_times, match_times, peaks = [], [], []
     for number in range(ROUNDS):
-        bare_seconds, standing = _bare_game(scratch / "bare.log")
+        bare_seconds, standing = _bare_game()
         folder = GameFolder(scratch / f"match-{number}")
         match_seconds, peak_mb = _match(folder)
         if (standing.tick, standing.state_hash) != (TICKS, folder.require_result().state_hash):
@@ -41,12 +41,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("Peak memory of an OpenRA match, all processes", max(peaks), "MB", at_most=400)
 
 
-def _bare_game(log: Path) -> tuple[float, Standing]:
+def _bare_game() -> tuple[float, Standing]:
     """From starting the engine's process to its last tick, which is asked for in one request."""
     backend = load_backend("openra")
     sides = {slot: Side(name=slot, cpu="normal") for slot in SLOTS}
     started = time.perf_counter()
-    with closing(backend.start(GameSetup(map=backend.default_map, seed=SEED, sides=sides), log)) as engine:
+    with closing(backend.start(GameSetup(map=backend.default_map, seed=SEED, sides=sides))) as engine:
         standing = engine.advance(TICKS)
         return time.perf_counter() - started, standing
 

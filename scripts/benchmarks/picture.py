@@ -18,7 +18,7 @@ TICKS_PER_FRAME = 5
 def measure(scratch: Path) -> Iterator[Figure]:
     backend, replay = load(), scratch / "replay.json.gz"
     sides = {"a": Side(name="A", cpu="normal"), "b": Side(name="B", cpu="normal")}
-    engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides), scratch / "engine.log")
+    engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides))
     end_tick = engine.advance(30_000).tick
     engine.finish(None, replay)
     engine.close()

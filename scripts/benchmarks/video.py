@@ -121,7 +121,7 @@ def _draw(folder: GameFolder, start: int, renderer: Renderer) -> tuple[list[byte
     ticks = [start + frame * TICKS_PER_FRAME for frame in range(COMPARED_FRAMES)]
     request = FilmRequest(ticks, *size, renderer=renderer)
     frames, times = [], []
-    for frame in load_backend("openra").film(folder.replay("openra"), request, folder.engine_log):
+    for frame in load_backend("openra").film(folder.replay("openra"), request):
         frames.append(bytes(frame))
         times.append(time.perf_counter())
     return frames, (len(times) - 1) / (times[-1] - times[0])

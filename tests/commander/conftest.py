@@ -5,11 +5,11 @@ from tests.commander.table import Table
 
 
 @pytest.fixture
-def new_table(tmp_path):
+def new_table():
     tables = []
 
     def make(*args, **options):
-        tables.append(Table(tmp_path / "engine.log", *args, **options))
+        tables.append(Table(*args, **options))
         return tables[-1]
 
     yield make

@@ -1,8 +1,6 @@
 """An engine that shows whatever a test puts on it, with the embedded engine's rules and maps."""
 
-import tempfile
 from functools import cache
-from pathlib import Path
 
 from decision_ra.commander.geometry import footprint
 from decision_ra.commander.seat import Seat
@@ -20,10 +18,9 @@ def rules_and_map(map_name=None):
     setup = GameSetup(
         map=map_name or lite.default_map, seed=1, sides={"a": Side(name="A"), "b": Side(name="B")}
     )
-    with tempfile.TemporaryDirectory() as folder:
-        engine = lite.start(setup, Path(folder) / "engine.log")
-        found = engine.rules(), engine.map()
-        engine.close()
+    engine = lite.start(setup)
+    found = engine.rules(), engine.map()
+    engine.close()
     return found
 
 

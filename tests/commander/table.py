@@ -27,7 +27,7 @@ DEPLOY = {"type": "deploy", "units": "mcv"}
 
 
 class Table:
-    def __init__(self, log, engine="lite", *, seed=1, map_name=None, factions=("russia", "russia"), cpu=None):
+    def __init__(self, engine="lite", *, seed=1, map_name=None, factions=("russia", "russia"), cpu=None):
         """`cpu` gives the engine's AI level for each slot that has no seat."""
         cpu = cpu or {}
         sides = {
@@ -35,7 +35,7 @@ class Table:
             for slot, faction in zip(SLOTS, factions, strict=True)
         }
         setup = GameSetup(map=map_name or backend(engine).default_map, seed=seed, sides=sides)
-        self.engine = backend(engine).start(setup, log)
+        self.engine = backend(engine).start(setup)
         self.seats = {s: Seat(self.engine, s, sides[s].faction, 30_000) for s in SLOTS if s not in cpu}
         self.turn = 0
         self.texts, self.views = {}, {}

@@ -28,9 +28,8 @@ def plot(actor_type, corner):
 class Game:
     def __init__(self, backend, folder, seed=1, map_name=None, **cpus):
         self.backend = backend
-        self.log = folder / "engine.log"
         self.replay = folder / backend.replay_name
-        self.engine = backend.start(setup_for(backend, seed, map_name, **cpus), self.log)
+        self.engine = backend.start(setup_for(backend, seed, map_name, **cpus))
         self.rules = self.engine.rules()
         self.map = self.engine.map()
         self.standing = self.engine.advance(1)

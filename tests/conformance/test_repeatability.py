@@ -42,7 +42,7 @@ def test_a_replay_reaches_the_same_hash(backend, tmp_path, winner):
         game.run(1500)
         game.a.order("produce", item="e1")  # Dropped, as it comes after the last advance.
         game.engine.finish(winner, game.replay)
-    playback = backend.play_back(game.replay, game.tick, game.log)
+    playback = backend.play_back(game.replay, game.tick)
     assert playback.in_sync
     assert (playback.end_tick, playback.state_hash, playback.winner) == (
         game.tick,

@@ -16,7 +16,7 @@ def test_the_backend_lists_its_default_map_and_russia(backend):
 
 def test_an_unknown_map_is_an_error_that_names_it(backend, tmp_path):
     with pytest.raises(ArenaError, match="atlantis"):
-        backend.start(setup_for(backend, map_name="atlantis"), tmp_path / "engine.log")
+        backend.start(setup_for(backend, map_name="atlantis"))
 
 
 def test_each_side_starts_with_an_mcv_and_the_usual_cash(game):

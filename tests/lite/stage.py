@@ -25,8 +25,8 @@ ARMY = (
 class LuckSwapped(LiteBackend):
     """Each side gets the other's dice and coin tosses."""
 
-    def start(self, setup, log):
-        engine = super().start(setup, log)
+    def start(self, setup):
+        engine = super().start(setup)
         west, east = engine.world.sides.values()
         west.dice, east.dice = east.dice, west.dice
         engine.world.turn_orders = engine.world.turn_orders[::-1]

@@ -100,7 +100,7 @@ def test_support_powers_and_other_factions_are_refused_with_that_reason(stage):
     assert "no support powers" in stage.a.attempt("support_power", item="nuke", cell=(5, 5))
     setup = GameSetup(map="fords", seed=1, sides={"a": Side(name="A"), "b": Side(name="B", faction="france")})
     with pytest.raises(Refused, match="france, use --engine openra"):
-        stage.backend.start(setup, stage.log)
+        stage.backend.start(setup)
 
 
 def test_absurd_numbers_are_clamped_or_refused_and_still_replay(stage):
@@ -111,4 +111,4 @@ def test_absurd_numbers_are_clamped_or_refused_and_still_replay(stage):
     assert len(stage.a.queue("building")) == 999
     assert "full" in stage.a.attempt("produce", item="powr")
     stage.engine.finish(None, stage.replay)
-    assert stage.backend.play_back(stage.replay, stage.tick, stage.log).in_sync
+    assert stage.backend.play_back(stage.replay, stage.tick).in_sync

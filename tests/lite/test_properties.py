@@ -57,7 +57,7 @@ def test_random_orders_against_the_cpu_stay_sound_and_replay_to_the_same_hash(tm
             stage.run(131)
             assert_sound(stage)
         stage.engine.finish("b", stage.replay)
-    playback = stage.backend.play_back(stage.replay, stage.tick, stage.log)
+    playback = stage.backend.play_back(stage.replay, stage.tick)
     assert (playback.in_sync, playback.state_hash) == (True, stage.standing.state_hash)
 
 

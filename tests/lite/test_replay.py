@@ -82,13 +82,13 @@ def test_motion_is_smooth_and_there_are_shots_deaths_and_digging(played):
 
 def test_a_changed_order_is_out_of_sync(played, tmp_path):
     path = edited(played, tmp_path, b'"count":6', b'"count":5')
-    assert not played.backend.play_back(path, played.tick, played.log).in_sync
+    assert not played.backend.play_back(path, played.tick).in_sync
 
 
 def test_other_rules_stop_a_check_but_not_the_drawing(played, tmp_path):
     path = edited(played, tmp_path, backend.RULES_HASH.encode(), b"older")
     with pytest.raises(Refused, match="can still be rendered"):
-        played.backend.play_back(path, played.tick, played.log)
+        played.backend.play_back(path, played.tick)
     assert next(scenes(path, [3000])).figures
 
 
@@ -111,6 +111,6 @@ def test_a_damaged_replay_is_a_clear_error(played, tmp_path, spoil):
     path = tmp_path / "replay.json.gz"
     path.write_bytes(spoil(played.replay.read_bytes()))
     with pytest.raises(ArenaError, match="cannot be read as a lite replay"):
-        played.backend.play_back(path, played.tick, played.log)
+        played.backend.play_back(path, played.tick)
     with pytest.raises(ArenaError, match="cannot be read as a lite replay"):
         list(scenes(path, [played.tick]))

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import orjson
 
-from decision_ra.engines.openra.process import passing_log
-
 
 class Screen(NamedTuple):
     actors: dict
@@ -33,7 +31,7 @@ def _screens(witness, replay, observations):
         moments.update((tick, slot) for tick in ticks)
     glances = [{"tick": tick, "slot": slot} for tick, slot in sorted(moments)]
     screens = defaultdict(dict)
-    with passing_log() as log, witness.bridge.start("witness", log) as process:
+    with witness.bridge.start("witness") as process:
         process.send({"replay": str(replay.absolute()), "glances": glances})
         for glance in glances:
             reply = orjson.loads(process.receive())

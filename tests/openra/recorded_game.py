@@ -29,12 +29,12 @@ class _WithFactions:
     def __getattr__(self, name):
         return getattr(self._backend, name)
 
-    def start(self, setup, log):
+    def start(self, setup):
         sides = {
             slot: side.model_copy(update={"faction": self._factions.get(slot, side.faction)})
             for slot, side in setup.sides.items()
         }
-        return self._backend.start(setup.model_copy(update={"sides": sides}), log)
+        return self._backend.start(setup.model_copy(update={"sides": sides}))
 
 
 def settle(player, cell=None):

@@ -38,7 +38,7 @@ def land_around(game_map, cell):
 
 def confirmed(backend, game, winner):
     standing = game.standing
-    played = backend.play_back(game.finish(winner), standing.tick, game.log)
+    played = backend.play_back(game.finish(winner), standing.tick)
     assert (played.end_tick, played.state_hash, played.in_sync) == (standing.tick, standing.state_hash, True)
     return played.winner
 
@@ -69,10 +69,10 @@ def test_a_doctored_or_cut_replay_does_not_pass(start, backend):
     replay = game.finish()
     whole = replay.read_bytes()
     replay.write_bytes(whole.replace(b"DeployTransform", b"DeployTransfarm"))
-    assert not backend.play_back(replay, game.tick, game.log).in_sync
+    assert not backend.play_back(replay, game.tick).in_sync
     replay.write_bytes(whole[: len(whole) // 2])
     with pytest.raises(EngineFailure, match="not a whole OpenRA replay"):
-        backend.play_back(replay, game.tick, game.log)
+        backend.play_back(replay, game.tick)
 
 
 @pytest.mark.parametrize(
@@ -85,14 +85,14 @@ def test_a_doctored_or_cut_replay_does_not_pass(start, backend):
 )
 def test_the_metadata_has_the_display_names_and_the_winner(backend, tmp_path, names, shown, winner):
     sides = {"a": Side(name=names[0]), "b": Side(name=names[1], cpu="easy")}
-    replay, log = tmp_path / "a b#c.orarep", tmp_path / "engine.log"
-    with closing(backend.start(GameSetup(map="singles", seed=1, sides=sides), log)) as engine:
+    replay = tmp_path / "a b#c.orarep"
+    with closing(backend.start(GameSetup(map="singles", seed=1, sides=sides))) as engine:
         engine.advance(1)
         engine.finish(winner, replay)
     outcomes = ["Won" if slot == winner else "Lost" for slot in SLOTS]
     assert metadata_of(replay) == list(zip(shown or names, outcomes, strict=True))
     replay.chmod(0o444)
-    assert backend.play_back(replay, 1, log).winner == winner
+    assert backend.play_back(replay, 1).winner == winner
 
 
 def test_stats_are_taken_before_the_loser_is_wiped(start, backend):
@@ -167,8 +167,8 @@ def test_games_run_side_by_side_and_write_nothing_to_the_install(backend, tmp_pa
 
     before = files()
     with (
-        closing(backend.start(setup_for(backend, a="easy"), tmp_path / "1.log")) as first,
-        closing(backend.start(setup_for(backend, a="easy"), tmp_path / "2.log")) as second,
+        closing(backend.start(setup_for(backend, a="easy"))) as first,
+        closing(backend.start(setup_for(backend, a="easy"))) as second,
     ):
         assert first.advance(500) == second.advance(500)
         first.finish("a", tmp_path / "replay.orarep")

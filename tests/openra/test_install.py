@@ -190,12 +190,14 @@ def test_a_replay_from_elsewhere_is_refused_naming_both(release, engine, played_
 
 
 @pytest.mark.parametrize(("map_name", "faction"), [("atlantis", "russia"), ("singles", "atlantis")])
-def test_an_unknown_map_or_faction_is_refused_before_the_engine_starts(release, tmp_path, map_name, faction):
+def test_an_unknown_map_or_faction_is_refused_before_the_engine_starts(
+    release, monkeypatch, map_name, faction
+):
     install_release(release, None)
+    monkeypatch.setattr("decision_ra.engines.openra.build.Bridge", lambda *_: pytest.fail("It was started."))
     setup = GameSetup(map=map_name, seed=1, sides={"a": Side(name="A"), "b": Side(name="B", faction=faction)})
     with pytest.raises(Refused, match="atlantis"):
-        backend.load().start(setup, tmp_path / "engine.log")
-    assert not (tmp_path / "engine.log").exists()
+        backend.load().start(setup)
 
 
 def test_the_first_sdk_that_is_new_enough_is_found_and_remembered(release, tmp_path, home, monkeypatch):

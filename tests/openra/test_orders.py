@@ -45,7 +45,7 @@ def test_soviet_aircraft_and_powers(start, backend):
     use_power(a, "atom_bomb", cell=b.start)
     game.until(lambda: not b.own("fact") or b.own("fact")[0].health < health - 20)
     tick, state_hash = game.tick, game.standing.state_hash
-    played = backend.play_back(game.finish(), tick, game.log)
+    played = backend.play_back(game.finish(), tick)
     assert (played.in_sync, played.state_hash) == (True, state_hash)
 
 

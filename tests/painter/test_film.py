@@ -26,7 +26,7 @@ def stage(tmp_path):
 def real_game(tmp_path_factory):
     folder, backend = tmp_path_factory.mktemp("game"), load()
     sides = {slot: Side(name=slot, cpu="normal") for slot in "ab"}
-    engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides), folder / "log")
+    engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides))
     engine.advance(1500)
     engine.finish(None, folder / "replay.json.gz")
     engine.close()

@@ -92,7 +92,7 @@ class GreyEngine:
     def check_replay(self, played_on, played_map):
         pass
 
-    def film(self, replay, request, log):
+    def film(self, replay, request):
         self.requests.append(request)
         try:
             for tick in request.ticks:

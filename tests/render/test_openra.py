@@ -16,16 +16,13 @@ from decision_ra.errors import EngineFailure, Refused
 from decision_ra.game.setup import GameSetup, Side
 from tests.support.pictures import psnr
 
-LOG = Path("engine.log")
 needs_xvfb = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not on PATH")
 
 
 def record(folder, map_name, until):
     """A game of two bots, ended once `until(standing)`: its replay and last tick."""
     sides = {"a": Side(name="Ann", cpu="normal"), "b": Side(name="Bob", faction="england", cpu="normal")}
-    with closing(
-        load_backend("openra").start(GameSetup(map=map_name, seed=1, sides=sides), folder / LOG)
-    ) as game:
+    with closing(load_backend("openra").start(GameSetup(map=map_name, seed=1, sides=sides))) as game:
         standing = game.advance(10)
         while not until(standing):
             standing = game.advance(standing.tick + 10)
@@ -39,7 +36,7 @@ def battle(tmp_path_factory):
 
 
 def frames(replay, ticks, size=(1920, 816), **options):
-    film = load_backend("openra").film(replay, FilmRequest(ticks, *size, **options), LOG)
+    film = load_backend("openra").film(replay, FilmRequest(ticks, *size, **options))
     return [np.frombuffer(frame, np.uint8).reshape(size[1], size[0], 4).copy() for frame in film]
 
 
@@ -92,9 +89,7 @@ def test_a_view_shows_only_what_that_side_sees(battle):
 @pytest.mark.openra
 def test_repainting_only_changes_leaves_nothing_stale(battle):
     replay, end = battle
-    *_, stepped = load_backend("openra").film(
-        replay, FilmRequest(range(end - 500, end + 1, 5), 1920, 816), LOG
-    )
+    *_, stepped = load_backend("openra").film(replay, FilmRequest(range(end - 500, end + 1, 5), 1920, 816))
     assert psnr(stepped, frames(replay, [end])[0].data) >= 60
 
 
@@ -118,7 +113,7 @@ def test_a_tick_past_the_replays_end_is_an_error(tmp_path):
 def test_a_film_that_is_cut_short_leaves_no_process(battle):
     before = set(psutil.Process().children(recursive=True))
     request = FilmRequest([1, 2, 3], 320, 180, renderer="xvfb")
-    with closing(load_backend("openra").film(battle[0], request, LOG)) as film:
+    with closing(load_backend("openra").film(battle[0], request)) as film:
         next(film)
         assert len(servers()) == 1
     assert set(psutil.Process().children(recursive=True)) <= before
@@ -126,7 +121,7 @@ def test_a_film_that_is_cut_short_leaves_no_process(battle):
 
 @needs_xvfb
 def test_two_displays_do_not_collide_and_are_stopped():
-    with virtual_display(64, 64, LOG) as one, virtual_display(64, 64, LOG) as other:
+    with virtual_display(64, 64) as one, virtual_display(64, 64) as other:
         assert one != other
         assert len(servers()) == 2
     assert not servers()
@@ -134,5 +129,5 @@ def test_two_displays_do_not_collide_and_are_stopped():
 
 def test_a_missing_xvfb_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(Refused, match="needs Xvfb"), virtual_display(64, 64, LOG):
+    with pytest.raises(Refused, match="needs Xvfb"), virtual_display(64, 64):
         pass

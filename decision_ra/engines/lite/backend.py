@@ -1,5 +1,6 @@
 """The lite engine as an installed backend."""
 
+import logging
 from collections.abc import Generator
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from decision_ra.engines.protocol import Backend, Playback
 from decision_ra.errors import Refused
 from decision_ra.game.setup import DEFAULT_FACTION, EngineInfo, GameSetup, MapInfo
 from decision_ra.system.text import digest, one_line
+
+_log = logging.getLogger(__name__)
 
 VERSION = "1"
 GOLDEN_HASH = "2325cc54fe31bfc6"
@@ -40,14 +43,15 @@ class LiteBackend:
     def factions(self) -> tuple[str, ...]:
         return (DEFAULT_FACTION,)
 
-    def start(self, setup: GameSetup, log: Path) -> LiteEngine:
+    def start(self, setup: GameSetup) -> LiteEngine:
         for side in setup.sides.values():
             if side.faction != DEFAULT_FACTION:
                 raise Refused(
                     f"The lite engine has no faction but {DEFAULT_FACTION}. "
                     f"To play {one_line(side.faction, 40)}, use --engine openra."
                 )
-        _note(log, f"playing {load_land(setup.map).info.title} with seed {setup.seed}")
+        title = load_land(setup.map).info.title
+        _log.info("lite %s (rules %s): playing %s with seed %d", VERSION, RULES_HASH, title, setup.seed)
         return LiteEngine(setup, RULES_HASH)
 
     def check_replay(self, played_on: EngineInfo, played_map: MapInfo) -> None:
@@ -55,12 +59,12 @@ class LiteBackend:
         if played_on.name != "lite":
             raise Refused(f"This game was played on {played_on.name}, and the lite engine cannot film it.")
 
-    def play_back(self, replay: Path, end_tick: int, log: Path) -> Playback:
+    def play_back(self, replay: Path, end_tick: int) -> Playback:
         playback = play_back(replay, end_tick, RULES_HASH)
-        _note(log, f"played back to tick {playback.end_tick}, {'in' if playback.in_sync else 'out of'} sync")
+        _log.info("lite: played back to tick %d, in sync: %s", playback.end_tick, playback.in_sync)
         return playback
 
-    def film(self, replay: Path, request: FilmRequest, log: Path) -> Generator[Frame, None, None]:
+    def film(self, replay: Path, request: FilmRequest) -> Generator[Frame, None, None]:
         from decision_ra.engines.lite.painter import film
 
         yield from film(replay, request)
@@ -68,8 +72,3 @@ class LiteBackend:
 
 def load() -> Backend:
     return LiteBackend()
-
-
-def _note(log: Path, line: str) -> None:
-    with log.open("a", encoding="utf-8") as stream:
-        stream.write(f"lite {VERSION} (rules {RULES_HASH}): {line}\n")

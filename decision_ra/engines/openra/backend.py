@@ -71,12 +71,12 @@ class OpenRaBackend:
     def factions(self) -> tuple[str, ...]:
         return self._catalogue.factions
 
-    def start(self, setup: GameSetup, log: Path) -> Engine:
+    def start(self, setup: GameSetup) -> Engine:
         # The engine would quietly draw a faction at random.
         _require("map", setup.map, [each.name for each in self.maps()])
         for side in setup.sides.values():
             _require("faction", side.faction, list(self.factions()))
-        process = self.bridge.start("game", log)
+        process = self.bridge.start("game")
         try:
             return OpenRaEngine(process, setup)
         except BaseException:
@@ -104,16 +104,16 @@ class OpenRaBackend:
                 f"installed OpenRA {installed}. Install the release it was played on."
             )
 
-    def play_back(self, replay: Path, end_tick: int, log: Path) -> Playback:
-        with self.bridge.start("playback", log) as process:
+    def play_back(self, replay: Path, end_tick: int) -> Playback:
+        with self.bridge.start("playback") as process:
             return ask(
                 process, Playback.model_validate_json, replay=str(replay.absolute()), end_tick=end_tick
             )
 
-    def film(self, replay: Path, request: FilmRequest, log: Path) -> Generator[Frame, None, None]:
+    def film(self, replay: Path, request: FilmRequest) -> Generator[Frame, None, None]:
         from decision_ra.engines.openra.film import film
 
-        return film(self.bridge, replay, request, log)
+        return film(self.bridge, replay, request)
 
 
 def _require(kind: str, name: str, choices: list[str]) -> None:

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from decision_ra.engines.openra.dotnet import compile_program, dotnet_for
 from decision_ra.engines.openra.layout import ENGINE_ASSEMBLIES, Install
-from decision_ra.engines.openra.process import Bridge, passing_log
+from decision_ra.engines.openra.process import Bridge
 from decision_ra.errors import EngineFailure, Refused
 from decision_ra.system.text import digest
 
@@ -33,9 +33,9 @@ class BuiltBridge:
     folder: Path
     patch_hash: str
 
-    def start(self, mode: str, log: Path, env: dict[str, str] | None = None) -> Bridge:
+    def start(self, mode: str, env: dict[str, str] | None = None) -> Bridge:
         program = [dotnet_for(self.install), self.folder / PROGRAM_NAME]
-        process = Bridge([*program, mode, self.install.root, self.install.art], log, env)
+        process = Bridge([*program, mode, self.install.root, self.install.art], env)
         if mode == "film":
             process.silence_limit_s = _FILM_SILENCE_LIMIT_S
         return process
@@ -106,7 +106,7 @@ def _build(bridge: BuiltBridge, sources: list[Path]) -> None:
 
 def _survey(bridge: BuiltBridge) -> bytes:
     try:
-        with passing_log() as log, bridge.start("catalogue", log) as process:
+        with bridge.start("catalogue") as process:
             return process.receive()
     except EngineFailure as failure:
         raise Refused(f"OpenRA does not start. {failure}") from failure

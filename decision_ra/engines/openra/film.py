@@ -18,14 +18,14 @@ _STRIP = np.dtype("V64")
 _X11 = {"SDL_VIDEODRIVER": "x11", "OPENRA_DISPLAY_SCALE": "1", "LIBGL_ALWAYS_SOFTWARE": "1"}
 
 
-def film(bridge: BuiltBridge, replay: Path, request: FilmRequest, log: Path) -> Generator[Frame, None, None]:
+def film(bridge: BuiltBridge, replay: Path, request: FilmRequest) -> Generator[Frame, None, None]:
     frame = np.full(request.width * request.height, int.from_bytes(LETTERBOX), np.uint32)
     strip_at = np.ndarray(frame.size - _STRIP.itemsize // 4 + 1, _STRIP, frame, strides=frame.strides)
     with ExitStack() as stack:
         env = {}
         if request.renderer == "xvfb":
-            env = _X11 | {"DISPLAY": stack.enter_context(virtual_display(request.width, request.height, log))}
-        process = stack.enter_context(bridge.start("film", log, env))
+            env = _X11 | {"DISPLAY": stack.enter_context(virtual_display(request.width, request.height))}
+        process = stack.enter_context(bridge.start("film", env))
         process.send(
             {
                 "replay": str(replay.absolute()),

@@ -1,21 +1,27 @@
 """The bridge's process: JSON lines in on its standard input, and out on a pipe of their own."""
 
+import io
+import logging
 import os
 import select
 import subprocess
-import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from contextvars import copy_context
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import orjson
 
 from decision_ra.engines.openra.dotnet import dotnet_environment
 from decision_ra.errors import EngineFailure
+from decision_ra.system.logs import log_file
 from decision_ra.system.processes import Child
 from decision_ra.system.text import one_line
+
+_log = logging.getLogger(__name__)
 
 PROTOCOL = 1
 SILENCE_LIMIT_S = 60.0
@@ -23,24 +29,41 @@ SILENCE_LIMIT_S = 60.0
 
 _FAILURE = b'{"failure":'
 _CHUNK_BYTES = 1 << 16
-_LOG_TAIL_BYTES = 400
+_TAIL_CHARACTERS = 400
 
 
-@contextmanager
-def passing_log() -> Iterator[Path]:
-    """A log file that is kept only after an error, whose message may point to it."""
-    with tempfile.NamedTemporaryFile(prefix="decision-ra-", suffix=".log", delete=False) as file:
-        log = Path(file.name)
-    yield log
-    log.unlink()
+class LoggedChild(Child):
+    """A process whose standard output and error go to `logging`."""
+
+    def __init__(self, argv: Sequence[str | Path], **options: Any) -> None:
+        self._last_lines: deque[str] = deque(maxlen=20)
+        super().__init__(argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
+        # The reader owns the pipe, so that nothing closes it in the middle of a read.
+        output, self.stdout = self.stdout, None
+        self._reader = threading.Thread(target=copy_context().run, args=(self._relay, output), daemon=True)
+        self._reader.start()
+
+    def end(self, grace_s: float = 0) -> None:
+        super().end(grace_s)
+        self._reader.join(timeout=5)
+
+    def last_output(self) -> str:
+        """A sentence for an error message. It is complete once the process has been ended."""
+        tail = one_line("".join(self._last_lines.copy())[-_TAIL_CHARACTERS:])
+        return f"Its last output was: {tail}" if tail else "It printed nothing."
+
+    def _relay(self, output: IO[bytes]) -> None:
+        with io.TextIOWrapper(output, "utf-8", "replace") as lines:
+            for line in lines:
+                self._last_lines.append(line)
+                _log.info("%s", line.rstrip())
 
 
 class Bridge:
-    """`argv` gets the reply pipe's descriptor as its last argument. All else that it prints goes to `log`."""
+    """`argv` gets the reply pipe's descriptor as its last argument."""
 
-    def __init__(self, argv: Sequence[str | Path], log: Path, env: Mapping[str, str] | None = None) -> None:
+    def __init__(self, argv: Sequence[str | Path], env: Mapping[str, str] | None = None) -> None:
         self.silence_limit_s = SILENCE_LIMIT_S
-        self._log = log
         self._unread = bytearray()
         self._greeted = False
         self._closed = False
@@ -48,19 +71,16 @@ class Bridge:
         reading, writing = os.pipe()
         self._replies = os.fdopen(reading, "rb", buffering=0)
         try:
-            with log.open("ab") as output:
-                self._process = Child(
-                    [*argv, str(writing)],
-                    env=dotnet_environment(**env or {}),
-                    stdin=subprocess.PIPE,
-                    stdout=output,
-                    stderr=output,
-                    pass_fds=[writing],
-                )
+            self._process = LoggedChild(
+                [*argv, str(writing)],
+                env=dotnet_environment(**env or {}),
+                stdin=subprocess.PIPE,
+                pass_fds=[writing],
+            )
         except OSError as error:
             self._replies.close()
             raise EngineFailure(
-                f"The engine could not be started: {error}. Run `decision-ra doctor`."
+                f"The engine could not be started: {error}.", hint="Run `decision-ra doctor`."
             ) from error
         finally:
             os.close(writing)
@@ -105,10 +125,12 @@ class Bridge:
             while filled < len(buffer):
                 filled += self._read(buffer[filled:])
 
-    def failure(self, what: str) -> EngineFailure:
+    def failure(self, what: str, hint: str = "") -> EngineFailure:
         """End the process, which is of no more use, and give the error to raise."""
         self.close()
-        return EngineFailure(f"The engine {what.rstrip('.')}. See {self._log}.")
+        if path := log_file.get():
+            hint = f"See {path}. {hint}".strip()
+        return EngineFailure(f"The engine {what.rstrip('.')}. {self._process.last_output()}", hint=hint)
 
     def close(self) -> None:
         self._closed = True
@@ -130,7 +152,7 @@ class Bridge:
             if greeting != orjson.dumps({"protocol": PROTOCOL}):
                 said = one_line(greeting.decode(errors="replace"), 60)
                 raise self.failure(
-                    f"greeted with {said}, not with protocol {PROTOCOL}. Run `decision-ra setup`"
+                    f"greeted with {said}, not with protocol {PROTOCOL}", "Run `decision-ra setup`."
                 )
 
     def _line(self) -> bytes:
@@ -158,7 +180,4 @@ class Bridge:
         code = self._process.returncode or 0
         if code < 0:
             return f"was killed by signal {-code}"
-        tail = b""
-        with suppress(OSError):
-            tail = self._log.read_bytes()[-_LOG_TAIL_BYTES:]
-        return f"exited with code {code}, after: {one_line(tail.decode(errors='replace')) or 'no output'}"
+        return f"exited with code {code}"

@@ -5,10 +5,9 @@ import select
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
+from decision_ra.engines.openra.process import LoggedChild
 from decision_ra.errors import EngineFailure, Refused
-from decision_ra.system.processes import Child
 
 _START_LIMIT_S = 120
 # Time for it to remove its socket.
@@ -16,7 +15,7 @@ _GRACE_S = 5
 
 
 @contextmanager
-def virtual_display(width: int, height: int, log: Path) -> Iterator[str]:
+def virtual_display(width: int, height: int) -> Iterator[str]:
     """Yield the value for DISPLAY. The server picks a free number itself, so that renders cannot collide."""
     program = shutil.which("Xvfb")
     if program is None:
@@ -27,13 +26,16 @@ def virtual_display(width: int, height: int, log: Path) -> Iterator[str]:
     reading, writing = os.pipe()
     options = ["-displayfd", str(writing), "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp"]
     with os.fdopen(reading, "rb") as answer:
-        with os.fdopen(writing, "wb"), log.open("ab") as output:
-            server = Child([program, *options], stdout=output, stderr=output, pass_fds=[writing])
+        with os.fdopen(writing, "wb"):
+            server = LoggedChild([program, *options], pass_fds=[writing])
         try:
             ready, _, _ = select.select([answer], [], [], _START_LIMIT_S)
             number = answer.readline().strip() if ready else b""
             if not number.isdigit():
-                raise EngineFailure(f"Xvfb did not start. See {log}, or use the default renderer.")
+                server.end()
+                raise EngineFailure(
+                    f"Xvfb did not start. {server.last_output()}", hint="Use the default renderer."
+                )
             yield f":{number.decode()}"
         finally:
             server.end(_GRACE_S)

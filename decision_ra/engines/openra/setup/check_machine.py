@@ -10,7 +10,6 @@ from pathlib import Path
 
 from decision_ra.engines.openra.backend import is_set_up
 from decision_ra.engines.openra.layout import home
-from decision_ra.engines.openra.process import passing_log
 from decision_ra.engines.openra.setup.finding import Finding
 from decision_ra.engines.openra.setup.programs import run_program
 from decision_ra.engines.openra.xvfb import virtual_display
@@ -40,7 +39,7 @@ def check_graphics() -> Iterator[Finding]:
     program = shutil.which("Xvfb")
     if program and is_set_up():
         try:
-            with passing_log() as log, virtual_display(640, 480, log) as display:
+            with virtual_display(640, 480) as display:
                 drawing = _draw_on(display)
         except ArenaError as error:
             yield Finding("Xvfb", "note", f"{error} ({_XVFB_USE})", _XVFB_MEND)

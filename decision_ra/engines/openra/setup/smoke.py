@@ -2,7 +2,6 @@
 
 from contextlib import closing
 
-from decision_ra.engines.openra.process import passing_log
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError
 from decision_ra.game.base import SLOTS
@@ -14,6 +13,6 @@ TICKS = 300
 def play_smoke_game(backend: Backend) -> None:
     sides = {slot: Side(name=slot.upper(), cpu="normal") for slot in SLOTS}
     setup = GameSetup(map=backend.default_map, seed=1, sides=sides)
-    with passing_log() as log, closing(backend.start(setup, log)) as engine:
+    with closing(backend.start(setup)) as engine:
         if (reached := engine.advance(TICKS).tick) != TICKS:
-            raise ArenaError(f"The game stopped at tick {reached} of {TICKS}. See {log}.")
+            raise ArenaError(f"The game stopped at tick {reached} of {TICKS}.")
