@@ -2,18 +2,16 @@
 
 from datetime import UTC, datetime
 
-from decision_ra.game.base import SLOTS
+from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.standing import Standing, Stats, Verdict
-from decision_ra.records.config import RuntimeConfig, SeatedPlayer
+from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Call, Decision
 from decision_ra.records.result import PlayerResult, Result
-from decision_ra.results.usage import model_use
+from decision_ra.results.history import GameHistory, read_game
 
 
 def build_result(config: RuntimeConfig, standing: Standing, verdict: Verdict, folder: GameFolder) -> Result:
-    turns = [row for row in folder.read_decisions() if row.briefing is not None]
-    calls = [(entry.slot, entry.call) for entry in folder.read_journal() if entry.call is not None]
+    game = read_game(folder.path)
     return Result(
         game_id=config.game_id,
         engine=config.engine.name,
@@ -24,22 +22,14 @@ def build_result(config: RuntimeConfig, standing: Standing, verdict: Verdict, fo
         end_reason=verdict.reason,
         end_tick=standing.tick,
         state_hash=standing.state_hash,
-        players={
-            slot: _player_result(
-                config.players[slot],
-                standing.stats[slot],
-                [row for row in turns if row.slot == slot],
-                [call for caller, call in calls if caller == slot],
-            )
-            for slot in SLOTS
-        },
+        players={slot: _player_result(game, slot, standing.stats[slot]) for slot in SLOTS},
         finished_at=datetime.now(UTC).isoformat(timespec="seconds"),
     )
 
 
-def _player_result(
-    player: SeatedPlayer, stats: Stats, turns: list[Decision], calls: list[Call]
-) -> PlayerResult:
+def _player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
+    player = game.config.players[slot]
+    turns = [turn for turn in game.series[slot] if turn.was_asked]
     return PlayerResult(
         name=player.name,
         spec=player.spec,
@@ -50,7 +40,7 @@ def _player_result(
         value_lost=stats.value_lost,
         stats=stats,
         turns=len(turns),
-        failed_turns=sum(row.error is not None for row in turns),
-        idle_turns=sum(not any(result.ok for result in row.results) for row in turns),
-        llm=model_use(calls, turns),
+        failed_turns=sum(turn.error is not None for turn in turns),
+        idle_turns=sum(turn.commands_refused == turn.commands_sent for turn in turns),
+        llm=game.model_use(slot),
     )

@@ -1,0 +1,190 @@
+"""The one reader of a game's folder. Whatever is derived from a game is derived from a `GameHistory`.
+
+A player's *income* is the credits that it has harvested so far, which is a running total.
+Its *cost* is defined in usage.py.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+
+from decision_ra.errors import Refused
+from decision_ra.game.base import SLOTS, Slot, turn_count
+from decision_ra.game.standing import Stats
+from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.folder import GameFolder
+from decision_ra.records.log import Call, Decision, Fault, Usage
+from decision_ra.records.result import ModelUse, Result
+from decision_ra.results.usage import Cost, model_use
+from decision_ra.system.files import whole_lines
+
+
+@dataclass(frozen=True)
+class LoggedTurn:
+    """A turn for which the log has both players' rows. Turns count from 1."""
+
+    turn: int
+    tick: int
+    state_hash: str
+    rows: dict[Slot, Decision]
+
+
+@dataclass(frozen=True, slots=True)
+class TurnSummary:
+    """One player's turn without its long texts. The stats are from before its commands."""
+
+    turn: int
+    tick: int
+    stats: Stats
+    was_asked: bool
+    """False for the engine's own AI, which gets no briefing."""
+    thoughts: str
+    commands_sent: int
+    commands_refused: int
+    error: Fault | None
+    latency_s: float
+    usage: Usage | None
+
+    @property
+    def income(self) -> int:
+        return self.stats.earned
+
+    @property
+    def cost(self) -> Cost:
+        """Of this turn's calls alone."""
+        return Cost.of(self.usage)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Both players' stats at one tick."""
+
+    tick: int
+    stats: dict[Slot, Stats]
+
+    def total(self, stat: str) -> int:
+        return sum(getattr(stats, stat) for stats in self.stats.values())
+
+
+class GameHistory:
+    """A finished or unfinished game. Each attribute is read on first use and then kept.
+
+    To see more of a game that is still being played, call `read_game` again.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.folder = GameFolder(Path(path))
+        self.config: RuntimeConfig = self.folder.read_config()
+
+    def __repr__(self) -> str:
+        return f"GameHistory({str(self.folder.path)!r})"
+
+    @cached_property
+    def result(self) -> Result | None:
+        """None while the game is unfinished."""
+        return self.folder.read_result()
+
+    def require_result(self) -> Result:
+        """The result. An unfinished game is refused."""
+        return self.result or self.folder.require_result()
+
+    @cached_property
+    def turns(self) -> list[LoggedTurn]:
+        """Every whole turn, with its briefings and replies. `iter_turns` needs less memory."""
+        return list(self.iter_turns())
+
+    def iter_turns(self) -> Iterator[LoggedTurn]:
+        """Read the whole turns one at a time. A crash can leave half a turn, which is left out."""
+        for number, group in groupby(self.folder.read_decisions(), key=lambda row: row.turn):
+            rows = {row.slot: row for row in group}
+            if len(rows) == len(SLOTS):
+                yield LoggedTurn(number, rows["a"].tick, rows["a"].state_hash, rows)
+
+    def calls(self, slot: Slot) -> list[Call]:
+        """The player's model calls in order, including retries and those of an interrupted turn."""
+        return list(self._iter_calls(slot))
+
+    @cached_property
+    def series(self) -> dict[Slot, list[TurnSummary]]:
+        """Each player's figures, with one entry for each whole turn."""
+        series: dict[Slot, list[TurnSummary]] = {slot: [] for slot in SLOTS}
+        for turn in self.iter_turns():
+            for slot, row in turn.rows.items():
+                series[slot].append(_summarize(row))
+        return series
+
+    @cached_property
+    def snapshots(self) -> list[Snapshot]:
+        """The stats at each whole turn and, if the game is finished, at its end."""
+        pairs = zip(self.series["a"], self.series["b"], strict=True)
+        snapshots = [Snapshot(a.tick, {"a": a.stats, "b": b.stats}) for a, b in pairs]
+        if result := self.result:
+            snapshots.append(Snapshot(result.end_tick, {slot: result.players[slot].stats for slot in SLOTS}))
+        return snapshots
+
+    def model_use(self, slot: Slot) -> ModelUse:
+        """The totals of the player's `calls`. A finished game's come from its result."""
+        if self.result:
+            return self.result.players[slot].llm
+        asked = [turn for turn in self.series[slot] if turn.was_asked]
+        errors = [turn.error for turn in asked if turn.error]
+        return model_use(self._iter_calls(slot), [turn.latency_s for turn in asked], errors)
+
+    def cost(self, slot: Slot) -> Cost:
+        """Of all the player's `calls`."""
+        return Cost.of(self.model_use(slot))
+
+    def _iter_calls(self, slot: Slot) -> Iterator[Call]:
+        return (entry.call for entry in self.folder.read_journal() if entry.slot == slot and entry.call)
+
+
+def read_game(path: str | Path) -> GameHistory:
+    """Open the game in a folder. A folder that holds no game raises `Refused`."""
+    return GameHistory(path)
+
+
+@dataclass
+class GameProgress:
+    """How far a game has come, and how much of a cost limit it has used."""
+
+    result: Result | None = None
+    turns: int = 0
+    charged_usd: dict[Slot, float] = field(default_factory=lambda: dict.fromkeys(SLOTS, 0.0))
+
+    @property
+    def total_charged_usd(self) -> float:
+        return sum(self.charged_usd.values())
+
+
+def read_progress(path: str | Path) -> GameProgress:
+    """As much as can be read of a game that may be missing, in play or damaged. It parses no turns."""
+    folder = GameFolder(Path(path))
+    with suppress(Refused, OSError, KeyError):
+        if result := folder.read_result():
+            turns = max(turn_count(result.end_tick), *(result.players[slot].turns for slot in SLOTS))
+            return GameProgress(result, turns, {s: Cost.of(result.players[s].llm).charged_usd for s in SLOTS})
+    progress = GameProgress()
+    with suppress(OSError):
+        progress.turns = sum(1 for _ in whole_lines(folder.decisions)) // len(SLOTS)
+    with suppress(Refused, OSError):
+        for entry in folder.read_journal():
+            progress.charged_usd[entry.slot] += Cost.of(entry.call.usage if entry.call else None).charged_usd
+    return progress
+
+
+def _summarize(row: Decision) -> TurnSummary:
+    return TurnSummary(
+        turn=row.turn,
+        tick=row.tick,
+        stats=row.stats,
+        was_asked=row.briefing is not None,
+        thoughts=row.thoughts,
+        commands_sent=len(row.results),
+        commands_refused=sum(not result.ok for result in row.results),
+        error=row.error,
+        latency_s=row.latency_s,
+        usage=row.usage,
+    )
