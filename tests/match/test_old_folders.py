@@ -3,11 +3,39 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from decision_ra.match.outputs import refresh_outputs
 from decision_ra.records.folder import GameFolder
 from decision_ra.render import RenderOptions, render_game
 from decision_ra.render.measure import video_seconds
-from tests.support.games import ROOT, read
+from tests.fixtures import model
+from tests.support.chat_server import COST, ChatServer
+from tests.support.games import ROOT, command, match_arguments, read, rows
+
+# The state hashes on which version 0.1.0 ends these games when it resumes them.
+SUSPENDED_HASH = "bda5cdd10493e27e"
+TOURNAMENT_HASHES = {
+    "r01_ann_vs_cpu-easy": "638d50f51d294a58",
+    "r01_cpu-easy_vs_ann": "64adce1302222c7c",
+    "r02_ann_vs_cpu-easy": "8dd6b7de308bf1b8",
+    "r02_cpu-easy_vs_ann": "5a267516dec5ff48",
+    "r03_ann_vs_cpu-easy": "aa8177f1e8bb903b",
+    "r03_cpu-easy_vs_ann": "fbcd89e66f5c0949",
+}
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ChatServer(model.reply) as server:
+        monkeypatch.setenv("OPENROUTER_BASE_URL", server.url)
+        monkeypatch.setenv("OPENROUTER_API_KEY", "sk-or-test")
+        yield server
+
+
+def succeed(*arguments):
+    run = command(*arguments)
+    assert run.returncode == 0, run.stdout + run.stderr
 
 
 def test_a_version_1_folder_is_reported_and_rendered():
@@ -19,3 +47,35 @@ def test_a_version_1_folder_is_reported_and_rendered():
     assert "Deploy, then power." in folder.report.read_text(encoding="utf-8")
     clip = render_game(folder, RenderOptions(size=(320, 180), fps=2, output=Path("clip.mp4")))
     assert video_seconds(clip) > 800 / 150
+
+
+def test_a_suspended_version_1_game_resumes_without_paying_twice(server):
+    """It has five turns in its log. Of the sixth, the journal holds test/a's reply but not test/b's."""
+    shutil.copytree(ROOT / "tests/fixtures/suspended-v1", "game")
+    logged = rows()
+    succeed("resume", "game")
+    asked = sorted((request.model, model.turn_of(request)) for request in server.requests)
+    assert asked == [("test/a", n) for n in range(7, 11)] + [("test/b", n) for n in range(6, 11)]
+    assert rows()[:10] == logged
+    assert read("result.json")["state_hash"] == SUSPENDED_HASH
+    assert read("status.json")["cost_usd"] == pytest.approx(20 * COST)
+    assert read("validation_report.json")["passed"]
+
+
+def test_a_half_played_version_1_tournament_resumes_and_is_rated_with_new_games(server):
+    """Of its six games of seven turns, two are finished, and one is suspended after three turns."""
+    shutil.copytree(ROOT / "tests/fixtures/tournament-v1", "cup")
+    succeed("resume", "cup")
+    assert [model.turn_of(request) for request in server.requests] == [*range(4, 8), *[*range(1, 8)] * 3]
+    hashes = {game.name: read("result.json", game)["state_hash"] for game in Path("cup/games").iterdir()}
+    assert hashes == TOURNAMENT_HASHES
+    ratings = read("ratings.json", "cup")
+    assert [(player["name"], player["games"]) for player in ratings["players"]] == [
+        ("Ann", 6),
+        ("cpu:easy", 6),
+    ]
+
+    succeed(*match_arguments("script:idle", "cpu:easy", out="new", ticks=1400))
+    succeed("rate", "cup", "new", "--out", "pool")
+    pool = read("ratings.json", "pool")
+    assert (pool["games"], pool["connected"]) == (7, True)
