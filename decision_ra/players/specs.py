@@ -1,15 +1,14 @@
-"""From what the user typed after --a or --b to a player."""
+"""Player specs: the text after --a or --b, which is a preset or KIND:DETAILS."""
 
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePath
 from typing import get_args
+from urllib.parse import urlsplit, urlunsplit
 
 from decision_ra.errors import Refused
 from decision_ra.game.setup import CpuLevel
-from decision_ra.players.presets import Roster
-from decision_ra.players.urls import clean_base_url
 from decision_ra.records.config import PlayerConfig
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import nearest, one_line, well_formed
@@ -17,6 +16,19 @@ from decision_ra.system.text import nearest, one_line, well_formed
 MAX_NAME_LENGTH = 48
 MAX_SPEC_LENGTH = 20_000
 CPU_LEVELS: tuple[CpuLevel, ...] = get_args(CpuLevel)
+
+Roster = Mapping[str, PlayerConfig]
+"""Presets by their lower-case name."""
+
+PRESETS: Roster = {
+    preset: PlayerConfig(kind="openrouter", spec=preset, name=name, model=model)
+    for preset, name, model in (
+        ("jev", "Jev Router", "typesafe/jev-router"),
+        ("sonnet5", "Claude Sonnet 5", "anthropic/claude-sonnet-5"),
+        ("gpt56terra", "GPT-5.6 Terra", "openai/gpt-5.6-terra"),
+        ("gemini38f", "Gemini 3.8 Flash", "google/gemini-3.8-flash"),
+    )
+}
 
 _FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS, remote"
 _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
@@ -38,7 +50,7 @@ def parse_spec(text: str, roster: Roster) -> PlayerConfig:
     elif not colon and prefix in roster:
         player = roster[prefix]
     else:
-        raise Refused(_unknown_player(spec.strip(), roster))
+        raise _unknown_player(spec.strip(), roster)
     return player.model_copy(update={"name": display_name(name) or display_name(player.name)})
 
 
@@ -46,16 +58,38 @@ def display_name(text: str) -> str:
     return one_line(text, MAX_NAME_LENGTH)
 
 
+def clean_base_url(text: str, what: str) -> str:
+    """`what` names the URL in errors, which never repeat it: it may hold a password."""
+    text = text.strip()
+    try:
+        url = urlsplit(text)
+        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
+        (url.hostname or "").encode("idna")
+    except ValueError:
+        usable = False
+    if not usable or " " in text or not text.isprintable():
+        raise Refused(f"{what} is not a web address.", hint="Write it like http://localhost:11434/v1")
+    if "@" in text or url.query or url.fragment:
+        raise Refused(
+            f"{what} must not hold a user, a password or a query, since it is recorded with the game.",
+            hint="Put the server's key in an environment variable, and name it as key_variable in a roster.",
+        )
+    path = url.path.rstrip("/").removesuffix("/chat/completions")
+    return urlunsplit((url.scheme, url.netloc.lower(), path, "", ""))
+
+
 def _check_text(text: str) -> None:
     if len(text) > MAX_SPEC_LENGTH:
-        raise Refused(f"A player spec has at most {MAX_SPEC_LENGTH:,} characters. Shorten it.")
+        raise Refused(f"A player spec has at most {MAX_SPEC_LENGTH:,} characters.", hint="Shorten it.")
     if placeholder := _PLACEHOLDER.search(text):
         raise Refused(
-            f"The placeholder {one_line(placeholder[0])} was never filled in. "
-            "Put a player in its place, such as sonnet5 or cpu:normal."
+            f"The placeholder {one_line(placeholder[0])} was never filled in.",
+            hint="Put a player in its place, such as sonnet5 or cpu:normal.",
         )
     if redact(text) != text or "sk-or-v1-" in text:
-        raise Refused("A player spec holds an API key, and specs are recorded. Keep keys in the environment.")
+        raise Refused(
+            "A player spec holds an API key, and specs are recorded.", hint="Keep keys in the environment."
+        )
 
 
 def _split_off_name(text: str) -> tuple[str, str]:
@@ -69,8 +103,8 @@ def _split_off_name(text: str) -> tuple[str, str]:
 def _openrouter(model: str) -> PlayerConfig:
     if not _MODEL_ID.fullmatch(model) or not model.isprintable() or "://" in model:
         raise Refused(
-            f"{_shown('openrouter:' + model)} names no model. "
-            "Write it like openrouter:anthropic/claude-sonnet-5, with any display name after a |"
+            f"{_shown('openrouter:' + model)} names no model.",
+            hint="Write it like openrouter:anthropic/claude-sonnet-5, with any display name after a |",
         )
     return PlayerConfig(kind="openrouter", spec=f"openrouter:{model}", name=model, model=model)
 
@@ -80,8 +114,8 @@ def _local(text: str) -> PlayerConfig:
     model = parts[1].strip() if parts else ""
     if not parts or not model or not model.isprintable():
         raise Refused(
-            "A local player needs a model and its server's URL, with http:// or https://, "
-            "as in local:llama3.2@http://localhost:11434/v1"
+            "A local player needs a model and its server's URL, with http:// or https://.",
+            hint="Write it like local:llama3.2@http://localhost:11434/v1",
         )
     url = clean_base_url(parts[2], f"The URL of {_shown('local:' + model)}")
     name = PurePath(model).name if model.startswith("/") else model
@@ -94,13 +128,13 @@ def _cpu(text: str) -> PlayerConfig:
     for level in CPU_LEVELS:
         if text.lower() == level:
             return PlayerConfig(kind="cpu", spec=f"cpu:{level}", name=f"cpu:{level}", level=level)
-    raise Refused(_unknown_choice("cpu", text, CPU_LEVELS))
+    raise _unknown_choice("cpu", text, CPU_LEVELS)
 
 
 def _script(text: str) -> PlayerConfig:
     script = text.lower()
     if script not in _scripts():
-        raise Refused(_unknown_choice("script", text, _scripts()))
+        raise _unknown_choice("script", text, _scripts())
     return PlayerConfig(kind="script", spec=f"script:{script}", name=f"script:{script}", script=script)
 
 
@@ -114,9 +148,14 @@ def _agent(text: str) -> PlayerConfig:
     try:
         command = shlex.split(text)
     except ValueError as error:
-        raise Refused(f"The command in {_shown('agent:' + text)} cannot be split: {error}.") from None
+        raise Refused(
+            f"The command in {_shown('agent:' + text)} cannot be split into words: {error}.",
+            hint="Check its quotes.",
+        ) from None
     if not command or not command[0] or "\0" in text or well_formed(text) != text:
-        raise Refused('An agent needs a command in plain text, as in "agent:python my_agent.py".')
+        raise Refused(
+            "An agent needs a command in plain text.", hint='Write it like "agent:python my_agent.py".'
+        )
     files = [word for word in command if re.fullmatch(r"[^-\n][^\n=]*\.[A-Za-z]{1,4}", word)]
     name = PurePath((files or command)[0]).stem or "agent"
     return PlayerConfig(kind="agent", spec=f"agent:{shlex.join(command)}", name=name, command=tuple(command))
@@ -125,7 +164,9 @@ def _agent(text: str) -> PlayerConfig:
 def _python(text: str) -> PlayerConfig:
     target, _, class_name = (part.strip() for part in text.rpartition(":"))
     if not target or not target.isprintable() or not class_name.isidentifier():
-        raise Refused("A Python player needs a file or module and a class, as in python:my_bot.py:MyBot")
+        raise Refused(
+            "A Python player needs a file or module and a class.", hint="Write it like python:my_bot.py:MyBot"
+        )
     spec = f"python:{target}:{class_name}"
     return PlayerConfig(kind="python", spec=spec, name=class_name, command=(target, class_name))
 
@@ -140,17 +181,18 @@ _PARSERS: dict[str, Callable[[str], PlayerConfig]] = {
 }
 
 
-def _unknown_choice(prefix: str, text: str, choices: Iterable[str]) -> str:
+def _unknown_choice(kind: str, text: str, choices: Iterable[str]) -> Refused:
     near = nearest(text, choices, 1)
-    hint = f" Did you mean {prefix}:{near[0]}?" if near else ""
-    return f"There is no player {_shown(f'{prefix}:{text}')}.{hint} Choose from {', '.join(choices)}."
+    suggestion = f"Did you mean {kind}:{near[0]}? " if near else ""
+    problem = f"There is no player {_shown(f'{kind}:{text}')}."
+    return Refused(problem, hint=f"{suggestion}Choose from {', '.join(choices)}.")
 
 
-def _unknown_player(spec: str, roster: Roster) -> str:
+def _unknown_player(spec: str, roster: Roster) -> Refused:
     problem = f"There is no player {_shown(spec)}." if spec else "A player spec is empty."
     guess = _guess(spec, roster)
-    hint = f" Did you mean {_shown(guess)}?" if guess else ""
-    return f"{problem}{hint} Give a preset ({', '.join(roster)}) or one of {_FORMS}."
+    suggestion = f"Did you mean {_shown(guess)}? " if guess else ""
+    return Refused(problem, hint=f"{suggestion}Give a preset ({', '.join(roster)}) or one of {_FORMS}.")
 
 
 def _guess(spec: str, roster: Roster) -> str | None:

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from decision_ra.errors import Refused
-from decision_ra.system.decoding import read_edited_file
+from decision_ra.system.files import read_user_text
 from decision_ra.system.secrets import KEY_VARIABLE, keep_secret
 
 VARIABLES = (KEY_VARIABLE, "OPENROUTER_BASE_URL", "DECISION_RA_ENGINE", "DECISION_RA_HOME")
 VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,63}")
 
-# Lines copied from cmd or PowerShell.
+# The start of a line that was copied from cmd or PowerShell.
 _SHELL_PREFIX = re.compile(r"^[ \t]*(?:set[ \t]+|\$env:)(?=\w+[ \t]*=)", re.IGNORECASE | re.MULTILINE)
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060]")
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
@@ -25,7 +25,7 @@ def load_dotenv_file() -> list[str]:
     path = Path(".env")
     try:
         # A folder of this name is usually a virtualenv.
-        text = read_edited_file(path, "the file") if path.exists() and not path.is_dir() else ""
+        text = read_user_text(path, "the file") if path.exists() and not path.is_dir() else ""
     except Refused as error:
         return [str(error)]
     if not text:
@@ -35,7 +35,7 @@ def load_dotenv_file() -> list[str]:
         if name == KEY_VARIABLE or value.startswith("sk-or-"):
             keep_secret(value)
         if value and not os.environ.get(name):
-            # By way of bytes, since the locale may be ASCII.
+            # The value goes through bytes, because an ASCII locale could not encode it.
             os.environ[name] = os.fsdecode(value.encode())
     return [*warnings, *_misspelt(values)]
 
@@ -62,6 +62,6 @@ def _misspelt(values: dict[str, str]) -> Iterator[str]:
         near = difflib.get_close_matches(name.upper(), VARIABLES, 1, cutoff=0.8)
         if not near and name.upper().startswith(("OPENROUTER", "DECISION_RA")):
             near = difflib.get_close_matches(name.upper(), VARIABLES, 1, cutoff=0)
-        # Beside the real one, a similar name is a second key or another program's setting.
+        # When the real variable is set, a similar name is a second key or another program's setting.
         if near and not os.environ.get(near[0]):
             yield f".env sets {name}, which is not a setting of decision-ra. Did you mean {near[0]}?"

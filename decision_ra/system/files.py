@@ -1,10 +1,19 @@
-"""Writing that survives a crash: files are replaced whole, and log lines are synced."""
+"""Reading the files that people edit, and writing in ways that survive a crash."""
 
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from decision_ra.errors import Refused
+
+MAX_TEXT_BYTES = 1_000_000
+# Each further code page makes chardet misread more short Windows-1252 files.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "gb18030"),
+)
 
 
 @contextmanager
@@ -56,3 +65,24 @@ def whole_lines(path: Path) -> Iterator[bytes]:
 def drop_torn_line(path: Path) -> None:
     if path.exists():
         os.truncate(path, sum(len(line) for line in whole_lines(path)))
+
+
+def read_user_text(path: Path, what: str) -> str:
+    """Read a small file that a person wrote, however their editor saved it. `what` names it in errors."""
+    import chardet
+
+    problem = f"Cannot read {what} {path}"
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, UnicodeError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "this locale cannot encode its name"
+        raise Refused(f"{problem}: {reason}.", hint="Check the path.") from None
+    if len(content) > MAX_TEXT_BYTES:
+        raise Refused(f"{problem}: it is over {MAX_TEXT_BYTES:,} bytes.", hint="Check the path.")
+    encoding = chardet.detect(content, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise Refused(f"{problem}: it does not look like text.", hint="Save it as plain text in UTF-8.")
+    text = content.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    # Joining files leaves byte order marks inside, and old Windows tools leave padding or Ctrl-Z.
+    return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")

@@ -6,6 +6,7 @@ import pytest
 
 from decision_ra.engines.openra.setup import archives
 from decision_ra.engines.openra.setup.download import SourceFailure
+from decision_ra.errors import Refused
 from tests.setup.packages import tar_of, zip_of
 
 
@@ -78,10 +79,25 @@ def test_other_files_are_refused(unpack, content, cause):
         unpack(content)
 
 
-def test_unpacking_stops_at_the_size_limit(unpack, monkeypatch):
+@pytest.mark.parametrize("pack", [zip_of, lambda files: tar_of(*files.items())], ids=["zip", "tar"])
+def test_unpacking_stops_at_the_size_limit(unpack, monkeypatch, pack):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(SourceFailure, match="more than 1 MB"):
-        unpack(zip_of({"a": bytes(2**20), "b": b"x"}))
+        unpack(pack({"a": bytes(2**20), "b": b"x"}))
+
+
+def test_a_python_without_the_data_filter_is_named(unpack, monkeypatch):
+    monkeypatch.delattr("tarfile.data_filter")
+    with pytest.raises(Refused, match=r"3\.11\.4 or newer"):
+        unpack(tar_of(("a", b"x")))
+
+
+def test_a_zip_keeps_its_programs_and_inner_links(unpack):
+    program = zipfile.ZipInfo("bin/tool")
+    program.external_attr = 0o755 << 16
+    folder = unpack(zip_of({"empty/": b"", zip_link("soft"): b"bin/tool", program: b"x"}))
+    assert stat.S_IMODE((folder / "soft").stat().st_mode) == 0o755
+    assert (folder / "empty").is_dir()
 
 
 def test_chosen_members_cannot_be_sent_outside_either(tmp_path):

@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from decision_ra.players.presets import PRESETS
+from decision_ra.players.specs import PRESETS
 
 OPENING = json.dumps(
     {

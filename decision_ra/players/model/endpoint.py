@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from decision_ra.errors import Refused
-from decision_ra.players.urls import clean_base_url
+from decision_ra.players.specs import clean_base_url
 from decision_ra.records.config import PlayerConfig
 from decision_ra.system.secrets import KEY_VARIABLE, keep_secret
 
