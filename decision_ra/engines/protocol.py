@@ -61,7 +61,6 @@ class Playback(Frozen):
 class Backend(Protocol):
     """An installed engine. Only `start`, `play_back` and `film` are slow. Diagnostics go to `logging`."""
 
-    replay_name: str
     default_map: str
 
     def info(self) -> EngineInfo: ...

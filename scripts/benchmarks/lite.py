@@ -68,7 +68,7 @@ def play_long_game(report: str) -> None:
     began, tenths = time.process_time(), []
     for tick in range(TICKS_PER_TURN, LONG_TICKS + 1, TICKS_PER_TURN):
         for side in engine.world.sides.values():
-            side.purse.cash = max(side.purse.cash, 1000)
+            side.funds.cash = max(side.funds.cash, 1000)
             for building in side.buildings.values():
                 building.health = building.kind.health
         if engine.advance(tick).tick != tick:

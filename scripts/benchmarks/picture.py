@@ -9,7 +9,7 @@ import psutil
 from benchmarks import Figure
 from decision_ra.engines.film import FilmRequest
 from decision_ra.engines.lite.backend import load
-from decision_ra.engines.lite.painter import film
+from decision_ra.engines.lite.painter.frames import film
 from decision_ra.game.setup import GameSetup, Side
 
 TICKS_PER_FRAME = 5

@@ -5,6 +5,7 @@ import math
 from decision_ra.game.base import SLOTS
 from decision_ra.game.order import Order
 from decision_ra.game.setup import GameSetup, Side
+from decision_ra.records.folder import GameFolder
 
 ORDER_TICKS = 9
 """Enough for an order to take effect."""
@@ -28,7 +29,7 @@ def plot(actor_type, corner):
 class Game:
     def __init__(self, backend, folder, seed=1, map_name=None, **cpus):
         self.backend = backend
-        self.replay = folder / backend.replay_name
+        self.replay = GameFolder(folder).replay(backend.info().name)
         self.engine = backend.start(setup_for(backend, seed, map_name, **cpus))
         self.rules = self.engine.rules()
         self.map = self.engine.map()

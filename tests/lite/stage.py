@@ -28,7 +28,7 @@ class LuckSwapped(LiteBackend):
     def start(self, setup):
         engine = super().start(setup)
         west, east = engine.world.sides.values()
-        west.dice, east.dice = east.dice, west.dice
+        west.random, east.random = east.random, west.random
         engine.world.turn_orders = engine.world.turn_orders[::-1]
         return engine
 

@@ -18,7 +18,7 @@ def test_ore_runs_out_and_grows_again_only_near_a_mine(stage):
         while ore.bales[cell]:
             ore.take(cell)
     stage.run(3000)
-    assert sum(ore.bales.values()) == pytest.approx(3000 // 75 * 2 * len(stage.world.land.fields), abs=10)
+    assert sum(ore.bales.values()) == pytest.approx(3000 // 75 * 2 * len(stage.world.map.fields), abs=10)
     assert not ore.bales[index((9, 7))]
 
 
@@ -47,12 +47,12 @@ def test_a_truck_digs_where_it_is_sent_and_goes_back_there(stage):
 
 def test_production_stalls_without_credits_and_goes_on_with_them(stage):
     base(stage, "powr", "barr")
-    purse = stage.world.sides["a"].purse
-    purse.cash = 150
+    funds = stage.world.sides["a"].funds
+    funds.cash = 150
     stage.a.order("produce", item="e3")
     stage.run(400)
     assert (stage.a.view.credits, stage.a.queue("infantry")[0].progress) == (0, 50)
-    purse.cash = 150
+    funds.cash = 150
     stage.run(100)
     assert len(stage.a.own("e3")) == 1
 

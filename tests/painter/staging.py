@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from decision_ra.engines.film import FilmRequest
-from decision_ra.engines.lite.painter import film
+from decision_ra.engines.lite.painter.frames import film
 from decision_ra.engines.lite.replay import GRAINS_PER_CELL, Ending, Header, Look, ReplayWriter
 from decision_ra.game.setup import GameSetup, Side
 

@@ -10,7 +10,7 @@ import pytest
 
 from decision_ra.engines.film import FilmRequest
 from decision_ra.engines.lite.backend import load
-from decision_ra.engines.lite.painter import film
+from decision_ra.engines.lite.painter.frames import film
 from decision_ra.engines.lite.replay import Look, ShotKind, read_header
 from decision_ra.errors import ArenaError
 from decision_ra.game.setup import GameSetup, Side
@@ -49,7 +49,7 @@ def test_a_real_game_shows_each_base_on_its_side(real_game):
 
 
 def test_every_type_of_the_engine_has_its_own_look_in_its_sides_colour(real_game, tmp_path):
-    from decision_ra.engines.lite.painter.wardrobe import DESIGNS
+    from decision_ra.engines.lite.painter.sprites import DESIGNS
 
     looks = read_header(real_game).looks
     assert set(looks) <= set(DESIGNS)
@@ -176,7 +176,7 @@ def test_memory_stays_flat(stage):
 def test_filming_prints_nothing_and_needs_no_display(stage):
     script = (
         "import sys, pathlib; from decision_ra.engines.film import FilmRequest;"
-        "from decision_ra.engines.lite.painter import film;"
+        "from decision_ra.engines.lite.painter.frames import film;"
         "next(film(pathlib.Path(sys.argv[1]), FilmRequest([0], 64, 32)))"
     )
     plain = {

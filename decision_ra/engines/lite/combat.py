@@ -3,10 +3,10 @@
 from math import isqrt
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor
 from decision_ra.engines.lite.grid import Point, bearing, scaled, squared, swing
 from decision_ra.engines.lite.kinds import Gun
 from decision_ra.engines.lite.movement import approach, back_away
+from decision_ra.engines.lite.state import LiteActor
 from decision_ra.engines.lite.world import GRAIN, Impact, World
 
 NO_FIGHT = 0
@@ -16,7 +16,7 @@ _AIM_SLACK = 16
 _CHASE_RETRY_TICKS = 15
 
 
-def fight(world: World, actor: Actor, *, assault: bool = False, on_the_move: bool = False) -> int:
+def fight(world: World, actor: LiteActor, *, assault: bool = False, on_the_move: bool = False) -> int:
     """Do what its stance asks about the enemies near. Returns the ticks until it acts again, or NO_FIGHT.
 
     In an `assault` it also fires at unarmed buildings.
@@ -43,11 +43,11 @@ def fight(world: World, actor: Actor, *, assault: bool = False, on_the_move: boo
     return shoot(world, actor, target) or (NO_FIGHT if on_the_move else approach(world, actor, target.body))
 
 
-def hunt(world: World, actor: Actor, target: Actor) -> int:
-    """Attack on order. Returns NO_FIGHT when the target is known to be gone, or its trail is cold."""
+def hunt(world: World, actor: LiteActor, target: LiteActor) -> int:
+    """Attack on order. Returns NO_FIGHT when the target is known to be gone, or has been lost from sight."""
     side = actor.side
-    glimpse = side.memory.get(target.id)
-    if glimpse is None:
+    last_seen = side.memory.get(target.id)
+    if last_seen is None:
         return NO_FIGHT
     in_sight = target.id in side.seen
     # Artillery outranges its own sight, and so may shell a building from memory.
@@ -58,14 +58,14 @@ def hunt(world: World, actor: Actor, target: Actor) -> int:
     if not actor.kind.speed:
         return NO_FIGHT
     if not in_sight:
-        return approach(world, actor, target.body if target.kind.footprint else 1 << glimpse.cell)
+        return approach(world, actor, target.body if target.kind.footprint else 1 << last_seen.cell)
     gun = actor.kind.gun_for[target.kind.on_foot]
     if gun and squared(actor.point, target.nearest_point(actor.point, world.tick)) < gun.least**2:
         return back_away(world, actor, target)
     return approach(world, actor, target.body) or _CHASE_RETRY_TICKS
 
 
-def shoot(world: World, actor: Actor, target: Actor) -> int:
+def shoot(world: World, actor: LiteActor, target: LiteActor) -> int:
     """Aim, wait for the reload or fire. Returns NO_FIGHT when the target is out of range."""
     now, gun = world.tick, actor.kind.gun_for[target.kind.on_foot]
     if gun is None or actor.offline:
@@ -93,7 +93,7 @@ def shoot(world: World, actor: Actor, target: Actor) -> int:
     return figures.DOG_MEAL_TICKS if gun.look == "bite" else min(pause, _RECHECK_TICKS)
 
 
-def _nearest_target(world: World, actor: Actor, anything: bool) -> Actor | None:
+def _nearest_target(world: World, actor: LiteActor, anything: bool) -> LiteActor | None:
     now, here, guns, watch = world.tick, actor.point, actor.kind.gun_for, actor.watch
     best, best_rank = None, (1 << 62, 0, 0)
     for enemy in actor.side.seen.values():
@@ -108,7 +108,7 @@ def _nearest_target(world: World, actor: Actor, anything: bool) -> Actor | None:
     return best
 
 
-def _take_aim(world: World, actor: Actor, target: Actor, point: Point) -> None:
+def _take_aim(world: World, actor: LiteActor, target: LiteActor, point: Point) -> None:
     kind = actor.kind
     wanted = bearing(point[0] - actor.point[0], point[1] - actor.point[1])
     angle = swing(actor.aim, wanted)
@@ -119,11 +119,11 @@ def _take_aim(world: World, actor: Actor, target: Actor, point: Point) -> None:
         actor.aim, actor.aimed = wanted, max(actor.aimed, world.tick + ticks)
         if not kind.aim:
             actor.facing = wanted
-        world.tape.append(("aim", actor.id, wanted, ticks))
+        world.replay_events.append(("aim", actor.id, wanted, ticks))
     actor.tracked = (target.id, world.tick)
 
 
-def _fire(world: World, actor: Actor, gun: Gun, target: Actor, point: Point, distance: int) -> None:
+def _fire(world: World, actor: LiteActor, gun: Gun, target: LiteActor, point: Point, distance: int) -> None:
     side = actor.side
     if gun.scatter:
         most = gun.scatter * distance // gun.range
@@ -131,4 +131,4 @@ def _fire(world: World, actor: Actor, gun: Gun, target: Actor, point: Point, dis
         point = (point[0] + dx * side.hand, point[1] + dy)
     ticks = gun.windup + distance // gun.flight if gun.flight else 0
     world.impacts.setdefault(world.tick + ticks, []).append(Impact(gun, actor, side, point, target))
-    world.tape.append(("shot", actor.id, gun.look, point[0] // GRAIN, point[1] // GRAIN, ticks))
+    world.replay_events.append(("shot", actor.id, gun.look, point[0] // GRAIN, point[1] // GRAIN, ticks))

@@ -5,16 +5,15 @@ from math import isqrt
 from typing import Literal
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor
 from decision_ra.engines.lite.grid import WIDTH, Point, squared
 from decision_ra.engines.lite.kinds import Gun
-from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.state import LiteActor, LiteSide
 from decision_ra.engines.lite.world import Impact, World
 from decision_ra.game.base import STEPS_PER_CELL
 
 
 def land_shots(world: World) -> None:
-    dying: dict[Actor, Side] = {}
+    dying: dict[LiteActor, LiteSide] = {}
     for impact in world.impacts.pop(world.tick, ()):
         for victim, percent in _victims(world, impact):
             _hurt(world, victim, impact, percent)
@@ -24,13 +23,13 @@ def land_shots(world: World) -> None:
         destroy(world, victim, killer, "killed")
 
 
-def destroy(world: World, victim: Actor, killer: Side, cause: Literal["killed", "crushed"]) -> None:
+def destroy(world: World, victim: LiteActor, killer: LiteSide, cause: Literal["killed", "crushed"]) -> None:
     side = victim.side
     if victim.id in side.enemy.seen:
-        side.enemy.tell("killed", world.tick, victim)
+        side.enemy.add_event("killed", world.tick, victim)
     for lost in (victim, *victim.passengers):
         lost.cell = victim.cell
-        side.tell("lost", world.tick, lost)
+        side.add_event("lost", world.tick, lost)
         group = "buildings" if lost.kind.footprint else "units"
         side.tally.update({f"{group}_lost": 1, "value_lost": lost.kind.cost})
         if killer is not side:
@@ -41,7 +40,7 @@ def destroy(world: World, victim: Actor, killer: Side, cause: Literal["killed", 
     world.remove(victim, cause)
 
 
-def _victims(world: World, impact: Impact) -> list[tuple[Actor, int]]:
+def _victims(world: World, impact: Impact) -> list[tuple[LiteActor, int]]:
     """Who is hit, friend or foe, and by what percent of the damage."""
     gun, shooter, side, point, target = impact
     now = world.tick
@@ -73,7 +72,7 @@ def _blast_area(gun: Gun, hand: int) -> tuple[int, ...]:
     return tuple(dy * WIDTH + dx * hand for dy in span for dx in span)
 
 
-def _falloff(gun: Gun, victim: Actor, point: Point, now: int) -> int:
+def _falloff(gun: Gun, victim: LiteActor, point: Point, now: int) -> int:
     distance = isqrt(squared(victim.nearest_point(point, now, 0), point)) - victim.kind.radius
     if distance <= 0:
         return gun.falloff[0]
@@ -83,7 +82,7 @@ def _falloff(gun: Gun, victim: Actor, point: Point, now: int) -> int:
     return gun.falloff[ring] - (gun.falloff[ring] - gun.falloff[ring + 1]) * into // gun.spread
 
 
-def _hurt(world: World, victim: Actor, impact: Impact, percent: int) -> None:
+def _hurt(world: World, victim: LiteActor, impact: Impact, percent: int) -> None:
     gun, kind, side = impact.gun, victim.kind, victim.side
     damage = gun.damage * gun.versus[kind.armor] * percent // 10_000
     if victim.state == "prone" and gun.look != "bite":
@@ -96,11 +95,11 @@ def _hurt(world: World, victim: Actor, impact: Impact, percent: int) -> None:
         return
     if victim.id not in side.reported_hit:
         side.reported_hit.add(victim.id)
-        side.tell("attacked", world.tick, victim)
+        side.add_event("attacked", world.tick, victim)
     _retaliate(world, victim, impact.shooter)
 
 
-def _retaliate(world: World, victim: Actor, shooter: Actor) -> None:
+def _retaliate(world: World, victim: LiteActor, shooter: LiteActor) -> None:
     if victim.tasks or victim.target or victim.stance == "hold_fire":
         return
     if victim.kind.gun_for[shooter.kind.on_foot] and shooter.id in victim.side.seen:

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from decision_ra.engines.lite import figures, reports, rulebook
-from decision_ra.engines.lite.checks import refusal, trimmed
-from decision_ra.engines.lite.construction import sites
 from decision_ra.engines.lite.grid import cells_of, coordinates
 from decision_ra.engines.lite.kinds import KINDS
-from decision_ra.engines.lite.maps import Land
+from decision_ra.engines.lite.maps import LiteMap
+from decision_ra.engines.lite.orders import refusal, trimmed
+from decision_ra.engines.lite.production import sites
 from decision_ra.engines.lite.replay import Ending, Header, Look, ReplayWriter
 from decision_ra.engines.lite.simulation import Simulation
 from decision_ra.errors import EngineFailure
@@ -30,7 +30,7 @@ class LiteEngine:
         self._simulation = Simulation(setup)
         self.world = self._simulation.world
         self._players = [self.world.sides[slot] for slot in SLOTS if not setup.sides[slot].cpu]
-        self._writer = ReplayWriter(_header(setup, self.world.land, rules_hash))
+        self._writer = ReplayWriter(_header(setup, self.world.map, rules_hash))
         self._lock = threading.Lock()
         self._ended = False
         self._record()
@@ -39,7 +39,7 @@ class LiteEngine:
         return rulebook.rules()
 
     def map(self) -> GameMap:
-        return self.world.land.public
+        return self.world.map.public
 
     def advance(self, until_tick: int) -> Standing:
         with self._running():
@@ -98,35 +98,35 @@ class LiteEngine:
 
     def _check_open(self) -> None:
         if self._ended:
-            raise EngineFailure("The lite engine's game has ended. Start another.")
+            raise EngineFailure("The lite engine's game has ended.", hint="Start another.")
 
     def _step(self) -> None:
         self._check_open()
         world = self.world
         for side in self._players:
             for order in side.orders:
-                world.tape.append(("order", side.slot, order.model_dump(exclude_defaults=True)))
+                world.replay_events.append(("order", side.slot, order.model_dump(exclude_defaults=True)))
         self._simulation.step()
         if not world.tick % _CHECK_TICKS:
-            world.tape.append(("check", self._simulation.state_hash()))
-        if world.tape:
+            world.replay_events.append(("check", self._simulation.state_hash()))
+        if world.replay_events:
             self._record()
 
     def _record(self) -> None:
-        self._writer.add(self.world.tick, self.world.tape)
-        self.world.tape.clear()
+        self._writer.add(self.world.tick, self.world.replay_events)
+        self.world.replay_events.clear()
 
 
-def _header(setup: GameSetup, land: Land, rules_hash: str) -> Header:
+def _header(setup: GameSetup, lite_map: LiteMap, rules_hash: str) -> Header:
     return Header(
         setup=setup,
         rules_hash=rules_hash,
-        map_hash=land.info.hash,
-        map_title=land.info.title,
-        terrain=land.scenery,
-        starts=land.public.starts,
-        ore=tuple((*coordinates(cell), bales) for cell, bales in land.bales.items()),
-        gems=tuple(map(coordinates, sorted(land.gems))),
+        map_hash=lite_map.info.hash,
+        map_title=lite_map.info.title,
+        terrain=lite_map.scenery,
+        starts=lite_map.public.starts,
+        ore=tuple((*coordinates(cell), bales) for cell, bales in lite_map.bales.items()),
+        gems=tuple(map(coordinates, sorted(lite_map.gems))),
         most_bales=figures.MOST_BALES["ore"],
         looks={
             kind.id: Look(

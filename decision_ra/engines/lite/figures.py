@@ -44,7 +44,7 @@ ttnk  Tesla_Tank                  1350 810   40000  light 7168  92    20   512 t
 4tnk  Mammoth_Tank                2000 1200  90000  heavy 6144  43    20   8   tracks  120mm,tusk fix,stek
 """
 
-# `gap` parts the shots of a burst, and `windup` comes before it. `flight` is the shot's speed: 0 hits at
+# `gap` separates the shots of a burst, and `windup` comes before it. `flight` is the shot's speed: 0 hits at
 # once. Damage falls off with each `spread` from the impact. The last four are percent of it by armour.
 WEAPONS = """
 id       look    damage reload burst gap windup range least flight scatter spread none wood light heavy
@@ -138,7 +138,7 @@ SELL_TICKS = 25
 SELL_PERCENT = 50
 SELL_VALUES = {"proc": 300}
 REPAIR_PERCENT = 20
-"""Of the price, to mend from nothing to whole."""
+"""Of the price, to repair from no health to full health."""
 BUILDING_REPAIR = (700, 25)
 DEPOT_REPAIR = (1000, 8)
 """Health, every so many ticks."""

@@ -1,9 +1,9 @@
 """An ore truck's round: to the ore, to a refinery, and back."""
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor
 from decision_ra.engines.lite.grid import index, mask_of, middle, squared
 from decision_ra.engines.lite.movement import GIVE_UP_WAITS, approach
+from decision_ra.engines.lite.state import LiteActor
 from decision_ra.engines.lite.world import World
 from decision_ra.game.base import STEPS_PER_CELL
 
@@ -11,12 +11,12 @@ _RETRY_TICKS = 50
 _QUEUE_PENALTY = (6 * STEPS_PER_CELL) ** 2
 
 
-def door(building: Actor) -> int:
+def door(building: LiteActor) -> int:
     """Where units dock or come out. Of two doors, each side takes the one nearer the enemy."""
     return building.cell + index(building.kind.exits[0 if building.side.hand > 0 else -1])
 
 
-def harvest(world: World, truck: Actor) -> int:
+def harvest(world: World, truck: LiteActor) -> int:
     if truck.refinery is not None or truck.bales == figures.TRUCK_BALES:
         return _deliver(world, truck)
     if truck.cell == truck.patch and world.ore.bales.get(truck.cell):
@@ -39,7 +39,7 @@ def harvest(world: World, truck: Actor) -> int:
     return delay or 1
 
 
-def _next_patch(truck: Actor) -> int | None:
+def _next_patch(truck: LiteActor) -> int | None:
     """The known ore nearest to where it last dug, that no other truck of its side is heading for."""
     side = truck.side
     claimed = mask_of(unit.patch for unit in side.units.values() if unit.patch)
@@ -49,7 +49,7 @@ def _next_patch(truck: Actor) -> int | None:
     return side.routes.closest(truck.patch if reachable else truck.cell, side.known_ore & ~claimed, home)
 
 
-def _deliver(world: World, truck: Actor) -> int:
+def _deliver(world: World, truck: LiteActor) -> int:
     refinery = truck.refinery
     if refinery is None or refinery.id not in truck.side.buildings:
         world.show(truck, "")
@@ -68,28 +68,28 @@ def _deliver(world: World, truck: Actor) -> int:
     return _unload(world, truck)
 
 
-def _unload(world: World, truck: Actor) -> int:
-    purse = truck.side.purse
+def _unload(world: World, truck: LiteActor) -> int:
+    funds = truck.side.funds
     if not truck.bales:
         world.show(truck, "")
         truck.refinery, truck.waits = None, 0
         return figures.DOCK_TICKS
     value = truck.load_value // truck.bales
-    if purse.stored + value > purse.storage:
+    if funds.stored + value > funds.storage:
         return figures.DOCK_TICKS
     truck.bales -= 1
     truck.load_value -= value
-    purse.stored += value
-    purse.earned += value
+    funds.stored += value
+    funds.earned += value
     return figures.UNLOAD_TICKS
 
 
-def _best_refinery(truck: Actor) -> Actor | None:
+def _best_refinery(truck: LiteActor) -> LiteActor | None:
     side = truck.side
     region = side.routes.region(truck.cell)
     heading_for = [unit.refinery for unit in side.units.values() if unit.refinery and unit is not truck]
 
-    def effort(refinery: Actor) -> int:
+    def effort(refinery: LiteActor) -> int:
         return squared(middle(door(refinery)), truck.point) + _QUEUE_PENALTY * heading_for.count(refinery)
 
     reachable = [refinery for refinery in side.buildings_of("proc") if region >> door(refinery) & 1]

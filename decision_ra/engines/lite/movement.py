@@ -3,11 +3,11 @@
 from math import isqrt
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor
 from decision_ra.engines.lite.damage import destroy
 from decision_ra.engines.lite.grid import WIDTH, bearing, middle, squared, swing
-from decision_ra.engines.lite.paths import STRAIGHT, Field
+from decision_ra.engines.lite.paths import STRAIGHT, FlowField
 from decision_ra.engines.lite.replay import FULL_TURN
+from decision_ra.engines.lite.state import LiteActor
 from decision_ra.engines.lite.world import GRAIN, World
 
 ARRIVED = 0
@@ -22,7 +22,7 @@ _SHARP_TURN = 3 * FULL_TURN // 8
 _HEADINGS = {dy * WIDTH + dx: bearing(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
 
 
-def approach(world: World, unit: Actor, goal: int, *, exactly: bool = False) -> int:
+def approach(world: World, unit: LiteActor, goal: int, *, exactly: bool = False) -> int:
     """Take a step towards a rectangle of cells. Returns the ticks until the next, or ARRIVED.
 
     Unless it must get there `exactly`, a unit has also arrived when others leave it no nearer place.
@@ -44,7 +44,7 @@ def approach(world: World, unit: Actor, goal: int, *, exactly: bool = False) -> 
     return _get_past(world, unit, field, exactly)
 
 
-def step(world: World, unit: Actor, cell: int) -> int:
+def step(world: World, unit: LiteActor, cell: int) -> int:
     """Set off for a neighbouring cell that has room. Returns the ticks that it takes."""
     now, kind, heading = world.tick, unit.kind, _HEADINGS.get(cell - unit.cell, unit.facing)
     turning = 0
@@ -62,18 +62,20 @@ def step(world: World, unit: Actor, cell: int) -> int:
     ticks, unit.carry = divmod(isqrt(squared(unit.origin, unit.point)) + unit.carry, speed)
     ticks = ticks or 1
     unit.departs, unit.arrives = now + turning, now + turning + ticks
-    world.tape.append(("go", unit.id, unit.point[0] // GRAIN, unit.point[1] // GRAIN, turning, ticks))
+    world.replay_events.append(
+        ("go", unit.id, unit.point[0] // GRAIN, unit.point[1] // GRAIN, turning, ticks)
+    )
     return turning + ticks
 
 
-def back_away(world: World, unit: Actor, enemy: Actor) -> int:
+def back_away(world: World, unit: LiteActor, enemy: LiteActor) -> int:
     free = _free_around(world, unit)
     if not free:
         return _WAIT_TICKS
     return step(world, unit, max(free, key=lambda cell: squared(middle(cell), enemy.point)))
 
 
-def push(world: World, unit: Actor, cell: int) -> None:
+def push(world: World, unit: LiteActor, cell: int) -> None:
     """Move a unit that did not ask to. What it was doing on the spot starts over."""
     unit.detour = []
     if unit.state != "prone":
@@ -81,11 +83,11 @@ def push(world: World, unit: Actor, cell: int) -> None:
     world.wake(unit, step(world, unit, cell))
 
 
-def _speed(world: World, unit: Actor) -> int:
+def _speed(world: World, unit: LiteActor) -> int:
     kind, percent = unit.kind, 100
     if world.ore.bales.get(unit.cell):
         percent = figures.GROUND_SPEEDS[kind.drive][1]
-    elif unit.cell in world.land.rough:
+    elif unit.cell in world.map.rough:
         percent = figures.GROUND_SPEEDS[kind.drive][0]
     if unit.bales:
         percent -= percent * (100 - figures.FULL_TRUCK_SPEED) * unit.bales // (100 * figures.TRUCK_BALES)
@@ -96,12 +98,12 @@ def _speed(world: World, unit: Actor) -> int:
     return kind.speed * percent // 100
 
 
-def _free_around(world: World, unit: Actor) -> list[int]:
+def _free_around(world: World, unit: LiteActor) -> list[int]:
     cells = (unit.cell + offset for offset in unit.side.around)
     return [cell for cell in cells if world.has_room(unit.kind, unit.side, cell)]
 
 
-def _run_over(world: World, unit: Actor, cell: int) -> bool:
+def _run_over(world: World, unit: LiteActor, cell: int) -> bool:
     """Clear a cell of enemy infantry, most of whom jump aside."""
     victims = world.occupants[cell]
     if not (unit.kind.crushes and victims and victims[0].kind.on_foot and victims[0].side is not unit.side):
@@ -115,7 +117,7 @@ def _run_over(world: World, unit: Actor, cell: int) -> bool:
     return True
 
 
-def _get_past(world: World, unit: Actor, field: Field, exactly: bool) -> int:
+def _get_past(world: World, unit: LiteActor, field: FlowField, exactly: bool) -> int:
     distance, choices = field.steps(unit.cell)
     blockers = world.occupants[choices[0]]
     unit.waits += 1
@@ -137,7 +139,7 @@ def _get_past(world: World, unit: Actor, field: Field, exactly: bool) -> int:
     return _WAIT_TICKS if unit.waits < GIVE_UP_WAITS else 3 * _WAIT_TICKS
 
 
-def _crowd(world: World, unit: Actor) -> int:
+def _crowd(world: World, unit: LiteActor) -> int:
     side, now = unit.side, world.tick
     if now - side.crowds[0] >= _CROWD_KEPT_TICKS:
         taken = full = side.threats
@@ -150,7 +152,7 @@ def _crowd(world: World, unit: Actor) -> int:
     return side.crowds[2 if unit.kind.on_foot else 1]
 
 
-def _gives_way(other: Actor, unit: Actor, now: int) -> bool:
+def _gives_way(other: LiteActor, unit: LiteActor, now: int) -> bool:
     if other.side is not unit.side or other.arrives > now or other.state not in ("", "prone"):
         return False
     if not other.tasks and other.target is None:
@@ -160,7 +162,7 @@ def _gives_way(other: Actor, unit: Actor, now: int) -> bool:
     return unit.waits > _PATIENCE
 
 
-def _push_into(world: World, unit: Actor, cell: int) -> bool:
+def _push_into(world: World, unit: LiteActor, cell: int) -> bool:
     """Have friends leave a cell: sideways if they can, else by changing places."""
     blockers = world.occupants[cell]
     if not blockers or not all(_gives_way(other, unit, world.tick) for other in blockers):

@@ -1,19 +1,173 @@
-"""Turning orders into tasks and settings."""
+"""Checks orders, and turns them into tasks and settings. No refusal depends on what the side cannot see."""
 
-from decision_ra.engines.lite import production
-from decision_ra.engines.lite.actor import Actor, Task
-from decision_ra.engines.lite.checks import PRODUCTION_ORDERS, actor_refusal, actors_of, refusal, target_of
-from decision_ra.engines.lite.construction import place
+from decision_ra.engines.lite import figures, production
 from decision_ra.engines.lite.grid import HEIGHT, WIDTH, index, squared
-from decision_ra.engines.lite.kinds import KINDS
-from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.kinds import KINDS, Kind
+from decision_ra.engines.lite.production import can_deploy, place, sites
+from decision_ra.engines.lite.rulebook import NO_SUPPORT_POWERS, abilities, rules
+from decision_ra.engines.lite.state import LiteActor, LiteSide, Task
 from decision_ra.engines.lite.tasks import break_off
 from decision_ra.engines.lite.upkeep import show_condition
 from decision_ra.engines.lite.world import World
-from decision_ra.game.order import Order
+from decision_ra.game.order import Order, OrderKind
+from decision_ra.game.rules import Ability
+
+PRODUCTION_ORDERS = ("produce", "cancel", "place")
+_MOST_TASKS = 32
+_NEED_A_CELL = ("move", "attack_move", "rally", "place")
+_NEED_AN_ABILITY: dict[OrderKind, tuple[Ability, str]] = {
+    "deploy": ("deploy", "only an MCV can deploy"),
+    "harvest": ("harvest", "only an ore truck can harvest"),
+    "capture": ("capture", "only an engineer can capture"),
+    "sell": ("sell", "only buildings can be sold"),
+    "repair": ("repair", "only buildings and vehicles can be repaired"),
+    "rally": ("rally", "only buildings that turn out units have a rally point"),
+    "power_down": ("power_down", "only a radar dome or a Tesla coil can be powered down"),
+}
 
 
-def carry_out(world: World, side: Side, order: Order) -> None:
+def refusal(world: World, side: LiteSide, order: Order) -> str | None:
+    """Why none of the order's actors can carry it out, or None."""
+    if order.kind == "support_power":
+        return NO_SUPPORT_POWERS
+    if order.cell is None and order.kind in _NEED_A_CELL:
+        return "it needs a cell"
+    if order.cell and not (0 <= order.cell[0] < WIDTH and 0 <= order.cell[1] < HEIGHT):
+        return "that cell is outside the map"
+    if order.kind in PRODUCTION_ORDERS:
+        return _production_refusal(world, side, order)
+    if order.kind == "stance" and order.stance is None:
+        return "it needs a stance"
+    reasons = [actor_refusal(world, actor, order) for actor in actors_of(side, order)]
+    if not reasons:
+        return "you have no such unit or building"
+    return reasons[0] if all(reasons) else None
+
+
+def trimmed(side: LiteSide, order: Order) -> Order:
+    """An accepted order without the ids and numbers that can have no effect, fit to be kept in a replay."""
+    target = target_of(side, order)
+    return order.model_copy(
+        update={
+            "actors": tuple(actor.id for actor in actors_of(side, order)),
+            "target": target and target.id,
+            "item": order.item if order.kind in PRODUCTION_ORDERS else None,
+            "count": min(max(order.count, 1), figures.QUEUE_LIMIT),
+            "source": None,
+        }
+    )
+
+
+def actors_of(side: LiteSide, order: Order) -> list[LiteActor]:
+    return [actor for actor in map(side.own, dict.fromkeys(order.actors)) if actor]
+
+
+def target_of(side: LiteSide, order: Order) -> LiteActor | None:
+    """One's own actor, an enemy in sight, or a remembered building."""
+    if order.target is None:
+        return None
+    if order.kind not in ("attack", "capture"):
+        return side.own(order.target)
+    last_seen = side.memory.get(order.target)
+    return (
+        last_seen.actor
+        if last_seen and (last_seen.actor.kind.footprint or order.target in side.seen)
+        else None
+    )
+
+
+def actor_refusal(world: World, actor: LiteActor, order: Order) -> str | None:
+    kind = actor.kind
+    if actor.state == "selling":
+        return "it is being sold"
+    if order.queued and len(actor.tasks) >= _MOST_TASKS:
+        return f"no more than {_MOST_TASKS} orders can be queued"
+    if order.kind in _NEED_AN_ABILITY:
+        ability, reason = _NEED_AN_ABILITY[order.kind]
+        if ability not in abilities(kind):
+            return reason
+    if order.kind in ("move", "attack_move", "guard", "enter") and kind.footprint:
+        return "buildings cannot move"
+    if order.kind in ("attack", "stance") and not kind.guns:
+        return "it has no weapon"
+    if order.kind in ("attack", "capture", "guard", "enter"):
+        return _target_refusal(world, actor, order)
+    return _state_refusal(world, actor, order)
+
+
+def _target_refusal(world: World, actor: LiteActor, order: Order) -> str | None:
+    target = target_of(actor.side, order)
+    if target is None:
+        hostile = order.kind in ("attack", "capture")
+        return "no such enemy is in sight" if hostile else "the target must be one of your own"
+    if order.kind == "attack":
+        return _attack_refusal(world, actor, target)
+    if order.kind == "capture" and target.kind.category != "building":
+        return "only buildings can be captured, and no defences"
+    if order.kind == "guard" and target is actor:
+        return "it cannot guard itself"
+    if order.kind != "enter":
+        return None
+    if target.kind.id != ("apc" if actor.kind.on_foot else "fix"):
+        return "infantry can enter an APC, and vehicles a service depot"
+    return "the transport is full" if len(target.passengers) == figures.APC_SEATS else None
+
+
+def _attack_refusal(world: World, actor: LiteActor, target: LiteActor) -> str | None:
+    gun = actor.kind.gun_for[target.kind.on_foot]
+    if gun is None:
+        return "its weapon cannot hit that target"
+    if actor.offline:
+        return "it has no power"
+    if (
+        actor.kind.footprint
+        and squared(actor.point, target.nearest_point(actor.point, world.tick)) > gun.range**2
+    ):
+        return "that target is out of its range"
+    return None
+
+
+def _state_refusal(world: World, actor: LiteActor, order: Order) -> str | None:
+    if order.kind == "deploy" and not order.queued and not can_deploy(world, actor):
+        return "there is no room to deploy here: it needs 3x4 cells of clear ground"
+    if order.kind == "unload" and not (actor.passengers or (order.queued and actor.kind.id == "apc")):
+        return "it carries no passengers"
+    if order.kind == "repair" and order.on:
+        if actor.health == actor.kind.health:
+            return "it is not damaged"
+        if not actor.kind.footprint and not actor.side.owned["fix"]:
+            return "vehicles are repaired at a service depot, and you have none"
+    return None
+
+
+def _production_refusal(world: World, side: LiteSide, order: Order) -> str | None:
+    kind = KINDS.get(order.item or "")
+    if kind is None or kind.queue is None:
+        return rules().absent_items.get((order.item or "").lower(), "there is no such item to build")
+    if order.count < 1:
+        return "the count must be at least 1"
+    jobs = side.queues[kind.queue]
+    waiting = [earlier.kind for earlier in side.orders if earlier.item == kind.id]
+    if order.kind == "produce":
+        full = len(jobs) >= figures.QUEUE_LIMIT
+        return f"the queue is full at {figures.QUEUE_LIMIT} items" if full else _missing(side, kind)
+    if order.kind == "cancel":
+        queued = "produce" in waiting or any(job.kind is kind for job in jobs)
+        return None if queued else "it is not in production"
+    if not (kind.footprint and jobs and jobs[0].kind is kind and jobs[0].ready) or "place" in waiting:
+        return "it is not ready to be placed"
+    if not (order.cell and sites(world, side, kind) >> index(order.cell) & 1):
+        return "it cannot be placed there: it needs clear ground near your buildings and construction yard"
+    return None
+
+
+def _missing(side: LiteSide, kind: Kind) -> str | None:
+    unmet = [need for need in kind.needs if not any(side.owned[option] for option in need)]
+    names = [" or ".join(KINDS[option].name for option in need) for need in unmet]
+    return f"it needs {' and '.join(names)}" if names else None
+
+
+def carry_out(world: World, side: LiteSide, order: Order) -> None:
     """It is checked again, since the orders before it may have changed things."""
     if refusal(world, side, order):
         return
@@ -25,7 +179,7 @@ def carry_out(world: World, side: Side, order: Order) -> None:
             _assign(world, actor, _task(actor, order), order.queued)
 
 
-def _produce(world: World, side: Side, order: Order) -> None:
+def _produce(world: World, side: LiteSide, order: Order) -> None:
     kind = KINDS[order.item or ""]
     if order.kind == "produce":
         production.enqueue(side, kind, order.count)
@@ -42,7 +196,7 @@ def _destination(order: Order) -> int:
     return index((min(max(x, 1), WIDTH - 2), min(max(y, 1), HEIGHT - 2)))
 
 
-def _adjust(world: World, actor: Actor, order: Order) -> bool:
+def _adjust(world: World, actor: LiteActor, order: Order) -> bool:
     """Apply an order that is a setting, which leaves the actor's tasks alone."""
     if order.kind == "stance" and order.stance:
         actor.stance, actor.target = order.stance, None
@@ -62,7 +216,7 @@ def _adjust(world: World, actor: Actor, order: Order) -> bool:
     return True
 
 
-def _task(actor: Actor, order: Order) -> Task | None:
+def _task(actor: LiteActor, order: Order) -> Task | None:
     target = target_of(actor.side, order)
     match order.kind:
         case "move" | "attack_move" | "harvest" | "deploy" | "unload" | "sell":
@@ -78,7 +232,7 @@ def _task(actor: Actor, order: Order) -> Task | None:
             return None
 
 
-def _assign(world: World, actor: Actor, task: Task | None, queued: bool) -> None:
+def _assign(world: World, actor: LiteActor, task: Task | None, queued: bool) -> None:
     """No task is a stop."""
     if task and actor.tasks == [task] and not queued:
         return

@@ -10,7 +10,7 @@ _FIELDS_KEPT = 48
 _LONGEST_DETOUR = 7
 
 
-class Field:
+class FlowField:
     """The way to a goal from every cell of a region."""
 
     def __init__(self, goal: int, region: int, hand: int) -> None:
@@ -72,22 +72,22 @@ class Field:
 
 
 class Routes:
-    """The ways over the ground as one side knows it, so that no path betrays an unseen building."""
+    """The ways over the ground as one side knows it, so that no path reveals an unseen building."""
 
     def __init__(self, ground: int, hand: int) -> None:
         self.ground = ground
         self._hand = hand
         self._regions: list[int] = []
-        self._fields: dict[tuple[int, int], Field] = {}
+        self._fields: dict[tuple[int, int], FlowField] = {}
 
-    def field(self, cell: int, goal: int) -> Field:
+    def field(self, cell: int, goal: int) -> FlowField:
         """`goal` is a rectangle of cells."""
         key = (goal, self._region_number(cell))
         field = self._fields.get(key)
         if field is None:
             if len(self._fields) == _FIELDS_KEPT:
                 del self._fields[next(iter(self._fields))]
-            field = self._fields[key] = Field(goal, self._regions[key[1]], self._hand)
+            field = self._fields[key] = FlowField(goal, self._regions[key[1]], self._hand)
         return field
 
     def closest(self, cell: int, wanted: int, near: Point) -> int | None:

@@ -28,7 +28,7 @@ GRAINS_PER_CELL = 16
 FULL_TURN = 1024
 """Facings run clockwise from north."""
 
-Event = tuple[Any, ...]
+ReplayEvent = tuple[Any, ...]
 """A name and its values. docs/lite.md lists them."""
 
 
@@ -89,7 +89,7 @@ class ReplayWriter:
         opening = {"schema_version": SCHEMA_VERSION, "format": FORMAT, "header": header.model_dump()}
         self._stream.write(orjson.dumps(opening)[:-1] + b',"records":[\n')
 
-    def add(self, tick: int, events: list[Event]) -> None:
+    def add(self, tick: int, events: list[ReplayEvent]) -> None:
         self._lines.append(orjson.dumps((tick, events)) + b",\n")
         if len(self._lines) >= 500:
             self._flush()
@@ -119,13 +119,13 @@ def read_header(path: Path) -> Header:
         if opening["format"] != FORMAT:
             raise ValueError("it is of another format")
         if opening["schema_version"] > SCHEMA_VERSION:
-            raise ArenaError(f"{path} was written by a newer decision-ra. Upgrade to read it.")
+            raise ArenaError(f"{path} was written by a newer decision-ra.", hint="Upgrade to read it.")
         return Header.model_validate(opening["header"])
     except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as fault:
         raise damaged(path, fault) from fault
 
 
-def read_records(path: Path) -> Iterator[tuple[int, list[Event]]]:
+def read_records(path: Path) -> Iterator[tuple[int, list[ReplayEvent]]]:
     """Each tick at which something happened, with its events. The last event is `end`."""
     try:
         with gzip.open(path) as stream:
@@ -142,4 +142,4 @@ def read_records(path: Path) -> Iterator[tuple[int, list[Event]]]:
 
 def damaged(path: Path, fault: Exception) -> ArenaError:
     cause = str(fault).partition("\n")[0]
-    return ArenaError(f"{path} cannot be read as a lite replay ({cause}). Restore it from a copy.")
+    return ArenaError(f"{path} cannot be read as a lite replay ({cause}).", hint="Restore it from a copy.")

@@ -3,11 +3,10 @@
 from functools import lru_cache
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor, TaskKind
 from decision_ra.engines.lite.grid import cells_of, coordinates
 from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.engines.lite.production import build_ticks
-from decision_ra.engines.lite.side import Glimpse, Job, Side
+from decision_ra.engines.lite.state import Job, LastSeen, LiteActor, LiteSide, TaskKind
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import Activity, Event, Observation, OwnActor, Queue, QueueItem, Sighting
 from decision_ra.game.standing import Stats
@@ -21,37 +20,37 @@ _ACTIVITIES: dict[TaskKind, Activity] = {
 }
 
 
-def observation(side: Side, tick: int) -> Observation:
-    """Hands over the side's news, and changes nothing that the game depends on."""
+def observation(side: LiteSide, tick: int) -> Observation:
+    """Hands over the side's events, and changes nothing that the game depends on."""
     events = tuple(
         Event(kind=kind, tick=when, actor=actor, type=type_, cell=coordinates(cell))
-        for kind, when, actor, type_, cell in side.news
+        for kind, when, actor, type_, cell in side.events
     )
-    side.news.clear()
+    side.events.clear()
     side.reported_hit.clear()
     actors = side.units | side.buildings
     return Observation(
         tick=tick,
-        credits=side.purse.credits,
-        earned=side.purse.earned,
-        stored=side.purse.stored,
-        storage=side.purse.storage,
+        credits=side.funds.credits,
+        earned=side.funds.earned,
+        stored=side.funds.stored,
+        storage=side.funds.storage,
         power_provided=side.power_provided,
         power_drained=side.power_drained,
         own=tuple(_own(actors[actor_id]) for actor_id in sorted(actors)),
-        others=tuple(_sighting(side, glimpse, tick) for glimpse in side.memory.values()),
+        others=tuple(_sighting(side, last_seen, tick) for last_seen in side.memory.values()),
         queues=_queues(side),
         ore=_ore(side.known_ore),
         events=events,
     )
 
 
-def stats(side: Side) -> Stats:
+def stats(side: LiteSide) -> Stats:
     units = [rider.kind for unit in side.units.values() for rider in (unit, *unit.passengers)]
     buildings_value = sum(building.kind.cost for building in side.buildings.values())
     return Stats(
-        credits=side.purse.credits,
-        earned=side.purse.earned,
+        credits=side.funds.credits,
+        earned=side.funds.earned,
         assets_value=buildings_value + sum(kind.cost for kind in units),
         army_value=sum(kind.cost for kind in units if kind.id not in ("harv", "mcv")),
         units=len(units),
@@ -63,7 +62,7 @@ def stats(side: Side) -> Stats:
     )
 
 
-def _own(actor: Actor) -> OwnActor:
+def _own(actor: LiteActor) -> OwnActor:
     activity: Activity = "attacking" if actor.target else "idle"
     destination = actor.rally
     if actor.tasks:
@@ -82,8 +81,8 @@ def _own(actor: Actor) -> OwnActor:
     )
 
 
-def _sighting(side: Side, glimpse: Glimpse, now: int) -> Sighting:
-    actor, cell, health, tick = glimpse
+def _sighting(side: LiteSide, last_seen: LastSeen, now: int) -> Sighting:
+    actor, cell, health, tick = last_seen
     if actor.id in side.seen and actor.mask & side.visible:
         cell, health, tick = actor.cell, actor.health, now
     return Sighting(
@@ -96,7 +95,7 @@ def _sighting(side: Side, glimpse: Glimpse, now: int) -> Sighting:
     )
 
 
-def _queues(side: Side) -> tuple[Queue, ...]:
+def _queues(side: LiteSide) -> tuple[Queue, ...]:
     queues = (
         Queue(
             name=name,
@@ -109,7 +108,7 @@ def _queues(side: Side) -> tuple[Queue, ...]:
     return tuple(queue for queue in queues if queue.name in producing)
 
 
-def _queue_item(side: Side, job: Job) -> QueueItem:
+def _queue_item(side: LiteSide, job: Job) -> QueueItem:
     ticks = job.ticks or build_ticks(side, job.kind)
     return QueueItem(
         item=job.kind.id,

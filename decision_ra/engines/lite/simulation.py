@@ -1,13 +1,13 @@
 """The clock: what happens in a tick, and in which order."""
 
 from decision_ra.engines.lite import figures, production
-from decision_ra.engines.lite.cpu.strategist import Strategist
+from decision_ra.engines.lite.cpu.player import CpuPlayer
 from decision_ra.engines.lite.damage import land_shots
-from decision_ra.engines.lite.maps import load_land
+from decision_ra.engines.lite.maps import load_map
 from decision_ra.engines.lite.orders import carry_out
-from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.state import LiteSide
 from decision_ra.engines.lite.tasks import act
-from decision_ra.engines.lite.upkeep import MEND_TICKS, mend, take_stock
+from decision_ra.engines.lite.upkeep import REPAIR_TICKS, repair_and_heal, update_base
 from decision_ra.engines.lite.vision import LOOK_TICKS, look
 from decision_ra.engines.lite.world import World
 from decision_ra.game.setup import GameSetup
@@ -16,9 +16,9 @@ from decision_ra.system.text import digest
 
 class Simulation:
     def __init__(self, setup: GameSetup) -> None:
-        self.world = world = World(load_land(setup.map), setup.seed)
-        self.strategists = {
-            slot: Strategist(world, world.sides[slot], side.cpu)
+        self.world = world = World(load_map(setup.map), setup.seed)
+        self.cpus = {
+            slot: CpuPlayer(world, world.sides[slot], side.cpu)
             for slot, side in setup.sides.items()
             if side.cpu
         }
@@ -33,7 +33,7 @@ class Simulation:
             self._give_orders(side)
         for side in sides:
             production.work(world, side)
-            for actor in side.agenda.pop(tick, ()):
+            for actor in side.schedule.pop(tick, ()):
                 if actor.wakes == tick:
                     act(world, actor)
         if tick in world.impacts:
@@ -51,26 +51,26 @@ class Simulation:
             state += (
                 [(a.id, a.kind.id, a.point, a.health, a.wakes, a.bales, len(a.tasks)) for a in actors],
                 [[(job.kind.id, job.done) for job in jobs] for jobs in side.queues.values()],
-                (side.purse.cash, side.purse.stored, side.purse.earned, sorted(side.tally.items())),
+                (side.funds.cash, side.funds.stored, side.funds.earned, sorted(side.tally.items())),
             )
         return digest(repr(state))
 
-    def _give_orders(self, side: Side) -> None:
-        strategist = self.strategists.get(side.slot)
-        if strategist and strategist.thinks_at == self.world.tick:
-            strategist.think()
+    def _give_orders(self, side: LiteSide) -> None:
+        cpu = self.cpus.get(side.slot)
+        if cpu and cpu.thinks_at == self.world.tick:
+            cpu.think()
         if side.orders:
             orders, side.orders = side.orders, []
             for order in orders:
                 carry_out(self.world, side, order)
 
-    def _tidy_up(self, side: Side) -> None:
+    def _tidy_up(self, side: LiteSide) -> None:
         world = self.world
-        if not world.tick % MEND_TICKS:
-            mend(world, side)
+        if not world.tick % REPAIR_TICKS:
+            repair_and_heal(world, side)
         if side.base_changed:
-            take_stock(world, side)
+            update_base(world, side)
         if world.tick % LOOK_TICKS == 1:
             look(world, side)
             if side.base_changed:
-                take_stock(world, side)
+                update_base(world, side)

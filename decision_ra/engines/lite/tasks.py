@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor, Task, TaskKind
 from decision_ra.engines.lite.combat import fight, hunt
-from decision_ra.engines.lite.construction import deploy
 from decision_ra.engines.lite.grid import WIDTH, grown
 from decision_ra.engines.lite.harvest import door, harvest
 from decision_ra.engines.lite.movement import approach
+from decision_ra.engines.lite.production import deploy
+from decision_ra.engines.lite.state import LiteActor, Task, TaskKind
 from decision_ra.engines.lite.upkeep import repair, sell_value
 from decision_ra.engines.lite.world import World
 
@@ -18,7 +18,7 @@ _UNLOAD_TICKS = 8
 _CELLS_AROUND = 9
 
 
-def act(world: World, actor: Actor) -> None:
+def act(world: World, actor: LiteActor) -> None:
     actor.wakes = 0
     if not actor.tasks:
         delay = fight(world, actor)
@@ -30,7 +30,7 @@ def act(world: World, actor: Actor) -> None:
         world.wake(actor, delay)
 
 
-def break_off(world: World, actor: Actor) -> None:
+def break_off(world: World, actor: LiteActor) -> None:
     """Forget all that belonged to the task just ended."""
     actor.target = actor.refinery = None
     actor.patch = actor.waits = 0
@@ -39,21 +39,21 @@ def break_off(world: World, actor: Actor) -> None:
         world.show(actor, "")
 
 
-def _move(world: World, unit: Actor, task: Task) -> int:
+def _move(world: World, unit: LiteActor, task: Task) -> int:
     if unit.kind.aim:
         fight(world, unit, on_the_move=True)
     return approach(world, unit, 1 << task.cell)
 
 
-def _attack_move(world: World, unit: Actor, task: Task) -> int:
+def _attack_move(world: World, unit: LiteActor, task: Task) -> int:
     return fight(world, unit, assault=True) or approach(world, unit, 1 << task.cell)
 
 
-def _attack(world: World, actor: Actor, task: Task) -> int:
+def _attack(world: World, actor: LiteActor, task: Task) -> int:
     return hunt(world, actor, task.target) if task.target else DONE
 
 
-def _guard(world: World, unit: Actor, task: Task) -> int:
+def _guard(world: World, unit: LiteActor, task: Task) -> int:
     ward = task.target
     if ward is None or unit.side.own(ward.id) is None:
         return DONE
@@ -64,14 +64,14 @@ def _guard(world: World, unit: Actor, task: Task) -> int:
     return approach(world, unit, ward.body) or _POLL_TICKS
 
 
-def _harvest(world: World, truck: Actor, task: Task) -> int:
+def _harvest(world: World, truck: LiteActor, task: Task) -> int:
     if task.cell:
         truck.patch = task.cell
         truck.tasks[0] = Task("harvest")
     return harvest(world, truck)
 
 
-def _deploy(world: World, mcv: Actor, _: Task) -> int:
+def _deploy(world: World, mcv: LiteActor, _: Task) -> int:
     if mcv.state != "deploying":
         world.show(mcv, "deploying")
         return figures.DEPLOY_TICKS
@@ -79,7 +79,7 @@ def _deploy(world: World, mcv: Actor, _: Task) -> int:
     return DONE
 
 
-def _capture(world: World, engineer: Actor, task: Task) -> int:
+def _capture(world: World, engineer: LiteActor, task: Task) -> int:
     building, side = task.target, engineer.side
     if building is None or building.id not in side.memory:
         return DONE
@@ -95,10 +95,10 @@ def _capture(world: World, engineer: Actor, task: Task) -> int:
     return DONE
 
 
-def _hand_over(world: World, building: Actor) -> None:
+def _hand_over(world: World, building: LiteActor) -> None:
     loser, winner = building.side, building.side.enemy
-    loser.tell("lost", world.tick, building)
-    winner.tell("captured", world.tick, building)
+    loser.add_event("lost", world.tick, building)
+    winner.add_event("captured", world.tick, building)
     winner.buildings[building.id] = loser.buildings.pop(building.id)
     winner.seen.pop(building.id, None)
     del winner.memory[building.id]
@@ -106,10 +106,10 @@ def _hand_over(world: World, building: Actor) -> None:
     building.repairing = building.powered_down = False
     building.rally = building.wakes = 0
     loser.base_changed = winner.base_changed = True
-    world.tape.append(("owner", building.id, winner.slot))
+    world.replay_events.append(("owner", building.id, winner.slot))
 
 
-def _board(world: World, soldier: Actor, task: Task) -> int:
+def _board(world: World, soldier: LiteActor, task: Task) -> int:
     transport = task.target
     if transport is None or not transport.alive or len(transport.passengers) == figures.APC_SEATS:
         return DONE
@@ -120,7 +120,7 @@ def _board(world: World, soldier: Actor, task: Task) -> int:
     return DONE
 
 
-def _unload(world: World, transport: Actor, _: Task) -> int:
+def _unload(world: World, transport: LiteActor, _: Task) -> int:
     if not transport.passengers:
         return DONE
     cell = world.room_near(transport.passengers[-1].kind, transport.side, transport.cell, _CELLS_AROUND)
@@ -130,7 +130,7 @@ def _unload(world: World, transport: Actor, _: Task) -> int:
     return _UNLOAD_TICKS
 
 
-def _service(world: World, vehicle: Actor, task: Task) -> int:
+def _service(world: World, vehicle: LiteActor, task: Task) -> int:
     depot = task.target
     if depot is None or depot.id not in vehicle.side.buildings:
         return DONE
@@ -147,17 +147,17 @@ def _service(world: World, vehicle: Actor, task: Task) -> int:
     return ticks
 
 
-def _sell(world: World, building: Actor, _: Task) -> int:
+def _sell(world: World, building: LiteActor, _: Task) -> int:
     if building.state != "selling":
         world.show(building, "selling")
         return figures.SELL_TICKS
     whole_refund = sell_value(building) * figures.SELL_PERCENT // 100
-    building.side.purse.cash += whole_refund * building.health // building.kind.health
+    building.side.funds.cash += whole_refund * building.health // building.kind.health
     world.remove(building, "sold")
     return DONE
 
 
-_STEPS: dict[TaskKind, Callable[[World, Actor, Task], int]] = {
+_STEPS: dict[TaskKind, Callable[[World, LiteActor, Task], int]] = {
     "move": _move,
     "attack_move": _attack_move,
     "attack": _attack,

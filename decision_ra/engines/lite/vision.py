@@ -1,7 +1,6 @@
 """Shroud, fog and memory."""
 
-from decision_ra.engines.lite.actor import Actor
-from decision_ra.engines.lite.side import Glimpse, Side
+from decision_ra.engines.lite.state import LastSeen, LiteActor, LiteSide
 from decision_ra.engines.lite.world import World
 from decision_ra.game.observation import UNIT_MEMORY_TICKS
 
@@ -9,12 +8,12 @@ LOOK_TICKS = 8
 """A divisor of a turn's ticks, so that every briefing follows a fresh look."""
 
 
-def look(world: World, side: Side) -> None:
-    visible = side.lookout
+def look(world: World, side: LiteSide) -> None:
+    visible = side.building_sight
     for unit in side.units.values():
         visible |= unit.sight
     if visible != side.visible:
-        world.tape.append(("fog", side.slot, f"{visible ^ side.visible:x}"))
+        world.replay_events.append(("fog", side.slot, f"{visible ^ side.visible:x}"))
         side.visible = visible
         side.explored |= visible
     side.known_ore ^= (side.known_ore ^ world.ore.mask) & visible
@@ -27,17 +26,17 @@ def look(world: World, side: Side) -> None:
         _alert(world, side)
 
 
-def _remember(now: int, side: Side, seen: list[Actor]) -> None:
+def _remember(now: int, side: LiteSide, seen: list[LiteActor]) -> None:
     memory = side.memory
-    strangers = [actor for actor in seen if actor.id not in memory]
+    new = [actor for actor in seen if actor.id not in memory]
     # By place, since the order of their ids would tell which was made first.
-    for actor in sorted(strangers, key=lambda actor: (actor.point[1], actor.point[0] * side.hand)):
-        memory[actor.id] = Glimpse(actor, actor.cell, actor.health, now)
+    for actor in sorted(new, key=lambda actor: (actor.point[1], actor.point[0] * side.hand)):
+        memory[actor.id] = LastSeen(actor, actor.cell, actor.health, now)
         side.base_changed |= bool(actor.kind.footprint)
     side.seen = {actor.id: actor for actor in seen}
     harmless = threats = 0
     for actor in seen:
-        memory[actor.id] = Glimpse(actor, actor.cell, actor.health, now)
+        memory[actor.id] = LastSeen(actor, actor.cell, actor.health, now)
         if actor.kind.category == "building":
             harmless |= actor.mask
         else:
@@ -45,7 +44,7 @@ def _remember(now: int, side: Side, seen: list[Actor]) -> None:
     side.threats, side.foes = threats, threats | harmless
 
 
-def _forget(now: int, side: Side) -> None:
+def _forget(now: int, side: LiteSide) -> None:
     stale = [
         actor
         for actor, _, _, tick in side.memory.values()
@@ -59,7 +58,7 @@ def _forget(now: int, side: Side) -> None:
         side.base_changed |= bool(actor.kind.footprint)
 
 
-def _alert(world: World, side: Side) -> None:
+def _alert(world: World, side: LiteSide) -> None:
     """Wake the sleepers that may have something to shoot at."""
     for actor in (*side.units.values(), *side.buildings.values()):
         if not actor.wakes and actor.watch & (

@@ -1,15 +1,14 @@
-"""The state of a game, and the bookkeeping of who stands where."""
+"""The state of a game: the ore on the ground, and who stands where."""
 
+from random import Random
 from typing import Literal, NamedTuple
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.actor import Actor, Task
-from decision_ra.engines.lite.grid import AREA, HALF_CELL, WIDTH, Point, disc, mask_of, middle
+from decision_ra.engines.lite.grid import AREA, HALF_CELL, WIDTH, Point, coordinates, disc, mask_of, middle
 from decision_ra.engines.lite.kinds import KINDS, Gun, Kind
-from decision_ra.engines.lite.maps import Land
-from decision_ra.engines.lite.ore import Ore
-from decision_ra.engines.lite.replay import FULL_TURN, GRAINS_PER_CELL, Event, State
-from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.maps import LiteMap, mirrored
+from decision_ra.engines.lite.replay import FULL_TURN, GRAINS_PER_CELL, ReplayEvent, State
+from decision_ra.engines.lite.state import LiteActor, LiteSide, Task
 from decision_ra.game.base import SLOTS, STEPS_PER_CELL
 
 GRAIN = STEPS_PER_CELL // GRAINS_PER_CELL
@@ -19,60 +18,91 @@ _WATCH_MARGIN = 1536
 _MARGIN_CELLS = 5 * WIDTH  # So that a blast at the southern edge needs no bounds check.
 
 
+class OreLayer:
+    def __init__(self, lite_map: LiteMap, seed: int, replay_events: list[ReplayEvent]) -> None:
+        self.bales = dict(lite_map.bales)
+        self.mask = mask_of(self.bales)
+        self._map = lite_map
+        self._replay_events = replay_events
+        self._random = Random(f"{seed} ore")
+
+    def take(self, cell: int) -> int:
+        """Remove one bale, and return its worth."""
+        self._set(cell, self.bales[cell] - 1)
+        return figures.BALE_VALUE[self._sort(cell)]
+
+    def grow(self) -> None:
+        """Where a bale falls never depends on other cells, which would reveal mining out of sight."""
+        for field in self._map.fields:
+            western = field[self._random.getrandbits(24) % len(field)]
+            for cell in (western, mirrored(western)):
+                if self.bales[cell] < figures.MOST_BALES[self._sort(cell)]:
+                    self._set(cell, self.bales[cell] + 1)
+
+    def _sort(self, cell: int) -> str:
+        return "gems" if cell in self._map.gems else "ore"
+
+    def _set(self, cell: int, bales: int) -> None:
+        if not bales or not self.bales[cell]:
+            self.mask ^= 1 << cell
+        self.bales[cell] = bales
+        self._replay_events.append(("ore", *coordinates(cell), bales))
+
+
 class Impact(NamedTuple):
     gun: Gun
-    shooter: Actor
-    side: Side
+    shooter: LiteActor
+    side: LiteSide
     point: Point
-    target: Actor | None
+    target: LiteActor | None
 
 
 class World:
-    def __init__(self, land: Land, seed: int) -> None:
-        self.land = land
+    def __init__(self, lite_map: LiteMap, seed: int) -> None:
+        self.map = lite_map
         self.seed = seed
         self.tick = 0
-        self.tape: list[Event] = []
+        self.replay_events: list[ReplayEvent] = []
         """What there is to draw of the present tick."""
-        self.ore = Ore(land, seed, self.tape)
-        self.ground = land.passable
+        self.ore = OreLayer(lite_map, seed, self.replay_events)
+        self.ground = lite_map.passable
         """The cells that neither terrain nor a building blocks."""
-        self.occupants: list[list[Actor]] = [[] for _ in range(AREA + _MARGIN_CELLS)]
-        self.plots: dict[int, Actor] = {}
+        self.occupants: list[list[LiteActor]] = [[] for _ in range(AREA + _MARGIN_CELLS)]
+        self.plots: dict[int, LiteActor] = {}
         self.impacts: dict[int, list[Impact]] = {}
-        self.sides = {slot: Side(slot, land, seed) for slot in SLOTS}
+        self.sides = {slot: LiteSide(slot, lite_map, seed) for slot in SLOTS}
         west, east = self.sides.values()
         west.enemy, east.enemy = east, west
         self.turn_orders = ((west, east), (east, west))
         for side in (west, east):
-            self.add_unit(side, KINDS["mcv"], land.starts[side.slot])
+            self.add_unit(side, KINDS["mcv"], lite_map.starts[side.slot])
 
-    def in_turn(self) -> tuple[Side, Side]:
+    def in_turn(self) -> tuple[LiteSide, LiteSide]:
         """A coin, tossed anew each tick, decides who gets a cell that both want."""
         mixed = (self.tick + self.seed * 7919) * 0x9E3779B1 & 0xFFFFFFFF
         return self.turn_orders[mixed.bit_count() & 1]
 
-    def wake(self, actor: Actor, delay: int = 1) -> None:
+    def wake(self, actor: LiteActor, delay: int = 1) -> None:
         """Have it act after `delay`, or when it has finished its step. This replaces any other call."""
         tick = max(self.tick + delay, actor.arrives)
         if actor.wakes != tick:
             actor.wakes = tick
-            actor.side.agenda.setdefault(tick, []).append(actor)
+            actor.side.schedule.setdefault(tick, []).append(actor)
 
-    def show(self, actor: Actor, state: State) -> None:
+    def show(self, actor: LiteActor, state: State) -> None:
         if actor.state != state:
             actor.state = state
-            self.tape.append(("state", actor.id, state))
+            self.replay_events.append(("state", actor.id, state))
 
-    def set_health(self, actor: Actor, health: int) -> None:
+    def set_health(self, actor: LiteActor, health: int) -> None:
         before = actor.percent
         actor.health = min(health, actor.kind.health)
         if actor.percent != before:
-            self.tape.append(("health", actor.id, actor.percent))
+            self.replay_events.append(("health", actor.id, actor.percent))
         if actor.kind.power > 0:
             actor.side.base_changed = True
 
-    def has_room(self, kind: Kind, side: Side, cell: int) -> bool:
+    def has_room(self, kind: Kind, side: LiteSide, cell: int) -> bool:
         others = self.occupants[cell]
         if others:
             shares = kind.on_foot and others[0].kind.on_foot and others[0].side is side
@@ -80,7 +110,7 @@ class World:
                 return False
         return bool(self.ground >> cell & 1)
 
-    def room_near(self, kind: Kind, side: Side, cell: int, within: int = AREA) -> int | None:
+    def room_near(self, kind: Kind, side: LiteSide, cell: int, within: int = AREA) -> int | None:
         """The nearest cell with room. The search may start inside buildings, but never enters one."""
         reached, known = [cell], {cell}
         for here in reached:
@@ -88,12 +118,12 @@ class World:
                 return here
             walled_in = not self.ground >> here & 1
             for there in (here + offset for offset in side.around if len(known) < within):
-                if there not in known and (self.land.passable if walled_in else self.ground) >> there & 1:
+                if there not in known and (self.map.passable if walled_in else self.ground) >> there & 1:
                     known.add(there)
                     reached.append(there)
         return None
 
-    def occupy(self, unit: Actor, cell: int) -> None:
+    def occupy(self, unit: LiteActor, cell: int) -> None:
         others, kind = self.occupants[cell], unit.kind
         unit.point = x, y = middle(cell)
         if kind.on_foot:
@@ -108,24 +138,24 @@ class World:
         if kind.range:
             unit.watch = disc(x, y, kind.range + _WATCH_MARGIN)
 
-    def add_unit(self, side: Side, kind: Kind, cell: int) -> Actor:
+    def add_unit(self, side: LiteSide, kind: Kind, cell: int) -> LiteActor:
         unit = self._create(side, kind)
         self.enter(unit, cell)
         if kind.id == "harv":
             unit.tasks.append(Task("harvest"))
         return unit
 
-    def enter(self, unit: Actor, cell: int) -> None:
+    def enter(self, unit: LiteActor, cell: int) -> None:
         """Put a new unit, or a passenger, on the ground."""
         unit.alive = True
         unit.side.units[unit.id] = unit
         self.occupy(unit, cell)
         self._announce(unit, unit.point)
         if unit.percent < 100:
-            self.tape.append(("health", unit.id, unit.percent))
+            self.replay_events.append(("health", unit.id, unit.percent))
         self.wake(unit)
 
-    def add_building(self, side: Side, kind: Kind, cell: int) -> Actor:
+    def add_building(self, side: LiteSide, kind: Kind, cell: int) -> LiteActor:
         building = self._create(side, kind)
         left, top = (value - HALF_CELL for value in middle(cell))
         width, height = kind.size
@@ -142,7 +172,7 @@ class World:
         self._announce(building, (left, top))
         return building
 
-    def remove(self, actor: Actor, cause: Literal["killed", "crushed", "sold", ""]) -> None:
+    def remove(self, actor: LiteActor, cause: Literal["killed", "crushed", "sold", ""]) -> None:
         side, kind = actor.side, actor.kind
         if kind.footprint:
             del side.buildings[actor.id]
@@ -160,15 +190,15 @@ class World:
         if side.enemy.seen.pop(actor.id, None):
             del side.enemy.memory[actor.id]
             side.enemy.base_changed |= bool(kind.footprint)
-        self.tape.append(("gone", actor.id, cause))
+        self.replay_events.append(("gone", actor.id, cause))
 
-    def _create(self, side: Side, kind: Kind) -> Actor:
+    def _create(self, side: LiteSide, kind: Kind) -> LiteActor:
         side.last_id += len(SLOTS)
         hunts = kind.id == "dog"
-        return Actor(
+        return LiteActor(
             side.last_id, kind, side, kind.health, SOUTH, SOUTH, "attack_anything" if hunts else "defend"
         )
 
-    def _announce(self, actor: Actor, point: Point) -> None:
+    def _announce(self, actor: LiteActor, point: Point) -> None:
         place = (point[0] // GRAIN, point[1] // GRAIN)
-        self.tape.append(("new", actor.id, actor.kind.id, actor.side.slot, *place, actor.facing))
+        self.replay_events.append(("new", actor.id, actor.kind.id, actor.side.slot, *place, actor.facing))

@@ -37,7 +37,6 @@ def load() -> Backend:
 
 
 class OpenRaBackend:
-    replay_name = "replay.orarep"
     default_map = "singles"
 
     def __init__(self, install: Install) -> None:

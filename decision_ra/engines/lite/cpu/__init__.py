@@ -1,1 +1,1 @@
-"""The engine's own player. It sees through fog and pays like any other."""
+"""The engine's own player. Fog hides things from it, and it pays, like any other player."""

@@ -1,11 +1,11 @@
-"""The four levels: one strategist, held back in different measure."""
+"""The four levels: the same player, with different handicaps."""
 
 from typing import NamedTuple
 
 from decision_ra.game.setup import CpuLevel
 
 
-class Level(NamedTuple):
+class Difficulty(NamedTuple):
     think_ticks: int
     plan: str
     """Buildings in the order wanted. Power plants and silos are added as needed."""
@@ -21,8 +21,8 @@ class Level(NamedTuple):
     repairs: bool
 
 
-LEVELS: dict[CpuLevel, Level] = {
-    "beginner": Level(
+LEVELS: dict[CpuLevel, Difficulty] = {
+    "beginner": Difficulty(
         think_ticks=200,
         plan="barr proc",
         towers="",
@@ -34,7 +34,7 @@ LEVELS: dict[CpuLevel, Level] = {
         first_attack_tick=12000,
         repairs=False,
     ),
-    "easy": Level(
+    "easy": Difficulty(
         think_ticks=120,
         plan="barr proc weap",
         towers="ftur",
@@ -46,7 +46,7 @@ LEVELS: dict[CpuLevel, Level] = {
         first_attack_tick=9000,
         repairs=False,
     ),
-    "medium": Level(
+    "medium": Difficulty(
         think_ticks=70,
         plan="barr proc proc weap fix",
         towers="ftur ftur",
@@ -58,7 +58,7 @@ LEVELS: dict[CpuLevel, Level] = {
         first_attack_tick=7500,
         repairs=True,
     ),
-    "normal": Level(
+    "normal": Difficulty(
         think_ticks=35,
         plan="barr proc proc weap fix proc dome barr stek weap",
         towers="ftur ftur tsla tsla",

@@ -20,7 +20,7 @@ DEFAULT_MAP = "fords"
 
 
 @dataclass(frozen=True, eq=False)
-class Land:
+class LiteMap:
     info: MapInfo
     public: GameMap
     scenery: tuple[str, ...]
@@ -39,9 +39,11 @@ def mirrored(cell: int) -> int:
 
 
 @cache
-def load_land(name: str) -> Land:
+def load_map(name: str) -> LiteMap:
     if name not in TITLES:
-        raise Refused(f"The lite engine has no map '{one_line(name, 40)}'. Choose from {', '.join(TITLES)}.")
+        raise Refused(
+            f"The lite engine has no map '{one_line(name, 40)}'.", hint=f"Choose from {', '.join(TITLES)}."
+        )
     rows = [half + half[::-1] for half in (files(__name__) / f"{name}.txt").read_text("ascii").split()]
     marks = "".join(rows)
 
@@ -52,7 +54,7 @@ def load_land(name: str) -> Land:
     scenery = tuple(row.translate(str.maketrans("ogS", "...")) for row in rows)
     bales = {cell: _bales(marks, cell) for cell in marked("og")}
     western_ore = mask_of(cell for cell in bales if cell < mirrored(cell))
-    return Land(
+    return LiteMap(
         info=MapInfo(name=name, title=TITLES[name], hash=digest(marks), width=WIDTH, height=HEIGHT),
         public=GameMap(
             name=TITLES[name],

@@ -1,28 +1,170 @@
-"""Explosions, smoke and fire. Each is drawn from its age alone, so it looks the same at any speed."""
+"""Explosions, smoke, fire and light. Each is drawn from its age alone, so it looks the same at any speed.
+
+A sprite's size is its radius in pixels, and an age runs from 0 to 1. Both are rounded to a few steps, so that
+each sprite is made once.
+"""
 
 import math
 from functools import lru_cache
 
+import numpy as np
 import pygame
 
-from decision_ra.engines.lite.painter.canvas import Canvas, Point
-from decision_ra.engines.lite.painter.particles import (
-    FIRELIGHT,
-    SOOT,
-    chance,
-    fireball,
-    glow,
-    puff,
-    shock_wave,
+from decision_ra.engines.lite.painter.canvas import (
+    Color,
+    FloatArray,
+    MapCanvas,
+    Point,
+    Sprite,
+    centred,
+    ease,
+    noise,
+    ramp,
+    trimmed,
 )
-from decision_ra.engines.lite.painter.pixels import Color, Sprite, trimmed
+
+_STEPS = 10
+_VARIANTS = 3
+_CACHED = 1024
+
+_HEAT = {
+    0.0: (44, 40, 38),
+    0.2: (84, 56, 42),
+    0.38: (206, 68, 20),
+    0.58: (255, 150, 30),
+    0.8: (255, 222, 110),
+    1.0: (255, 255, 232),
+}
+FIRELIGHT = (255, 140, 44)
+ARCLIGHT = (90, 160, 255)
+SOOT = (46, 44, 46)
+STEAM = (236, 238, 240)
+DUST = (190, 170, 130)
 
 _PUFFS, _PUFF_TICKS, _PLUME_PHASES = 4, 40, 8
 _FLICKER_TICKS = 36
 _SPARK_COLOR = (255, 214, 120)
 
 
-def explode(canvas: Canvas, place: Point, radius: float, age: float) -> None:
+def chance(first: float, second: float = 0) -> float:
+    """Between 0 and 1: as good as random to the eye, and the same in every film."""
+    return math.sin(first * 12.9898 + second * 78.233 + 1) * 43758.5453 % 1
+
+
+def fireball(radius: float, age: float, seed: float = 0) -> Sprite:
+    return _fireball(_rounded(radius), _step(age), int(chance(seed) * _VARIANTS))
+
+
+def puff(color: Color, radius: float, opacity: float) -> Sprite:
+    return _puff(color, _rounded(radius), _step(opacity))
+
+
+def glow(color: Color, radius: float, strength: float) -> Sprite:
+    """To be added to what is under it."""
+    return _glow(color, _rounded(radius), _step(strength))
+
+
+def flash(radius: float) -> Sprite:
+    return _flash(_rounded(radius))
+
+
+def shock_wave(radius: float, age: float) -> Sprite:
+    return _shock_wave(_rounded(radius), _step(age))
+
+
+def scorch(radius: float, depth: float, seed: float) -> Sprite:
+    return _scorch(_rounded(radius), depth, int(chance(seed) * _VARIANTS))
+
+
+def glint(length: float, age: float) -> Sprite:
+    return _glint(_rounded(length / 2), _step(math.sin(age * math.pi)))
+
+
+def _rounded(radius: float) -> int:
+    """To whole pixels, and more coarsely for large ones."""
+    grain = max(int(radius / 8), 1)
+    return max(round(radius / grain) * grain, 1)
+
+
+def _step(share: float) -> int:
+    return min(max(int(share * _STEPS), 0), _STEPS - 1)
+
+
+def _disc(radius: int) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """East, south and distance from the middle, in radii."""
+    offsets = np.arange(-radius, radius + 1, dtype=np.float32) / (radius + 0.5)
+    east, south = np.meshgrid(offsets, offsets)
+    return east, south, np.hypot(east, south)
+
+
+def _billows(radius: int, variant: int) -> FloatArray:
+    return noise(np.random.default_rng(variant), (2 * radius + 1,) * 2, max(radius / 2.2, 1), 3)
+
+
+def _plain(color: Color, brightness: FloatArray) -> FloatArray:
+    return brightness[..., None] * np.array(color, np.float32)
+
+
+@lru_cache(_CACHED)
+def _fireball(radius: int, step: int, variant: int) -> Sprite:
+    age = step / _STEPS
+    _, south, distance = _disc(radius)
+    billows = _billows(radius, variant)
+    reach = distance / (0.55 + 0.35 * math.sqrt(age)) + 0.2 * billows
+    heat = 1.16 - 1.15 * age - 0.6 * reach**2 - 0.26 * billows + 0.15 * age * south
+    opacity = ease(reach, 1.05, 0.8 - 0.5 * age) * ease(distance, 1, 0.85) * min(2.2 * (1 - age), 1)
+    return centred(ramp(heat, _HEAT), opacity)
+
+
+@lru_cache(_CACHED)
+def _puff(color: Color, radius: int, step: int) -> Sprite:
+    east, south, distance = _disc(radius)
+    billows = _billows(radius, radius)
+    opacity = ease(distance + 0.16 * billows, 0.98, 0.4) * ease(distance, 1, 0.85) * (step + 0.5) / _STEPS
+    return centred(_plain(color, 1 - 0.22 * (east + south) - 0.12 * billows), opacity)
+
+
+@lru_cache(_CACHED)
+def _glow(color: Color, radius: int, step: int) -> Sprite:
+    return centred(_plain(color, ease(_disc(radius)[2], 1, 0) ** 2 * (step + 0.5) / _STEPS))
+
+
+@lru_cache(_CACHED)
+def _flash(radius: int) -> Sprite:
+    east, south, distance = _disc(radius)
+    heat = 1.45 - distance * (1.55 + 0.3 * np.cos(6 * np.arctan2(south, east)))
+    return centred(ramp(0.5 + 0.6 * heat, _HEAT), ease(heat, 0.3, 0.6))
+
+
+@lru_cache(_CACHED)
+def _shock_wave(radius: int, step: int) -> Sprite:
+    age = (step + 1) / _STEPS
+    reach = _disc(radius)[2] / math.sqrt(age)
+    opacity = ease(reach, 0.7, 0.95) * ease(reach, 1, 0.95) * 0.45 * (1.05 - age)
+    return centred(_plain((255, 236, 200), np.ones_like(reach)), opacity)
+
+
+@lru_cache(_CACHED)
+def _scorch(radius: int, depth: float, variant: int) -> Sprite:
+    """Of burnt earth's colour, so that no number of them turns the ground black."""
+    (east, south, distance), billows = _disc(radius), _billows(radius, variant)
+    opacity = ease(distance + 0.3 * billows, 0.9, 0.3) * ease(distance, 1, 0.8) * depth
+    # A crater: the far side of its bowl and the near side of its rim face the sun.
+    reach = distance + 0.05 * billows
+    crater = (ease(reach, 0.36, 0.3) - 0.8 * ease(np.abs(reach - 0.4), 0.09, 0)) * (east + 0.6 * south)
+    grit = np.random.default_rng(variant).standard_normal(distance.shape, np.float32)
+    brightness = 0.8 + 0.4 * distance + 0.25 * billows + 0.12 * grit + 2.4 * depth * crater
+    return centred(_plain((72, 62, 46), brightness), opacity)
+
+
+@lru_cache(_CACHED)
+def _glint(radius: int, step: int) -> Sprite:
+    east, south, _ = _disc(radius)
+    opacity = ease(np.abs(south + 0.15 * east**2), 0.14, 0) * ease(np.abs(east), 1, 0) * 0.5 * step / _STEPS
+    return centred(_plain((200, 228, 240), np.ones_like(east)), opacity)
+
+
+def explode(canvas: MapCanvas, place: Point, radius: float, age: float) -> None:
     """`radius` is in cells. Outside an `age` of 0 to 1 there is nothing to see."""
     x, y = place
     if not (0 <= age < 1 and canvas.sees(x, y)):
@@ -37,7 +179,7 @@ def explode(canvas: Canvas, place: Point, radius: float, age: float) -> None:
         _throw_sparks(canvas, place, radius, age)
 
 
-def _throw_sparks(canvas: Canvas, place: Point, radius: float, age: float) -> None:
+def _throw_sparks(canvas: MapCanvas, place: Point, radius: float, age: float) -> None:
     x, y = place
     for spark in range(5):
         angle, speed = math.tau * chance(x + spark, y), radius * (2 + 1.5 * chance(y + spark, x))
@@ -47,7 +189,7 @@ def _throw_sparks(canvas: Canvas, place: Point, radius: float, age: float) -> No
 
 
 def plume(
-    canvas: Canvas,
+    canvas: MapCanvas,
     place: Point,
     tick: float,
     seed: float,
@@ -73,7 +215,7 @@ def _plume(color: Color, size: float, opacity: float, phase: int) -> Sprite:
     return trimmed(Sprite(sheet, -reach, -reach))
 
 
-def burn(canvas: Canvas, place: Point, tick: float, seed: float, size: float) -> None:
+def burn(canvas: MapCanvas, place: Point, tick: float, seed: float, size: float) -> None:
     x, y = place
     canvas.shine(glow(FIRELIGHT, 2.2 * size * canvas.scale, 0.3 + 0.15 * chance(tick // 6, seed)), x, y)
     for index in range(3):

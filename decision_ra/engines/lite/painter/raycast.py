@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from decision_ra.engines.lite.painter.canvas import Color, FloatArray, Sprite, blur, to_surface, trimmed
 from decision_ra.engines.lite.painter.models.solids import Model
-from decision_ra.engines.lite.painter.pixels import Color, Field, Sprite, blur, to_surface, trimmed
 
 TILT = 0.72
 """How far up the screen one cell of height is."""
@@ -33,9 +33,9 @@ _NOTHING = -1.0
 class Rendering:
     """A sprite that has yet to be given a side's colour."""
 
-    colors: Field
-    team: Field
-    opacity: Field
+    colors: FloatArray
+    team: FloatArray
+    opacity: FloatArray
     left: int
     top: int
 
@@ -60,21 +60,21 @@ class _Grid:
         self.xs = self._axis(self.left, self.width)
         self.ys = self._axis(self.top, self.height)
 
-    def _axis(self, start: int, pixels: int) -> Field:
+    def _axis(self, start: int, pixels: int) -> FloatArray:
         return (
             np.arange(pixels * self.samples, dtype=np.float32) + start * self.samples + 0.5
         ) / self.density
 
-    def window(self, places: Field) -> tuple[slice, slice]:
+    def window(self, places: FloatArray) -> tuple[slice, slice]:
         (left, top), (right, bottom) = places.min(axis=0), places.max(axis=0)
         return slice(*self.ys.searchsorted((top, bottom))), slice(*self.xs.searchsorted((left, right)))
 
-    def look_up(self, field: Field, x: Field, y: Field) -> Field:
+    def look_up(self, field: FloatArray, x: FloatArray, y: FloatArray) -> FloatArray:
         columns = ((x - self.xs[0]) * self.density + 0.5).astype(int).clip(0, len(self.xs) - 1)
         rows = ((y - self.ys[0]) * self.density + 0.5).astype(int).clip(0, len(self.ys) - 1)
         return np.asarray(field[rows, columns])
 
-    def shrink(self, layers: Field) -> Field:
+    def shrink(self, layers: FloatArray) -> FloatArray:
         """The mean of each pixel's samples."""
         rows = sum(
             (layers[offset :: self.samples] for offset in range(1, self.samples)), layers[:: self.samples]
@@ -113,13 +113,13 @@ def render(model: Model, scale: float, *, floor: float = 0, outline: float = 0.8
     return Rendering(paint[..., :3], paint[..., 3], pixels[..., 4], grid.left, grid.top)
 
 
-def _ribs(runs: Field, grid: _Grid, z: Field) -> Field:
+def _ribs(runs: FloatArray, grid: _Grid, z: FloatArray) -> FloatArray:
     """Ridges down the slope of a roof. `runs` is positive where they run south, and negative for east."""
     across = np.where(runs > 0, grid.xs, grid.ys[:, None] + TILT * z)
     return 0.09 * np.abs(runs) * np.sin(across * (math.tau / _RIB_CELLS))
 
 
-def _cast(model: Model, grid: _Grid, slant: Slant) -> tuple[Field, NDArray[np.intp]]:
+def _cast(model: Model, grid: _Grid, slant: Slant) -> tuple[FloatArray, NDArray[np.intp]]:
     """For each ray, the height at which it first meets the model, and the number of that face (from 1)."""
     heights = np.full((len(grid.ys), len(grid.xs)), _NOTHING, np.float32)
     faces = np.zeros(heights.shape, np.intp)
@@ -144,7 +144,7 @@ def _cast(model: Model, grid: _Grid, slant: Slant) -> tuple[Field, NDArray[np.in
     return heights, faces
 
 
-def _face_colors(model: Model) -> tuple[Field, Field]:
+def _face_colors(model: Model) -> tuple[FloatArray, FloatArray]:
     """Red, green, blue, team colour and the run of any ribs, by face: in the sun, and in shadow."""
     counts = [len(solid.normals) for solid in model]
     paints = 1.0 * np.repeat(
@@ -158,7 +158,7 @@ def _face_colors(model: Model) -> tuple[Field, Field]:
     sunny = 0.62 + 0.48 * np.where(facing > 0, facing, 0.4 * facing)
     shady = np.minimum(sunny, 0.64)
 
-    def under(light: Field) -> Field:
+    def under(light: FloatArray) -> FloatArray:
         return np.vstack([np.zeros(5), paints * np.where(glows, 1, light)[:, None]]).astype(np.float32)
 
     return under(sunny), under(shady)

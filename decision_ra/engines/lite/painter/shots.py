@@ -5,12 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from decision_ra.engines.lite.painter import particles
-from decision_ra.engines.lite.painter.canvas import Canvas, Point
-from decision_ra.engines.lite.painter.effects import explode
-from decision_ra.engines.lite.painter.particles import chance
-from decision_ra.engines.lite.painter.pixels import Color, Sprite
-from decision_ra.engines.lite.scene import Scene, Shot
+from decision_ra.engines.lite.painter import effects
+from decision_ra.engines.lite.painter.canvas import Color, MapCanvas, Point, Sprite
+from decision_ra.engines.lite.painter.effects import chance, explode
+from decision_ra.engines.lite.scenes import Scene, Shot
 
 # A frame of the usual video is five ticks, and anything briefer could fall between two.
 _FLASH_TICKS = 6
@@ -23,14 +21,16 @@ _COIL_HEIGHT = 1.0
 class _Flight:
     """One shot at one moment. Whatever it draws is left out where the viewer cannot see."""
 
-    def __init__(self, canvas: Canvas, shot: Shot, arms: "_Arms", tick: float, height: float) -> None:
-        self.canvas, self.shot, self.arms, self.tick = canvas, shot, arms, tick
+    def __init__(
+        self, canvas: MapCanvas, shot: Shot, style: "_ShotStyle", tick: float, height: float
+    ) -> None:
+        self.canvas, self.shot, self.style, self.tick = canvas, shot, style, tick
         self.age = tick - shot.fired
-        self.ticks = max(shot.lands - shot.fired, _FLASH_TICKS if arms.blast == 0 else 1)
+        self.ticks = max(shot.lands - shot.fired, _FLASH_TICKS if style.blast == 0 else 1)
         self.share = self.age / self.ticks
         self.seed = shot.fired + shot.start[0] + shot.start[1]
         self.length = max(math.dist(shot.start, shot.end), 0.01)
-        self._muzzle = min(arms.muzzle / self.length, 0.5)
+        self._muzzle = min(style.muzzle / self.length, 0.5)
         self._height = height
 
     def at(self, share: float) -> Point:
@@ -38,7 +38,7 @@ class _Flight:
         (x, y), (end_x, end_y) = self.shot.start, self.shot.end
         along = self._muzzle + (1 - self._muzzle) * share
         height = (
-            self._height * (1 - share) + 0.15 * share + self.arms.arc * self.length * 4 * share * (1 - share)
+            self._height * (1 - share) + 0.15 * share + self.style.arc * self.length * 4 * share * (1 - share)
         )
         return x + (end_x - x) * along, y + (end_y - y) * along - height
 
@@ -48,7 +48,7 @@ class _Flight:
 
     def shine(self, color: Color, radius: float, strength: float, share: float) -> None:
         if self.canvas.sees(*(place := self.at(share))):
-            self.canvas.shine(particles.glow(color, radius * self.canvas.scale, strength), *place)
+            self.canvas.shine(effects.glow(color, radius * self.canvas.scale, strength), *place)
 
     def stroke(self, color: Color, points: list[Point], width: float = 0) -> None:
         for ends in pairwise(points):
@@ -73,38 +73,38 @@ class _Flight:
 def _bullet(flight: _Flight) -> None:
     flight.streak((255, 226, 140), 0.5)
     if 1 <= flight.share < 3:
-        flight.put(particles.puff(particles.DUST, 0.12 * flight.share * flight.canvas.scale, 0.6), 1)
+        flight.put(effects.puff(effects.DUST, 0.12 * flight.share * flight.canvas.scale, 0.6), 1)
 
 
 def _shell(flight: _Flight) -> None:
     flight.streak((255, 170, 70), 1.3)
     flight.streak((255, 248, 210), 0.4, 0.11)
     if flight.share < 1:
-        flight.shine(particles.FIRELIGHT, 0.45, 0.7, flight.share)
+        flight.shine(effects.FIRELIGHT, 0.45, 0.7, flight.share)
 
 
 def _grenade(flight: _Flight) -> None:
     if flight.share < 1:
-        flight.put(particles.puff(particles.SOOT, 0.16 * flight.canvas.scale, 1), flight.share)
+        flight.put(effects.puff(effects.SOOT, 0.16 * flight.canvas.scale, 1), flight.share)
 
 
 def _rocket(flight: _Flight) -> None:
-    size, scale = flight.arms.blast, flight.canvas.scale
+    size, scale = flight.style.blast, flight.canvas.scale
     for share, age in flight.trail(0.18 + 0.14 * size):
         flight.put(
-            particles.puff(particles.STEAM, (0.1 + 0.12 * size) * (1 + age) * scale, 0.6 * (1 - age)), share
+            effects.puff(effects.STEAM, (0.1 + 0.12 * size) * (1 + age) * scale, 0.6 * (1 - age)), share
         )
     if flight.share < 1:
         tail = max(flight.share - 0.55 * size / flight.length, 0)
-        flight.shine(particles.FIRELIGHT, 0.7 * size, 0.9, tail)
-        flight.put(particles.flash(0.22 * size * scale), tail)
+        flight.shine(effects.FIRELIGHT, 0.7 * size, 0.9, tail)
+        flight.put(effects.flash(0.22 * size * scale), tail)
         flight.streak((250, 250, 245), 0.5 * size, 0.13 * size)
 
 
 def _flame(flight: _Flight) -> None:
     for share, age in flight.trail(0.3):
         radius = (0.2 + 0.35 * share) * flight.canvas.scale
-        flight.put(particles.fireball(radius, 0.1 + 0.9 * age, share), share)
+        flight.put(effects.fireball(radius, 0.1 + 0.9 * age, share), share)
 
 
 def _bolt(flight: _Flight) -> None:
@@ -113,7 +113,7 @@ def _bolt(flight: _Flight) -> None:
     count = math.ceil(flight.length * 2.2) + 1
     shares = [step / count for step in range(count + 1)]
     for share in shares[::2]:
-        flight.shine(particles.ARCLIGHT, 0.9, 0.4, share)
+        flight.shine(effects.ARCLIGHT, 0.9, 0.4, share)
     for strand, (color, width) in enumerate((((110, 170, 255), 0.0), ((240, 250, 255), 0.1))):
         seed = flight.seed + flight.age // 3 + 50 * strand
         points = []
@@ -126,7 +126,7 @@ def _bolt(flight: _Flight) -> None:
 
 
 @dataclass(frozen=True)
-class _Arms:
+class _ShotStyle:
     """Lengths are in cells."""
 
     draw: Callable[[_Flight], None]
@@ -136,35 +136,35 @@ class _Arms:
     blast: float = 0
 
 
-_ARMS = {
-    "bullet": _Arms(_bullet, muzzle=0.45, flash=0.2),
-    "shell": _Arms(_shell, muzzle=0.9, flash=0.45, blast=0.6),
-    "flak": _Arms(_shell, muzzle=0.5, flash=0.3, blast=0.35),
-    "grenade": _Arms(_grenade, arc=0.25, blast=0.55),
-    "missile": _Arms(_rocket, muzzle=0.35, flash=0.25, arc=0.06, blast=0.6),
-    "rocket": _Arms(_rocket, flash=0.5, arc=0.2, blast=1.4),
-    "flame": _Arms(_flame, muzzle=0.35, blast=0.6),
-    "tesla": _Arms(_bolt),
+_STYLES = {
+    "bullet": _ShotStyle(_bullet, muzzle=0.45, flash=0.2),
+    "shell": _ShotStyle(_shell, muzzle=0.9, flash=0.45, blast=0.6),
+    "flak": _ShotStyle(_shell, muzzle=0.5, flash=0.3, blast=0.35),
+    "grenade": _ShotStyle(_grenade, arc=0.25, blast=0.55),
+    "missile": _ShotStyle(_rocket, muzzle=0.35, flash=0.25, arc=0.06, blast=0.6),
+    "rocket": _ShotStyle(_rocket, flash=0.5, arc=0.2, blast=1.4),
+    "flame": _ShotStyle(_flame, muzzle=0.35, blast=0.6),
+    "tesla": _ShotStyle(_bolt),
 }
 
 
 def blast_radius(shot: Shot) -> float:
-    return _ARMS[shot.kind].blast if shot.kind in _ARMS else 0
+    return _STYLES[shot.kind].blast if shot.kind in _STYLES else 0
 
 
-def draw_shots(canvas: Canvas, scene: Scene) -> None:
+def draw_shots(canvas: MapCanvas, scene: Scene) -> None:
     towers = {(figure.x + 0.5, figure.y + 0.5) for figure in scene.figures if figure.type in ("tsla", "ftur")}
     for shot in scene.shots:
-        arms = _ARMS.get(shot.kind)
-        if arms is None or scene.tick - shot.lands > _TRAIL_TICKS + 20 * arms.blast:
+        style = _STYLES.get(shot.kind)
+        if style is None or scene.tick - shot.lands > _TRAIL_TICKS + 20 * style.blast:
             continue
         tower_height = _COIL_HEIGHT if shot.kind == "tesla" else 2 * _GUN_HEIGHT
         flight = _Flight(
-            canvas, shot, arms, scene.tick, tower_height if shot.start in towers else _GUN_HEIGHT
+            canvas, shot, style, scene.tick, tower_height if shot.start in towers else _GUN_HEIGHT
         )
-        arms.draw(flight)
-        if arms.flash and flight.age < _FLASH_TICKS:
-            flight.shine(particles.FIRELIGHT, 2.4 * arms.flash, 0.55, 0)
-            flight.put(particles.flash(arms.flash * canvas.scale), 0)
-        if arms.blast:
-            explode(canvas, shot.end, arms.blast, (scene.tick - shot.lands) / (16 + 20 * arms.blast))
+        style.draw(flight)
+        if style.flash and flight.age < _FLASH_TICKS:
+            flight.shine(effects.FIRELIGHT, 2.4 * style.flash, 0.55, 0)
+            flight.put(effects.flash(style.flash * canvas.scale), 0)
+        if style.blast:
+            explode(canvas, shot.end, style.blast, (scene.tick - shot.lands) / (16 + 20 * style.blast))

@@ -1,7 +1,6 @@
 """The buildings that make power, money and machines."""
 
 from decision_ra.engines.lite.painter.models import paints as p
-from decision_ra.engines.lite.painter.models.design import Design
 from decision_ra.engines.lite.painter.models.parts import (
     barrels,
     chimney,
@@ -12,7 +11,7 @@ from decision_ra.engines.lite.painter.models.parts import (
     paving,
     windows,
 )
-from decision_ra.engines.lite.painter.models.solids import Model, box, dome, drum, rod
+from decision_ra.engines.lite.painter.models.solids import Design, Model, box, dome, drum, rod
 
 
 def _construction_yard() -> Design:

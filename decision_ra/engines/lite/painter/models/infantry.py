@@ -1,8 +1,8 @@
 """Foot soldiers. All wear their side's colour, and differ by helmet and kit."""
 
 from decision_ra.engines.lite.painter.models import paints as p
-from decision_ra.engines.lite.painter.models.design import Design
 from decision_ra.engines.lite.painter.models.solids import (
+    Design,
     Model,
     Solid,
     ball,

@@ -1,9 +1,8 @@
 """Quarters, research and defences."""
 
 from decision_ra.engines.lite.painter.models import paints as p
-from decision_ra.engines.lite.painter.models.design import Design
 from decision_ra.engines.lite.painter.models.parts import doorway, gabled, paving, windows
-from decision_ra.engines.lite.painter.models.solids import ball, box, dome, drum, rod
+from decision_ra.engines.lite.painter.models.solids import Design, ball, box, dome, drum, rod
 
 
 def _barracks() -> Design:

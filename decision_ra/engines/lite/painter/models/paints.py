@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from decision_ra.engines.lite.painter.pixels import Color
+from decision_ra.engines.lite.painter.canvas import Color
 
 
 class Paint(NamedTuple):

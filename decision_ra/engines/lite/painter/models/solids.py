@@ -1,14 +1,14 @@
-"""Convex solids. Lengths are in cells: x runs east, y south and z up."""
+"""Convex solids, and the designs made of them. Lengths are in cells: x runs east, y south and z up."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
 
+from decision_ra.engines.lite.painter.canvas import FloatArray
 from decision_ra.engines.lite.painter.models.paints import Paint
-from decision_ra.engines.lite.painter.pixels import Field
 
 Vector = tuple[float, float, float]
 
@@ -17,9 +17,9 @@ Vector = tuple[float, float, float]
 class Solid:
     """The points p for which `normals @ p <= reaches`. `corners` are those of a box around them."""
 
-    normals: Field
-    reaches: Field
-    corners: Field
+    normals: FloatArray
+    reaches: FloatArray
+    corners: FloatArray
     paint: Paint
 
 
@@ -127,6 +127,25 @@ def _standing(base: Vector, size: Vector, sides: Sequence[tuple[float, ...]], pa
     return Solid(planes[:, :3], planes[:, 3] + planes[:, :3] @ base, corners + base, paint)
 
 
-def _transformed(solid: Solid, matrix: Field, offset: Vector) -> Solid:
+def _transformed(solid: Solid, matrix: FloatArray, offset: Vector) -> Solid:
     normals = solid.normals @ np.linalg.inv(matrix)
     return Solid(normals, solid.reaches + normals @ offset, solid.corners @ matrix.T + offset, solid.paint)
+
+
+@dataclass(frozen=True)
+class Design:
+    """A unit's origin is its middle, and it faces north. A building's origin is its top-left corner."""
+
+    body: Model
+    turret: Model = field(default_factory=list)
+    """Turns about its own origin, which is put at `pivot`."""
+    pivot: tuple[float, float] = (0, 0)
+    spin: float = 0
+    """Degrees a tick, for a turret that turns by itself."""
+    strides: tuple[Model, ...] = ()
+    """The body at each step of a walk."""
+    spent: Model = field(default_factory=list)
+    """The body while it reloads."""
+    chimneys: tuple[Vector, ...] = ()
+    coil: Vector | None = None
+    """Glows while it has power."""

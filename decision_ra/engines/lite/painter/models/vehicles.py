@@ -1,8 +1,7 @@
 """Vehicles. They are a little larger than life, and each has one feature that shows at a glance."""
 
 from decision_ra.engines.lite.painter.models import paints as p
-from decision_ra.engines.lite.painter.models.design import Design
-from decision_ra.engines.lite.painter.models.solids import Model, ball, box, dome, drum, paired, rod
+from decision_ra.engines.lite.painter.models.solids import Design, Model, ball, box, dome, drum, paired, rod
 
 
 def _tracks(width: float, length: float, middle: float = 0) -> Model:

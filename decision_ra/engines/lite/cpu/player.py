@@ -1,14 +1,15 @@
-"""The cpu's army: it gathers, defends the base, and attacks in waves."""
+"""The engine's own player, and its army, which gathers, defends the base and attacks in waves."""
 
 from collections.abc import Iterator
 
-from decision_ra.engines.lite.actor import Actor, Task
-from decision_ra.engines.lite.cpu.levels import Level
+from decision_ra.engines.lite.cpu.economy import CpuEconomy
+from decision_ra.engines.lite.cpu.levels import LEVELS, Difficulty
 from decision_ra.engines.lite.grid import Point, coordinates, disc, middle, nearest, squared
-from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.state import LiteActor, LiteSide, Task
 from decision_ra.engines.lite.world import World
 from decision_ra.game.base import STEPS_PER_CELL
 from decision_ra.game.order import Order
+from decision_ra.game.setup import CpuLevel
 
 _HOME_RADIUS = 18 * STEPS_PER_CELL
 _CAMP_AHEAD = 11 * STEPS_PER_CELL
@@ -18,15 +19,29 @@ _STRIDE_CELLS = 14
 _REGROUP_TICKS = 450
 
 
-class General:
-    def __init__(self, world: World, side: Side, level: Level) -> None:
+class CpuPlayer:
+    def __init__(self, world: World, side: LiteSide, level: CpuLevel) -> None:
+        self._side = side
+        self._level = LEVELS[level]
+        self._economy = CpuEconomy(world, side, self._level)
+        self._army = CpuArmy(world, side, self._level)
+        self.thinks_at = 1
+
+    def think(self) -> None:
+        self._side.orders += [*self._economy.orders(), *self._army.orders()]
+        pause = self._level.think_ticks
+        self.thinks_at += pause * 3 // 4 + self._side.roll(pause // 2)
+
+
+class CpuArmy:
+    def __init__(self, world: World, side: LiteSide, level: Difficulty) -> None:
         self._world = world
         self._side = side
         self._level = level
-        self._home = x, y = middle(world.land.starts[side.slot])
+        self._home = x, y = middle(world.map.starts[side.slot])
         ahead = (x + _CAMP_AHEAD * side.hand, y)
-        self._camp = nearest(disc(*ahead, _CAMP_RADIUS) & world.land.buildable, ahead, side.hand)
-        self._wave: list[Actor] = []
+        self._camp = nearest(disc(*ahead, _CAMP_RADIUS) & world.map.buildable, ahead, side.hand)
+        self._wave: list[LiteActor] = []
         self._moves_on_at = 0
         self._searched = 0
 
@@ -50,20 +65,20 @@ class General:
         if self._wave:
             yield from self._campaign()
 
-    def _is_strong(self, guard: list[Actor]) -> bool:
+    def _is_strong(self, guard: list[LiteActor]) -> bool:
         value = sum(unit.kind.cost for unit in guard)
         return self._world.tick >= self._level.first_attack_tick and value >= self._level.wave
 
-    def _intruder(self) -> Actor | None:
+    def _intruder(self) -> LiteActor | None:
         near = [
             enemy for enemy in self._side.seen.values() if squared(enemy.point, self._home) < _HOME_RADIUS**2
         ]
         return self._closest(near, self._home)
 
-    def _cell_of(self, enemy: Actor) -> int:
+    def _cell_of(self, enemy: LiteActor) -> int:
         return nearest(enemy.body, self._home, self._side.hand)
 
-    def _closest(self, actors: list[Actor], point: Point) -> Actor | None:
+    def _closest(self, actors: list[LiteActor], point: Point) -> LiteActor | None:
         hand = self._side.hand
         return min(
             actors, key=lambda a: (squared(a.point, point), a.point[1], a.point[0] * hand), default=None
@@ -83,13 +98,13 @@ class General:
             self._moves_on_at = now + _REGROUP_TICKS
             yield from _sending(free, waypoint)
 
-    def _objective(self, unit: Actor) -> int:
+    def _objective(self, unit: LiteActor) -> int:
         """The nearest known building, else the enemy's start, else wherever it has not looked lately."""
         side = self._side
-        known = [glimpse.actor for glimpse in side.memory.values() if glimpse.actor.kind.footprint]
+        known = [last_seen.actor for last_seen in side.memory.values() if last_seen.actor.kind.footprint]
         if building := self._closest(known, unit.point):
             return building.body
-        start = 1 << self._world.land.starts[side.enemy.slot]
+        start = 1 << self._world.map.starts[side.enemy.slot]
         if not start & side.explored:
             return start
         self._searched |= side.visible
@@ -98,14 +113,14 @@ class General:
             self._searched = 0
         return start if cell is None else 1 << cell
 
-    def _stride(self, unit: Actor, goal: int) -> int:
+    def _stride(self, unit: LiteActor, goal: int) -> int:
         field, cell = self._side.routes.field(unit.cell, goal), unit.cell
         for _ in range(_STRIDE_CELLS):
             cell = next(iter(field.steps(cell)[1]), cell)
         return cell
 
 
-def _sending(units: list[Actor], cell: int) -> Iterator[Order]:
+def _sending(units: list[LiteActor], cell: int) -> Iterator[Order]:
     actors = tuple(unit.id for unit in units if unit.tasks != [Task("attack_move", cell)])
     if actors:
         yield Order(kind="attack_move", actors=actors, cell=coordinates(cell))

@@ -4,36 +4,34 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from decision_ra.engines.film import FilmRequest, Frame
-from decision_ra.engines.lite.painter.canvas import Canvas
-from decision_ra.engines.lite.painter.figures import Figures
-from decision_ra.engines.lite.painter.land.ground import Ground
-from decision_ra.engines.lite.painter.remains import Remains
+from decision_ra.engines.lite.painter.actors import ActorPainter, WreckPainter
+from decision_ra.engines.lite.painter.background import Background
+from decision_ra.engines.lite.painter.canvas import MapCanvas
 from decision_ra.engines.lite.painter.shots import draw_shots
-from decision_ra.engines.lite.painter.wardrobe import Wardrobe
+from decision_ra.engines.lite.painter.sprites import SpriteCache
 from decision_ra.engines.lite.replay import read_header
-from decision_ra.engines.lite.scene import EFFECT_TICKS
-from decision_ra.engines.lite.scenes import scenes
+from decision_ra.engines.lite.scenes import EFFECT_TICKS, scenes
 
 
-def frames(replay: Path, request: FilmRequest) -> Iterator[Frame]:
+def film(replay: Path, request: FilmRequest) -> Iterator[Frame]:
     header = read_header(replay)
-    canvas = Canvas(request.width, request.height, header.width, header.height)
-    wardrobe = Wardrobe(header.looks, canvas.scale)
-    ground = Ground(header, canvas, request.view)
-    figures = Figures(canvas, wardrobe)
-    remains = Remains(canvas, wardrobe, ground)
+    canvas = MapCanvas(request.width, request.height, header.width, header.height)
+    sprite_cache = SpriteCache(header.looks, canvas.scale)
+    background = Background(header, canvas, request.view)
+    figures = ActorPainter(canvas, sprite_cache)
+    wrecks = WreckPainter(canvas, sprite_cache, background)
 
     visits = (tick for tick, _ in _visits(request.ticks))
     for (_, is_filmed), scene in zip(
         _visits(request.ticks), scenes(replay, visits, request.view), strict=True
     ):
-        ground.follow(scene)
-        remains.follow(scene)
+        background.follow(scene)
+        wrecks.follow(scene)
         if is_filmed:
-            ground.draw(scene)
-            remains.draw_wrecks()
+            background.draw(scene)
+            wrecks.draw_wrecks()
             figures.draw(scene)
-            remains.draw_fires()
+            wrecks.draw_fires()
             draw_shots(canvas, scene)
             figures.draw_health(scene)
             yield canvas.pixels

@@ -7,14 +7,13 @@ from typing import Literal
 import numpy as np
 
 from decision_ra.engines.film import SIDE_COLORS
-from decision_ra.engines.lite.painter.models.design import Design
+from decision_ra.engines.lite.painter.canvas import Sprite
 from decision_ra.engines.lite.painter.models.industry import INDUSTRY
 from decision_ra.engines.lite.painter.models.infantry import INFANTRY, rifleman
 from decision_ra.engines.lite.painter.models.military import MILITARY, plain_building
 from decision_ra.engines.lite.painter.models.scenery import CHARRED, rubble
-from decision_ra.engines.lite.painter.models.solids import Model, placed, repainted, toppled
+from decision_ra.engines.lite.painter.models.solids import Design, Model, placed, repainted, toppled
 from decision_ra.engines.lite.painter.models.vehicles import VEHICLES, plain_vehicle
-from decision_ra.engines.lite.painter.pixels import Sprite
 from decision_ra.engines.lite.painter.raycast import TILT, Rendering, render
 from decision_ra.engines.lite.replay import Look
 from decision_ra.game.base import Slot
@@ -25,7 +24,7 @@ Pose = Literal["body", "turret", "stride", "spent", "crouching", "lying", "risin
 RISE_STEPS = 4
 
 
-class Outfit:
+class ActorArt:
     """One type of actor."""
 
     def __init__(self, type_: str, look: Look, scale: float) -> None:
@@ -95,12 +94,12 @@ class Outfit:
                 )
 
 
-class Wardrobe(dict[str, Outfit]):
+class SpriteCache(dict[str, ActorArt]):
     def __init__(self, looks: dict[str, Look], scale: float) -> None:
         self._looks = looks
         self._scale = scale
 
-    def __missing__(self, type_: str) -> Outfit:
+    def __missing__(self, type_: str) -> ActorArt:
         look = self._looks.get(type_) or Look(name=type_, category="other")
-        self[type_] = Outfit(type_, look, self._scale)
+        self[type_] = ActorArt(type_, look, self._scale)
         return self[type_]

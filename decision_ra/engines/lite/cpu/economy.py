@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from decision_ra.engines.lite.construction import fitting, sites
-from decision_ra.engines.lite.cpu.levels import Level
+from decision_ra.engines.lite.cpu.levels import Difficulty
 from decision_ra.engines.lite.grid import (
     HALF_CELL,
     INLAND,
@@ -18,7 +17,8 @@ from decision_ra.engines.lite.grid import (
     squared,
 )
 from decision_ra.engines.lite.kinds import KINDS, Kind
-from decision_ra.engines.lite.side import Side
+from decision_ra.engines.lite.production import fitting, sites
+from decision_ra.engines.lite.state import LiteSide
 from decision_ra.engines.lite.world import World
 from decision_ra.game.base import STEPS_PER_CELL
 from decision_ra.game.order import Order
@@ -26,11 +26,11 @@ from decision_ra.game.order import Order
 _SPARE_CREDITS = 300
 _RICH_CREDITS = 1000
 _CORE_BUILDINGS = 5
-"""So many of the plan are built whatever the purse holds."""
+"""This many buildings of the plan are built, however little money there is."""
 
 
-class Builder:
-    def __init__(self, world: World, side: Side, level: Level) -> None:
+class CpuEconomy:
+    def __init__(self, world: World, side: LiteSide, level: Difficulty) -> None:
         self._world = world
         self._side = side
         self._level = level
@@ -63,17 +63,17 @@ class Builder:
         side, plan = self._side, self._level.plan.split()
         if not side.owned["fact"]:
             return None
-        item = self._lacking(plan if side.purse.credits >= _RICH_CREDITS else plan[:_CORE_BUILDINGS])
+        item = self._lacking(plan if side.funds.credits >= _RICH_CREDITS else plan[:_CORE_BUILDINGS])
         if side.power_provided - side.power_drained + (KINDS[item].power if item else 0) < 10:
             return "apwr" if "apwr" in side.buildable else "powr"
         return item
 
     def _next_defense(self) -> str | None:
-        side, purse = self._side, self._side.purse
-        if "silo" in side.buildable and purse.stored > purse.storage * 4 // 5 and side.owned["silo"] < 2:
+        side, funds = self._side, self._side.funds
+        if "silo" in side.buildable and funds.stored > funds.storage * 4 // 5 and side.owned["silo"] < 2:
             return "silo"
         item = self._lacking(self._level.towers.split())
-        if item and side.owned["weap"] and purse.credits >= _RICH_CREDITS // 2 and not side.low_power:
+        if item and side.owned["weap"] and funds.credits >= _RICH_CREDITS // 2 and not side.low_power:
             return item
         return None
 
@@ -90,10 +90,10 @@ class Builder:
     def _recruit(self, mix: str) -> str | None:
         side = self._side
         choices = [item for item in mix.split() if item in side.buildable]
-        if not choices or side.purse.credits < _SPARE_CREDITS:
+        if not choices or side.funds.credits < _SPARE_CREDITS:
             return None
         army = sum(unit.kind.cost for unit in side.units.values() if unit.kind.guns)
-        # Until the economy stands, only a guard is kept.
+        # Until the economy is built, only a guard is kept.
         most = self._level.most_army if not self._lacking(self._level.plan.split()[:4]) else 800
         return choices[side.roll(len(choices))] if army < most or side.threats else None
 
@@ -104,7 +104,7 @@ class Builder:
             return Order(kind="cancel", item=kind.id)
         for building in side.buildings.values():
             built |= building.mask
-        open_ground = self._world.land.passable
+        open_ground = self._world.map.passable
         crowded = grown(built | INLAND & ~open_ground)
         roomy = legal & fitting(kind, open_ground & ~crowded)
         x, y = self._wanted_near(kind)
@@ -113,7 +113,7 @@ class Builder:
 
     def _wanted_near(self, kind: Kind) -> Point:
         side = self._side
-        x, y = home = middle(self._world.land.starts[side.slot])
+        x, y = home = middle(self._world.map.starts[side.slot])
         if kind.id == "proc" and side.known_ore:
             return self._least_served_ore(home)
         ahead = 9 if kind.guns else 4 if kind.exits else -2
