@@ -2,13 +2,13 @@
 
 from itertools import combinations
 
-from decision_ra.tournament.rating.simulate import Field, simulate
+from decision_ra.tournament.rating.simulate import Assumptions, simulate
 
 INTERVALS = 1600
-FIELDS = {
-    "Close field": Field(spread=100),
-    "Wide field": Field(spread=350),
-    "Uneven maps": Field(spread=150, west_edge=100, repeat_chance=0.5),
+SCENARIOS = {
+    "Close field": Assumptions(spread=100),
+    "Wide field": Assumptions(spread=350),
+    "Uneven maps": Assumptions(spread=150, west_edge=100, repeat_chance=0.5),
 }
 SCHEDULES = {
     "2 players, 5 rounds": [(0, 1)] * 5,
@@ -21,11 +21,11 @@ SCHEDULES = {
 
 
 def main():
-    print("| Schedule | Games |", " | ".join(FIELDS), "|")
-    print("|---" * (2 + len(FIELDS)) + "|")
+    print("| Schedule | Games |", " | ".join(SCENARIOS), "|")
+    print("|---" * (2 + len(SCENARIOS)) + "|")
     for name, meetings in SCHEDULES.items():
         players = 1 + max(map(max, meetings))
-        trials = (simulate(meetings, field, INTERVALS // players) for field in FIELDS.values())
+        trials = (simulate(meetings, assumed, INTERVALS // players) for assumed in SCENARIOS.values())
         cells = (f"{trial.coverage:.1%}, ±{trial.half_width:.0f}" for trial in trials)
         print(f"| {name} | {2 * len(meetings)} |", " | ".join(cells), "|", flush=True)
 

@@ -1,24 +1,65 @@
 """decision-ra rate"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+from decision_ra.cli.terminal import say
+
+if TYPE_CHECKING:
+    from decision_ra.tournament.rating.table import Ratings
+
+_MOST_DAMAGE_SHOWN = 5
 
 
 def rate(
     folders: Annotated[list[Path], Argument(metavar="DIR...", help="Folders that hold games, at any depth.")],
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Default: DIR if only one is given, else ./ratings.")
+        Path | None,
+        Option(metavar="DIR", help="Where to write. The default is the one DIR given, or ./ratings."),
     ] = None,
     engine: Annotated[
         str | None, Option(metavar="openra|lite", help="Rate only this engine's games.")
     ] = None,
-    max_ticks: Annotated[int | None, Option(metavar="N", help="Rate only games with this tick cap.")] = None,
+    max_ticks: Annotated[
+        int | None, Option(metavar="N", help="Rate only games with this --max-ticks.")
+    ] = None,
 ) -> None:
     """Rate players from finished games, and write a leaderboard."""
-    from decision_ra.cli.standings import show_ratings
     from decision_ra.tournament.rating import rate as rating
 
     out = out or (folders[0] if len(folders) == 1 else Path("ratings"))
     show_ratings(rating.rate(folders, out, engine and engine.strip().lower(), max_ticks), out)
+
+
+def show_ratings(ratings: "Ratings", out: Path) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    from decision_ra.tournament.rating.collect import describe_left_out
+    from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME
+
+    conditions = ratings.conditions
+    games = f"{ratings.games} game{'s' * (ratings.games != 1)}"
+    games += f" of up to {conditions.max_ticks} ticks"
+    say(f"Ratings from {games} on {conditions.engine}, with 95% intervals:")
+    width = max(cell_len(player.name) for player in ratings.players)
+    group = None
+    for player in ratings.players:
+        if not ratings.connected and player.group != group:
+            group = player.group
+            say(f"Group {group}")
+        say(
+            f"{player.rank:3}  {set_cell_size(player.name, width)}  {player.rating:4.0f}  "
+            f"({player.low:4.0f} to {player.high:4.0f})  "
+            f"won {player.wins}, drew {player.draws}, lost {player.losses}"
+        )
+    if not ratings.connected:
+        say("These groups are not connected by any game, so compare ratings only within a group.")
+    if ratings.left_out:
+        say(f"Left out: {describe_left_out(ratings.left_out)}.")
+    if {"engine", "max_ticks"} & ratings.left_out.keys():
+        say("To rate those games instead, run `decision-ra rate` with --engine or --max-ticks.")
+    for detail in [game.detail for game in ratings.left_out_games if game.detail][:_MOST_DAMAGE_SHOWN]:
+        say(f"  {detail}")
+    say(f"Wrote {out / PAGE_NAME}, with {JSON_NAME} and {CSV_NAME} beside it.")

@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from decision_ra.cli.standings import show_ratings
+from decision_ra.cli.rate import show_ratings
 from decision_ra.cli.terminal import is_terminal, say
 from decision_ra.results.pages import dollars
 from decision_ra.tournament.board import Board, Entry

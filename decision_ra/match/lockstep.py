@@ -14,8 +14,7 @@ from decision_ra.match.streaks import TIMEOUTS_TO_SUSPEND, Streak
 from decision_ra.match.table import Outcome, Table
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.records.config import RuntimeConfig
-from decision_ra.records.log import Answer, Decision
-from decision_ra.results.usage import total_usage
+from decision_ra.records.log import Answer, Decision, total_usage
 
 Checkpoint = Callable[[], Awaitable[None]]
 """Waits while the game is paused, and raises Suspended when it must stop."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 
 PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python"]
 

@@ -1,5 +1,6 @@
 """Reading and writing a game's folder."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -8,7 +9,7 @@ import orjson
 from pydantic import ValidationError
 
 from decision_ra.errors import Refused
-from decision_ra.records.base import SCHEMA_VERSION, Record
+from decision_ra.records import SCHEMA_VERSION, Record
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.log import Decision, JournalEntry
 from decision_ra.records.result import Result
@@ -41,7 +42,8 @@ class GameFolder:
     def read_config(self) -> RuntimeConfig:
         if not self.config.is_file():
             raise Refused(
-                f"{self.path} holds no game ({self.config.name} is missing). Give the --out of a match."
+                f"{self.path} holds no game ({self.config.name} is missing).",
+                hint="Give the folder that was a match's --out.",
             )
         return read_record(self.config, RuntimeConfig)
 
@@ -53,7 +55,8 @@ class GameFolder:
         if result is None:
             self.read_config()
             raise Refused(
-                f"The game in {self.path} is unfinished. Continue it: run-match --resume --out {self.path}"
+                f"The game in {self.path} is unfinished.",
+                hint=f"Continue it: run-match --resume --out {shlex.quote(str(self.path))}",
             )
         return result
 
@@ -84,8 +87,8 @@ def _parse(content: bytes, model: type[R], where: str) -> R:
         version = fields.get("schema_version") if isinstance(fields, dict) else None
         if isinstance(version, int) and version > SCHEMA_VERSION:
             raise Refused(
-                f"{where} has schema_version {version}, and this release reads up to {SCHEMA_VERSION}. "
-                "Upgrade decision-ra."
+                f"{where} has schema_version {version}, but this release reads only up to {SCHEMA_VERSION}.",
+                hint="Upgrade decision-ra.",
             )
         return model.model_validate(fields)
     except orjson.JSONDecodeError:
@@ -93,4 +96,4 @@ def _parse(content: bytes, model: type[R], where: str) -> R:
     except ValidationError as error:
         first = error.errors()[0]
         problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    raise Refused(f"{where} is damaged ({problem}). Restore it from a copy of the folder.")
+    raise Refused(f"{where} is damaged ({problem}).", hint="Restore it from a copy of the folder.")

@@ -1,13 +1,14 @@
 """The rows of decisions.jsonl and journal.jsonl."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.standing import Stats
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 
 Fault = Literal["unreadable", "truncated", "refused", "timeout", "crash", "provider", "abandoned"]
-"""`crash` is an agent's. `provider` and `abandoned` (cut short by a suspension) never cost a turn."""
+"""Only an agent can `crash`. `provider` and `abandoned` (cut short by a suspension) never fail a turn."""
 
 
 class Usage(Frozen):
@@ -18,7 +19,7 @@ class Usage(Frozen):
     cost_usd: float | None = None
     """As the provider reported it; None when it did not."""
     estimated_cost_usd: float = 0
-    """What counts towards the cost limit: the reported cost, or else an estimate."""
+    """What counts towards the cost limit: the reported cost, or else an estimate. 0 for a remote guest."""
 
 
 class Call(Frozen):
@@ -35,6 +36,22 @@ class Call(Frozen):
     finish_reason: str | None = None
     error: Fault | None = None
     detail: str | None = None
+
+
+def total_usage(calls: Iterable[Call]) -> Usage | None:
+    """None when nothing can have been billed."""
+    billed = [call.usage for call in calls if call.usage is not None]
+    if not billed:
+        return None
+    costs = [usage.cost_usd for usage in billed if usage.cost_usd is not None]
+    return Usage(
+        prompt_tokens=sum(usage.prompt_tokens for usage in billed),
+        completion_tokens=sum(usage.completion_tokens for usage in billed),
+        cached_tokens=sum(usage.cached_tokens for usage in billed),
+        reasoning_tokens=sum(usage.reasoning_tokens for usage in billed),
+        cost_usd=round(sum(costs), 9) if costs else None,
+        estimated_cost_usd=round(sum(usage.estimated_cost_usd for usage in billed), 9),
+    )
 
 
 class Answer(Frozen):
@@ -62,7 +79,7 @@ class CommandResult(Frozen):
 
 
 class Decision(Answer, Record):
-    """A row of decisions.jsonl. One of the engine's own AI holds only the fields without a default."""
+    """A row of decisions.jsonl. For the engine's own AI it holds only the fields without a default."""
 
     turn: int
     tick: int

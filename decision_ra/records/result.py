@@ -3,7 +3,7 @@
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import EngineName
 from decision_ra.game.standing import EndReason, Stats
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 
 
 class ModelUse(Frozen):
@@ -35,10 +35,10 @@ class PlayerResult(Frozen):
     value_lost: int
     stats: Stats
     turns: int
-    """Those it was asked to play, so 0 for the engine's own AI."""
+    """The turns that it was asked to play, so 0 for the engine's own AI."""
     failed_turns: int
     idle_turns: int
-    """Turns without one accepted command, failed ones too."""
+    """Turns without one accepted command, including failed turns."""
     llm: ModelUse
 
 
@@ -56,9 +56,10 @@ class Result(Record):
     finished_at: str
 
     def headline(self) -> str:
-        if self.winner is None:
-            return "Draw"
+        return "Draw" if self.winner is None else f"{self.winner} {self.how_won()}"
+
+    def how_won(self) -> str:
         if self.end_reason != "score":
-            return f"{self.winner} wins by {self.end_reason}"
+            return f"wins by {self.end_reason}"
         is_tied = self.players["a"].score == self.players["b"].score
-        return f"{self.winner} wins on {'a tie-break' if is_tied else 'score'}"
+        return "wins on a tie-break" if is_tied else "wins on score"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from decision_ra.errors import SuspensionCause
 from decision_ra.game.base import Frozen, Slot
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 
 State = Literal["starting", "playing", "paused", "finishing", "finished", "suspended", "failed", "refused"]
 ENDED_STATES: tuple[State, ...] = ("finished", "suspended", "failed", "refused")

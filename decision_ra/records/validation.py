@@ -1,10 +1,10 @@
 """validation_report.json: our checks, and the same verdict in the form that Jetty reads."""
 
 from decision_ra.game.base import Frozen
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 
 
-class Stage(Frozen):
+class CheckReport(Frozen):
     name: str
     passed: bool
     message: str
@@ -19,7 +19,7 @@ class Validation(Record):
     version: str = "1.0.0"
     run_date: str
     parameters: dict[str, str | int]
-    stages: tuple[Stage, ...]
+    stages: tuple[CheckReport, ...]
     results: dict[str, int]
     overall_passed: bool
     output_files: tuple[str, ...]

@@ -9,7 +9,8 @@ from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.game.base import SLOTS, Slot, clock
 from decision_ra.game.standing import Stats
 from decision_ra.render.style import MUTED, PANEL, RULE, TEXT, Style, side_text_color
-from decision_ra.render.timeline import Sample, Thought
+from decision_ra.render.timeline import Thought
+from decision_ra.results.history import Snapshot
 
 _ROWS: dict[str, Callable[[Stats], str]] = {
     "Assets": lambda stats: f"{stats.assets_value:,}",
@@ -56,7 +57,7 @@ def draw_thought(surface: Surface, style: Style, slot: Slot, thought: Thought | 
     pen.write_paragraph(surface, silence if thought is None else thought.text, body)
 
 
-def draw_table(surface: Surface, style: Style, sample: Sample) -> None:
+def draw_table(surface: Surface, style: Style, sample: Snapshot) -> None:
     box = _panel(surface, style)
     for index, (label, value) in enumerate(_ROWS.items()):
         row = Rect(box.x, box.y + box.h * index // len(_ROWS), box.w, box.h // len(_ROWS))
@@ -67,7 +68,7 @@ def draw_table(surface: Surface, style: Style, sample: Sample) -> None:
             )
 
 
-def draw_graph(surface: Surface, style: Style, samples: Sequence[Sample], end_tick: int) -> None:
+def draw_graph(surface: Surface, style: Style, samples: Sequence[Snapshot], end_tick: int) -> None:
     """Both scores so far, on an axis as long as the game."""
     plot = _titled(surface, style, "Score", MUTED).inflate(0, -style.px(8))
     top = _round_up(max(stats.score for sample in samples for stats in sample.stats.values()))

@@ -41,8 +41,8 @@ class Picture:
         """The picture at this tick, in yuv420p."""
         layout, timeline = self.layout, self._timeline
         self._canvas.paint(_as_pixels(frame, layout.map), *layout.map.topleft)
-        index = timeline.sample_index(tick)
-        sample = timeline.samples[index]
+        index = timeline.snapshot_index(tick)
+        sample = timeline.snapshots[index]
         second = int(tick) // TICKS_PER_SECOND * TICKS_PER_SECOND
         self._update(layout.clock, panels.draw_clock, second, self._title, self._pace)
         self._update(layout.table, panels.draw_table, sample)
@@ -70,7 +70,7 @@ class Picture:
             pygame.image.save(_as_surface(self._canvas.pixels()), file, "jpg")
 
     def _draw_graph(self, surface: Surface, style: Style, index: int) -> None:
-        panels.draw_graph(surface, style, self._timeline.samples[: index + 1], self._result.end_tick)
+        panels.draw_graph(surface, style, self._timeline.snapshots[: index + 1], self._result.end_tick)
 
     def _update(self, area: Rect, draw: Callable[..., None], *content: Any) -> None:
         """Draw a panel, unless it already shows this content."""

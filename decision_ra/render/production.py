@@ -14,6 +14,7 @@ from decision_ra.render.measure import CARD_SECONDS
 from decision_ra.render.options import RenderOptions
 from decision_ra.render.picture import Picture
 from decision_ra.render.timeline import Timeline
+from decision_ra.results.history import read_game
 from decision_ra.system.files import replacing
 from decision_ra.system.logs import logging_to
 
@@ -34,7 +35,7 @@ class Production:
             )
         self._backend = load_backend(config.engine.name)
         self._backend.check_replay(config.engine, config.map)
-        timeline = Timeline.read(folder, result, options)
+        timeline = Timeline.of(read_game(folder.path), options)
         self._busiest_frame = min(bisect_left(self._ticks, timeline.busiest_tick()), len(self._ticks) - 1)
         self._picture = Picture(config, result, timeline, options)
         filmed = [*self._ticks, result.end_tick] if self._card_frames else self._ticks

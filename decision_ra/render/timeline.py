@@ -1,14 +1,12 @@
-"""What the overlay tells at each tick, from the game's log."""
+"""What the overlay shows at each tick, from the game's log."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
-from decision_ra.game.standing import Stats
-from decision_ra.records.folder import GameFolder
-from decision_ra.records.result import Result
 from decision_ra.render.options import RenderOptions
+from decision_ra.results.history import GameHistory, Snapshot
 from decision_ra.system.text import one_line
 
 THOUGHT_LENGTH = 280
@@ -18,39 +16,28 @@ _SHORTEST_HOLD_S = 3
 
 
 @dataclass(frozen=True)
-class Sample:
-    tick: int
-    stats: dict[Slot, Stats]
-
-    def total(self, stat: str) -> int:
-        return sum(getattr(stats, stat) for stats in self.stats.values())
-
-
-@dataclass(frozen=True)
 class Thought:
     tick: int
     text: str
 
 
 class Timeline:
-    def __init__(self, samples: list[Sample], thoughts: dict[Slot, list[Thought]], options: RenderOptions):
-        self.samples = samples
+    def __init__(
+        self, snapshots: list[Snapshot], thoughts: dict[Slot, list[Thought]], options: RenderOptions
+    ):
+        self.snapshots = snapshots
         self._schedules = {slot: _schedule(thoughts[slot], options) for slot in SLOTS}
 
     @classmethod
-    def read(cls, folder: GameFolder, result: Result, options: RenderOptions) -> "Timeline":
-        stats: dict[int, dict[Slot, Stats]] = {}
-        thoughts: dict[Slot, list[Thought]] = {slot: [] for slot in SLOTS}
-        for row in folder.read_decisions():
-            stats.setdefault(row.tick, {})[row.slot] = row.stats
-            if text := one_line(row.thoughts, THOUGHT_LENGTH):
-                thoughts[row.slot].append(Thought(row.tick, text))
-        stats[result.end_tick] = {slot: result.players[slot].stats for slot in SLOTS}
-        samples = [Sample(tick, both) for tick, both in sorted(stats.items()) if len(both) == len(SLOTS)]
-        return cls(samples, thoughts, options)
+    def of(cls, game: GameHistory, options: RenderOptions) -> "Timeline":
+        thoughts = {
+            slot: [Thought(t.tick, text) for t in turns if (text := one_line(t.thoughts, THOUGHT_LENGTH))]
+            for slot, turns in game.series.items()
+        }
+        return cls(game.snapshots, thoughts, options)
 
-    def sample_index(self, tick: float) -> int:
-        return max(0, bisect_right(self.samples, tick, key=lambda sample: sample.tick) - 1)
+    def snapshot_index(self, tick: float) -> int:
+        return max(0, bisect_right(self.snapshots, tick, key=lambda snapshot: snapshot.tick) - 1)
 
     def thought(self, slot: Slot, tick: float) -> Thought | None:
         schedule = self._schedules[slot]
@@ -58,9 +45,9 @@ class Timeline:
         return schedule[index - 1][1] if index else None
 
     def busiest_tick(self) -> float:
-        """The middle of the turn in which most was lost; without a fight, when most stood on the map."""
+        """The middle of the turn with the most losses or, if there was no fight, with the most assets."""
 
-        def business(turn: tuple[Sample, Sample]) -> tuple[int, int, int]:
+        def activity(turn: tuple[Snapshot, Snapshot]) -> tuple[int, int, int]:
             before, after = turn
             return (
                 after.total("value_lost") - before.total("value_lost"),
@@ -68,12 +55,12 @@ class Timeline:
                 after.tick,
             )
 
-        before, after = max(pairwise(self.samples), key=business, default=(self.samples[0],) * 2)
+        before, after = max(pairwise(self.snapshots), key=activity, default=(self.snapshots[0],) * 2)
         return (before.tick + after.tick) / 2
 
 
 def _schedule(thoughts: list[Thought], options: RenderOptions) -> list[tuple[float, Thought]]:
-    """When each thought appears. Turns pass faster than one reads, so each gives way to the newest."""
+    """When each thought appears. Turns pass faster than anyone reads, so older ones are skipped."""
     schedule: list[tuple[float, Thought]] = []
     free_at: float = options.from_tick
     for index, thought in enumerate(thoughts):

@@ -1,9 +1,11 @@
 """The one reader of a game's folder. Whatever is derived from a game is derived from a `GameHistory`.
 
 A player's *income* is the credits that it has harvested so far, which is a running total.
-Its *cost* is defined in usage.py.
+Its *cost* is `Cost.total_usd` over every call in the journal, whether or not the reply was used.
 """
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,10 +18,34 @@ from decision_ra.game.base import SLOTS, Slot, turn_count
 from decision_ra.game.standing import Stats
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Call, Decision, Fault, Usage
+from decision_ra.records.log import Call, Decision, Fault, Usage, total_usage
 from decision_ra.records.result import ModelUse, Result
-from decision_ra.results.usage import Cost, model_use
 from decision_ra.system.files import whole_lines
+
+_NO_TEXTS = {"content": "", "reasoning": None}
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What some model calls cost."""
+
+    reported_usd: float | None
+    """As providers reported it, which is `cost_usd` in a game's files. None if no billed call had a price."""
+    charged_usd: float
+    """What counts towards a cost limit, which is `estimated_cost_usd`. A remote guest pays for itself."""
+
+    @classmethod
+    def of(cls, usage: Usage | ModelUse | None) -> "Cost":
+        return cls(usage.cost_usd, usage.estimated_cost_usd) if usage else cls(0, 0)
+
+    @property
+    def total_usd(self) -> float:
+        """The cost: what was reported, plus an estimate for each call that came without a price."""
+        return max(self.charged_usd, self.reported_usd or 0)
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.total_usd > (self.reported_usd or 0)
 
 
 @dataclass(frozen=True)
@@ -130,8 +156,23 @@ class GameHistory:
         if self.result:
             return self.result.players[slot].llm
         asked = [turn for turn in self.series[slot] if turn.was_asked]
-        errors = [turn.error for turn in asked if turn.error]
-        return model_use(self._iter_calls(slot), [turn.latency_s for turn in asked], errors)
+        latencies = sorted(turn.latency_s for turn in asked)
+        # Without their texts, so that a long game's replies are never all in memory.
+        calls = [call.model_copy(update=_NO_TEXTS) for call in self._iter_calls(slot)]
+        # A program's missed deadlines and unreadable lines come without a call.
+        failures = Counter(call.error for call in calls if call.error)
+        failures |= Counter(turn.error for turn in asked if turn.error)
+        return ModelUse(
+            calls=sum(call.error != "crash" for call in calls),
+            unpriced_calls=sum(call.usage is not None and call.usage.cost_usd is None for call in calls),
+            latency_total_s=round(sum(latencies), 3),
+            latency_p50_s=_percentile(latencies, 0.5),
+            latency_p95_s=_percentile(latencies, 0.95),
+            failures={str(kind): count for kind, count in sorted(failures.items())},
+            models=Counter(call.model for call in calls if call.model),
+            providers=Counter(call.provider for call in calls if call.provider),
+            **dict(total_usage(calls) or Usage(cost_usd=0)),
+        )
 
     def cost(self, slot: Slot) -> Cost:
         """Of all the player's `calls`."""
@@ -188,3 +229,8 @@ def _summarize(row: Decision) -> TurnSummary:
         latency_s=row.latency_s,
         usage=row.usage,
     )
+
+
+def _percentile(ordered: list[float], share: float) -> float:
+    """By nearest rank."""
+    return round(ordered[math.ceil(share * len(ordered)) - 1], 3) if ordered else 0

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.game.base import clock
+from decision_ra.results.history import Cost
 from decision_ra.system.files import replacing
 from decision_ra.system.text import one_line
 
@@ -36,6 +37,10 @@ def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
     return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
+def cost_text(cost: Cost) -> str:
+    return f"about {dollars(cost.total_usd)}" if cost.is_estimate else dollars(cost.reported_usd)
 
 
 @cache

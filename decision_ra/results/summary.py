@@ -1,4 +1,4 @@
-"""summary.md. What others append to it is kept when it is written again."""
+"""summary.md. Text that someone has appended to it is kept when it is written again."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,6 +7,8 @@ from decision_ra.game.base import SLOTS, clock
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.result import ModelUse, PlayerResult, Result
+from decision_ra.results.history import Cost, GameHistory
+from decision_ra.results.pages import cost_text
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import one_line
 
@@ -18,36 +20,34 @@ _ROWS: dict[str, Callable[[PlayerResult], object]] = {
     "Faction": lambda player: player.faction,
     "Score": lambda player: player.score,
     "Assets": lambda player: player.assets_value,
-    "Destroyed": lambda player: player.value_destroyed,
-    "Lost": lambda player: player.value_lost,
-    "Harvested": lambda player: player.stats.earned,
-    "Turns failed": lambda player: f"{player.failed_turns} of {player.turns}" if player.turns else "-",
-    "Turns idle": lambda player: f"{player.idle_turns} of {player.turns}" if player.turns else "-",
+    "Value destroyed": lambda player: player.value_destroyed,
+    "Value lost": lambda player: player.value_lost,
+    "Income": lambda player: player.stats.earned,
+    "Failed turns": lambda player: f"{player.failed_turns} of {player.turns}" if player.turns else "-",
+    "Idle turns": lambda player: f"{player.idle_turns} of {player.turns}" if player.turns else "-",
     "Model calls": lambda player: player.llm.calls,
     "Median latency": lambda player: f"{player.llm.latency_p50_s:.1f} s" if player.turns else "-",
     "Cost": lambda player: describe_cost(player.llm),
 }
 
 
-def write_summary(folder: GameFolder, config: RuntimeConfig, result: Result) -> None:
-    text = "\n".join(_lines(folder, config, result)) + "\n\n"
-    write_atomically(folder.summary, text.encode() + _END + _appended(folder))
+def write_summary(game: GameHistory) -> None:
+    text = "\n".join(_lines(game.folder, game.config, game.require_result())) + "\n\n"
+    write_atomically(game.folder.summary, text.encode() + _END + _appended(game.folder))
 
 
 def describe_cost(use: ModelUse) -> str:
-    if use.cost_usd is None:
-        return f"unknown (about ${use.estimated_cost_usd:.2f})" if use.estimated_cost_usd else "unknown"
-    unpriced = f" and {use.unpriced_calls} unpriced calls" if use.unpriced_calls else ""
-    return f"${use.cost_usd:.{4 if 0 < use.cost_usd < 1 else 2}f}{unpriced}"
+    unpriced = f" (no price was reported for {use.unpriced_calls} of {use.calls} calls)"
+    return cost_text(Cost.of(use)) + (unpriced if use.unpriced_calls else "")
 
 
 def warnings(result: Result) -> Iterator[str]:
     """What a reader should know before trusting the result. The text is not escaped."""
     for player in result.players.values():
         if player.turns and player.idle_turns == player.turns:
-            yield f"{player.name} never acted: it had no command accepted in any turn."
+            yield f"{player.name} never acted: none of its turns had an accepted command."
         if player.llm.failures:
-            counts = ", ".join(f"{kind} {count}" for kind, count in player.llm.failures.items())
+            counts = ", ".join(f"{kind} ({count})" for kind, count in player.llm.failures.items())
             yield f"{player.name} had failures: {counts}."
         for what, counted in (("model", player.llm.models), ("provider", player.llm.providers)):
             if len(counted) > 1:
@@ -70,7 +70,7 @@ def _lines(folder: GameFolder, config: RuntimeConfig, result: Result) -> Iterato
         yield f"| {label} | {cell(players[0])} | {cell(players[1])} |"
     if found := list(warnings(result)):
         yield "\n## Warnings\n"
-        yield from (f"- Warning: {_text(warning)}" for warning in found)
+        yield from (f"- {_text(warning)}" for warning in found)
     files = [folder.video, folder.replay(result.engine), folder.decisions, folder.metrics]
     names = [folder.report.name, *(path.name for path in files if path.exists())]
     yield "\nFiles: " + ", ".join(f"[{name}]({name})" for name in names)

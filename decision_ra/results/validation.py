@@ -1,5 +1,6 @@
-"""Judging whether a folder holds a whole, true game."""
+"""Checking that a folder holds a complete game, and that its replay confirms the result."""
 
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -7,38 +8,49 @@ from datetime import UTC, datetime
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, turn_count
 from decision_ra.records.folder import REPLAY_NAMES, GameFolder, read_record
-from decision_ra.records.log import Decision
-from decision_ra.records.result import Result
-from decision_ra.records.validation import Stage, Validation
+from decision_ra.records.validation import CheckReport, Validation
+from decision_ra.results.history import GameHistory, read_game
+from decision_ra.system.files import whole_lines
 
 _MEANINGS = {
     "game_ended": "the game was played to its end",
     "has_winner": "the result names a winner",
     "log_complete": "decisions.jsonl has a row for each player in each turn",
-    "replay_saved": "the replay is there",
+    "replay_saved": "the replay file exists",
     "replay_in_sync": "the replay reaches the same end tick, winner and state hash",
-    "video_rendered": "match.mp4 and thumb.jpg are there",
+    "video_rendered": "match.mp4 and thumb.jpg exist",
     "video_complete": "match.mp4 is as long as the game",
 }
+_RESTORE = "Restore the folder from a copy, or play the game again."
+_RENDER = "Make the video again: decision-ra render {path}"
+_PROBLEMS = {
+    "has_winner": ("result.json names no winner, although the game was not a draw.", _RESTORE),
+    "log_complete": ("decisions.jsonl does not have exactly one row for each player in each turn.", _RESTORE),
+    "replay_saved": ("The replay file is missing.", _RESTORE),
+    "replay_in_sync": ("The replay does not confirm the result.", _RESTORE),
+    "video_rendered": ("match.mp4 or thumb.jpg is missing.", _RENDER),
+    "video_complete": ("match.mp4 is damaged, or is not as long as the game.", _RENDER),
+}
+_IMPLIED_BY = {"replay_in_sync": "replay_saved", "video_complete": "video_rendered"}
 _VIDEO_CHECKS = ("video_rendered", "video_complete")
 
 
 def validate_finished(
-    folder: GameFolder, rows: Sequence[Decision], *, in_sync: bool, video_complete: bool, reason: str | None
+    game: GameHistory, *, in_sync: bool, video_complete: bool, reason: str | None
 ) -> Validation:
-    config, result = folder.read_config(), folder.require_result()
+    folder, result = game.folder, game.require_result()
     replay = folder.replay(result.engine)
     checks = {
         "game_ended": True,
         "has_winner": result.winner is not None,
-        "log_complete": _log_is_complete(rows, result),
+        "log_complete": _log_is_complete(game, result.end_tick),
         "replay_saved": replay.is_file(),
         "replay_in_sync": in_sync and replay.is_file(),
         "video_rendered": folder.video.is_file() and folder.thumbnail.is_file(),
         "video_complete": video_complete,
     }
     skipped = ["has_winner"] if result.end_reason == "draw" else []
-    if not config.video and not folder.video.exists():
+    if not game.config.video and not folder.video.exists():
         skipped += _VIDEO_CHECKS
     return _validation(folder, checks, skipped, reason)
 
@@ -48,24 +60,34 @@ def failed_validation(folder: GameFolder, reason: str) -> Validation:
     checks = dict.fromkeys(_MEANINGS, False)
     skipped: Sequence[str] = ()
     with suppress(Refused):
-        skipped = () if folder.read_config().video else _VIDEO_CHECKS
-        if result := folder.read_result():
+        game = read_game(folder.path)
+        skipped = () if game.config.video else _VIDEO_CHECKS
+        if result := game.result:
             checks |= {"game_ended": True, "has_winner": result.winner is not None}
     return _validation(folder, checks, skipped, reason)
 
 
 def earlier_check(folder: GameFolder, name: str) -> bool:
-    """Whether the folder's report has this check as passed."""
+    """Whether the folder's validation report says that this check passed."""
     with suppress(OSError, Refused):
         return read_record(folder.validation, Validation).checks.get(name, False)
     return False
 
 
-def _log_is_complete(rows: Sequence[Decision], result: Result) -> bool:
-    logged = sorted((row.turn, row.slot) for row in rows)
+def _log_is_complete(game: GameHistory, end_tick: int) -> bool:
+    turns = [turn.turn for turn in game.series["a"]]
+    # The history leaves out half turns and repeated rows, so the lines are counted too.
+    rows = sum(1 for line in whole_lines(game.folder.decisions) if line.strip())
     # A game that is given up ends at the tick of its last turn.
-    possible = {turn_count(result.end_tick), turn_count(result.end_tick + 1)}
-    return any(logged == [(turn + 1, slot) for turn in range(turns) for slot in SLOTS] for turns in possible)
+    possible = {turn_count(end_tick), turn_count(end_tick + 1)}
+    return rows == len(SLOTS) * len(turns) and any(turns == list(range(1, n + 1)) for n in possible)
+
+
+def _explain(failed: list[str], folder: GameFolder) -> str:
+    """Each problem, and then each fix once. A file that is missing is not also called wrong."""
+    problems = [_PROBLEMS[name] for name in failed if _IMPLIED_BY.get(name) not in failed]
+    fixes = dict.fromkeys(fix.format(path=shlex.quote(str(folder.path))) for _, fix in problems)
+    return " ".join([*(problem for problem, _ in problems), *fixes])
 
 
 def _validation(
@@ -73,8 +95,6 @@ def _validation(
 ) -> Validation:
     checks = {name: passed for name, passed in all_checks.items() if name not in skipped}
     failed = [name for name, passed in checks.items() if not passed]
-    if failed and reason is None:
-        reason = "It is not so that " + ", nor that ".join(_MEANINGS[name] for name in failed) + "."
     outputs = [
         *(folder.video, folder.thumbnail, folder.report, folder.summary, folder.result, folder.metrics),
         *(folder.decisions, folder.journal, folder.config, folder.engine_log),
@@ -82,13 +102,13 @@ def _validation(
     ]
     return Validation(
         passed=not failed,
-        reason=reason if failed else None,
+        reason=(reason or _explain(failed, folder)) if failed else None,
         checks=checks,
         skipped=tuple(skipped),
         run_date=datetime.now(UTC).isoformat(timespec="seconds"),
         parameters=_parameters(folder),
         stages=tuple(
-            Stage(name=name, passed=passed, message=f"{'Yes' if passed else 'No'}: {_MEANINGS[name]}")
+            CheckReport(name=name, passed=passed, message=f"{'Yes' if passed else 'No'}: {_MEANINGS[name]}")
             for name, passed in checks.items()
         ),
         results={"pass": len(checks) - len(failed), "partial": 0, "fail": len(failed)},
@@ -99,7 +119,7 @@ def _validation(
 
 def _parameters(folder: GameFolder) -> dict[str, str | int]:
     try:
-        config = folder.read_config()
+        config = read_game(folder.path).config
     except Refused:
         return {}
     return {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from decision_ra.tournament.board import Board
 from decision_ra.tournament.budget import Budget
-from decision_ra.tournament.rating.simulate import Field, simulate
+from decision_ra.tournament.rating.simulate import Assumptions, simulate
 
 _RESAMPLES = 200
 _PAIRS_TO_SIMULATE = 4000
@@ -34,7 +34,7 @@ def forecast(board: Board, budget: Budget) -> Forecast:
         cost_usd=budget.still_needed(board.entries),
         unpriced=[player.name for key, player in players.items() if budget.turn_cost(key) is None],
         games_in_budget=_games_in_budget(board, budget),
-        half_width=simulate(meetings, Field(), tournaments, _RESAMPLES).half_width,
+        half_width=simulate(meetings, Assumptions(), tournaments, _RESAMPLES).half_width,
     )
 
 

@@ -7,7 +7,7 @@ from decision_ra.errors import Refused
 from decision_ra.match.plan import named_engine
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.records.folder import GameFolder, read_record
 from decision_ra.tournament.names import distinct_names, folder_label, player_id

@@ -16,6 +16,7 @@ from decision_ra.render.layout import lay_out
 from decision_ra.render.measure import video_seconds
 from decision_ra.render.production import Production
 from decision_ra.render.timeline import Timeline
+from decision_ra.results.history import read_game
 from tests.support.pictures import psnr
 
 from . import DECISION_RA, Figure, watch
@@ -79,7 +80,7 @@ def _full_game(engine: EngineName, scratch: Path) -> GameFolder:
 
 def _battle(folder: GameFolder) -> int:
     """A tick shortly before the game's biggest fight."""
-    busiest = Timeline.read(folder, folder.require_result(), STANDARD).busiest_tick()
+    busiest = Timeline.of(read_game(folder.path), STANDARD).busiest_tick()
     return max(
         0,
         min(

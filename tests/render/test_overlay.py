@@ -13,7 +13,8 @@ from decision_ra.render.fonts import drawable
 from decision_ra.render.layout import lay_out
 from decision_ra.render.picture import Picture
 from decision_ra.render.text import Pen
-from decision_ra.render.timeline import Sample, Thought, Timeline
+from decision_ra.render.timeline import Thought, Timeline
+from decision_ra.results.history import Snapshot, read_game
 from tests.render.games import write_game
 
 HEBREW, ARABIC = "שלום עולם", "مرحبا بالعالم"
@@ -60,7 +61,7 @@ def test_the_panels_give_way_to_the_maps_shape():
 def test_awkward_text_leaves_the_map_untouched(tmp_path, size, text):
     folder = write_game(tmp_path, names=(text, text), thoughts=(text, text))
     options, result = RenderOptions(size=size), folder.require_result()
-    picture = Picture(folder.read_config(), result, Timeline.read(folder, result, options), options)
+    picture = Picture(folder.read_config(), result, Timeline.of(read_game(folder.path), options), options)
     area = picture.layout.map
     white = np.full(area.w * area.h * 4, 255, np.uint8).data
     luma = np.asarray(picture.show(50, white))[: size[0] * size[1]].reshape(size[::-1])
@@ -114,7 +115,7 @@ def test_the_fonts_cover_the_common_scripts():
 @pytest.mark.parametrize("length", [10, 280])
 def test_thoughts_are_held_long_enough_to_read_and_are_the_newest(speed, length):
     thoughts = [Thought(tick, "x" * length) for tick in range(1, 30_000, 200)]
-    samples = [Sample(1, {"a": Stats(), "b": Stats()})]
+    samples = [Snapshot(1, {"a": Stats(), "b": Stats()})]
     timeline = Timeline(samples, {"a": thoughts, "b": []}, RenderOptions(speed=speed))
     spans = [
         (shown, list(ticks))

@@ -5,7 +5,7 @@ from decision_ra.game.setup import EngineInfo, MapInfo
 from decision_ra.game.standing import Stats
 from decision_ra.records.config import Limits, RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder, write_record
-from decision_ra.records.log import CommandResult, Decision, Usage
+from decision_ra.records.log import Call, CommandResult, Decision, JournalEntry, Usage
 from decision_ra.records.result import ModelUse, PlayerResult, Result
 
 NAMES = {"a": "Ann", "b": "Bob"}
@@ -54,11 +54,14 @@ def write_game(
     folder = GameFolder(path)
     path.mkdir(exist_ok=True)
     write_record(folder.config, _config(names, cpu, prompt), durable=False)
-    with folder.decisions.open("w", encoding="utf-8") as log:
+    with folder.decisions.open("w", encoding="utf-8") as log, folder.journal.open("w") as journal:
         for turn in range(1, turns + 1):
             for slot in SLOTS:
                 row = decision(turn, slot, cpu=slot in cpu, **(changes(turn, slot) if changes else {}))
                 print(row.model_dump_json(), file=log)
+                if row.usage:
+                    entry = JournalEntry(turn=turn, slot=slot, call=Call(usage=row.usage))
+                    print(entry.model_dump_json(), file=journal)
     if finished:
         write_record(folder.result, _result(turns, names, cpu, winner), durable=False)
     return folder

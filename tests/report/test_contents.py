@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from decision_ra.errors import Refused
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Usage
-from decision_ra.results.report import write_report
-from decision_ra.results.report.fights import MOST_FIGHTS, Fight, big_fights
-from decision_ra.results.report.story import read_story
-from decision_ra.results.report.totals import totals
+from decision_ra.results.history import read_game
+from decision_ra.results.report import MOST_FIGHTS, Fight, big_fights, timeline, totals, write_report
 from tests.report.games import decision, write_game
 
 
@@ -34,15 +32,15 @@ def test_a_turn_cut_short_by_a_crash_is_left_out(tmp_path):
     game = write_game(tmp_path, turns=2, finished=False)
     with game.decisions.open("a") as log:
         log.write(decision(3, "a").model_dump_json() + '\n{"turn": 3, "ti')
-    assert read_story(game, None).ticks == [1, 201]
+    assert timeline(read_game(tmp_path))["ticks"] == [1, 201]
 
 
 def test_cost_counts_an_estimate_where_the_provider_gave_none(tmp_path):
     unpriced = {"usage": Usage(estimated_cost_usd=0.5)}
-    game = write_game(tmp_path, turns=3, finished=False, cpu="b", changes=lambda turn, slot: unpriced)
-    story = read_story(game, None)
-    assert story.sides["a"].spent == [0.5, 1, 1.5]
-    assert totals(story, None)["Cost so far"] == {"a": "$1.50", "b": "\N{EN DASH}"}
+    write_game(tmp_path, turns=3, finished=False, cpu="b", changes=lambda turn, slot: unpriced)
+    game = read_game(tmp_path)
+    assert timeline(game)["sides"]["a"]["cost"] == [0.5, 1, 1.5]
+    assert totals(game)["Cost"] == {"a": "about $1.50", "b": "\N{EN DASH}"}
 
 
 def test_a_draw_between_cpus_has_no_rows_about_models(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from decision_ra.tournament.rating.fit import ELO_PER_LOGIT, Pair, estimate, fit
-from decision_ra.tournament.rating.simulate import Field, simulate
+from decision_ra.tournament.rating.simulate import Assumptions, simulate
 
 
 def round_robin(players, rounds):
@@ -86,5 +86,5 @@ def test_any_chain_of_results_gives_finite_ordered_figures(links):
 
 
 def test_intervals_hold_the_true_rating_about_95_times_in_100():
-    trial = simulate(round_robin(6, 4), Field(spread=150, west_edge=50, repeat_chance=0.3), 100, 300)
+    trial = simulate(round_robin(6, 4), Assumptions(spread=150, west_edge=50, repeat_chance=0.3), 100, 300)
     assert 0.91 <= trial.coverage <= 0.985

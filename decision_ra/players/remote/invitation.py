@@ -9,7 +9,7 @@ from pathlib import Path
 from decision_ra.errors import Refused
 from decision_ra.players.protocol import Hosting
 from decision_ra.players.remote.address import LOOPBACK, Address, parse_address
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 from decision_ra.records.folder import read_record
 from decision_ra.system.files import replacing
 

@@ -1,4 +1,4 @@
-"""Finding game folders, and keeping the games that can share one rating."""
+"""Finding game folders, and keeping the games that can be rated together."""
 
 import os
 from collections import Counter
@@ -12,6 +12,7 @@ from decision_ra.game.base import SLOTS, Frozen, Slot
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.result import Result
+from decision_ra.results.history import read_game
 from decision_ra.system.text import well_formed
 from decision_ra.tournament.names import player_id
 
@@ -22,18 +23,18 @@ REASONS: dict[Reason, str] = {
     "unfinished": "unfinished",
     "damaged": "damaged or unreadable",
     "attempt": "set aside in attempts/",
-    "copy": "copied from a game that is counted",
+    "copy": "copied from a game that is already counted",
     "self_play": "played by one player on both sides",
     "engine": "played on another engine",
     "rules": "played under other rules",
     "prompt_template": "played with another prompt template",
-    "max_ticks": "played to another tick cap",
+    "max_ticks": "played with another --max-ticks",
 }
 _GAME_FILES = {"runtime_config.json", "result.json", "validation_report.json"}
 
 
 class Conditions(Frozen):
-    """What games must share to be pooled."""
+    """What games must share to be rated together."""
 
     engine: str
     rules_hash: str
@@ -60,7 +61,7 @@ class Conditions(Frozen):
 
 
 @dataclass(frozen=True)
-class Game:
+class RatedGame:
     path: Path
     result: Result
     conditions: Conditions
@@ -74,8 +75,8 @@ class Game:
     def fingerprint(self) -> tuple[object, ...]:
         """Equal for copies of one game."""
         result = self.result
-        course = (result.map, result.seed, result.end_tick, result.state_hash, result.winner_slot)
-        return (result.game_id, *course, self.player_ids["a"], self.player_ids["b"], self.conditions)
+        outcome = (result.map, result.seed, result.end_tick, result.state_hash, result.winner_slot)
+        return (result.game_id, *outcome, self.player_ids["a"], self.player_ids["b"], self.conditions)
 
 
 class LeftOut(Frozen):
@@ -85,8 +86,8 @@ class LeftOut(Frozen):
 
 
 @dataclass(frozen=True)
-class Pool:
-    games: list[Game]
+class Selection:
+    games: list[RatedGame]
     left_out: list[LeftOut]
 
 
@@ -99,9 +100,9 @@ def count_reasons(left_out: Iterable[LeftOut]) -> dict[Reason, int]:
     return {reason: counts[reason] for reason in REASONS if counts[reason]}
 
 
-def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | None = None) -> Pool:
-    """The largest pool among the games under `roots` that have this engine and tick cap, if given."""
-    games: dict[tuple[object, ...], Game] = {}
+def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | None = None) -> Selection:
+    """The most games under `roots` that share their conditions, on this engine and tick limit if given."""
+    games: dict[tuple[object, ...], RatedGame] = {}
     known: dict[tuple[str, str], PlayerConfig] = {}
     left_out = []
     for path, set_aside in game_folders(roots):
@@ -118,16 +119,16 @@ def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | N
             left_out.append(_leave_out(game.path, "max_ticks"))
         else:
             wanted.append(game)
-    return _largest_pool(wanted, left_out)
+    return _largest_set(wanted, left_out)
 
 
-def _largest_pool(games: list[Game], left_out: list[LeftOut]) -> Pool:
+def _largest_set(games: list[RatedGame], left_out: list[LeftOut]) -> Selection:
     sizes = Counter(game.conditions for game in games)
     if not sizes:
-        return Pool([], left_out)
+        return Selection([], left_out)
     best = max(sizes, key=lambda c: (sizes[c], c.engine == "openra", c.max_ticks, c.model_dump_json()))
     others = [_leave_out(g.path, best.difference(g.conditions)) for g in games if g.conditions != best]
-    return Pool([game for game in games if game.conditions == best], left_out + others)
+    return Selection([game for game in games if game.conditions == best], left_out + others)
 
 
 def game_folders(roots: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
@@ -150,23 +151,22 @@ def _is_attempt(path: Path) -> bool:
     return path.parent.name == "attempts" and any((path.parent.parent / n).exists() for n in _GAME_FILES)
 
 
-def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> Game | LeftOut:
+def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> RatedGame | LeftOut:
     """Games share their players through `known`, since thousands of system prompts would fill the memory."""
-    folder = GameFolder(path)
+    if not GameFolder(path).result.is_file():
+        return _leave_out(path, "unfinished")
     try:
-        result = folder.read_result()
-        if result is None:
-            return _leave_out(path, "unfinished")
-        config = folder.read_config()
+        history = read_game(path)
+        config, result = history.config, history.require_result()
     except (Refused, OSError) as error:
         return _leave_out(path, "damaged", str(error))
     if not len(config.players) == len(result.players) == len(SLOTS):
-        return _leave_out(path, "damaged", f"The game in {path} lacks a player.")
+        return _leave_out(path, "damaged", f"The game in {path} is missing a player.")
     ids = {slot: player_id(player) for slot, player in config.players.items()}
     if ids["a"] == ids["b"]:
         return _leave_out(path, "self_play")
     players = {slot: known.setdefault((ids[slot], each.spec), each) for slot, each in config.players.items()}
-    return Game(path, result, Conditions.of(config), ids, players)
+    return RatedGame(path, result, Conditions.of(config), ids, players)
 
 
 def _leave_out(path: Path, reason: Reason, detail: str = "") -> LeftOut:

@@ -25,7 +25,7 @@ _CELLS_AT_ONCE = 250_000
 
 
 class Pair(NamedTuple):
-    """The points from one seed played from both sides, or from a game that has no such twin."""
+    """The points from one seed played from both sides, or from a game played from one side only."""
 
     first: int
     second: int
@@ -46,7 +46,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Evidence:
+class _PairCounts:
     """Equal pairs are held once with their count, so the work does not grow with the games."""
 
     players: int
@@ -54,7 +54,7 @@ class _Evidence:
     prior: Floats
 
     @classmethod
-    def of(cls, players: int, pairs: Iterable[Pair]) -> "_Evidence":
+    def of(cls, players: int, pairs: Iterable[Pair]) -> "_PairCounts":
         kinds = Counter(sorted(pairs))
         met = np.zeros((players, players))
         for pair in kinds:
@@ -83,11 +83,11 @@ class _Evidence:
 
 def estimate(players: int, pairs: list[Pair], resamples: int = RESAMPLES) -> list[Estimate]:
     """Ratings with 95% intervals. Players are numbered from 0."""
-    strengths = fit(_Evidence.of(players, pairs).wins())[0]
+    strengths = fit(_PairCounts.of(players, pairs).wins())[0]
     # Numbered by strength, the players get the same random weights however they were listed.
     ranks: list[int] = np.argsort(np.argsort(strengths.round(5), kind="stable")).tolist()
-    evidence = _Evidence.of(players, (pair.renumbered(ranks) for pair in pairs))
-    samples = _bootstrap(evidence, np.sort(strengths), resamples)[:, ranks]
+    counted = _PairCounts.of(players, (pair.renumbered(ranks) for pair in pairs))
+    samples = _bootstrap(counted, np.sort(strengths), resamples)[:, ranks]
     below, above = np.quantile(samples - strengths, [0.025, 0.975], axis=0) * _widening(players, len(pairs))
     rows = np.stack([strengths, strengths + np.minimum(below, 0), strengths + np.maximum(above, 0)], axis=1)
     return [Estimate(*row) for row in (MEAN_RATING + ELO_PER_LOGIT * rows).tolist()]
@@ -98,15 +98,15 @@ def _widening(players: int, pairs: int) -> float:
     return math.sqrt(1 + 2 * players / (pairs + players))
 
 
-def _bootstrap(evidence: _Evidence, start: Floats, resamples: int) -> Floats:
+def _bootstrap(counted: _PairCounts, start: Floats, resamples: int) -> Floats:
     random = np.random.default_rng(0)
-    at_once = max(1, _CELLS_AT_ONCE // evidence.players**2)
+    at_once = max(1, _CELLS_AT_ONCE // counted.players**2)
     sizes = [min(at_once, resamples - done) for done in range(0, resamples, at_once)]
-    return np.concatenate([fit(evidence.resampled_wins(size, random), start) for size in sizes])
+    return np.concatenate([fit(counted.resampled_wins(size, random), start) for size in sizes])
 
 
 def fit(wins: Floats, start: Floats | None = None) -> Floats:
-    """The likeliest log-strengths, with mean 0, for each table of `wins[table, winner, loser]`.
+    """The most likely log-strengths, with mean 0, for each table of `wins[table, winner, loser]`.
 
     Newton's method. A step that passes the peak by too much is taken back by half.
     """

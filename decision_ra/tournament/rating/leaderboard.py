@@ -1,7 +1,9 @@
-"""leaderboard.html"""
+"""leaderboard.html. Positions in its charts are percentages of the chart's size."""
 
+import math
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -9,21 +11,67 @@ from urllib.parse import quote
 from decision_ra.game.base import SLOTS
 from decision_ra.records.folder import GameFolder
 from decision_ra.results.pages import write_page
-from decision_ra.tournament.rating.charts import CostChart, Scale
-from decision_ra.tournament.rating.collect import REASONS, Game
+from decision_ra.tournament.rating.collect import REASONS, RatedGame
 from decision_ra.tournament.rating.table import RatedPlayer, Ratings
 
 TEMPLATE = Path(__file__).with_name("page") / "leaderboard.html"
+_FREE_AT, _PAID_FROM, _PAID_TO = 5, 18, 95
+
+
+@dataclass(frozen=True)
+class RatingAxis:
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, players: Sequence[RatedPlayer]) -> "RatingAxis":
+        low, high = min(player.low for player in players), max(player.high for player in players)
+        margin = max(5, (high - low) * 0.04)
+        return cls(low - margin, high + margin)
+
+    def at(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+    def ticks(self) -> list[int]:
+        steps = (digit * 10**power for power in range(6) for digit in (1, 2, 5))
+        step = next(step for step in steps if (self.high - self.low) / step <= 6)
+        first = math.ceil(self.low / step) * step
+        return [tick for tick in range(first, math.floor(self.high) + 1, step) if 3 < self.at(tick) < 97]
+
+
+@dataclass(frozen=True)
+class CostChart:
+    """Cost is on a log scale, with the free players in a column of their own."""
+
+    points: list[tuple[RatedPlayer, float]]
+    ticks: list[tuple[str, float]]
+
+    @classmethod
+    def of(cls, players: Sequence[RatedPlayer]) -> "CostChart | None":
+        costs = [(player, cost) for player in players if (cost := player.cost_per_game_usd) is not None]
+        powers = [math.log10(cost) for _, cost in costs if cost > 0]
+        if not powers:
+            return None
+        low = math.floor(min(powers))
+        high = max(low + 1, math.ceil(max(powers)))
+
+        def across(power: float) -> float:
+            return round(_PAID_FROM + (_PAID_TO - _PAID_FROM) * (power - low) / (high - low), 2)
+
+        every = math.ceil((high - low) / 4)
+        ticks = [(f"${10**p:,.{max(0, -p)}f}", across(p)) for p in range(low, high + 1, every)]
+        points = [(player, across(math.log10(cost)) if cost > 0 else _FREE_AT) for player, cost in costs]
+        return cls(points, [("free", _FREE_AT), *ticks])
 
 
 @dataclass(frozen=True)
 class _Group:
     players: list[RatedPlayer]
-    scale: Scale
+    scale: RatingAxis
     costs: CostChart | None
 
 
-def write_leaderboard(path: Path, ratings: Ratings, games: list[Game]) -> None:
+def write_leaderboard(path: Path, ratings: Ratings, games: list[RatedGame]) -> None:
     members: dict[int, list[RatedPlayer]] = defaultdict(list)
     for player in ratings.players:
         members[player.group].append(player)
@@ -32,7 +80,7 @@ def write_leaderboard(path: Path, ratings: Ratings, games: list[Game]) -> None:
         path,
         TEMPLATE,
         ratings=ratings,
-        groups=[_Group(each, Scale.of_ratings(each), CostChart.of(each)) for each in members.values()],
+        groups=[_Group(each, RatingAxis.of(each), CostChart.of(each)) for each in members.values()],
         matchups=_matchups(ratings.players, games),
         names={player.id: player.name for player in ratings.players},
         report_link=lambda game: _report_link(game, home),
@@ -41,16 +89,16 @@ def write_leaderboard(path: Path, ratings: Ratings, games: list[Game]) -> None:
 
 
 def _matchups(
-    players: list[RatedPlayer], games: list[Game]
-) -> list[tuple[RatedPlayer, RatedPlayer, list[Game]]]:
+    players: list[RatedPlayer], games: list[RatedGame]
+) -> list[tuple[RatedPlayer, RatedPlayer, list[RatedGame]]]:
     places = {player.id: place for place, player in enumerate(players)}
-    played: dict[tuple[int, ...], list[Game]] = defaultdict(list)
+    played: dict[tuple[int, ...], list[RatedGame]] = defaultdict(list)
     for game in sorted(games, key=lambda game: game.result.game_id):
         played[tuple(sorted(places[game.player_ids[slot]] for slot in SLOTS))].append(game)
     return [(players[upper], players[lower], played[upper, lower]) for upper, lower in sorted(played)]
 
 
-def _report_link(game: Game, home: Path) -> str | None:
+def _report_link(game: RatedGame, home: Path) -> str | None:
     """Relative, so that the page and its games can be moved or published together."""
     report = GameFolder(game.path).report
     if not report.is_file():

@@ -1,17 +1,27 @@
 """Rating any game folders."""
 
+import csv
 import gc
+import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.records.folder import write_record
+from decision_ra.system.files import write_atomically
 from decision_ra.tournament.rating.collect import collect, count_reasons, describe_left_out
-from decision_ra.tournament.rating.compute import compute
 from decision_ra.tournament.rating.leaderboard import write_leaderboard
-from decision_ra.tournament.rating.spreadsheet import write_csv
-from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings
+from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings, compute_ratings
+
+COLUMNS = (
+    *("name", "rating", "low", "high", "games", "wins", "draws", "losses", "rank", "group"),
+    *("cost_per_game_usd", "cost_is_estimate", "turns", "failed_turns", "idle_turns"),
+    *("spec", "settings", "id"),
+)
+# Some locales split cells at a semicolon, so what follows one can start a cell too.
+_FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
 
 
 @contextmanager
@@ -33,24 +43,41 @@ def rate(
     """Rate the games in and under `folders`, and write the three files to `out`."""
     for folder in folders:
         if not folder.is_dir():
-            mend = "Unpack it first." if folder.suffix == ".zip" else "Give a folder that holds games."
-            raise Refused(f"{folder} {'is not a folder' if folder.exists() else 'does not exist'}. {mend}")
-    pool = collect(folders, engine, max_ticks)
-    if not pool.games:
-        found = describe_left_out(count_reasons(pool.left_out)) or "no game folder"
+            raise Refused(
+                f"{folder} {'is not a folder' if folder.exists() else 'does not exist'}.",
+                hint="Unpack it first." if folder.suffix == ".zip" else "Give a folder that holds games.",
+            )
+    selection = collect(folders, engine, max_ticks)
+    if not selection.games:
+        found = describe_left_out(count_reasons(selection.left_out)) or "no game folder"
         raise Refused(
-            f"There is no game to rate in {', '.join(map(str, folders))} (found {found}). "
-            "Give folders that hold finished games, at any depth."
+            f"There is no game to rate in {', '.join(map(str, folders))} (found {found}).",
+            hint="Give folders that hold finished games, at any depth.",
         )
-    ratings = compute(pool)
+    ratings = compute_ratings(selection)
     try:
         out.mkdir(parents=True, exist_ok=True)
         write_record(out / JSON_NAME, ratings)
-        write_csv(out / CSV_NAME, ratings)
-        write_leaderboard(out / PAGE_NAME, ratings, pool.games)
+        _write_csv(out / CSV_NAME, ratings)
+        write_leaderboard(out / PAGE_NAME, ratings, selection.games)
     except OSError as error:
         raise ArenaError(
-            f"The ratings cannot be written to {out} ({error.strerror}). "
-            "Write them elsewhere: decision-ra rate DIR --out OTHER"
+            f"The ratings cannot be written to {out} ({error.strerror}).",
+            hint="Write them elsewhere: decision-ra rate DIR --out OTHER",
         ) from error
     return ratings
+
+
+def _write_csv(path: Path, ratings: Ratings) -> None:
+    text = io.StringIO()
+    rows = csv.writer(text)
+    rows.writerow(COLUMNS)
+    rows.writerows([_as_text(getattr(player, column)) for column in COLUMNS] for player in ratings.players)
+    # Excel needs a byte-order mark for UTF-8. That confuses other readers, so ASCII has none.
+    content = text.getvalue()
+    write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig"))
+
+
+def _as_text(value: object) -> object:
+    """Keeps a spreadsheet from running a name as a formula."""
+    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value

@@ -1,4 +1,4 @@
-"""Tournaments between imagined players, to tell what intervals a schedule gives and how often they hold."""
+"""Tournaments between simulated players, to measure how wide and how reliable intervals are."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ Meeting = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Field:
-    """The imagined players and maps. All figures are in Elo."""
+class Assumptions:
+    """What is assumed about the players and maps. All figures are in Elo."""
 
     spread: float = 100
     """The standard deviation of the true ratings."""
@@ -23,7 +23,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Trial:
+class IntervalQuality:
     coverage: float
     """The share of intervals that held the true rating."""
     half_width: float
@@ -31,22 +31,22 @@ class Trial:
 
 
 def simulate(
-    meetings: Sequence[Meeting], field: Field, tournaments: int, resamples: int = RESAMPLES
-) -> Trial:
+    meetings: Sequence[Meeting], assumed: Assumptions, tournaments: int, resamples: int = RESAMPLES
+) -> IntervalQuality:
     random = np.random.default_rng(0)
     players = 1 + max(map(max, meetings))
     held, widths = [], []
     for _ in range(tournaments):
-        truth = random.normal(0, field.spread, players)
+        truth = random.normal(0, assumed.spread, players)
         truth += MEAN_RATING - truth.mean()
-        pairs = [_play(one, other, truth[one] - truth[other], field, random) for one, other in meetings]
+        pairs = [_play(one, other, truth[one] - truth[other], assumed, random) for one, other in meetings]
         for true, found in zip(truth, estimate(players, pairs, resamples), strict=True):
             held.append(found.low <= true <= found.high)
             widths.append(found.high - found.low)
-    return Trial(float(np.mean(held)), float(np.median(widths)) / 2)
+    return IntervalQuality(float(np.mean(held)), float(np.median(widths)) / 2)
 
 
-def _play(one: int, other: int, lead: float, field: Field, random: np.random.Generator) -> Pair:
-    in_west, in_east = random.logistic(lead, ELO_PER_LOGIT, 2) > (-field.west_edge, field.west_edge)
-    points = int(in_west) + int(in_west if random.random() < field.repeat_chance else in_east)
+def _play(one: int, other: int, lead: float, assumed: Assumptions, random: np.random.Generator) -> Pair:
+    in_west, in_east = random.logistic(lead, ELO_PER_LOGIT, 2) > (-assumed.west_edge, assumed.west_edge)
+    points = int(in_west) + int(in_west if random.random() < assumed.repeat_chance else in_east)
     return Pair(one, other, points, 2 - points)

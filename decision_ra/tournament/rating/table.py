@@ -1,8 +1,26 @@
-"""ratings.json"""
+"""ratings.json, and how it is computed from the games."""
 
-from decision_ra.game.base import Frozen
-from decision_ra.records.base import Record
-from decision_ra.tournament.rating.collect import Conditions, LeftOut, Reason
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
+from decision_ra.records import Record
+from decision_ra.records.config import PlayerConfig
+from decision_ra.records.result import PlayerResult
+from decision_ra.results.history import Cost
+from decision_ra.system.text import one_line
+from decision_ra.tournament.names import describe_settings, distinct_names
+from decision_ra.tournament.rating.collect import (
+    Conditions,
+    LeftOut,
+    RatedGame,
+    Reason,
+    Selection,
+    count_reasons,
+)
+from decision_ra.tournament.rating.fit import Estimate, Pair, estimate
 
 JSON_NAME, CSV_NAME, PAGE_NAME = "ratings.json", "ratings.csv", "leaderboard.html"
 
@@ -51,3 +69,117 @@ class Ratings(Record):
     players: list[RatedPlayer]
     left_out: dict[Reason, int]
     left_out_games: list[LeftOut]
+
+
+class _Seat(NamedTuple):
+    """One player's side of one game."""
+
+    game: RatedGame
+    slot: Slot
+
+    @property
+    def result(self) -> PlayerResult:
+        return self.game.result.players[self.slot]
+
+
+def compute_ratings(selection: Selection) -> Ratings:
+    games = selection.games
+    seats_of: dict[str, list[_Seat]] = defaultdict(list)
+    for game in games:
+        for slot in SLOTS:
+            seats_of[game.player_ids[slot]].append(_Seat(game, slot))
+    known_as = {key: _usual_config(seats) for key, seats in seats_of.items()}
+    names = distinct_names(known_as)
+    swapped = list(_side_swapped(games))
+    groups = _groups(games)
+    players = []
+    for number, members in enumerate(groups, 1):
+        found = _estimates(members, swapped)
+        for key in sorted(members, key=lambda key: (-found[key].rating, key)):
+            rank = 1 + sum(other.rating > found[key].rating for other in found.values())
+            config = known_as[key].model_copy(update={"name": names[key]})
+            players.append(_rated(key, config, seats_of[key], found[key], number, rank))
+    return Ratings(
+        conditions=games[0].conditions,
+        games=len(games),
+        swapped_pairs=sum(len(pair) == 2 for pair in swapped),
+        connected=len(groups) == 1,
+        groups=[[p.name for p in players if p.group == number] for number in range(1, len(groups) + 1)],
+        west_win_rate=sum(game.points("a") for game in games) / len(games),
+        decided_on_score=sum(game.result.end_reason == "score" for game in games) / len(games),
+        players=players,
+        left_out=count_reasons(selection.left_out),
+        left_out_games=selection.left_out,
+    )
+
+
+def _usual_config(seats: list[_Seat]) -> PlayerConfig:
+    """The player under the name that it has most often had, or the latest name in a tie."""
+    uses = Counter(seat.result.name for seat in seats)
+    usual = max(seats, key=lambda p: (uses[p.result.name], p.game.result.finished_at, p.result.name))
+    return usual.game.players[usual.slot].model_copy(update={"name": usual.result.name})
+
+
+def _side_swapped(games: list[RatedGame]) -> Iterator[list[RatedGame]]:
+    """Pairs of games with the same players, map and seed and the sides swapped. Other games come alone."""
+    sides: dict[tuple[object, ...], tuple[list[RatedGame], list[RatedGame]]] = defaultdict(lambda: ([], []))
+    for game in sorted(games, key=lambda game: (game.result.state_hash, game.points("a"))):
+        west, east = game.player_ids["a"], game.player_ids["b"]
+        sides[frozenset((west, east)), game.result.map, game.result.seed][west < east].append(game)
+    for one_way, other_way in sides.values():
+        for pair in zip_longest(one_way, other_way):
+            yield [game for game in pair if game is not None]
+
+
+def _groups(games: list[RatedGame]) -> list[list[str]]:
+    """The sets of players that games connect, largest first."""
+    groups: list[set[str]] = []
+    for met in {frozenset(game.player_ids.values()) for game in games}:
+        joined = set(met).union(*(group for group in groups if group & met))
+        groups = [group for group in groups if not group & met] + [joined]
+    return sorted((sorted(group) for group in groups), key=lambda group: (-len(group), group))
+
+
+def _estimates(members: list[str], swapped: list[list[RatedGame]]) -> dict[str, Estimate]:
+    numbers = {key: number for number, key in enumerate(members)}
+    pairs = []
+    for pair in swapped:
+        first, second = sorted(pair[0].player_ids.values())
+        if first in numbers:
+            points = sum(game.points("a" if game.player_ids["a"] == first else "b") for game in pair)
+            pairs.append(Pair(numbers[first], numbers[second], points, len(pair) - points))
+    found = estimate(len(members), pairs)
+    return {key: Estimate(*(round(value, 1) for value in found[numbers[key]])) for key in members}
+
+
+def _rated(
+    key: str, config: PlayerConfig, seats: list[_Seat], found: Estimate, group: int, rank: int
+) -> RatedPlayer:
+    results = [seat.result for seat in seats]
+    against: dict[str, list[_Seat]] = defaultdict(list)
+    for seat in seats:
+        against[seat.game.player_ids[opponent(seat.slot)]].append(seat)
+    cost = sum(Cost.of(result.llm).total_usd for result in results)
+    unpriced = any(result.llm.unpriced_calls for result in results)
+    return RatedPlayer(
+        **found._asdict(),
+        **_tally(seats).model_dump(),
+        name=config.name,
+        games=len(seats),
+        id=key,
+        spec=one_line(config.spec),
+        settings=one_line(describe_settings(config)),
+        group=group,
+        rank=rank,
+        cost_per_game_usd=None if unpriced and not cost else round(cost / len(seats), 6),
+        cost_is_estimate=unpriced,
+        turns=sum(result.turns for result in results),
+        failed_turns=sum(result.failed_turns for result in results),
+        idle_turns=sum(result.idle_turns for result in results),
+        against={other: _tally(against[other]) for other in sorted(against)},
+    )
+
+
+def _tally(seats: list[_Seat]) -> Tally:
+    points = Counter(seat.game.points(seat.slot) for seat in seats)
+    return Tally(wins=points[1], draws=points[0.5], losses=points[0])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from decision_ra.records.base import Record
+from decision_ra.records import Record
 
 
 class Receipt(Record):

@@ -1,4 +1,4 @@
-// Line charts over game time. Pointing at one reads it off, and pressing chooses that turn.
+// Line charts over game time. Pointing at a chart shows its values there, and clicking chooses that turn.
 
 const MARGIN = { left: 38, right: 4, top: 10, bottom: 18 };
 const endTick = Math.max(game.ticks.at(-1), 2);

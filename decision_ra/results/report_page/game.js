@@ -25,7 +25,7 @@ function choose(turn, { byVideo = false } = {}) {
   for (const listener of listeners) listener(chosen, { byVideo });
 }
 
-// Go to the next of `turns` (or the previous, for a direction of -1), and round again at the end.
+// Go to the next of `turns` (or the previous, for a direction of -1), and wrap around at the end.
 function chooseAmong(turns, direction) {
   if (!turns.length) return;
   if (direction > 0) choose(turns.find((turn) => turn > chosen) ?? turns[0]);
