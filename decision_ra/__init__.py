@@ -8,44 +8,65 @@ from decision_ra.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from decision_ra.api import play_match, play_match_async
-    from decision_ra.match.observer import TurnReport
+    from decision_ra.commander.view import Guide, View
+    from decision_ra.events import TurnReport
+    from decision_ra.game.standing import Stats, Verdict
+    from decision_ra.match.game import Game
     from decision_ra.players.protocol import Intro, Turn
     from decision_ra.players.python import Player, Reply
+    from decision_ra.records.config import RuntimeConfig
+    from decision_ra.records.log import Call, CommandResult, Decision
     from decision_ra.records.result import Result
+    from decision_ra.results.history import GameHistory, read_game
 
 __all__ = [
     "ArenaError",
+    "Call",
+    "CommandResult",
+    "Decision",
+    "Game",
+    "GameHistory",
+    "Guide",
     "Intro",
     "Player",
     "Refused",
     "Reply",
     "Result",
+    "RuntimeConfig",
+    "Stats",
     "Suspended",
     "Turn",
     "TurnReport",
+    "Verdict",
+    "View",
     "__version__",
     "play_match",
     "play_match_async",
+    "read_game",
 ]
 
 # Imported on first use, so that the commands' --help stays quick.
 _MODULES = {
-    "play_match": "api",
-    "play_match_async": "api",
-    "TurnReport": "match.observer",
-    "Intro": "players.protocol",
-    "Turn": "players.protocol",
-    "Player": "players.python",
-    "Reply": "players.python",
-    "Result": "records.result",
+    "api": ("play_match", "play_match_async"),
+    "commander.view": ("Guide", "View"),
+    "events": ("TurnReport",),
+    "game.standing": ("Stats", "Verdict"),
+    "match.game": ("Game",),
+    "players.protocol": ("Intro", "Turn"),
+    "players.python": ("Player", "Reply"),
+    "records.config": ("RuntimeConfig",),
+    "records.log": ("Call", "CommandResult", "Decision"),
+    "records.result": ("Result",),
+    "results.history": ("GameHistory", "read_game"),
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return __all__

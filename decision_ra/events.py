@@ -31,6 +31,9 @@ class Notice(Event):
     text: str
     is_warning: bool = False
 
+    def __str__(self) -> str:
+        return f"Warning: {self.text}" if self.is_warning else self.text
+
 
 @dataclass(frozen=True)
 class Progress(Event):
@@ -45,8 +48,7 @@ class Progress(Event):
 class Paused(Event):
     folder: Path
 
-    @property
-    def text(self) -> str:
+    def __str__(self) -> str:
         return f"Paused. To continue: decision-ra resume {self.folder}"
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -70,7 +71,7 @@ def _run(name: str, commands: list[Command], arguments: list[str]) -> NoReturn:
         sys.exit(130)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        _exit(ArenaError(f"{where}{error.strerror or error}. Mend that, and run the command again."))
+        _exit(ArenaError(f"{where}{error.strerror or error}.", hint="Fix that, and run the command again."))
 
 
 def _load_dotenv() -> None:
@@ -84,11 +85,12 @@ def _load_dotenv() -> None:
 def _usage_error(name: str, error: typer.TyperException) -> Refused:
     context = getattr(error, "ctx", None)
     problem = one_line(error.format_message(), 300).rstrip(".")
-    refusal = Refused(f"{problem}. See: {context.command_path if context else name} --help")
+    refusal = Refused(f"{problem}.", hint=f"See: {context.command_path if context else name} --help")
     if context and context.command.name == match.__name__ and context.params.get("out"):
-        from decision_ra.match.failure import record_refusal
+        from decision_ra.match.failure import recording_refusal
 
-        record_refusal(Path(context.params["out"]), refusal)
+        with suppress(Refused), recording_refusal(context.params["out"]):
+            raise refusal
     return refusal
 
 

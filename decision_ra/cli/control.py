@@ -22,7 +22,7 @@ _STOP_WAIT_S = 60
 def status(path: Folder, as_json: Annotated[bool, Option("--json", help="For programs.")] = False) -> None:
     """Show how far a game or a tournament is, and whether it is alive."""
     from decision_ra.game.base import clock
-    from decision_ra.match.control import is_live
+    from decision_ra.match.status import is_live
     from decision_ra.records.status import ENDED_STATES
 
     live = is_live(path)
@@ -46,7 +46,7 @@ def status(path: Folder, as_json: Annotated[bool, Option("--json", help="For pro
 
 def pause(path: Folder) -> None:
     """Hold a running game or tournament before its next turn."""
-    from decision_ra.match.control import send
+    from decision_ra.system.control import send
 
     _require_live(path)
     send(path, "pause")
@@ -55,11 +55,12 @@ def pause(path: Folder) -> None:
 
 def resume(path: Folder) -> None:
     """Let a paused game or tournament go on. A suspended or dead one is continued here."""
-    from decision_ra.match.control import is_live, requested, send
+    from decision_ra.match.status import is_live
     from decision_ra.records.folder import GameFolder
+    from decision_ra.system.control import requested, send
 
     if not is_live(path) and GameFolder(path).config.exists():
-        from decision_ra.cli.display import play_and_show
+        from decision_ra.cli.match_display import play_and_show
         from decision_ra.match.options import MatchOptions
 
         play_and_show(MatchOptions(out=path, resume=True))
@@ -76,7 +77,8 @@ def resume(path: Folder) -> None:
 
 def stop(path: Folder) -> None:
     """Suspend a running game or tournament, with nothing lost."""
-    from decision_ra.match.control import is_live, send
+    from decision_ra.match.status import is_live
+    from decision_ra.system.control import send
 
     _require_live(path)
     send(path, "stop")
@@ -100,7 +102,7 @@ def _read_status(path: Path) -> "Status":
 
 
 def _require_live(path: Path) -> None:
-    from decision_ra.match.control import is_live
+    from decision_ra.match.status import is_live
 
     if not is_live(path):
         finished = _read_status(path).state == "finished"

@@ -7,8 +7,8 @@ from decision_ra.errors import ArenaError
 
 def report(path: options.Folder) -> None:
     """Write a game's report.html again, and a finished game's summary and metrics."""
-    from decision_ra.match.control import hold_folder, is_live
     from decision_ra.match.outputs import refresh_outputs
+    from decision_ra.match.status import hold_folder, is_live
     from decision_ra.records.folder import GameFolder
     from decision_ra.results.report import write_report
 

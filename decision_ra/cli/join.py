@@ -25,7 +25,7 @@ def join(
     from decision_ra.players.roster import load_roster
     from decision_ra.players.specs import parse_spec
 
-    MatchOptions(max_cost=max_cost, out=out).check()
+    MatchOptions(max_cost=max_cost, out=out)
     player = parse_spec(spec, load_roster(roster))
     visit = Visit(JoinOptions(parse_address(address, "The address"), code, player, out, max_cost), say)
     result = visit_blocking(visit)

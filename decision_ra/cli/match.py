@@ -8,22 +8,31 @@ from typer import Option
 from decision_ra.cli import options
 
 _SPEC_HELP = (
-    "The west's player: sonnet5, jev, gpt56terra, gemini38f, openrouter:MODEL, local:MODEL@URL, "
-    "cpu:beginner|easy|medium|normal, script:idle|rush|macro, agent:COMMAND or remote. '|Name' names it."
+    "The player in the west: sonnet5, jev, gpt56terra, gemini38f, openrouter:MODEL, local:MODEL@URL, "
+    "cpu:beginner|easy|medium|normal, script:idle|rush|macro, agent:COMMAND, python:FILE.py:Class or remote. "
+    "Add '|Name' to give it a display name."
 )
 
 
 def match(
     *,
     a: Annotated[str | None, Option("--a", metavar="SPEC", help=_SPEC_HELP)] = None,
-    b: Annotated[str | None, Option("--b", metavar="SPEC", help="The east's player.")] = None,
-    game_id: Annotated[str | None, Option(metavar="ID", help="Default: a unique one.")] = None,
+    b: Annotated[str | None, Option("--b", metavar="SPEC", help="The player in the east.")] = None,
+    game_id: Annotated[
+        str | None, Option(metavar="ID", help="A name for the game. Default: a unique one.")
+    ] = None,
     max_ticks: options.MaxTicks = None,
     # Eager, so that the folder can be told why the other options were refused.
-    out: Annotated[Path | None, Option(metavar="DIR", help="Default: games/ID.", is_eager=True)] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The game's folder. Default: games/ID.", is_eager=True)
+    ] = None,
     engine: options.Engine = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Default: one is drawn and recorded.")] = None,
-    map_name: Annotated[str | None, Option("--map", metavar="NAME", help="A two-player map.")] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The game's random seed. Default: a new one.")
+    ] = None,
+    map: Annotated[
+        str | None, Option(metavar="NAME", help="A two-player map. An unknown name lists them.")
+    ] = None,
     factions: options.Factions = None,
     roster: options.Roster = None,
     video: Annotated[bool | None, Option("--video/--no-video", help="Default: film the game.")] = None,
@@ -40,28 +49,11 @@ def match(
     ] = None,
 ) -> None:
     """Play one game of Red Alert between two players."""
-    from decision_ra.cli.display import play_and_show
+    given = dict(locals())
+    from decision_ra.cli.match_display import play_and_show
+    from decision_ra.match.failure import recording_refusal
     from decision_ra.match.options import MatchOptions
-    from decision_ra.players.protocol import Hosting
 
-    play_and_show(
-        MatchOptions(
-            a=a,
-            b=b,
-            game_id=game_id,
-            out=out,
-            engine=engine,
-            seed=seed,
-            map=map_name,
-            factions=factions,
-            roster=roster,
-            video=video,
-            resume=resume,
-            max_ticks=max_ticks,
-            max_cost=max_cost,
-            max_time=max_time,
-            turn_timeout=turn_timeout,
-            outage_limit=outage_limit,
-            hosting=Hosting(listen, advertise),
-        )
-    )
+    with recording_refusal(out):
+        match_options = MatchOptions(**given)
+    play_and_show(match_options)

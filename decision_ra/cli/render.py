@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from decision_ra.cli.terminal import progress, say, sigterm_as_ctrl_c
+from decision_ra.cli.terminal import progress, say
 
 if TYPE_CHECKING:
     from decision_ra.engines.film import Renderer
@@ -50,8 +50,8 @@ def render(
 
 
 def _render(path: Path, options: "RenderOptions") -> None:
-    from decision_ra.match.control import hold_folder
     from decision_ra.match.outputs import refresh_outputs
+    from decision_ra.match.status import hold_folder
     from decision_ra.records.folder import GameFolder
 
     folder = GameFolder(path)
@@ -68,13 +68,15 @@ def _render(path: Path, options: "RenderOptions") -> None:
 
 def _film(folder: "GameFolder", options: "RenderOptions") -> Path:
     """SIGTERM and `decision-ra stop` end it as Ctrl-C does, leaving no half-written file."""
-    from decision_ra.match.control import requested
     from decision_ra.render import render_game
+    from decision_ra.system.control import RunControl
 
-    with sigterm_as_ctrl_c(), progress("Filming") as update:
+    with RunControl().signals(raising=True) as control, progress("Filming") as update:
+        control.folder = folder.path
 
         def on_progress(done: int, total: int) -> None:
-            if requested(folder.path) == "stop":
+            control.poll()
+            if control.reason:
                 raise KeyboardInterrupt
             update(done, total)
 

@@ -1,14 +1,16 @@
 """Writing to the terminal. Text from users and models cannot steer it, and a closed one stops nothing."""
 
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TextIO
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, TextIO
 
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import printable
+
+if TYPE_CHECKING:
+    from decision_ra.events import Emit
 
 _PLAIN_PROGRESS_STEPS = 10
 
@@ -26,13 +28,25 @@ def is_terminal() -> bool:
 
 
 @contextmanager
-def sigterm_as_ctrl_c() -> Iterator[None]:
-    """So that being terminated cleans up as Ctrl-C does."""
-    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, earlier_handler)
+def printing() -> Iterator["Emit"]:
+    """Yields a listener that shows notices and progress."""
+    from decision_ra.events import Event, Notice, Paused, Progress
+
+    bars: dict[str, Callable[[int, int], None]] = {}
+
+    def show(event: Event) -> None:
+        match event:
+            case Notice() | Paused():
+                say(str(event))
+            case Progress(label, done, total):
+                if label not in bars:
+                    stack.close()
+                    bars.clear()
+                    bars[label] = stack.enter_context(progress(label))
+                bars[label](done, total)
+
+    with ExitStack() as stack:
+        yield show
 
 
 @contextmanager

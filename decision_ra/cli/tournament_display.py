@@ -59,7 +59,7 @@ def ending(entry: Entry) -> str:
 
 
 def summary(board: Board) -> str:
-    limit = board.plan.limits.max_cost_usd
+    limit = board.plan.limits.max_cost
     return (
         f"{board.progress()} | spent {dollars(board.spent_usd())}{f' of {dollars(limit)}' if limit else ''}"
     )

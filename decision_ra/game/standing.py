@@ -42,15 +42,16 @@ class Standing(Frozen):
 
 
 class Verdict(Frozen):
-    winner: Slot | None
-    reason: EndReason
+    winner_slot: Slot | None
+    """None in a draw."""
+    end_reason: EndReason
 
 
 def by_score(standing: Standing) -> Verdict:
     ranks = {slot: (s.score, s.value_destroyed, s.credits) for slot, s in standing.stats.items()}
     if ranks["a"] == ranks["b"]:
-        return Verdict(winner=None, reason="draw")
-    return Verdict(winner=max(SLOTS, key=ranks.__getitem__), reason="score")
+        return Verdict(winner_slot=None, end_reason="draw")
+    return Verdict(winner_slot=max(SLOTS, key=ranks.__getitem__), end_reason="score")
 
 
 def by_losses(standing: Standing, losses: dict[Slot, EndReason]) -> Verdict | None:
@@ -58,5 +59,5 @@ def by_losses(standing: Standing, losses: dict[Slot, EndReason]) -> Verdict | No
     if len(losses) == len(SLOTS):
         return by_score(standing)
     for loser, reason in losses.items():
-        return Verdict(winner=opponent(loser), reason=reason)
+        return Verdict(winner_slot=opponent(loser), end_reason=reason)
     return None

@@ -1,1 +1,1 @@
-"""The lockstep loop, with its log, resume and control."""
+"""One game: its rules, the loop that plays it, its log and its folder."""

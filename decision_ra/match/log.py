@@ -1,11 +1,11 @@
 """The record of a game in play: every call and answer as it comes, and every turn before it is applied."""
 
-import errno
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from decision_ra.errors import is_disk_full
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, Call, Decision, JournalEntry
@@ -13,10 +13,6 @@ from decision_ra.system.files import append_lines, drop_torn_line
 
 _CPU_FIELDS = {"schema_version", "turn", "tick", "slot", "stats", "state_hash"}
 _RESERVE_BYTES = 256 * 1024
-
-
-def is_disk_full(error: BaseException) -> bool:
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class TurnLedger:

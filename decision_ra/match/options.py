@@ -1,80 +1,88 @@
-"""What the user asked for. None means that an option was not given."""
+"""What the user asked for."""
 
-import math
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationError, model_validator
 
 from decision_ra.errors import Refused
-from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.base import Slot
 from decision_ra.game.setup import MAX_SEED
-from decision_ra.players.protocol import CallLimit, Hosting
+from decision_ra.players.protocol import CallLimit
 from decision_ra.records.config import Limits, PlayerConfig
-from decision_ra.system.text import one_line
+from decision_ra.system.secrets import redact
+from decision_ra.system.text import nearest, one_line
 
-MAX_TICKS = 1_000_000
-_PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _PLACEHOLDER = re.compile(r"\{\{.{0,80}?\}\}")
 
 
-class MatchOptions(Frozen):
+class MatchOptions(Limits):
+    """Raises Refused for a bad value, and TypeError for an unknown name. None counts as not given."""
+
     a: str | PlayerConfig | None = None
     b: str | PlayerConfig | None = None
-    game_id: str | None = None
+    game_id: str | None = Field(
+        default=None,
+        pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$",
+        description="a plain name of up to 100 letters, digits, dots, dashes and underscores, "
+        "starting with a letter or a digit",
+    )
     out: Path | None = None
     engine: str | None = None
-    seed: int | None = None
+    seed: int | None = Field(
+        default=None, ge=0, le=MAX_SEED, description=f"a whole number from 0 to {MAX_SEED}, or leave it out"
+    )
     map: str | None = None
     factions: str | None = None
     roster: Path | None = None
     video: bool | None = None
     resume: bool = False
-    max_ticks: int | None = None
-    max_cost: float | None = None
-    max_time: float | None = None
-    turn_timeout: float | None = None
-    outage_limit: float | None = None
-    hosting: Hosting = Hosting()
+    listen: str | None = None
+    advertise: str | None = None
     call_limit: CallLimit | None = None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _explain_mistakes(cls, fields: Any, validate: Callable[[Any], Self]) -> Self:
+        if not isinstance(fields, dict):
+            return validate(fields)
+        known = {*cls.model_fields, *(field.alias for field in cls.model_fields.values())}
+        for name, value in fields.items():
+            if name not in known:
+                near = nearest(name, cls.model_fields, 1)
+                raise TypeError(
+                    f"There is no option {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
+                )
+            refuse_placeholder(name, value)
+        try:
+            return validate({name: value for name, value in fields.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            name, value = str(first["loc"][0]), one_line(redact(repr(first["input"])), 60)
+            wanted = name in cls.model_fields and cls.model_fields[name].description
+            hint = f"Give {wanted}." if wanted else f"{first['msg']}."
+            raise Refused(f"{flag(name)} cannot be {value}.", hint=hint) from None
 
     def players(self) -> dict[Slot, str | PlayerConfig | None]:
         return {"a": self.a, "b": self.b}
 
-    def limits(self, earlier: Limits | None = None) -> Limits:
-        given = {
-            "max_ticks": self.max_ticks,
-            "max_cost_usd": self.max_cost,
-            "max_time_s": self.max_time,
-            "turn_timeout_s": self.turn_timeout,
-            "outage_limit_s": self.outage_limit,
-        }
-        changes = {name: value for name, value in given.items() if value is not None}
-        return (earlier or Limits()).model_copy(update=changes)
+    def given(self, name: str) -> Any:
+        return getattr(self, name) if name in self.model_fields_set else None
 
-    def check(self) -> None:
-        """Refuse values that no game could be played with."""
-        for name in ("a", "b", "game_id", "out", "engine", "map", "factions", "roster"):
-            refuse_placeholder(name, getattr(self, name))
-        if self.game_id is not None and not _PLAIN_NAME.fullmatch(self.game_id):
-            raise Refused(
-                f"The game id {one_line(self.game_id, 60)!r} is not a plain name. Use up to 100 letters, "
-                "digits, dots, dashes and underscores, starting with a letter or a digit."
-            )
-        if self.max_ticks is not None and not 1 <= self.max_ticks <= MAX_TICKS:
-            raise Refused(f"--max-ticks must be from 1 to {MAX_TICKS}. A 20-minute game is 30000 ticks.")
-        if self.seed is not None and not 0 <= self.seed <= MAX_SEED:
-            raise Refused(f"--seed must be from 0 to {MAX_SEED}. Leave it out to have one drawn.")
-        for name in ("max_cost", "max_time", "turn_timeout"):
-            value = getattr(self, name)
-            if value is not None and not 0 < value < math.inf:
-                raise Refused(f"{_flag(name)} must be a number above 0, not {value:g}.")
-        if self.outage_limit is not None and not 0 <= self.outage_limit < math.inf:
-            raise Refused(f"--outage-limit must be 0 or more seconds, not {self.outage_limit:g}.")
+    def limits(self, earlier: Limits | None = None) -> Limits:
+        """The earlier limits, or the defaults, with those that were given in their place."""
+        given = {name: getattr(self, name) for name in self.model_fields_set & Limits.model_fields.keys()}
+        return (earlier or Limits()).model_copy(update=given)
 
 
 def refuse_placeholder(name: str, value: object) -> None:
     if isinstance(value, str | Path) and (found := _PLACEHOLDER.search(str(value))):
-        raise Refused(f"{_flag(name)} holds the unfilled variable {found[0]}. Give that variable a value.")
+        raise Refused(
+            f"{flag(name)} holds the unfilled variable {found[0]}.", hint="Give that variable a value."
+        )
 
 
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")

@@ -1,15 +1,60 @@
-"""Rewriting everything that is derived from a game's log, replay and video."""
+"""What follows the result: the replay check, the video, and the files derived from the log."""
 
-from decision_ra.errors import Refused
+import asyncio
+
+from decision_ra.errors import ArenaError, Refused, Suspended
+from decision_ra.events import Emit, Progress
+from decision_ra.match.status import Heartbeat
 from decision_ra.match.verify import replay_differences
 from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.validation import Validation
-from decision_ra.render import video_is_complete
+from decision_ra.render import render_game, video_is_complete
 from decision_ra.results.history import read_game
 from decision_ra.results.metrics import build_metrics
 from decision_ra.results.report import write_report
 from decision_ra.results.summary import write_summary
 from decision_ra.results.validation import earlier_check, validate_finished
+from decision_ra.system.control import RunControl
+
+
+async def finish_outputs(folder: GameFolder, emit: Emit, control: RunControl, heartbeat: Heartbeat) -> None:
+    """Check the replay, film and write the pages, where still needed. Raises unless all checks pass."""
+    heartbeat.update(state="finishing")
+    with heartbeat.timing("verify"):
+        confirmed = earlier_check(folder, "replay_in_sync")
+        differences = [] if confirmed else await asyncio.to_thread(replay_differences, folder)
+    reason = f"The replay does not confirm the result: {'; '.join(differences)}." if differences else None
+    # Before the video too, so that dying in the long render costs nothing else.
+    validation = await asyncio.to_thread(refresh_outputs, folder, in_sync=not differences, reason=reason)
+    has_video = validation.checks.get("video_rendered") and validation.checks.get("video_complete")
+    if folder.read_config().video and not has_video:
+        with heartbeat.timing("video"):
+            await _film(folder, emit, control)
+        validation = await asyncio.to_thread(refresh_outputs, folder, in_sync=not differences, reason=reason)
+    if not validation.passed:
+        raise ArenaError(validation.reason)
+
+
+async def _film(folder: GameFolder, emit: Emit, control: RunControl) -> None:
+    cancelled = False
+
+    def on_progress(done: int, total: int) -> None:
+        control.check()
+        if cancelled:
+            raise Suspended("The match was cancelled.", "interrupted")
+        emit(Progress("Filming", done, total))
+
+    try:
+        await asyncio.to_thread(render_game, folder, on_progress=on_progress)
+    except Suspended:
+        raise
+    except ArenaError as error:
+        raise ArenaError(
+            f"The result is safe, but the video failed. {error}",
+            hint=f"To retry: decision-ra render {folder.path}",
+        ) from error
+    finally:
+        cancelled = True
 
 
 def refresh_outputs(

@@ -1,11 +1,11 @@
-"""Turning options into the configuration of a new game."""
+"""Turning options into the configuration of a new game, or checking them against a resumed game's."""
 
 import os
 import platform
 import secrets
 from datetime import UTC, datetime
 
-from decision_ra.commander.prompt import TEMPLATE_HASH
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import openra_is_set_up
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
@@ -15,7 +15,7 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
 from decision_ra.records.config import PlayerConfig, RuntimeConfig, SeatedPlayer
-from decision_ra.system.text import nearest, one_line
+from decision_ra.system.text import digest, nearest, one_line
 from decision_ra.version import VERSION
 
 LITE_NOTICE = "OpenRA is not set up, so the embedded lite engine plays. To set OpenRA up: decision-ra setup"
@@ -35,7 +35,7 @@ def named_engine(flag: str | None) -> EngineName | None:
             return "openra"
         case "lite":
             return "lite"
-    raise Refused(f"{source} is {one_line(str(value), 40)!r}. Use auto, openra or lite.")
+    raise Refused(f"{source} is {one_line(str(value), 40)!r}.", hint="Use auto, openra or lite.")
 
 
 def choose_engine(flag: str | None) -> EngineName:
@@ -59,33 +59,37 @@ def find_map(backend: Backend, name: str | None) -> MapInfo:
             return info
     names = [info.name for info in maps]
     near = nearest(wanted, names, 1)
-    hint = f" Did you mean {near[0]}?" if near else ""
+    guess = f"Did you mean {near[0]}? " if near else ""
     raise Refused(
-        f"The {backend.info().name} engine has no two-player map {one_line(str(name), 60)!r}.{hint} "
-        f"Its maps: {', '.join(names)}."
+        f"The {backend.info().name} engine has no two-player map {one_line(str(name), 60)!r}.",
+        hint=f"{guess}Its maps: {', '.join(names)}.",
     )
 
 
 def find_factions(backend: Backend, text: str | None) -> dict[Slot, str]:
     names = [DEFAULT_FACTION] * 2 if text is None else [part.strip().lower() for part in text.split(",")]
     if len(names) != len(SLOTS):
-        raise Refused("--factions takes two names, one for each player, as in --factions russia,england.")
+        raise Refused(
+            "--factions takes two names, one for each player.", hint="Write it like russia,england."
+        )
     for name in names:
         if name not in backend.factions():
             engine = backend.info().name
-            hint = " Other factions need --engine openra." if engine == "lite" else ""
+            more = " Other factions need --engine openra." if engine == "lite" else ""
             raise Refused(
-                f"The {engine} engine has no faction {one_line(name, 40)!r}. "
-                f"It has {', '.join(backend.factions())}.{hint}"
+                f"The {engine} engine has no faction {one_line(name, 40)!r}.",
+                hint=f"It has {', '.join(backend.factions())}.{more}",
             )
     return dict(zip(SLOTS, names, strict=True))
 
 
-def plan_game(options: MatchOptions, game_id: str, backend: Backend) -> RuntimeConfig:
-    players = given_players(options)
+def plan_game(
+    options: MatchOptions, players: dict[Slot, PlayerConfig], game_id: str, backend: Backend
+) -> RuntimeConfig:
     if missing := [f"--{slot}" for slot in SLOTS if slot not in players]:
         raise Refused(
-            f"A match needs {' and '.join(missing)}, as in: run-match --a script:macro --b cpu:normal"
+            f"A match needs {' and '.join(missing)}.",
+            hint="For example: run-match --a script:macro --b cpu:normal",
         )
     factions = find_factions(backend, options.factions)
     same_name = players["a"].name.casefold() == players["b"].name.casefold()
@@ -104,7 +108,7 @@ def plan_game(options: MatchOptions, game_id: str, backend: Backend) -> RuntimeC
         seed=secrets.randbelow(MAX_SEED) if options.seed is None else options.seed,
         limits=options.limits(),
         players=seated,
-        prompt_template_hash=TEMPLATE_HASH,
+        interface_version=INTERFACE_VERSION,
         video=options.video is not False,
         host={
             "system": f"{platform.system()} {platform.release()}",
@@ -113,6 +117,70 @@ def plan_game(options: MatchOptions, game_id: str, backend: Backend) -> RuntimeC
             "python": platform.python_version(),
         },
     )
+
+
+def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backend) -> RuntimeConfig:
+    """The recorded configuration with any new limits. Whatever else is given must match it."""
+    _same_flag("game id", config.game_id, options.game_id)
+    _same_flag("engine", config.engine.name, named_engine(options.engine) if options.engine else None)
+    _same_flag("seed", config.seed, options.seed)
+    _same_flag("--max-ticks", config.limits.max_ticks, options.given("max_ticks"))
+    if options.map is not None:
+        _same_flag("map", config.map.name, find_map(backend, options.map).name)
+    if options.factions is not None:
+        for slot, faction in find_factions(backend, options.factions).items():
+            _same_flag(f"player {slot}'s faction", config.players[slot].faction, faction)
+    players = config.players | {
+        slot: _same_player(f"player {slot}", config.players[slot], player)
+        for slot, player in given_players(options).items()
+    }
+    video = config.video if options.video is None else options.video
+    return config.model_copy(
+        update={"limits": options.limits(config.limits), "video": video, "players": players}
+    )
+
+
+def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedPlayer:
+    """Its server may have moved, and its key may be in another variable."""
+    if given.identity() != seated.identity():
+        _same_flag(who, seated.spec, given.spec)
+        for name, value in seated.settings:
+            _same_flag(f"{who}'s {name}", _brief(value), _brief(getattr(given.settings, name)))
+        _same_flag(who, seated.identity(), given.identity())
+    return seated.model_copy(
+        update={"spec": given.spec, "base_url": given.base_url, "settings": given.settings}
+    )
+
+
+def check_same_rules(config: RuntimeConfig, backend: Backend) -> None:
+    """Refuse when this install would make another game of the same orders."""
+    then, now = config.engine, backend.info()
+    require_same_install(f"{then.name} engine version", then.version, now.version)
+    require_same_install("art", then.art, now.art)
+    require_same_install(f"{then.name} engine rules", then.rules_hash, now.rules_hash)
+    hashes = {info.name: info.hash for info in backend.maps()}
+    require_same_install(f"map {config.map.name}", config.map.hash, hashes.get(config.map.name, "none"))
+
+
+def require_same_install(what: str, then: object, now: object) -> None:
+    if then != now:
+        raise Refused(
+            f"The game was played with {what} {then}, and this install has {now}.",
+            hint="Use the install that played it, or start a new game with another --game-id.",
+        )
+
+
+def _same_flag(what: str, then: object, now: object) -> None:
+    if now is not None and now != then:
+        raise Refused(
+            f"Cannot resume: the game began with {what} {then}, not {now}.",
+            hint="Leave that option out, or drop --resume and give a new --game-id.",
+        )
+
+
+def _brief(setting: object) -> str:
+    text = "unset" if setting is None else str(setting)
+    return text if len(text) <= 40 and text.isprintable() else f"of hash {digest(text)}"
 
 
 def _letters(name: str) -> str:

@@ -1,53 +1,51 @@
-"""One run of a match, new or resumed, from its options to a valid folder."""
+"""One run of a match, new or resumed: from its options to a locked folder, and on to a valid one."""
 
 import asyncio
+import itertools
 import os
+import re
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
-from decision_ra.errors import ArenaError, Refused, Suspended
+from decision_ra.errors import ArenaError, Refused
+from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, Notice, ignore
 from decision_ra.game.base import Slot
-from decision_ra.match.attempts import set_aside
-from decision_ra.match.control import Heartbeat, hold_folder
+from decision_ra.match import plan
 from decision_ra.match.failure import explain, record_failure
-from decision_ra.match.halt import Halt
-from decision_ra.match.observer import Observer
-from decision_ra.match.options import MatchOptions, refuse_placeholder
-from decision_ra.match.plan import LITE_NOTICE, choose_engine, named_engine, new_game_id, plan_game
-from decision_ra.match.play import Game
-from decision_ra.match.resume import check_same_prompt, check_same_rules, resumed_config
-from decision_ra.match.wrap_up import timed, wrap_up
+from decision_ra.match.options import MatchOptions
+from decision_ra.match.outputs import finish_outputs
+from decision_ra.match.runner import MatchRunner
+from decision_ra.match.status import Heartbeat, hold_folder
 from decision_ra.players.factory import create_driver
-from decision_ra.players.protocol import Context, Driver
+from decision_ra.players.protocol import Context, Driver, Hosting
 from decision_ra.records.config import RuntimeConfig
-from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.folder import REPLAY_NAMES, GameFolder, write_record
 from decision_ra.records.result import Result
 from decision_ra.records.status import PlayerStatus, Status
+from decision_ra.system.control import RunControl
+from decision_ra.system.logs import logging_to
 from decision_ra.system.secrets import redact
-from decision_ra.system.text import one_line
 
 
 async def run_match(
     options: MatchOptions,
-    observer: Observer | None = None,
+    emit: Emit = ignore,
     *,
     drivers: Mapping[Slot, Driver] | None = None,
-    halt: Halt | None = None,
+    control: RunControl | None = None,
 ) -> Result:
     """Raises Refused, Suspended or ArenaError. `drivers` play the slots whose kind is `python`."""
-    refuse_placeholder("out", options.out)
-    if options.out is None:
-        options.check()
-        if options.resume and options.game_id is None:
-            raise Refused("--resume needs the game's folder. Add --out DIR.")
-    run = _Run(options, observer or Observer(), halt or Halt(), dict(drivers or {}))
+    if options.resume and options.out is None and options.game_id is None:
+        raise Refused("--resume needs the game's folder.", hint="Add --out DIR.")
+    run = _Run(options, emit, control or RunControl(), dict(drivers or {}))
     is_new_folder = not os.path.lexists(run.folder.path)
     try:
-        with hold_folder(run.folder.path):
+        with hold_folder(run.folder.path), logging_to(run.folder.engine_log):
             return await run.run()
     except Refused:
         if is_new_folder and options.out is None:
@@ -57,25 +55,30 @@ async def run_match(
 
 class _Run:
     def __init__(
-        self, options: MatchOptions, observer: Observer, halt: Halt, drivers: dict[Slot, Driver]
+        self, options: MatchOptions, emit: Emit, control: RunControl, drivers: dict[Slot, Driver]
     ) -> None:
-        self._options, self._observer, self._halt, self._drivers = options, observer, halt, drivers
-        self._game_id = options.game_id or new_game_id()
+        self._options, self._listener, self._control, self._drivers = options, emit, control, drivers
+        self._game_id = options.game_id or plan.new_game_id()
         self.folder = GameFolder(options.out or Path("games") / self._game_id)
         self._heartbeat: Heartbeat | None = None
 
     async def run(self) -> Result:
         if self.folder.result.exists() and not (self._options.resume and self.folder.config.exists()):
             raise Refused(
-                f"{self.folder.path} holds a finished game, which is never overwritten. Choose another --out."
+                f"{self.folder.path} holds a finished game, which is never overwritten.",
+                hint="Choose another --out.",
             )
+        self._control.folder = self.folder.path
         with ExitStack() as stack:
             try:
-                return await self._halt.guard(self._work(stack), self.folder.path)
+                return await self._control.run(self._work(stack))
             except BaseException as raised:
                 error = explain(raised, self.folder)
-                self._record(error)
-                await self._dismiss_players(one_line(redact(str(raised))) or "The match was cancelled.")
+                if self._heartbeat is not None:
+                    self._heartbeat.end_with(error)
+                if self._heartbeat is not None or not self.folder.result.exists():
+                    record_failure(self.folder, error)
+                await self._close_players(redact(error.message))
                 if error is raised or not isinstance(raised, Exception):
                     raise
                 raise error from (None if isinstance(raised, ArenaError) else raised)
@@ -99,47 +102,47 @@ class _Run:
             write_record(self.folder.config, config)
         self._heartbeat = heartbeat = stack.enter_context(Heartbeat(self.folder.path, _first_status(config)))
         if result is None:
-            with timed(heartbeat, "play"):
-                game = Game(config, self.folder, backend, self._observer, self._halt, heartbeat)
-                result = await game.play(self._drivers)
+            with heartbeat.timing("play"):
+                runner = MatchRunner(config, self.folder, self._drivers, self._emit, self._control, heartbeat)
+                result = await runner.play(backend)
             await asyncio.gather(*(driver.finish(result, self.folder) for driver in self._drivers.values()))
         else:
-            self._observer.started(config, self.folder, 0)
-        await self._dismiss_players(None)
+            self._emit(MatchStarted(config, self.folder.path, 0))
+        await self._close_players(None)
         heartbeat.update(**_final_status(result))
-        self._observer.ended(result)
-        await wrap_up(self.folder, self._observer, self._halt, heartbeat)
+        self._emit(MatchEnded(result))
+        await finish_outputs(self.folder, self._emit, self._control, heartbeat)
         heartbeat.update(state="finished")
         return result
 
     def _plan(self) -> tuple[RuntimeConfig, Backend]:
         options = self._options
-        options.check()
         if options.resume and (self.folder.config.exists() or options.a is None):
             recorded = self.folder.read_config()
             backend = load_backend(recorded.engine.name)
-            config = resumed_config(recorded, options, backend)
+            config = plan.resumed_config(recorded, options, backend)
             if not self.folder.result.exists():
-                check_same_rules(config, backend)
-                check_same_prompt(config)
+                plan.check_same_rules(config, backend)
+                plan.require_same_install("interface version", config.interface_version, INTERFACE_VERSION)
             return config, backend
         if self.folder.config.exists() and self.folder.read_config().game_id == self._game_id:
             raise Refused(
-                f"{self.folder.path} holds the unfinished game {self._game_id}. Add --resume to continue it, "
-                "or give a new --game-id to start again."
+                f"{self.folder.path} holds the unfinished game {self._game_id}.",
+                hint="Add --resume to continue it, or give a new --game-id to start again.",
             )
-        engine = choose_engine(options.engine)
+        engine = plan.choose_engine(options.engine)
         backend = load_backend(engine)
-        if engine == "lite" and named_engine(options.engine) is None:
-            self._observer.notice(LITE_NOTICE)
-        return plan_game(options, self._game_id, backend), backend
+        if engine == "lite" and plan.named_engine(options.engine) is None:
+            self._emit(Notice(plan.LITE_NOTICE))
+        return plan.plan_game(options, plan.given_players(options), self._game_id, backend), backend
 
     async def _check_players(self, config: RuntimeConfig) -> None:
+        options = self._options
+        hosting = Hosting(options.listen, options.advertise)
         for slot, player in config.players.items():
             if player.kind != "cpu" and slot not in self._drivers:
-                options = self._options
                 context = Context(
-                    slot, config.limits, self.folder.path, self._notify, options.hosting, options.call_limit
+                    slot, config.limits, self.folder.path, self._emit, hosting, options.call_limit
                 )
                 self._drivers[slot] = create_driver(player, context)
         for driver in self._drivers.values():
@@ -147,33 +150,51 @@ class _Run:
 
     def _claim(self, config: RuntimeConfig) -> None:
         """Make the folder this game's. Until now nothing of an earlier game was touched."""
-        if self.folder.config.exists():
-            earlier = self.folder.read_config().game_id
+        folder = self.folder
+        if folder.config.exists():
+            earlier = folder.read_config().game_id
             if earlier != config.game_id:
-                self._notify(f"The unfinished game {earlier} was moved to {set_aside(self.folder, earlier)}.")
-        elif self.folder.decisions.exists() or self.folder.journal.exists():
-            self._notify(f"A log without its configuration was moved to {set_aside(self.folder, 'unknown')}.")
-        write_record(self.folder.config, config)
-        self.folder.validation.unlink(missing_ok=True)
-        self.folder.engine_log.touch()
-
-    def _notify(self, text: str) -> None:
-        self._observer.notice(redact(text))
-
-    def _record(self, error: ArenaError) -> None:
-        if self._heartbeat is not None:
-            suspended = isinstance(error, Suspended)
-            self._heartbeat.update(
-                state="suspended" if suspended else "refused" if isinstance(error, Refused) else "failed",
-                message=one_line(redact(str(error))),
-                cause=error.cause if isinstance(error, Suspended) else None,
+                self._emit(
+                    Notice(f"The unfinished game {earlier} was moved to {_set_aside(folder, earlier)}.")
+                )
+        elif folder.decisions.exists() or folder.journal.exists():
+            self._emit(
+                Notice(f"A log without its configuration was moved to {_set_aside(folder, 'unknown')}.")
             )
-        if self._heartbeat is not None or not self.folder.result.exists():
-            record_failure(self.folder, error)
+        write_record(folder.config, config)
+        folder.validation.unlink(missing_ok=True)
+        folder.engine_log.touch()
 
-    async def _dismiss_players(self, reason: str | None) -> None:
+    def _emit(self, event: Event) -> None:
+        self._listener(Notice(redact(event.text), event.is_warning) if isinstance(event, Notice) else event)
+
+    async def _close_players(self, reason: str | None) -> None:
         drivers, self._drivers = self._drivers, {}
         await asyncio.gather(*(driver.close(reason) for driver in drivers.values()), return_exceptions=True)
+
+
+def _set_aside(folder: GameFolder, game_id: str) -> Path:
+    """Move an unfinished game's files, and no others, to attempts/. Safe to repeat after a crash."""
+    name = re.sub(r"[^\w.-]|^\.", "_", game_id)
+    names = (name if number == 1 else f"{name}-{number}" for number in itertools.count(1))
+    targets = (folder.path / "attempts" / name for name in names)
+    target = next(path for path in targets if not (path / folder.config.name).exists())
+    target.mkdir(parents=True, exist_ok=True)
+    files = [
+        folder.decisions,
+        folder.journal,
+        folder.engine_log,
+        folder.report,
+        folder.validation,
+        folder.status,
+        *map(folder.replay, REPLAY_NAMES),
+        *folder.path.glob("agent-?.log"),
+        folder.config,  # Last, since it is what marks the folder as holding a game.
+    ]
+    for path in files:
+        if path.exists():
+            path.replace(target / path.name)
+    return target
 
 
 def _first_status(config: RuntimeConfig) -> Status:

@@ -2,7 +2,7 @@
 
 from decision_ra.engines import load_backend
 from decision_ra.errors import ArenaError
-from decision_ra.match.resume import check_same_rules
+from decision_ra.match.plan import check_same_rules
 from decision_ra.records.folder import GameFolder
 from decision_ra.system.logs import logging_to
 

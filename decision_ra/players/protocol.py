@@ -1,11 +1,12 @@
 """What the match asks of anything that plays through briefings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from decision_ra.commander.view import Guide, View
+from decision_ra.events import Emit
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import EngineName
 from decision_ra.records.config import Limits
@@ -71,8 +72,7 @@ class Context:
     slot: Slot
     limits: Limits
     folder: Path
-    notify: Callable[[str], None]
-    """Shows the user one line."""
+    emit: Emit
     hosting: Hosting = Hosting()
     call_limit: CallLimit | None = None
 

@@ -78,7 +78,7 @@ class PythonDriver(Driver):
         if reply is None:
             answer = Answer(error="timeout", error_detail=f"No answer within {turn.deadline_s:g} s.")
         else:
-            answer = read_reply(_as_text(reply.result()))
+            answer = read_python_reply(reply.result())
         return answer.model_copy(update={"latency_s": round(time.monotonic() - began, 3)})
 
     async def close(self, reason: str | None) -> None:
@@ -133,11 +133,12 @@ def _in_thread(method: Callable[[Any], object], argument: object) -> Future[obje
     return future
 
 
-def _as_text(reply: object) -> str:
+def read_python_reply(reply: object) -> Answer:
     try:
-        return reply if isinstance(reply, str) else json.dumps(reply, default=_as_json)
+        text = reply if isinstance(reply, str) else json.dumps(reply, default=_as_json)
     except (TypeError, ValueError, RecursionError) as error:
-        return f"The reply is not JSON: {type(error).__name__}"
+        text = f"The reply is not JSON: {type(error).__name__}"
+    return read_reply(text)
 
 
 def _as_json(value: object) -> object:

@@ -4,9 +4,14 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import ConfigDict, Field, computed_field
+
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
 from decision_ra.records import Record
+from decision_ra.system.text import digest
+
+MAX_TICKS = 1_000_000
 
 PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python"]
 
@@ -41,6 +46,10 @@ class PlayerConfig(Frozen):
     def working_folder(self) -> Path:
         return Path(self.directory) if self.directory and Path(self.directory).is_dir() else Path.cwd()
 
+    @property
+    def is_model(self) -> bool:
+        return self.kind in ("openrouter", "local")
+
     def identity(self) -> str:
         """Equal for two specs that are one player, whatever they are called or keyed."""
         who = self.model_dump(include={"kind", "model", "level", "script", "command"}, exclude_defaults=True)
@@ -55,14 +64,39 @@ class SeatedPlayer(PlayerConfig):
 
 
 class Limits(Frozen):
-    max_ticks: int = 30_000
-    max_cost_usd: float | None = None
-    max_time_s: float | None = None
-    turn_timeout_s: float = 300
-    outage_limit_s: float = 600
+    """The fields have the names of their flags, and a description that completes "Give ...".
+
+    Files and the remote protocol use the aliases.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid", allow_inf_nan=False, validate_by_name=True, serialize_by_alias=True
+    )
+
+    max_ticks: int = Field(
+        default=30_000,
+        ge=1,
+        le=MAX_TICKS,
+        description=f"a whole number from 1 to {MAX_TICKS}. A 20-minute game is 30000 ticks",
+    )
+    max_cost: float | None = Field(default=None, gt=0, alias="max_cost_usd", description="dollars above 0")
+    max_time: float | None = Field(default=None, gt=0, alias="max_time_s", description="seconds above 0")
+    turn_timeout: float = Field(default=300, gt=0, alias="turn_timeout_s", description="seconds above 0")
+    outage_limit: float = Field(default=600, ge=0, alias="outage_limit_s", description="0 or more seconds")
 
 
-class RuntimeConfig(Record):
+class InterfaceVersioned(Frozen):
+    interface_version: int = 1
+    """It rises whenever what a player sees or can do changes."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def prompt_template_hash(self) -> str:
+        """What programs that predate `interface_version` compare."""
+        return "1469ce6da97c0283" if self.interface_version == 1 else digest(str(self.interface_version))
+
+
+class RuntimeConfig(InterfaceVersioned, Record):
     game_id: str
     started_at: str
     version: str
@@ -72,7 +106,6 @@ class RuntimeConfig(Record):
     seed: int
     limits: Limits
     players: dict[Slot, SeatedPlayer]
-    prompt_template_hash: str
     video: bool
     host: dict[str, str]
 

@@ -17,7 +17,7 @@ class Budget:
         self._listed = listed
         self._measured: dict[str, float] = {}
         self._turns = turn_count(board.plan.limits.max_ticks)
-        self.limit_usd = board.plan.limits.max_cost_usd
+        self.limit_usd = board.plan.limits.max_cost
         for entry in board.entries:
             self.learn(entry)
 

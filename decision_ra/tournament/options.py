@@ -24,7 +24,6 @@ class TournamentOptions(Frozen):
     """What a single match takes too. Its cost and time limits are for the whole tournament."""
 
     def check(self) -> None:
-        self.match.check()
         texts = [("player", spec) for spec in self.players] + [("map", name) for name in self.maps]
         for flag, text in [*texts, ("anchor", self.anchor), ("cluster", self.cluster), ("out", self.out)]:
             refuse_placeholder(flag, text)

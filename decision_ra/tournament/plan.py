@@ -121,7 +121,7 @@ def make_plan(options: TournamentOptions, earlier: Plan | None, venue: Venue) ->
         players=players,
         anchor=anchor,
         labels=labels,
-        limits=match.limits(earlier.limits.model_copy(update={"max_time_s": None}) if earlier else None),
+        limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
         video=_given(match.video, earlier.video if earlier else False),
         jobs=options.jobs,
@@ -158,7 +158,7 @@ def _same_ground(options: TournamentOptions, earlier: Plan, venue: Venue) -> Gro
 
     require_same("--engine", then.install.engine, named_engine(match.engine) if match.engine else None)
     require_same("--seed", earlier.seed, match.seed)
-    require_same("--max-ticks", earlier.limits.max_ticks, match.max_ticks)
+    require_same("--max-ticks", earlier.limits.max_ticks, match.given("max_ticks"))
     now = venue.call(survey, then.install.engine, options.maps or then.maps, match.factions or then.factions)
     require_same("--map", ",".join(sorted(then.maps)), ",".join(sorted(now.maps)))
     require_same("--factions", then.factions, now.factions)

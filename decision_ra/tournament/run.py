@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from decision_ra.errors import ArenaError, Refused, Suspended
-from decision_ra.match.control import Heartbeat, hold_folder
-from decision_ra.match.log import is_disk_full
+from decision_ra.errors import ArenaError, Refused, Suspended, is_disk_full
 from decision_ra.match.plan import LITE_NOTICE, named_engine
-from decision_ra.match.signals import on_stop_signals
+from decision_ra.match.status import Heartbeat, hold_folder
 from decision_ra.records.folder import write_record
 from decision_ra.records.status import Status
 from decision_ra.system.text import one_line
@@ -65,7 +63,7 @@ def run_tournament(options: TournamentOptions, observer: TournamentObserver) -> 
             status = Status(
                 game_id=one_line(out.resolve().name), state="starting", pid=os.getpid(), heartbeat=time.time()
             )
-            with Heartbeat(out, status) as heartbeat, on_stop_signals(runner.steering.interrupt):
+            with Heartbeat(out, status) as heartbeat, runner.steering.signals():
                 observer.started(board, venue.jobs())
                 runner.run(heartbeat)
                 heartbeat.update(state="finishing")
@@ -111,7 +109,7 @@ def _check_and_price(board: Board, venue: Venue, observer: TournamentObserver) -
     due = {key: plan.players[key] for entry in unplayed for key in entry.fixture.player_ids.values()}
     for notice in venue.call(check_players, list(due.values()), plan.limits):
         observer.notice(notice)
-    prices = {} if plan.limits.max_cost_usd is None else venue.call(price_turns, due)[0]
+    prices = {} if plan.limits.max_cost is None else venue.call(price_turns, due)[0]
     return dict.fromkeys(plan.players) | prices
 
 

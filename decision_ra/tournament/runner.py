@@ -9,15 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Suspended
-from decision_ra.match.control import Heartbeat, requested
-from decision_ra.match.halt import STOP_GRACE_S
 from decision_ra.match.options import MatchOptions
+from decision_ra.match.status import Heartbeat
 from decision_ra.players.protocol import CallLimit
+from decision_ra.system.control import STOP_GRACE_S, RunControl, requested
 from decision_ra.tournament.board import Account, Board, Entry
 from decision_ra.tournament.budget import Budget
 from decision_ra.tournament.lineup import Lineup
 from decision_ra.tournament.observer import TournamentObserver
-from decision_ra.tournament.steering import Steering
 from decision_ra.tournament.survey import check_players
 from decision_ra.tournament.venue.protocol import Assignment, News, Order, Outcome, Venue
 
@@ -46,7 +45,7 @@ class Runner:
         self._began = time.monotonic()
         self._last_beat = 0.0
         self._stop_was_told = False
-        self.steering = Steering()
+        self.steering = RunControl()
 
     def run(self, heartbeat: Heartbeat) -> None:
         while True:
@@ -70,7 +69,7 @@ class Runner:
             self.steering.paused = request == "pause"
             paused = f"Paused. To go on: decision-ra resume {self._out}"
             self._observer.notice(paused if self.steering.paused else "Resumed.")
-        most_s = self._limits.max_time_s
+        most_s = self._limits.max_time
         if most_s is not None and time.monotonic() - self._began >= most_s:
             self._wind_down(Suspended(f"This run has reached its --max-time of {most_s:g} s.", "max_time"))
         if self.steering.reason and self._playing and not self._stop_was_told:
@@ -79,7 +78,7 @@ class Runner:
 
     def _wind_down(self, reason: Suspended) -> None:
         """Nobody is waiting, so every game may finish the turn that it is paying for."""
-        self.steering.stop(reason, max(STOP_GRACE_S, self._limits.turn_timeout_s))
+        self.steering.stop(reason, max(STOP_GRACE_S, self._limits.turn_timeout))
 
     def _start_games(self) -> None:
         while not (self.steering.reason or self.steering.paused) and len(self._playing) < self._venue.jobs():
@@ -121,8 +120,8 @@ class Runner:
             video=plan.video,
             resume=True,
             max_ticks=self._limits.max_ticks,
-            turn_timeout=self._limits.turn_timeout_s,
-            outage_limit=self._limits.outage_limit_s,
+            turn_timeout=self._limits.turn_timeout,
+            outage_limit=self._limits.outage_limit,
             call_limit=CallLimit(self._out / ".calls", plan.max_calls),
         )
         return Assignment(options=options, install=plan.ground.install)
@@ -137,7 +136,8 @@ class Runner:
                 entry.account = Account(None, item.progress.turn, item.progress.cost_usd)
                 if entry.account.total_usd > paid_before and self._budget.is_used_up():
                     self._wind_down(self._over_budget())
-        return self.steering.order()
+        stop_within_s = self.steering.grace_left_s if self.steering.reason else None
+        return Order(paused=self.steering.paused, stop_within_s=stop_within_s)
 
     def _settle(self, entry: Entry, outcome: Outcome) -> None:
         self._playing.remove(entry)

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from decision_ra.commander.prompt import TEMPLATE_HASH
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen
@@ -15,23 +15,22 @@ from decision_ra.players.factory import create_driver
 from decision_ra.players.model.costs import ASSUMED_PRICES, known_prices, turn_cost
 from decision_ra.players.model.estimate import estimate_turn_cost
 from decision_ra.players.protocol import Context
-from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.records.config import InterfaceVersioned, Limits, PlayerConfig
 
 
-class Install(Frozen):
+class Install(InterfaceVersioned):
     """What makes games comparable, and so must not change within a tournament."""
 
     engine: EngineName
     rules_hash: str
-    prompt_template_hash: str
 
     @classmethod
     def here(cls, engine: EngineName) -> "Install":
         rules_hash = load_backend(engine).info().rules_hash
-        return cls(engine=engine, rules_hash=rules_hash, prompt_template_hash=TEMPLATE_HASH)
+        return cls(engine=engine, rules_hash=rules_hash, interface_version=INTERFACE_VERSION)
 
     def require(self, found: "Install") -> None:
-        for field, what in (("rules_hash", "engine rules"), ("prompt_template_hash", "prompt template")):
+        for field, what in (("rules_hash", "engine rules"), ("interface_version", "interface version")):
             if getattr(self, field) != getattr(found, field):
                 raise Refused(
                     f"The tournament began with {what} {getattr(self, field)}, and this install has "
@@ -94,7 +93,7 @@ def check_players(players: Sequence[PlayerConfig], limits: Limits) -> list[str]:
     notices: list[str] = []
 
     async def check(player: PlayerConfig, folder: Path) -> None:
-        driver = create_driver(player, Context("a", limits, folder, notices.append))
+        driver = create_driver(player, Context("a", limits, folder, lambda event: notices.append(str(event))))
         try:
             await driver.check()
         finally:

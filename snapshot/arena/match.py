@@ -9,15 +9,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from arena.aliases import aliases_root, point
 from decision_ra.cli.app import run_match
 from decision_ra.cli.terminal import warn
 from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
 from decision_ra.match.options import MatchOptions
-from decision_ra.match.resume import resumed_config
+from decision_ra.match.plan import resumed_config
 from decision_ra.records.folder import GameFolder
 
 _OPTIONS = ("a", "b", "game-id", "out", "max-ticks", "engine", "seed", "map", "factions", "roster")
@@ -29,10 +27,8 @@ def read_options(arguments: list[str]) -> MatchOptions | None:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     for name in _OPTIONS:
         parser.add_argument(f"--{name}")
-    with suppress(argparse.ArgumentError, ValidationError, Refused):
-        options = MatchOptions(**vars(parser.parse_known_args(arguments)[0]))
-        options.check()
-        return options
+    with suppress(argparse.ArgumentError, Refused):
+        return MatchOptions(**vars(parser.parse_known_args(arguments)[0]))
     return None
 
 

@@ -20,8 +20,8 @@ def winner(folder, seed):
         stage.run(MAX_TICKS - stage.tick)
     losses = dict.fromkeys(stage.standing.eliminated, "elimination")
     verdict = by_losses(stage.standing, losses) or by_score(stage.standing)
-    print(f"seed {seed}: {verdict.winner} by {verdict.reason} at tick {stage.tick}", flush=True)
-    return verdict.winner
+    print(f"seed {seed}: {verdict.winner_slot} by {verdict.end_reason} at tick {stage.tick}", flush=True)
+    return verdict.winner_slot
 
 
 if __name__ == "__main__":

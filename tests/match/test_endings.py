@@ -60,7 +60,7 @@ def test_a_win_with_equal_scores_is_called_a_tie_break():
     assert (result.end_reason, result.headline()) == ("score", "script:idle wins on a tie-break")
 
 
-def test_ten_unreadable_turns_running_forfeit():
+def test_ten_unreadable_turns_in_a_row_forfeit():
     with ChatServer("I pass.") as server:
         result = play(local(server), max_ticks=5000)
     assert (result.winner_slot, result.end_reason, result.end_tick) == ("b", "forfeit", 1801)
@@ -87,6 +87,6 @@ def standing(a, b):
     ],
 )
 def test_ties_go_to_value_destroyed_then_credits_and_never_to_a_slot(better, worse):
-    assert by_score(standing(better, worse)).winner == "a"
-    assert by_score(standing(worse, better)).winner == "b"
-    assert by_losses(standing(better, better), {"a": "elimination", "b": "elimination"}).reason == "draw"
+    assert by_score(standing(better, worse)).winner_slot == "a"
+    assert by_score(standing(worse, better)).winner_slot == "b"
+    assert by_losses(standing(better, better), {"a": "elimination", "b": "elimination"}).end_reason == "draw"

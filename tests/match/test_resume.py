@@ -58,7 +58,7 @@ def test_a_reply_is_kept_when_the_other_players_provider_is_down():
     assert result.players["b"].failed_turns == 0
 
 
-def test_three_time_outs_running_suspend_and_a_resume_gets_three_more():
+def test_three_time_outs_in_a_row_suspend_and_a_resume_gets_three_more():
     with ChatServer(faults=["stall"] * 8) as server:
         with pytest.raises(Suspended, match="Raise --turn-timeout"):
             play(local(server), turn_timeout=0.1, max_ticks=1401)
@@ -98,7 +98,7 @@ def test_another_game_is_refused_by_name(server, options, words):
 @pytest.mark.parametrize(
     ("file", "change", "words"),
     [
-        ("runtime_config.json", lambda c: c.update(prompt_template_hash="old"), "prompt template old"),
+        ("runtime_config.json", lambda c: c.update(interface_version=99), "interface version 99"),
         ("runtime_config.json", lambda c: c["engine"].update(rules_hash="old"), "engine rules old"),
         (
             "runtime_config.json",

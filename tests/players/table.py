@@ -46,8 +46,10 @@ class Table:
         )
         self.notices = []
         self.ledger = MemoryLedger()
-        limits = Limits(outage_limit_s=outage_limit)
-        self.context = Context("a", limits, Path.cwd(), self.notices.append, call_limit=call_limit)
+        limits = Limits(outage_limit=outage_limit)
+        self.context = Context(
+            "a", limits, Path.cwd(), lambda event: self.notices.append(str(event)), call_limit=call_limit
+        )
 
     @asynccontextmanager
     async def seated(self):

@@ -37,7 +37,6 @@ def write_game(
         seed=1,
         limits=Limits(),
         players={slot: SeatedPlayer(kind="script", spec="script:idle", name=names[slot]) for slot in SLOTS},
-        prompt_template_hash="",
         video=True,
         host={},
     )

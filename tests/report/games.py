@@ -83,7 +83,6 @@ def _config(names, cpu, prompt):
         seed=7,
         limits=Limits(),
         players=players,
-        prompt_template_hash="0",
         video=True,
         host={},
     )

@@ -30,7 +30,7 @@ def write_game(
     failed=(0, 0),
     engine="lite",
     rules="rules",
-    template="template",
+    interface=1,
     max_ticks=30_000,
 ):
     """`west` and `east` are players or model ids. A cost of None is one that was not reported."""
@@ -44,7 +44,7 @@ def write_game(
         seed=seed,
         limits=Limits(max_ticks=max_ticks),
         players=seated,
-        prompt_template_hash=template,
+        interface_version=interface,
         video=False,
         host={},
     )

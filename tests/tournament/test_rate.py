@@ -79,7 +79,7 @@ def test_other_games_are_left_out_and_counted(capsys):
     write_game(GAMES / "newer", "ann", "bob").result.write_text('{"schema_version": 99}')
     write_game(GAMES / "bare", "ann", "bob").config.unlink()
     write_game(GAMES / "mirror", player("ann", "A"), player("ann", "B"))
-    for name, value in {"engine": "openra", "rules": "old", "template": "old", "max_ticks": 600}.items():
+    for name, value in {"engine": "openra", "rules": "old", "interface": 99, "max_ticks": 600}.items():
         write_game(GAMES / name, "ann", "cat", **{name: value})
     rate_command([GAMES])
     ratings = json.loads((GAMES / "ratings.json").read_text())

@@ -9,7 +9,7 @@ import pytest
 from decision_ra.cli import control
 from decision_ra.cli.tournament_display import play_and_show, resume_and_show
 from decision_ra.errors import ArenaError, Refused, Suspended
-from decision_ra.match.control import requested, send
+from decision_ra.system.control import requested, send
 from tests.support.chat_server import FAULTS, OPENING, ChatServer
 from tests.tournament.helpers import (
     DEADLINE_S,

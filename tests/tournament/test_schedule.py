@@ -67,7 +67,7 @@ def test_any_names_give_plain_game_ids_that_differ_on_a_case_blind_disk(names):
     ids = [f"r01_{west}_vs_{east}" for west, east in itertools.permutations(labels, 2)]
     assert len({game_id.casefold() for game_id in ids}) == len(ids)
     for game_id in ids:
-        MatchOptions(game_id=game_id).check()
+        MatchOptions(game_id=game_id)
     assert len({name.casefold() for name in distinct_names(players).values()}) == len(names)
 
 
@@ -88,8 +88,8 @@ def test_settings_that_differ_from_the_folders_are_refused_by_name(change, words
 def test_what_is_not_given_stays_as_in_the_folder(monkeypatch):
     earlier = plan_of(*FIELD, anchor="cpu:easy", rounds=2, seed=0, max_cost=5, max_calls=3, video=True)
     assert plan_of(earlier=earlier, max_ticks=None) == earlier
-    monkeypatch.setattr("decision_ra.tournament.survey.TEMPLATE_HASH", "reworded")
-    with pytest.raises(Refused, match=r"prompt template .* has reworded"):
+    monkeypatch.setattr("decision_ra.tournament.survey.INTERFACE_VERSION", 99)
+    with pytest.raises(Refused, match=r"interface version .* has reworded"):
         plan_of(earlier=earlier)
 
 

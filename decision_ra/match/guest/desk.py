@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from decision_ra.errors import Refused
-from decision_ra.match.control import hold_folder
+from decision_ra.events import ignore
 from decision_ra.match.log import GameLog
-from decision_ra.match.observer import Observer
-from decision_ra.match.panel import Panel
+from decision_ra.match.pool import PlayerPool
+from decision_ra.match.status import hold_folder
 from decision_ra.players.factory import create_driver
 from decision_ra.players.protocol import Context, Turn
 from decision_ra.players.remote.link import LinkLost
@@ -34,9 +34,11 @@ class Desk:
         notify: Callable[[str], None],
     ) -> None:
         self.folder, self.intro = folder, welcome.intro
-        self._limits = welcome.limits.model_copy(update={"max_cost_usd": max_cost_usd})
+        self._limits = welcome.limits.model_copy(update={"max_cost": max_cost_usd})
         self._own_prompt = player.settings.prompt
-        self._driver = create_driver(player, Context(self.intro.slot, self._limits, folder.path, notify))
+        self._driver = create_driver(
+            player, Context(self.intro.slot, self._limits, folder.path, lambda event: notify(str(event)))
+        )
         self._stack = ExitStack()
         self._unacknowledged: Turn | None = None
         self._files: dict[GuestFile, bytearray] = {}
@@ -44,7 +46,7 @@ class Desk:
     async def open(self) -> None:
         self._stack.enter_context(hold_folder(self.folder.path))
         self._log = GameLog(self.folder)
-        self._panel = Panel({self.intro.slot: self._driver}, self._limits, self._log, Observer())
+        self._panel = PlayerPool({self.intro.slot: self._driver}, self._limits, self._log, ignore)
         await self._driver.check()
         await self._driver.start(self.intro.with_own_prompt(self._own_prompt))
 

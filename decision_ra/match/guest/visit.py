@@ -139,7 +139,7 @@ class Visit:
                 if self._failure is not None:
                     raise self._failure from None
                 self._notify(f"Lost the host: {loss}. Reconnecting; no turn is lost.")
-            await self._reconnect(welcome.limits.outage_limit_s)
+            await self._reconnect(welcome.limits.outage_limit)
 
     async def _reconnect(self, patience_s: float) -> None:
         deadline = time.monotonic() + patience_s

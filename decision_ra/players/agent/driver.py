@@ -10,6 +10,7 @@ from typing import Literal
 
 from decision_ra.commander.schema import COMMAND_FORMS
 from decision_ra.errors import Refused
+from decision_ra.events import Notice
 from decision_ra.players.agent.inbox import MAX_LINE_BYTES, Inbox
 from decision_ra.players.agent.messages import ActionSubmitted, DecisionNeeded, GameFinished, GameStarted
 from decision_ra.players.agent.program import Program
@@ -61,7 +62,9 @@ class AgentDriver(Driver):
             except _Died as death:
                 ledger.record(Call(error="crash", detail=f"The program {death}."))
                 verdict = "It forfeits" if self._was_restarted else "It is restarted"
-                self._context.notify(f"{self._config.name} {death}. {verdict}. Its stderr is in {self._log}")
+                self._context.emit(
+                    Notice(f"{self._config.name} {death}. {verdict}. Its stderr is in {self._log}")
+                )
                 if self._was_restarted:
                     answer = Answer(error="crash", error_detail=f"The program {death}.", forfeit=True)
                     break
@@ -125,7 +128,7 @@ class AgentDriver(Driver):
         self._inbox = Inbox()
         self._program.send(GameStarted(**dict(self._intro)).model_dump_json())
         with suppress(_Died):
-            deadline = time.monotonic() + self._context.limits.turn_timeout_s
+            deadline = time.monotonic() + self._context.limits.turn_timeout
             await self._until(self._program.has_read_everything, deadline)
 
     async def _ask(self, turn: Turn) -> Answer:

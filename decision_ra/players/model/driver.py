@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from decision_ra.errors import Suspended
+from decision_ra.events import Notice
 from decision_ra.game.base import turn_count
 from decision_ra.players.gate import call_slot
 from decision_ra.players.model.caller import Caller, Outcome
@@ -65,7 +66,7 @@ class ModelDriver(Driver):
 
     async def _ask(self, ask: Ask, turn: Turn, ledger: Ledger) -> None:
         """Returns once a call has ended in a way that is the model's own."""
-        outage = Outage(self._context.limits.outage_limit_s)
+        outage = Outage(self._context.limits.outage_limit)
         while True:
             body = self._requests.body(turn.briefing, ask.mistake)
             async with call_slot(self._context.call_limit, self._endpoint.base_url):
@@ -124,4 +125,4 @@ class ModelDriver(Driver):
         return provider
 
     def _tell(self, message: str) -> None:
-        self._context.notify(f"{self._config.name}: {message}")
+        self._context.emit(Notice(f"{self._config.name}: {message}"))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from decision_ra.errors import Suspended
+from decision_ra.events import Notice
 from decision_ra.players.protocol import Context, Driver, Intro, Ledger, Turn
 from decision_ra.players.remote.door import Door
 from decision_ra.players.remote.invitation import Invitation, open_door
@@ -61,8 +62,10 @@ class RemoteDriver(Driver):
         self._invitation.save(self._saved)
         self._door = Door(self._invitation, self._serve)
         await self._door.open(self._listener)
-        self._context.notify(f"Waiting for {self._name}, who runs this with a player of their own for SPEC:")
-        self._context.notify(self._invitation.command())
+        self._context.emit(
+            Notice(f"Waiting for {self._name}, who runs this with a player of their own for SPEC:")
+        )
+        self._context.emit(Notice(self._invitation.command()))
         while not self._has_joined:
             await asyncio.sleep(_POLL_S)
 
@@ -72,7 +75,7 @@ class RemoteDriver(Driver):
         if self._ready is not None:
             self._ready.send(self._question)
         await self._wait(
-            lambda: self._response is not None or self._has_left, self._context.limits.outage_limit_s
+            lambda: self._response is not None or self._has_left, self._context.limits.outage_limit
         )
         self._question = None
         if self._response is None:
@@ -88,14 +91,16 @@ class RemoteDriver(Driver):
 
     async def finish(self, result: Result, folder: GameFolder) -> None:
         self._has_ended = True
-        patience_s = min(self._context.limits.outage_limit_s, _FAREWELL_S)
+        patience_s = min(self._context.limits.outage_limit, _FAREWELL_S)
         with suppress(Suspended, TimeoutError):
             async with asyncio.timeout(10 * _FAREWELL_S):
                 while self._has_joined and not (self._has_files or self._has_left):
                     await self._wait(lambda: self._ready is not None, patience_s)
                     await self._hand_over(result, folder)
         if not self._has_files:
-            self._context.notify(f"{self._name} did not get the result and replay. They are in {folder.path}")
+            self._context.emit(
+                Notice(f"{self._name} did not get the result and replay. They are in {folder.path}")
+            )
         self._saved.unlink(missing_ok=True)
 
     async def close(self, reason: str | None) -> None:
@@ -108,16 +113,18 @@ class RemoteDriver(Driver):
             self._listener.close()
 
     async def _serve(self, link: Link) -> None:
-        limits = self._context.limits.model_copy(update={"max_cost_usd": None, "max_time_s": None})
+        limits = self._context.limits.model_copy(update={"max_cost": None, "max_time": None})
         link.send(Welcome(protocol=PROTOCOL_VERSION, intro=self._intro, limits=limits))
         try:
             while not (self._has_left or self._has_files):
                 self._hear(link, await link.receive(GUEST_LINES))
         except LinkLost as loss:
             if self._ready is link:
-                self._context.notify(
-                    f"{self._name} dropped out: {loss}. The game waits up to {limits.outage_limit_s:g} s. "
-                    f"To rejoin: {self._invitation.command()}"
+                self._context.emit(
+                    Notice(
+                        f"{self._name} dropped out: {loss}. The game waits up to {limits.outage_limit:g} s. "
+                        f"To rejoin: {self._invitation.command()}"
+                    )
                 )
         finally:
             if self._ready is link:
@@ -126,12 +133,12 @@ class RemoteDriver(Driver):
     def _hear(self, link: Link, message: object) -> None:
         match message:
             case Signal(type="ready") if self._ready is not link:
-                self._context.notify(f"{self._name} {'is back' if self._has_joined else 'has joined'}.")
+                self._context.emit(Notice(f"{self._name} {'is back' if self._has_joined else 'has joined'}."))
                 self._ready, self._has_joined = link, True
                 for missed in filter(None, (self._results, self._question)):
                     link.send(missed)
             case Signal(type="leave") if self._has_joined:
-                self._context.notify(f"{self._name} has left the game, and forfeits.")
+                self._context.emit(Notice(f"{self._name} has left the game, and forfeits."))
                 self._has_left = True
             case Signal(type="received") if self._has_ended:
                 self._has_files = True
@@ -141,7 +148,7 @@ class RemoteDriver(Driver):
     async def _wait(self, condition: Callable[[], bool], absence_s: float) -> None:
         """No clock runs against a guest who is away, until the absence suspends the game."""
         limits = self._context.limits
-        silence_s = _DEADLINES_A_TURN * limits.turn_timeout_s + limits.outage_limit_s + _FAREWELL_S
+        silence_s = _DEADLINES_A_TURN * limits.turn_timeout + limits.outage_limit + _FAREWELL_S
         link, since = self._ready, time.monotonic()
         while not condition():
             if link is not self._ready:

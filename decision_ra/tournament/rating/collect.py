@@ -9,7 +9,7 @@ from typing import Literal
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Frozen, Slot
-from decision_ra.records.config import PlayerConfig, RuntimeConfig
+from decision_ra.records.config import InterfaceVersioned, PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.result import Result
 from decision_ra.results.history import read_game
@@ -27,19 +27,18 @@ REASONS: dict[Reason, str] = {
     "self_play": "played by one player on both sides",
     "engine": "played on another engine",
     "rules": "played under other rules",
-    "prompt_template": "played with another prompt template",
+    "prompt_template": "played with another interface version",
     "max_ticks": "played with another --max-ticks",
 }
 _GAME_FILES = {"runtime_config.json", "result.json", "validation_report.json"}
 
 
-class Conditions(Frozen):
+class Conditions(InterfaceVersioned):
     """What games must share to be rated together."""
 
     engine: str
     rules_hash: str
     lobby: tuple[tuple[str, str], ...]
-    prompt_template_hash: str
     max_ticks: int
 
     @classmethod
@@ -48,7 +47,7 @@ class Conditions(Frozen):
             engine=config.engine.name,
             rules_hash=config.engine.rules_hash,
             lobby=tuple(sorted(config.engine.lobby.items())),
-            prompt_template_hash=config.prompt_template_hash,
+            interface_version=config.interface_version,
             max_ticks=config.limits.max_ticks,
         )
 
@@ -57,7 +56,7 @@ class Conditions(Frozen):
             return "engine"
         if (self.rules_hash, self.lobby) != (other.rules_hash, other.lobby):
             return "rules"
-        return "prompt_template" if self.prompt_template_hash != other.prompt_template_hash else "max_ticks"
+        return "prompt_template" if self.interface_version != other.interface_version else "max_ticks"
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,9 @@ import threading
 import time
 from typing import BinaryIO
 
-from decision_ra.match.halt import Halt
-from decision_ra.match.observer import Observer, TurnReport
+from decision_ra.events import Event, MatchStarted, Notice, TurnReport
 from decision_ra.match.run import run_match
-from decision_ra.records.config import RuntimeConfig
-from decision_ra.records.folder import GameFolder
+from decision_ra.system.control import RunControl
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
 from decision_ra.tournament.survey import Install
@@ -28,7 +26,7 @@ class _Line:
     """The line to the tournament."""
 
     def __init__(self, output: BinaryIO) -> None:
-        self.games: queue.SimpleQueue[tuple[Assignment, Halt]] = queue.SimpleQueue()
+        self.games: queue.SimpleQueue[tuple[Assignment, RunControl]] = queue.SimpleQueue()
         self.heard = threading.Semaphore(0)
         self._output = output
 
@@ -37,36 +35,38 @@ class _Line:
         self._output.flush()
 
     def listen(self) -> None:
-        halt = Halt()
+        halt = RunControl()
         try:
             for line in sys.stdin.buffer:
                 instruction = Instruction.model_validate_json(line)
                 if instruction.play is not None:
-                    halt = Halt()
+                    halt = RunControl()
                     self.games.put((instruction.play, halt))
                 if instruction.stop_within_s is not None:
-                    halt.ask(STOPPED, instruction.stop_within_s)
+                    halt.stop(STOPPED, instruction.stop_within_s)
                 if instruction.go_on:
                     self.heard.release()
         finally:
             os._exit(1)  # The tournament is gone.
 
 
-class _Reporter(Observer):
+class _Reporter:
     def __init__(self, line: _Line) -> None:
         self._line = line
         self._has_started = False
         self._is_free = False
         self._last_report = 0.0
 
-    def started(self, config: RuntimeConfig, folder: GameFolder, turns_logged: int) -> None:
-        self._has_started = True
-        self._is_free = all(player.kind in ("cpu", "script") for player in config.players.values())
-
-    def notice(self, text: str) -> None:
-        # The tournament has shown the players' checks once, and tells of a pause itself.
-        if self._has_started and not text.startswith("Paused."):
-            self._line.tell(News(notice=one_line(redact(text), 1000)))
+    def on_event(self, event: Event) -> None:
+        match event:
+            case MatchStarted(config):
+                self._has_started = True
+                self._is_free = all(player.kind in ("cpu", "script") for player in config.players.values())
+            # The tournament has shown the players' checks once.
+            case Notice() if self._has_started:
+                self._line.tell(News(notice=one_line(redact(str(event)), 1000)))
+            case TurnReport():
+                self.turn(event)
 
     def turn(self, report: TurnReport) -> None:
         """Waiting here keeps the game from paying for a turn before the last is counted and stored."""
@@ -77,10 +77,10 @@ class _Reporter(Observer):
         self._last_report = time.monotonic()
 
 
-def _play(assignment: Assignment, halt: Halt, line: _Line) -> Outcome:
+def _play(assignment: Assignment, halt: RunControl, line: _Line) -> Outcome:
     try:
         assignment.install.require(Install.here(assignment.install.engine))
-        result = asyncio.run(run_match(assignment.options, _Reporter(line), halt=halt))
+        result = asyncio.run(run_match(assignment.options, _Reporter(line).on_event, control=halt))
     except Exception as error:
         return Outcome.of(error)
     return Outcome(state="finished", message=result.headline())

@@ -12,7 +12,7 @@ from typing import Any
 from distributed import Client, Queue
 
 from decision_ra.errors import ArenaError, Refused
-from decision_ra.match.control import hold_folder
+from decision_ra.match.status import hold_folder
 from decision_ra.system.text import one_line
 from decision_ra.tournament.venue.protocol import Assignment, Listener, Outcome, P, T
 from decision_ra.tournament.venue.remote_game import RemoteGame

@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from decision_ra.errors import ArenaError
-from decision_ra.match.control import requested, send
+from decision_ra.system.control import requested, send
 from decision_ra.system.processes import Child
 from decision_ra.tournament.venue.protocol import STOPPED, Assignment, Instruction, Listener, News, Outcome
 
@@ -54,7 +54,7 @@ class GameProcess:
             order = listen(news)
             if order.stop_within_s is not None and order.stop_within_s != stop_within_s:
                 stop_within_s = order.stop_within_s
-                deadline = time.monotonic() + stop_within_s + _TIME_TO_CLOSE_S
+                deadline = min(deadline, time.monotonic() + stop_within_s + _TIME_TO_CLOSE_S)
                 self._tell(Instruction(stop_within_s=stop_within_s))
             if order.paused or was_paused:
                 _set_paused(assignment.folder, order.paused)

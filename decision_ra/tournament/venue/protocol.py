@@ -5,9 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, ParamSpec, Protocol, TypeVar
 
-from decision_ra.errors import ArenaError, Refused, Suspended, SuspensionCause
+from decision_ra.errors import ArenaError, Refused, Suspended, SuspensionCause, is_disk_full
 from decision_ra.game.base import Frozen, Slot
-from decision_ra.match.log import is_disk_full
 from decision_ra.match.options import MatchOptions
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line

@@ -1,41 +1,43 @@
-"""How a running game or tournament holds its folder, reports its state and is steered from outside."""
+"""How a running game or tournament locks its folder, and shows its state there."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from filelock import FileLock, Timeout
 
-from decision_ra.errors import Refused
+from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.status import Status
-from decision_ra.system.files import remove_scratch_files, write_atomically
-
-Request = Literal["run", "pause", "stop"]
+from decision_ra.system.control import send
+from decision_ra.system.files import remove_scratch_files
+from decision_ra.system.secrets import redact
+from decision_ra.system.text import one_line
 
 HEARTBEAT_S = 1
 _LOCK = ".lock"
-_CONTROL = ".control"
 
 
 @contextmanager
 def hold_folder(path: Path) -> Iterator[None]:
-    """Create the folder if need be and keep others out. The system frees it however we die."""
+    """Create the folder if needed, and keep other runs out. The system frees the lock however we die."""
     lock = FileLock(path / _LOCK, thread_local=False)
     try:
         path.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=1)  # `is_live` takes the lock for an instant.
     except Timeout:
         raise Refused(
-            f"{path} is in use by another run. Wait for it, end it with `decision-ra stop {path}`, "
-            "or choose another folder."
+            f"{path} is in use by another run.",
+            hint=f"Wait for it, end it with `decision-ra stop {path}`, or choose another folder.",
         ) from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise Refused(f"Cannot write to {path} ({reason}). Choose a folder that you can write to.") from None
+        raise Refused(
+            f"Cannot write to {path} ({reason}).", hint="Choose a folder that you can write to."
+        ) from None
     try:
         send(path, "run")
         remove_scratch_files(path)
@@ -54,23 +56,9 @@ def is_live(path: Path) -> bool:
             return False
     except Timeout:
         return True
-    except OSError:  # Someone else's folder: the heartbeat has to do.
+    except OSError:  # Someone else's folder: only the heartbeat can tell.
         status = GameFolder(path).status
         return status.exists() and time.time() - status.stat().st_mtime < 10 * HEARTBEAT_S
-
-
-def send(path: Path, request: Request) -> None:
-    if request == "run":
-        (path / _CONTROL).unlink(missing_ok=True)
-    else:
-        write_atomically(path / _CONTROL, request, durable=False)
-
-
-def requested(path: Path) -> Request:
-    try:
-        return "stop" if (path / _CONTROL).read_bytes() == b"stop" else "pause"
-    except OSError:
-        return "run"
 
 
 class Heartbeat:
@@ -98,11 +86,22 @@ class Heartbeat:
         if before.state != self.status.state:
             self._write()
 
+    def end_with(self, error: ArenaError) -> None:
+        cause = error.cause if isinstance(error, Suspended) else None
+        state = "suspended" if cause else "refused" if isinstance(error, Refused) else "failed"
+        self.update(state=state, cause=cause, message=one_line(redact(str(error))))
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        began = time.monotonic()
+        yield
+        self.update(timings=self.status.timings | {stage: round(time.monotonic() - began, 3)})
+
     def _beat(self) -> None:
         while not self._done.wait(HEARTBEAT_S):
             self._write()
 
     def _write(self) -> None:
-        # A full disk is the log's to report.
+        # A full disk is reported when the log cannot be written.
         with self._writing, suppress(OSError):
             write_record(self._file, self.status.model_copy(update={"heartbeat": time.time()}), durable=False)

@@ -5,41 +5,43 @@ import time
 from collections.abc import Mapping
 
 from decision_ra.errors import Suspended
+from decision_ra.events import Emit, Waiting
 from decision_ra.game.base import Slot
 from decision_ra.match.log import GameLog
-from decision_ra.match.observer import Observer
 from decision_ra.players.protocol import Driver, Intro, Turn
 from decision_ra.records.config import Limits
 from decision_ra.records.log import Answer
 
 
-class Panel:
+class PlayerPool:
     """The players of one run. It outlives a restart of the engine."""
 
-    def __init__(
-        self, drivers: Mapping[Slot, Driver], limits: Limits, log: GameLog, observer: Observer
-    ) -> None:
+    def __init__(self, drivers: Mapping[Slot, Driver], limits: Limits, log: GameLog, emit: Emit) -> None:
         self.drivers = drivers
-        self._limits, self._log, self._observer = limits, log, observer
+        self._limits, self._log, self._emit = limits, log, emit
         self._began = time.monotonic()
-        self._seated = False
+        self._has_started = False
         self._waiting: frozenset[Slot] = frozenset()
 
-    async def seat(self, intros: dict[Slot, Intro]) -> None:
-        if self._seated:
+    async def get_ready(self, intros: dict[Slot, Intro]) -> None:
+        """Before each new turn: check the limits, and start the players if this is the run's first."""
+        self.check_cost()
+        if self._has_started:  # However short the time limit, each run plays a turn.
+            if self._limits.max_time is not None and time.monotonic() - self._began >= self._limits.max_time:
+                raise self._out_of_time()
             return
         tasks = [asyncio.create_task(self.drivers[slot].start(intro)) for slot, intro in intros.items()]
         try:
-            await asyncio.wait_for(asyncio.gather(*tasks), self._limits.max_time_s)
+            await asyncio.wait_for(asyncio.gather(*tasks), self._limits.max_time)
         except TimeoutError:
             raise self._out_of_time() from None
         finally:
             for task in tasks:
                 task.cancel()
-        self._seated = True
+        self._has_started = True
 
     async def answers(self, turns: dict[Slot, Turn]) -> dict[Slot, Answer]:
-        """If one player's turn is suspended, the other's is seen to its end first: it is paid for."""
+        """If one player's turn is suspended, the other's is finished first, since it is paid for."""
         replies = await asyncio.gather(
             *(self._answer(*each) for each in turns.items()), return_exceptions=True
         )
@@ -51,16 +53,14 @@ class Panel:
         return answers
 
     def check_cost(self) -> None:
-        spent, limit = sum(self._log.cost_usd.values()), self._limits.max_cost_usd
+        spent, limit = sum(self._log.cost_usd.values()), self._limits.max_cost
         if limit is not None and round(spent, 9) >= limit:
-            raise Suspended(f"${spent:.4f} is spent, and --max-cost is ${limit:g}. Raise it.", "max_cost")
-
-    def check_time(self) -> None:
-        if self._limits.max_time_s is not None and time.monotonic() - self._began >= self._limits.max_time_s:
-            raise self._out_of_time()
+            raise Suspended(
+                f"${spent:.4f} is spent, and --max-cost is ${limit:g}.", "max_cost", hint="Raise it."
+            )
 
     def _out_of_time(self) -> Suspended:
-        return Suspended(f"This run has reached its --max-time of {self._limits.max_time_s:g} s.", "max_time")
+        return Suspended(f"This run has reached its --max-time of {self._limits.max_time:g} s.", "max_time")
 
     async def _answer(self, slot: Slot, turn: Turn) -> Answer:
         ledger = self._log.ledger(turn.turn, slot)
@@ -76,4 +76,4 @@ class Panel:
 
     def _wait_for(self, slots: frozenset[Slot]) -> None:
         self._waiting = slots
-        self._observer.waiting_for(slots)
+        self._emit(Waiting(slots))

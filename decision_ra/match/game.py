@@ -1,0 +1,240 @@
+"""One game that its caller steps: an engine, the players' seats and the rules that end it.
+
+It is synchronous, and uses no files and no network. Everything that plays or replays a game does so here.
+"""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
+
+from decision_ra.commander.seat import Seat
+from decision_ra.engines import load_backend
+from decision_ra.engines.protocol import Backend
+from decision_ra.errors import Refused
+from decision_ra.game.base import SLOTS, Slot, turn_tick
+from decision_ra.game.standing import EndReason, Stats, Verdict, by_losses, by_score
+from decision_ra.match.options import MatchOptions
+from decision_ra.match.plan import choose_engine, given_players, new_game_id, plan_game
+from decision_ra.players.protocol import Intro, Turn
+from decision_ra.players.python import Reply, read_python_reply
+from decision_ra.players.script.driver import answer as script_answer
+from decision_ra.records.config import PlayerConfig, RuntimeConfig
+from decision_ra.records.log import Answer, CommandResult, Decision
+
+FAULTS_TO_FORFEIT = 10
+
+
+class Diverged(Refused):
+    """A log's commands gave another game than the one that it records."""
+
+
+class Game:
+    """`a` and `b` are `cpu:` or `script:` specs, and a side that is left out is the caller's.
+
+    The other options are those of run-match. Close the game, or use it in a `with` block.
+    """
+
+    config: RuntimeConfig
+    intros: dict[Slot, Intro]
+    """What each of the caller's sides is told before the game."""
+    turns: dict[Slot, Turn]
+    """The present turn of each of the caller's sides. It is empty once the game has ended."""
+    results: dict[Slot, tuple[CommandResult, ...]]
+    """What became of each command in the last step."""
+    verdict: Verdict | None
+    """None until the game has ended."""
+    turn: int
+    """The number of the present turn, from 1."""
+
+    def __init__(
+        self,
+        a: str | None = None,
+        b: str | None = None,
+        *,
+        engine: str | None = None,
+        seed: int | None = None,
+        map: str | None = None,
+        factions: str | None = None,
+        max_ticks: int | None = None,
+    ) -> None:
+        fields = {"engine": engine, "seed": seed, "map": map, "factions": factions, "max_ticks": max_ticks}
+        for slot, spec in zip(SLOTS, (a, b), strict=True):
+            if spec is not None and not isinstance(spec, str):
+                raise Refused(
+                    f"{slot} is not a spec.", hint="Leave that side out, and give its replies to step()."
+                )
+            fields[slot] = spec
+        options = MatchOptions.model_validate(fields)
+        players = given_players(options)
+        for player in players.values():
+            if player.kind not in ("cpu", "script"):
+                raise Refused(
+                    f"A Game plays only cpu: and script: players by itself, not {player.spec}.",
+                    hint="Leave that side out and give its replies to step(), or use play_match.",
+                )
+        callers = {slot: PlayerConfig(kind="python", spec="python:Game", name=slot) for slot in SLOTS}
+        backend = load_backend(choose_engine(engine))
+        config = plan_game(options, callers | players, new_game_id(), backend)
+        self._start(config, backend, {slot: each.script for slot, each in players.items() if each.script})
+
+    @classmethod
+    def from_config(cls, config: RuntimeConfig, backend: Backend) -> Self:
+        """A recorded game at its first turn. Every side but a cpu is the caller's."""
+        game = cls.__new__(cls)
+        game._start(config, backend, {})
+        return game
+
+    def _start(self, config: RuntimeConfig, backend: Backend, scripts: dict[Slot, str]) -> None:
+        self.config, self._scripts = config, scripts
+        self.turn, self.verdict, self.results = 0, None, {}
+        self.timeouts_in_a_row = dict.fromkeys(SLOTS, 0)
+        self._faults_in_a_row = dict.fromkeys(SLOTS, 0)
+        self._is_closed = False
+        self._engine = backend.start(config.setup())
+        try:
+            self._seats = {
+                slot: Seat(self._engine, slot, player.faction, config.limits.max_ticks)
+                for slot, player in config.players.items()
+                if player.kind != "cpu"
+            }
+            self.intros = {slot: self._intro(slot) for slot in self._seats if slot not in scripts}
+            self.advance()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def tick(self) -> int:
+        return self.standing.tick
+
+    @property
+    def state_hash(self) -> str:
+        return self.standing.state_hash
+
+    @property
+    def stats(self) -> dict[Slot, Stats]:
+        """The referee's figures for both sides, without fog."""
+        return self.standing.stats
+
+    def step(self, replies: Mapping[Slot, Reply] | None = None) -> Verdict | None:
+        """Carry out a reply for each of the caller's sides, and play to the next turn or the end."""
+        replies = {} if replies is None else replies
+        if self.verdict is not None or self._is_closed:
+            state = "has ended" if self.verdict else "is closed"
+            raise Refused(f"The game {state}, so it takes no more steps.", hint="Start a new Game.")
+        example = ", ".join(f'"{slot}": {{"commands": []}}' for slot in self.turns)
+        hint = f"Give one reply for each of your sides, as in step({{{example}}})."
+        if not isinstance(replies, Mapping):
+            raise Refused(f"step() takes replies by side, not a {type(replies).__name__}.", hint=hint)
+        for slot in replies.keys() - self.turns.keys():
+            raise Refused(f"{slot!r:.40} is not one of your sides.", hint=hint)
+        for slot in self.turns:
+            if not isinstance(replies.get(slot), Mapping | str):
+                raise Refused(
+                    f"The reply for side {slot!r} is missing, or is not a mapping or text.", hint=hint
+                )
+        self.submit({slot: read_python_reply(reply) for slot, reply in replies.items()})
+        self.advance()
+        return self.verdict
+
+    def submit(self, answers: Mapping[Slot, Answer]) -> None:
+        """The first half of a step: it sets `results`, so that a turn can be logged before it is played."""
+        answers = {**self._script_answers, **answers}
+        self.results = {slot: tuple(seat.execute(answers[slot])) for slot, seat in self._seats.items()}
+        losses = {slot: loss for slot in self._seats if (loss := self._loss(slot, answers[slot]))}
+        self.verdict = by_losses(self.standing, losses)
+
+    def advance(self) -> None:
+        """The second half of a step: play to the next turn and brief the seats, unless the game ends."""
+        self.turns, self._script_answers = {}, dict[Slot, Answer]()
+        if self.verdict is None:
+            self.verdict = self._play_until(turn_tick(self.turn + 1))
+        if self.verdict is not None:
+            return
+        self.turn += 1
+        deadline_s = self.config.limits.turn_timeout
+        for slot, seat in self._seats.items():
+            briefing, view = seat.brief(self.turn)
+            if slot in self._scripts:
+                self._script_answers[slot] = script_answer(self._scripts[slot], seat.guide, view)
+            else:
+                self.turns[slot] = Turn(
+                    turn=self.turn, tick=self.tick, briefing=briefing, view=view, deadline_s=deadline_s
+                )
+
+    def check(self, rows: Mapping[Slot, Decision]) -> None:
+        """Raise Diverged unless these rows of a log are of the present turn of this very game."""
+        for slot, row in rows.items():
+            if self.verdict is not None:
+                raise Diverged(f"At turn {row.turn} the game is already over.")
+            if row.turn != self.turn:
+                raise Diverged(f"At turn {self.turn} the log has a gap.")
+            if row.state_hash != self.state_hash:
+                raise Diverged(
+                    f"At turn {row.turn} the state hash is {self.state_hash}, not {row.state_hash}."
+                )
+            if slot in self.turns and row.briefing != self.turns[slot].briefing:
+                raise Diverged(f"At turn {row.turn} player {slot}'s briefing differs.")
+
+    def replay(self, rows: Mapping[Slot, Decision]) -> None:
+        """Play a logged turn again."""
+        self.check(rows)
+        if len(rows) < len(SLOTS):
+            raise Diverged(f"At turn {self.turn} the log has a gap.")
+        self.submit(rows)
+        self.advance()
+
+    def save_replay(self, path: str | os.PathLike[str]) -> None:
+        """Write the engine's replay of a game that has ended. This closes the game."""
+        if self.verdict is None or self._is_closed:
+            raise Refused(
+                "There is no replay to save.", hint="Save it once, after the end and before closing."
+            )
+        self._engine.finish(self.verdict.winner_slot, Path(path))
+        self.close()
+
+    def close(self) -> None:
+        """Safe to call twice, and from another thread during a step."""
+        self._is_closed = True
+        self._engine.close()
+
+    def _play_until(self, tick: int) -> Verdict | None:
+        cap = self.config.limits.max_ticks
+        while True:
+            self.standing = standing = self._engine.advance(min(tick, cap))
+            if standing.eliminated:
+                return by_losses(standing, dict.fromkeys(standing.eliminated, "elimination"))
+            if standing.tick >= cap:
+                return by_score(standing)
+            if standing.tick >= tick:
+                return None
+            for slot in standing.woken:
+                self._seats[slot].tend()
+
+    def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:
+        # A model's time-out may be its provider's fault. A program has nobody else to blame.
+        player = self.config.players[slot]
+        excused = answer.error == "timeout" and (player.is_model or player.kind == "remote")
+        self.timeouts_in_a_row[slot] = self.timeouts_in_a_row[slot] + 1 if excused else 0
+        self._faults_in_a_row[slot] = self._faults_in_a_row[slot] + 1 if answer.error and not excused else 0
+        if self._seats[slot].surrendered:
+            return "surrender"
+        return "forfeit" if answer.forfeit or self._faults_in_a_row[slot] >= FAULTS_TO_FORFEIT else None
+
+    def _intro(self, slot: Slot) -> Intro:
+        config, seat = self.config, self._seats[slot]
+        return Intro(
+            game_id=config.game_id,
+            engine=config.engine.name,
+            slot=slot,
+            max_ticks=config.limits.max_ticks,
+            system_prompt=seat.system_prompt,
+            guide=seat.guide,
+        ).with_own_prompt(config.players[slot].settings.prompt)

@@ -1,0 +1,178 @@
+"""The one async loop over a Game: replay what is logged, then ask the players, log the turn and play on."""
+
+import asyncio
+import logging
+import shutil
+import time
+from collections.abc import Mapping
+
+from decision_ra.engines.protocol import Backend
+from decision_ra.errors import EngineFailure, Refused, Suspended, disk_full
+from decision_ra.events import Emit, MatchStarted, Notice, Paused, TurnReport
+from decision_ra.game.base import SLOTS, Slot
+from decision_ra.match.game import Diverged, Game
+from decision_ra.match.log import GameLog
+from decision_ra.match.plan import require_same_install
+from decision_ra.match.pool import PlayerPool
+from decision_ra.match.status import Heartbeat
+from decision_ra.players.protocol import Driver
+from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.log import Answer, Decision, total_usage
+from decision_ra.records.result import Result
+from decision_ra.records.status import PlayerStatus
+from decision_ra.results.result import build_result
+from decision_ra.system.control import RunControl
+from decision_ra.system.text import digest
+
+TIMEOUTS_TO_SUSPEND = 3
+_NEARLY_FULL_BYTES = 64 * 1024
+
+logger = logging.getLogger(__name__)
+
+
+class MatchRunner:
+    def __init__(
+        self,
+        config: RuntimeConfig,
+        folder: GameFolder,
+        drivers: Mapping[Slot, Driver],
+        emit: Emit,
+        control: RunControl,
+        heartbeat: Heartbeat,
+    ) -> None:
+        self._config, self._folder = config, folder
+        self._emit, self._control, self._heartbeat = emit, control, heartbeat
+        self._log = GameLog(folder)
+        self._players = PlayerPool(drivers, config.limits, self._log, emit)
+
+    async def play(self, backend: Backend) -> Result:
+        """When this returns, the replay and result.json are on disk. A failed engine is restarted once."""
+        self._emit(MatchStarted(self._config, self._folder.path, self._log.turns_logged))
+        self._log.reserve_space()
+        try:
+            try:
+                return await self._attempt(backend)
+            except EngineFailure as failure:
+                logger.error("Restarting the engine: %s", failure.message)
+                self._emit(Notice(f"The engine failed, and is restarted from the log: {failure}"))
+                return await self._attempt(backend)
+        finally:
+            self._log.release_space()
+            self._heartbeat.update(cost_usd=sum(self._log.cost_usd.values()))
+
+    async def _attempt(self, backend: Backend) -> Result:
+        try:
+            with await _start_game(self._config, backend) as game:
+                self._record_prompts(game)
+                logged = await self._replay_log(game)
+                self._turn_began = time.monotonic()
+                while game.verdict is None:
+                    await self._play_turn(game, logged)
+                    logged = {}
+                await asyncio.to_thread(game.save_replay, self._folder.replay(self._config.engine.name))
+        except EngineFailure:
+            if shutil.disk_usage(self._folder.path).free < _NEARLY_FULL_BYTES:
+                raise disk_full(self._folder.path) from None
+            raise
+        result = build_result(self._config, game.standing, game.verdict, self._folder)
+        write_record(self._folder.result, result)
+        return result
+
+    async def _replay_log(self, game: Game) -> dict[Slot, Decision]:
+        """Returns the rows of a last turn that a crash cut in half."""
+        turns = list(self._log.logged_turns().values())
+        half_turn = turns.pop() if turns and len(turns[-1]) < len(SLOTS) else {}
+        try:
+            for rows in turns:
+                await self._checkpoint()
+                await asyncio.to_thread(game.replay, rows)
+            game.check(half_turn)
+        except Diverged as error:
+            raise Refused(
+                f"Cannot resume, because replaying decisions.jsonl gives another game. {error.message}",
+                hint="Restore the log and use the install that wrote it, "
+                "or start a new game with another --game-id.",
+            ) from None
+        return half_turn
+
+    async def _play_turn(self, game: Game, logged: dict[Slot, Decision]) -> None:
+        await self._checkpoint()
+        await self._players.get_ready(game.intros)
+        asked = {slot: turn for slot, turn in game.turns.items() if slot not in logged}
+        answers = {**logged, **await self._players.answers(asked)}
+        await asyncio.to_thread(game.submit, answers)
+        rows = {slot: self._row(game, slot, answers.get(slot)) for slot in SLOTS if slot not in logged}
+        self._log.append(list(rows.values()))
+        for slot, turn in game.turns.items():
+            await self._players.drivers[slot].acknowledge(turn, game.results[slot])
+        self._report(game, logged | rows)
+        if game.verdict is None:
+            self._check_timeouts(game)
+        await asyncio.to_thread(game.advance)
+
+    async def _checkpoint(self) -> None:
+        if self._log.ran_out_of_space:
+            raise disk_full(self._folder.path)
+        self._control.check()
+        if self._control.paused:
+            self._heartbeat.update(state="paused")
+            self._emit(Paused(self._folder.path))
+        await self._control.checkpoint()
+        self._heartbeat.update(state="playing")
+
+    def _record_prompts(self, game: Game) -> None:
+        players = dict(self._config.players)
+        for slot, intro in game.intros.items():
+            prompt_hash = digest(intro.system_prompt)
+            require_same_install(
+                "system prompt", players[slot].system_prompt_hash or prompt_hash, prompt_hash
+            )
+            prompt = {"system_prompt": intro.system_prompt, "system_prompt_hash": prompt_hash}
+            players[slot] = players[slot].model_copy(update=prompt)
+        if players != self._config.players:
+            self._config = self._config.model_copy(update={"players": players})
+            write_record(self._folder.config, self._config)
+
+    def _row(self, game: Game, slot: Slot, answer: Answer | None) -> Decision:
+        return Decision(
+            turn=game.turn,
+            tick=game.tick,
+            slot=slot,
+            stats=game.stats[slot],
+            state_hash=game.state_hash,
+            briefing=game.turns[slot].briefing if slot in game.turns else None,
+            results=game.results.get(slot, ()),
+            usage=total_usage(self._log.ledger(game.turn, slot).calls),
+            **dict(answer or {}),
+        )
+
+    def _report(self, game: Game, rows: dict[Slot, Decision]) -> None:
+        costs = dict(self._log.cost_usd)
+        players = {
+            slot: PlayerStatus(name=player.name, score=game.stats[slot].score, cost_usd=costs[slot])
+            for slot, player in self._config.players.items()
+        }
+        self._heartbeat.update(turn=game.turn, tick=game.tick, cost_usd=sum(costs.values()), players=players)
+        began, self._turn_began = self._turn_began, time.monotonic()
+        self._emit(TurnReport(game.turn, game.tick, rows, costs, self._turn_began - began))
+
+    def _check_timeouts(self, game: Game) -> None:
+        for slot, count in game.timeouts_in_a_row.items():
+            # At every third, so that a resumed game gets three more tries.
+            if count and count % TIMEOUTS_TO_SUSPEND == 0:
+                raise Suspended(
+                    f"{self._config.players[slot].name} timed out in {TIMEOUTS_TO_SUSPEND} turns in a row.",
+                    "timeouts",
+                    hint=f"Raise --turn-timeout (now {self._config.limits.turn_timeout:g} s) if it thinks "
+                    "slowly, or wait if its provider has stalled.",
+                )
+
+
+async def _start_game(config: RuntimeConfig, backend: Backend) -> Game:
+    starting = asyncio.create_task(asyncio.to_thread(Game.from_config, config, backend))
+    try:
+        return await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        (await starting).close()  # A thread cannot be cancelled, and its engine must not be left running.
+        raise

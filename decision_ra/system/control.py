@@ -1,0 +1,124 @@
+"""Stopping and pausing a run, whether a signal, another shell or the calling program asks for it."""
+
+import asyncio
+import math
+import signal
+import time
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, Self, TypeVar
+
+from decision_ra.errors import Suspended
+from decision_ra.system.files import write_atomically
+
+T = TypeVar("T")
+Request = Literal["run", "pause", "stop"]
+
+POLL_S = 0.1
+# A call in flight is paid for, so it gets some time to come back.
+SIGNAL_GRACE_S = 3
+STOP_GRACE_S = 20
+
+_REQUEST_FILE = ".control"
+
+
+def send(folder: Path, request: Request) -> None:
+    """Leave a request for the run that has locked the folder."""
+    if request == "run":
+        (folder / _REQUEST_FILE).unlink(missing_ok=True)
+    else:
+        write_atomically(folder / _REQUEST_FILE, request, durable=False)
+
+
+def requested(folder: Path) -> Request:
+    try:
+        return "stop" if (folder / _REQUEST_FILE).read_bytes() == b"stop" else "pause"
+    except OSError:
+        return "run"
+
+
+class RunControl:
+    """Signal handlers and other threads write to it, so it takes no lock."""
+
+    def __init__(self) -> None:
+        self.reason: Suspended | None = None
+        """Set once the run must stop."""
+        self.paused = False
+        self.caught: signal.Signals | None = None
+        """The first signal."""
+        self.folder: Path | None = None
+        """Where `poll` looks for the requests of `decision-ra pause`, `resume` and `stop`."""
+        self._last_request: Request = "run"
+        self._deadline = math.inf
+
+    @property
+    def grace_left_s(self) -> float:
+        return max(0, self._deadline - time.monotonic())
+
+    def stop(self, reason: Suspended, grace_s: float) -> None:
+        """The first reason stands. A later one can only shorten the time for calls in flight."""
+        self._deadline = min(self._deadline, time.monotonic() + grace_s)
+        self.reason = self.reason or reason
+
+    def poll(self) -> None:
+        if self.folder is not None and (request := requested(self.folder)) != self._last_request:
+            self._last_request = request
+            if request == "stop":
+                self.stop(Suspended("Stopped by `decision-ra stop`.", "stopped"), STOP_GRACE_S)
+            else:
+                self.paused = request == "pause"
+
+    def check(self) -> None:
+        """Raise the reason if the run must stop."""
+        self.poll()
+        if self.reason is not None:
+            raise self.reason
+
+    async def checkpoint(self) -> None:
+        """Like `check`, but it first waits while the run is paused."""
+        self.check()
+        while self.paused:
+            await asyncio.sleep(POLL_S)
+            self.check()
+
+    async def run(self, work: Coroutine[object, object, T]) -> T:
+        """Run work that stops by itself at a checkpoint, and cancel it if the grace period ends first."""
+        task = asyncio.create_task(work)
+        try:
+            while not task.done() and self.grace_left_s:
+                await asyncio.wait([task], timeout=POLL_S)
+                self.poll()
+        finally:
+            if not task.done():
+                task.cancel()
+                await asyncio.wait([task])
+        if task.cancelled():
+            self.check()
+        return task.result()
+
+    @contextmanager
+    def signals(self, *, raising: bool = False) -> Iterator[Self]:
+        """Make Ctrl-C, SIGTERM and a hang-up stop the run. A second signal ends the grace period.
+
+        Blocking work that has nothing paid to wait for sets `raising`, and gets a KeyboardInterrupt at once.
+        """
+
+        def handle(number: int, _: object) -> None:
+            caught = signal.Signals(number)
+            grace_s = 0 if self.caught else SIGNAL_GRACE_S
+            self.caught = self.caught or caught
+            self.stop(Suspended(f"Interrupted by {caught.name}.", "interrupted"), grace_s)
+            if raising:
+                raise KeyboardInterrupt
+
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        # Under nohup the hang-up is ignored, and must stay so.
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
+        earlier = {number: signal.signal(number, handle) for number in numbers}
+        try:
+            yield self
+        finally:
+            for number, handler in earlier.items():
+                signal.signal(number, handler)
