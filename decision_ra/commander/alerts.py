@@ -1,16 +1,15 @@
 """What needs the player's attention now."""
 
-from decision_ra.commander.board import Board
-from decision_ra.commander.ids import spans
-from decision_ra.commander.limits import MAX_COMMANDS, MAX_NOTES
-from decision_ra.commander.placement import Planner
-from decision_ra.commander.production import Production
+from decision_ra.commander.placement import SitePlanner
+from decision_ra.commander.production import ProductionQueues
+from decision_ra.commander.schema import MAX_COMMANDS, MAX_NOTES
+from decision_ra.commander.state import SideState, spans
 from decision_ra.records.log import Answer
 from decision_ra.system.text import one_line
 
 MAX_ALERT = 200
 NEARLY_FULL = 0.9
-BROKE = 20
+LOW_CREDITS = 20
 
 _FAULTS = {
     "unreadable": "Your last reply could not be read. Reply with one JSON object.",
@@ -34,20 +33,20 @@ def about_answer(answer: Answer) -> list[str]:
     return notices
 
 
-def alerts(board: Board, production: Production) -> tuple[str, ...]:
-    found = [*board.notices, *_about_base(board, production), *_about_economy(board, production)]
+def alerts(state: SideState, production: ProductionQueues) -> tuple[str, ...]:
+    found = [*state.notices, *_about_base(state, production), *_about_economy(state, production)]
     return tuple(one_line(alert, MAX_ALERT) for alert in dict.fromkeys(found))
 
 
-def _about_base(board: Board, production: Production) -> list[str]:
+def _about_base(state: SideState, production: ProductionQueues) -> list[str]:
     found = []
-    if not any("building" in board.kind(item).produces for item in production.expected()):
-        has_mcv = any(board.kind(actor).deploys_into for actor in board.seen.own)
+    if not any("building" in state.kind(item).produces for item in production.expected()):
+        has_mcv = any(state.kind(actor).deploys_into for actor in state.seen.own)
         found.append(
             f"You have no construction yard: {'deploy your' if has_mcv else 'to build, you need an'} MCV."
         )
-    if board.seen.power_drained > board.seen.power_provided:
-        coming = any(board.kind(item).power > 0 for item in production.ordered("building"))
+    if state.seen.power_drained > state.seen.power_provided:
+        coming = any(state.kind(item).power > 0 for item in production.ordered("building"))
         advice = "A power plant is ordered." if coming else "Build a power plant."
         found.append(f"LOW POWER: production is slow and powered defences are off. {advice}")
     elif (spare := min(production.power_ahead())) < 0:
@@ -55,7 +54,7 @@ def _about_base(board: Board, production: Production) -> list[str]:
             f"Power will be {spare} as your ordered buildings go up, unless a plant comes before them."
         )
     for item in production.ready():
-        if not production.site(item, Planner(board)):
+        if not production.site(item, SitePlanner(state)):
             found.append(
                 f"{item} is ready but there is no room for it, and it blocks its queue. "
                 "Cancel it, or make room: move units, sell a building or deploy an MCV."
@@ -63,18 +62,18 @@ def _about_base(board: Board, production: Production) -> list[str]:
     return found
 
 
-def _about_economy(board: Board, production: Production) -> list[str]:
-    seen = board.seen
+def _about_economy(state: SideState, production: ProductionQueues) -> list[str]:
+    seen = state.seen
     found = []
     harvesters = {
-        unit: actor for unit, actor in board.own.items() if "harvest" in board.kind(actor).abilities
+        unit: actor for unit, actor in state.own.items() if "harvest" in state.kind(actor).abilities
     }
-    kinds = [board.kind(item) for item in production.expected()]
+    kinds = [state.kind(item) for item in production.expected()]
     if not any("refine" in kind.abilities for kind in kinds):
         if any(kind.is_structure for kind in kinds):
             found.append("You have no refinery, so no income.")
     elif not harvesters and not any(
-        board.kind(item).comes_with or "harvest" in board.kind(item).abilities
+        state.kind(item).comes_with or "harvest" in state.kind(item).abilities
         for item in production.ordered("building") + production.ordered("vehicle")
     ):
         found.append("You have no harvester, so no income.")
@@ -84,6 +83,6 @@ def _about_economy(board: Board, production: Production) -> list[str]:
         found.append(
             "Ore storage is nearly full, and what does not fit is lost. Spend more, or build a silo."
         )
-    if seen.credits < BROKE and any(production.queues.values()):
+    if seen.credits < LOW_CREDITS and any(production.queues.values()):
         found.append("Out of credits: your queues advance only as fast as ore comes in.")
     return found

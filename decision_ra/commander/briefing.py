@@ -1,12 +1,23 @@
-"""The briefing's text, rendered from the View."""
+"""Renders a View as the briefing's text, and shortens it until it is within the length limit."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from decision_ra.commander.board import tally
-from decision_ra.commander.geometry import place
-from decision_ra.commander.ids import spans
-from decision_ra.commander.view import Batch, Building, Cluster, Force, Happening, Members, QueueView, View
+from decision_ra.commander.state import spans, tally
+from decision_ra.commander.terrain import cell_text
+from decision_ra.commander.view import (
+    Batch,
+    Building,
+    Cluster,
+    Force,
+    Happening,
+    Members,
+    Outcome,
+    QueueView,
+    View,
+)
 from decision_ra.game.base import TICKS_PER_SECOND, clock
+from decision_ra.system.text import one_line
 
 _EVENTS = {
     "lost": "you lost",
@@ -16,12 +27,44 @@ _EVENTS = {
     "completed": "completed",
 }
 
+# Each list's share of the briefing. The one furthest above its share is cut first.
+_SHARES = {
+    "alerts": 6,
+    "results": 10,
+    "events": 4,
+    "queues": 6,
+    "unlocks": 2,
+    "support_powers": 3,
+    "buildings": 7,
+    "forces": 12,
+    "enemies": 8,
+    "remembered": 2,
+    "enemy_buildings": 6,
+    "neutral_buildings": 1,
+}
+# A list first loses detail, step by step, and only then entries.
+_IDS_KEPT = (12, 4, 1)
+_MESSAGE_LENGTHS = ((60, 200), (36, 130), (24, 80))
+_BATCHES_KEPT = (6, 4, 2)
 
-def briefing(view: View) -> str:
-    return "\n".join(filter(None, sections(view).values()))
+
+def render_briefing(view: View) -> tuple[str, View]:
+    """The text, and the View with the same cuts, so that a program is told no more than a model."""
+    own_actors = sum(view.building_counts.values()) + sum(view.unit_counts.values())
+    max_characters = 5999 if own_actors <= 100 else 9999
+    steps = dict.fromkeys(_SHARES, 0)
+    while True:
+        parts = _sections(view)
+        text = "\n".join(filter(None, parts.values()))
+        lists = [field for field in _SHARES if getattr(view, field)]
+        if len(text) < max_characters or not lists:
+            return text, view
+        field = max(lists, key=lambda name: (len(parts[name]) + 1) / _SHARES[name])
+        view = _cut(view, field, steps[field])
+        steps[field] += 1
 
 
-def sections(view: View) -> dict[str, str]:
+def _sections(view: View) -> dict[str, str]:
     """The briefing's parts in order, each under the name of the View's field that it lists."""
 
     def block(field: str, title: str, lines: Iterable[str], empty: str | None = None) -> tuple[str, str]:
@@ -37,6 +80,8 @@ def sections(view: View) -> dict[str, str]:
         for p in view.support_powers
     ]
     results = [f"{r.number}. {'ok' if r.ok else 'REFUSED'} {r.message}" for r in view.results]
+    unlocks = [f"{unlock.building} -> {' '.join(unlock.items)}" for unlock in view.unlocks]
+    ore = ", ".join(f"{cell_text(field.cell)} {field.size}" for field in view.ore)
     return dict(
         [
             ("heading", _heading(view)),
@@ -46,11 +91,7 @@ def sections(view: View) -> dict[str, str]:
             block("queues", "QUEUES", map(_queue, view.queues), "none"),
             ("can_build", _line("CAN BUILD", " ".join(view.can_build))),
             ("can_train", _line("CAN TRAIN", " ".join(view.can_train))),
-            block(
-                "unlocks",
-                "UNLOCKS NEXT",
-                _joined(f"{u.building} -> {' '.join(u.items)}" for u in view.unlocks),
-            ),
+            block("unlocks", "UNLOCKS NEXT", _joined(unlocks)),
             block("support_powers", "SUPPORT POWERS", _joined(powers)),
             block("buildings", "YOUR BUILDINGS", _buildings(view.buildings, view.building_counts), "none"),
             ("units", f"YOUR UNITS: {tally(view.unit_counts) or 'none'}. Army value {view.army_value}."),
@@ -60,12 +101,7 @@ def sections(view: View) -> dict[str, str]:
             block("remembered", "ENEMY UNITS SEEN EARLIER", map(_cluster, view.remembered)),
             block("enemy_buildings", "ENEMY BUILDINGS", _buildings(view.enemy_buildings), "none known"),
             block("neutral_buildings", "NEUTRAL BUILDINGS", _buildings(view.neutral_buildings)),
-            (
-                "ore",
-                _line(
-                    "ORE CELLS LEFT, AS LAST SEEN", ", ".join(f"{place(o.cell)} {o.size}" for o in view.ore)
-                ),
-            ),
+            ("ore", _line("ORE CELLS LEFT, AS LAST SEEN", ore)),
             ("notes", f"YOUR NOTES: {view.notes or 'none'}"),
         ]
     )
@@ -93,9 +129,8 @@ def _heading(view: View) -> str:
 
 
 def _event(event: Happening) -> str:
-    return f"{_EVENTS[event.kind]} {tally(event.types)}" + (
-        f" near {place(event.cell)}" if event.cell else ""
-    )
+    where = f" near {cell_text(event.cell)}" if event.cell else ""
+    return f"{_EVENTS[event.kind]} {tally(event.types)}{where}"
 
 
 def _queue(queue: QueueView) -> str:
@@ -127,28 +162,30 @@ def _building(building: Building) -> str:
         f"{building.health}%": building.health < 100,
         "repairing": building.repairing,
         "switched off": building.powered_down,
-        f"rally {building.rally and place(building.rally)}": building.rally,
+        f"rally {building.rally and cell_text(building.rally)}": building.rally,
         f"seen {building.age}s ago": building.age,
     }
     return " ".join(
-        [f"#{building.id} {place(building.cell)}", *(text for text, shown in details.items() if shown)]
+        [f"#{building.id} {cell_text(building.cell)}", *(text for text, shown in details.items() if shown)]
     )
 
 
 def _force(force: Force) -> str:
     details = {
-        f"to {force.destination and place(force.destination)}": force.destination,
+        f"to {force.destination and cell_text(force.destination)}": force.destination,
         f"on {force.stance}": force.stance,
         f"carrying {force.passengers}": force.passengers,
     }
     doing = " ".join([force.activity, *(text for text, shown in details.items() if shown)])
     group = f" of group {force.group}" if force.group else ""
-    return f"{force.label}{group} at {place(force.cell)} {doing}: {'; '.join(map(_members, force.members))}"
+    return (
+        f"{force.label}{group} at {cell_text(force.cell)} {doing}: {'; '.join(map(_members, force.members))}"
+    )
 
 
 def _cluster(cluster: Cluster) -> str:
     when = f" {cluster.age}s ago" if cluster.age else ""
-    return f"at {place(cluster.cell)}{when}: {'; '.join(map(_members, cluster.members))}"
+    return f"at {cell_text(cluster.cell)}{when}: {'; '.join(map(_members, cluster.members))}"
 
 
 def _members(members: Members) -> str:
@@ -158,3 +195,33 @@ def _members(members: Members) -> str:
     if members.health < 100:
         text += f" {members.health}%"
     return text + (f" (hurt {spans(members.hurt)})" if members.hurt else "")
+
+
+def _cut(view: View, field: str, step: int) -> View:
+    entries = getattr(view, field)
+    if step < len(_IDS_KEPT) and isinstance(entries[0], Force | Cluster | Outcome | QueueView):
+        return view.model_copy(update={field: tuple(_shorten(entry, step) for entry in entries)})
+    count = len(entries) * 4 // 5
+    kept = entries[:count]
+    if field == "results":
+        refusals_first = sorted(entries, key=lambda outcome: outcome.ok)
+        kept = tuple(sorted(refusals_first[:count], key=lambda outcome: outcome.number))
+    omitted = view.omitted | {field: view.omitted.get(field, 0) + len(entries) - count}
+    return view.model_copy(update={field: kept, "omitted": omitted})
+
+
+def _shorten(entry: Force | Cluster | Outcome | QueueView, step: int) -> Any:
+    if isinstance(entry, Outcome):
+        if_ok, if_refused = _MESSAGE_LENGTHS[step]
+        return entry.model_copy(
+            update={"message": one_line(entry.message, if_ok if entry.ok else if_refused)}
+        )
+    if isinstance(entry, QueueView):
+        kept, cut = entry.batches[: _BATCHES_KEPT[step]], entry.batches[_BATCHES_KEPT[step] :]
+        return entry.model_copy(update={"batches": kept, "more": entry.more + sum(b.count for b in cut)})
+    most = _IDS_KEPT[step]
+    members = [
+        some.model_copy(update={"ids": some.ids[:most], "hurt": some.hurt[: most - 1]})
+        for some in entry.members
+    ]
+    return entry.model_copy(update={"members": tuple(members)})

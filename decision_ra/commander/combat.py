@@ -1,4 +1,4 @@
-"""What the rules' figures say about who beats whom."""
+"""What the rules' numbers say about who beats whom."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ _TYPICAL: dict[TargetClass, ActorType] = {
     "air": ActorType(id="", name="", category="aircraft", armor="light", health=10000),
 }
 COUNTERS_SHOWN = 3
-CLEAR_EDGE = 1.5
+CLEAR_ADVANTAGE = 1.5
 
 
 def is_armed(kind: ActorType) -> bool:
@@ -74,12 +74,12 @@ def counters(kind: ActorType, candidates: Iterable[ActorType]) -> tuple[str, ...
     """The ground units that clearly beat it for the same money, best first."""
     if not is_armed(kind) or kind.category == "ship":
         return ()
-    edges = {}
+    advantages = {}
     for other in candidates:
         if other.category in ("infantry", "vehicle") and other.id != kind.id and not other.build_limit:
             ours, theirs = _strength(other, kind), _strength(kind, other)
             if kind.is_structure and reach(other) > reach(kind):
                 theirs = 0
-            if ours > CLEAR_EDGE * theirs:
-                edges[other.id] = (ours / theirs if theirs else float("inf"), ours)
-    return tuple(sorted(edges, key=edges.__getitem__, reverse=True)[:COUNTERS_SHOWN])
+            if ours > CLEAR_ADVANTAGE * theirs:
+                advantages[other.id] = (ours / theirs if theirs else float("inf"), ours)
+    return tuple(sorted(advantages, key=advantages.__getitem__, reverse=True)[:COUNTERS_SHOWN])

@@ -1,30 +1,35 @@
-"""Reads the fields of one command, as leniently as can be done without guessing."""
+"""Reads one command's fields and item names, as leniently as can be done without guessing."""
 
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from decision_ra.commander.limits import MAX_CELLS_OFF_MAP
-from decision_ra.commander.schema import COMMAND_FORMS, COMMAND_TYPES
+from decision_ra.commander.schema import COMMAND_FORMS, COMMAND_TYPES, MAX_CELLS_OFF_MAP
 from decision_ra.commander.terrain import Terrain
 from decision_ra.game.base import Cell
+from decision_ra.game.rules import Rules
 from decision_ra.system.text import nearest, one_line
 
 MAX_WORD = 60
 MAX_KEYS = 50
 HUGE = 10**9
 _NUMBER = re.compile(r"\s*#?([+-]?[0-9]{1,30}(?:\.[0-9]{0,30})?)\s*")
-_FLAGS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _KEY_SYNONYMS = {"unit": "units", "unitids": "units", "targetid": "target", "queue": "queued"}
+
+# Everyday names that mean one thing to any player of the game.
+_NICKNAMES = {
+    "barracks": ("barr", "tent"),
+    "refinery": ("proc",),
+    "harvester": ("harv",),
+    "conyard": ("fact",),
+    "rifleman": ("e1",),
+    "riflemen": ("e1",),
+    "mammoth": ("4tnk",),
+    "v2": ("v2rl",),
+    "techcenter": ("stek", "atek"),
+}
+SUGGESTIONS = 4
 
 
 class Rejected(Exception):
@@ -47,13 +52,13 @@ def quote(value: Any) -> str:
     return "null" if value is None else str(value).lower()[:30]
 
 
-def hint(word: str, choices: Iterable[str]) -> str:
+def suggest(word: str, choices: Iterable[str]) -> str:
     matches = nearest(word, choices)
     return f" Nearest: {', '.join(matches)}." if matches else ""
 
 
 def as_number(value: Any) -> float | None:
-    """None for what is no number; very large ones become HUGE."""
+    """None if the value is not a number. Very large numbers become HUGE."""
     if isinstance(value, str):
         match = _NUMBER.fullmatch(value[:100])
         value = float(match[1]) if match else None
@@ -81,7 +86,7 @@ class Command:
             raise Rejected('A command must be a small object, as in {"type": "build", "item": "powr"}.')
         self._fields: dict[str, Any] = {}
         self.remarks: list[str] = []
-        """What was changed or left out, to be told with the result."""
+        """What was changed or left out, to be added to the result."""
         for key, value in raw.items():
             if isinstance(key, str) and not _is_blank(value):
                 self._keep(_KEY_SYNONYMS.get(fold(key), fold(key)), value)
@@ -99,7 +104,7 @@ class Command:
         for name in COMMAND_TYPES:
             if fold(name) == fold(written):
                 return name
-        choices = hint(written, COMMAND_TYPES) or f" Use one of {', '.join(COMMAND_TYPES)}."
+        choices = suggest(written, COMMAND_TYPES) or f" Use one of {', '.join(COMMAND_TYPES)}."
         raise Rejected(f"There is no command {quote(written)}.{choices}")
 
     def get(self, key: str) -> Any:
@@ -165,3 +170,58 @@ class Command:
         if inside != round(number):
             self.remarks.append(f"`{axis}` was off the map and became {inside}.")
         return inside
+
+
+def singulars(word: str) -> list[str]:
+    """The folded word, and what it may be the plural of."""
+    word = fold(word)
+    endings = (("s", ""), ("es", ""), ("ies", "y"))
+    return [word, *(word.removesuffix(end) + stem for end, stem in endings if word.endswith(end))]
+
+
+class ItemNames:
+    def __init__(self, rules: Rules, faction: str) -> None:
+        self._rules = rules
+        self._ours = dict.fromkeys(rules.factions[faction].tech)
+        self._ours.update(
+            {into: None for item in list(self._ours) if (into := rules.actors[item].deploys_into)}
+        )
+        self._absent = {fold(name): reason for name, reason in rules.absent_items.items()}
+        self._meanings: dict[str, list[str]] = {}
+        for kind in rules.actors.values():
+            self._meanings.setdefault(fold(kind.name), []).append(kind.id)
+        for nickname, items in _NICKNAMES.items():
+            self._meanings.setdefault(nickname, []).extend(item for item in items if item in rules.actors)
+        for item in rules.actors:
+            # An id wins over a name, but also stands for the faction's own variant, such as afld.ukraine.
+            self._meanings[fold(item)] = [item, *(own for own in self._ours if own.startswith(f"{item}."))]
+
+    def meanings(self, word: str) -> list[str]:
+        """Every type that goes by this word."""
+        found = (self._meanings.get(form) for form in singulars(word))
+        return list(dict.fromkeys(next(filter(None, found), ())))
+
+    def item(self, word: str) -> str:
+        meanings = self.meanings(word)
+        ours = [item for item in meanings if item in self._ours]
+        if len(ours) > 1:
+            raise Rejected(f"{quote(word)} could be {' or '.join(map(self.label, ours))}. Use the id.")
+        if meanings:
+            return (ours or meanings)[0]
+        for form in singulars(word):
+            if form in self._absent:
+                raise Rejected(f"{quote(word)} is not available: {self._absent[form]}")
+        raise Rejected(f"There is no item {quote(word)}.{self.suggest(word) or ' Use an id from CAN BUILD.'}")
+
+    def label(self, item: str) -> str:
+        return f"{item} ({self._rules.actors[item].name})"
+
+    def suggest(self, word: str) -> str:
+        """The faction's items that are nearest to the word."""
+        items = [item for item in self._ours if not self._rules.actors[item].decoy]
+        spellings = {fold(text): item for item in items for text in (self._rules.actors[item].name, item)}
+        forms = [form for form in singulars(word) if len(form) >= 3]
+        close = [item for text, item in spellings.items() if any(form in text for form in forms)]
+        close += [spellings[text] for text in nearest(fold(word), spellings)]
+        labels = [self.label(item) for item in dict.fromkeys(close)][:SUGGESTIONS]
+        return f" Nearest: {', '.join(labels)}." if labels else ""

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping
 
-from decision_ra.commander.board import Board
 from decision_ra.commander.combat import is_army
-from decision_ra.commander.geometry import gather, middle
 from decision_ra.commander.guide import seconds
+from decision_ra.commander.state import SideState
+from decision_ra.commander.terrain import cluster_nearby, middle
 from decision_ra.commander.view import Cluster, Force, Members
 from decision_ra.game.observation import Actor, OwnActor
 
@@ -17,71 +17,73 @@ MAX_CLUSTERS = 8
 HURT = 50
 
 
-def own_forces(board: Board) -> list[tuple[Force, list[int]]]:
-    """Each force with its units: the army first, the more valuable first."""
-    group_of = {unit: name for name, units in board.groups.items() for unit in units}
+def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
+    """Each force with its units: the army before the workers, and the most valuable first."""
+    group_of = {unit: name for name, units in state.groups.items() for unit in units}
     alike: dict[Hashable, list[int]] = {}
-    for unit, actor in board.own.items():
-        if not (kind := board.kind(actor)).is_structure:
-            key = is_army(kind), group_of.get(unit), actor.activity, _is_passive(actor, board)
+    for unit, actor in state.own.items():
+        if not (kind := state.kind(actor)).is_structure:
+            key = is_army(kind), group_of.get(unit), actor.activity, _is_passive(actor, state)
             alike.setdefault(key, []).append(unit)
-    army = [units for units in alike.values() if is_army(board.kind(board.own[units[0]]))]
+    army = [units for units in alike.values() if is_army(state.kind(state.own[units[0]]))]
     workers = [units for units in alike.values() if units not in army]
-    clusters = _by_value(_clusters(army, board.own, MAX_FORCES), board.own, board)
-    clusters += _by_value(_clusters(workers, board.own, MAX_WORK_FORCES), board.own, board)
+    clusters = _by_value(_clusters(army, state.own, MAX_FORCES), state.own, state)
+    clusters += _by_value(_clusters(workers, state.own, MAX_WORK_FORCES), state.own, state)
     forces = []
     for number, units in enumerate(clusters, 1):
-        actors = [board.own[unit] for unit in units]
+        actors = [state.own[unit] for unit in units]
         destinations = Counter(actor.destination for actor in actors if actor.destination)
         force = Force(
             label=f"F{number}",
             cell=middle([actor.cell for actor in actors]),
-            members=_members(units, board.own),
+            members=_members(units, state.own),
             activity=actors[0].activity,
             destination=destinations.most_common(1)[0][0]
             if destinations and actors[0].activity != "idle"
             else None,
             group=group_of.get(units[0]),
-            stance=actors[0].stance if _is_passive(actors[0], board) else None,
+            stance=actors[0].stance if _is_passive(actors[0], state) else None,
             passengers=sum(actor.passengers for actor in actors),
         )
         forces.append((force, units))
     return forces
 
 
-def _is_passive(actor: OwnActor, board: Board) -> bool:
-    return actor.stance in ("hold_fire", "return_fire") and is_army(board.kind(actor))
+def _is_passive(actor: OwnActor, state: SideState) -> bool:
+    return actor.stance in ("hold_fire", "return_fire") and is_army(state.kind(actor))
 
 
-def enemy_clusters(board: Board, *, in_sight: bool) -> tuple[Cluster, ...]:
-    """The more valuable first."""
+def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
+    """The most valuable first."""
     units = [
         unit
-        for unit, other in board.others.items()
-        if other.owner == "enemy" and not board.kind(other).is_structure and board.in_sight(other) == in_sight
+        for unit, other in state.others.items()
+        if other.owner == "enemy" and not state.kind(other).is_structure and state.in_sight(other) == in_sight
     ]
     clusters = []
-    for found in _by_value(_clusters([units], board.others, MAX_CLUSTERS), board.others, board):
-        others = [board.others[unit] for unit in found]
-        members = _members(found, board.others)
+    for found in _by_value(_clusters([units], state.others, MAX_CLUSTERS), state.others, state):
+        others = [state.others[unit] for unit in found]
+        members = _members(found, state.others)
         if not in_sight:
             members = tuple(Members(type=some.type, count=some.count) for some in members)
-        age = seconds(board.seen.tick - max(other.seen_tick for other in others))
+        age = seconds(state.seen.tick - max(other.seen_tick for other in others))
         clusters.append(Cluster(cell=middle([other.cell for other in others]), members=members, age=age))
     return tuple(clusters)
 
 
 def _clusters(sets: list[list[int]], actors: Mapping[int, Actor], most: int) -> list[list[int]]:
-    """As fine as they can be without being too many."""
+    """Uses the smallest radius that gives no more than `most` clusters."""
     for radius in RADII:
-        clusters = [found for units in sets for found in gather(units, lambda u: actors[u].cell, radius)]
+        clusters = [
+            found for units in sets for found in cluster_nearby(units, lambda u: actors[u].cell, radius)
+        ]
         if len(clusters) <= most:
             break
     return clusters
 
 
-def _by_value(clusters: list[list[int]], actors: Mapping[int, Actor], board: Board) -> list[list[int]]:
-    return sorted(clusters, key=lambda units: -sum(board.kind(actors[unit]).cost for unit in units))
+def _by_value(clusters: list[list[int]], actors: Mapping[int, Actor], state: SideState) -> list[list[int]]:
+    return sorted(clusters, key=lambda units: -sum(state.kind(actors[unit]).cost for unit in units))
 
 
 def _members(units: list[int], actors: Mapping[int, Actor]) -> tuple[Members, ...]:

@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from decision_ra.commander.geometry import middle, squared_distance
-from decision_ra.commander.terrain import STRAIGHT, Terrain, neighbours, walk
+from decision_ra.commander.terrain import STRAIGHT, Distances, Terrain, middle, neighbours, squared_distance
 from decision_ra.commander.view import Chokepoint, MapOverview, OreField
 from decision_ra.game.base import Cell
 
@@ -19,10 +18,8 @@ CHOKE_SPACING = 10
 @lru_cache(maxsize=4)
 def overview(terrain: Terrain) -> MapOverview:
     # An army does not fit through a gap between two rocks, so a way with room is preferred.
-    ground = {cell for cell in terrain.ground if terrain.ground.issuperset(neighbours(cell))}
-    way = _descend(terrain, walk([terrain.enemy_start], ground))
-    if not way:
-        ground, way = set(terrain.ground), _descend(terrain, terrain.from_enemy)
+    wide = terrain.start in terrain.distances([terrain.enemy_start], wide=True)
+    way = _shortest_path(terrain, terrain.distances([terrain.enemy_start], wide=wide))
     points = [way[len(way) * step // (ROUTE_POINTS + 1)] for step in range(1, ROUTE_POINTS + 1) if way]
     return MapOverview(
         name=terrain.map.name,
@@ -31,14 +28,14 @@ def overview(terrain: Terrain) -> MapOverview:
         start=terrain.start,
         enemy_start=terrain.enemy_start,
         route=tuple(points),
-        route_length=_cells(terrain.from_enemy.get(terrain.start)),
+        route_length=_in_cells(terrain.from_enemy, terrain.start),
         ore_fields=_ore_fields(terrain),
-        chokepoints=_chokepoints(terrain, way, ground),
+        chokepoints=_chokepoints(terrain, way, wide=wide),
     )
 
 
-def _cells(half_cells: int | None) -> int | None:
-    return None if half_cells is None else half_cells // STRAIGHT
+def _in_cells(distances: Distances, cell: Cell) -> int | None:
+    return distances[cell] // STRAIGHT if cell in distances else None
 
 
 def _ore_fields(terrain: Terrain) -> tuple[OreField, ...]:
@@ -46,8 +43,8 @@ def _ore_fields(terrain: Terrain) -> tuple[OreField, ...]:
         OreField(
             cell=(cell := middle(patch)),
             size=len(patch),
-            from_you=_cells(terrain.from_start.get(cell)),
-            from_enemy=_cells(terrain.from_enemy.get(cell)),
+            from_you=_in_cells(terrain.from_start, cell),
+            from_enemy=_in_cells(terrain.from_enemy, cell),
         )
         for patch in terrain.patches(terrain.map.ore)
         if len(patch) >= MIN_FIELD
@@ -56,7 +53,7 @@ def _ore_fields(terrain: Terrain) -> tuple[OreField, ...]:
     return tuple(fields[:MAX_FIELDS])
 
 
-def _descend(terrain: Terrain, from_enemy: dict[Cell, int]) -> list[Cell]:
+def _shortest_path(terrain: Terrain, from_enemy: Distances) -> list[Cell]:
     """A shortest way from the start to the enemy's, or none."""
     if terrain.start not in from_enemy:
         return []
@@ -65,39 +62,40 @@ def _descend(terrain: Terrain, from_enemy: dict[Cell, int]) -> list[Cell]:
         onward = [
             cell
             for cell in neighbours(here)
-            if from_enemy.get(cell) == from_enemy[here] - 1 - squared_distance(cell, here)
+            if from_enemy[cell] == from_enemy[here] - 1 - squared_distance(cell, here)
         ]
         if not onward:
             return way
-        way.append(min(onward, key=lambda c: (squared_distance(c, terrain.enemy_start), terrain.facing(c))))
+        way.append(min(onward, key=lambda c: (squared_distance(c, terrain.enemy_start), terrain.sort_key(c))))
     return way
 
 
-def _chokepoints(terrain: Terrain, way: list[Cell], ground: set[Cell]) -> tuple[Chokepoint, ...]:
-    """The gaps on the shortest way, then on the ways that are left when those are shut."""
+def _chokepoints(terrain: Terrain, way: list[Cell], *, wide: bool) -> tuple[Chokepoint, ...]:
+    """The gaps on the shortest way, then on the ways that are left when those are closed."""
     found: list[Chokepoint] = []
+    closed: set[Cell] = set()
     for _ in range(ROUTES_SEARCHED):
         gaps = sorted(filter(None, (_gap(terrain, cell) for cell in way)), key=len)
         known = len(found)
         for gap in gaps:
-            cell = middle(sorted(gap, key=terrain.facing))
+            cell = middle(sorted(gap, key=terrain.sort_key))
             others = [terrain.start, terrain.enemy_start, *(choke.cell for choke in found)]
             if all(squared_distance(cell, other) > CHOKE_SPACING**2 for other in others):
                 wall = {near for part in gap for near in neighbours(part)}
                 if _divides(wall, terrain):
                     found.append(Chokepoint(cell=cell, width=len(gap)))
-                    ground = ground - wall
+                    closed |= wall
         if len(found) == known or len(found) >= MAX_CHOKEPOINTS:
             break
-        way = _descend(terrain, walk([terrain.enemy_start], ground))
-    return tuple(sorted(found[:MAX_CHOKEPOINTS], key=lambda choke: terrain.from_start.get(choke.cell, 0)))
+        way = _shortest_path(terrain, terrain.distances([terrain.enemy_start], avoid=closed, wide=wide))
+    return tuple(sorted(found[:MAX_CHOKEPOINTS], key=lambda choke: terrain.from_start[choke.cell]))
 
 
 def _gap(terrain: Terrain, cell: Cell) -> list[Cell]:
     """The shortest line of open ground through the cell, if it is narrow."""
     lines = []
     for direction in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        dx, dy = terrain.facing(direction)
+        dx, dy = terrain.sort_key(direction)
         line = [cell]
         for sign in (1, -1):
             x, y = cell[0] + dx * sign, cell[1] + dy * sign
@@ -110,7 +108,9 @@ def _gap(terrain: Terrain, cell: Cell) -> list[Cell]:
 
 
 def _divides(wall: set[Cell], terrain: Terrain) -> bool:
-    """Whether going round the wall is a real detour, as it is not between two trees."""
+    """Whether going around the wall is a long detour. For a gap between two trees it is not."""
     rim = {near for cell in wall for near in neighbours(cell) if near in terrain.ground} - wall
-    detour = 2 * MAX_CHOKE_WIDTH * STRAIGHT
-    return bool(rim) and not rim <= walk([min(rim, key=terrain.facing)], terrain.ground - wall, detour).keys()
+    if not rim:
+        return False
+    around = terrain.distances([min(rim, key=terrain.sort_key)], 2 * MAX_CHOKE_WIDTH * STRAIGHT, wall)
+    return any(cell not in around for cell in rim)

@@ -1,13 +1,22 @@
-"""Chooses where a finished building goes."""
+"""Chooses where a finished building goes, and where an MCV has room to deploy."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from math import dist, sqrt
 
-from decision_ra.commander.board import Board
 from decision_ra.commander.combat import is_armed
-from decision_ra.commander.geometry import body, footprint, middle, squared_distance
-from decision_ra.commander.terrain import STRAIGHT, neighbours, walk
+from decision_ra.commander.state import SideState
+from decision_ra.commander.terrain import (
+    STRAIGHT,
+    centre,
+    footprint,
+    middle,
+    neighbours,
+    solid_bounds,
+    squared_distance,
+)
 from decision_ra.game.base import Cell
+from decision_ra.game.map import CLEAR
 from decision_ra.game.rules import ActorType
 
 Point = tuple[float, float]
@@ -24,22 +33,24 @@ DEFENCE_SPACING = 3
 DEFENCE_LEAD = 4
 FAR = 1000
 
+SEARCH_RADIUS = 12
 
-class Planner:
+
+class SitePlanner:
     """The base as it stands at one tick, with what has been placed at that tick."""
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self._terrain = board.terrain
+    def __init__(self, state: SideState) -> None:
+        self._state = state
+        self._terrain = state.terrain
         self._own: list[tuple[ActorType, Cell]] = []
         self._blocked: set[Cell] = set()
         self._taken: set[Cell] = set()
         self._lanes: set[Cell] = set()
-        for actor in board.seen.own:
-            if (kind := board.kind(actor)).is_structure:
+        for actor in state.seen.own:
+            if (kind := state.kind(actor)).is_structure:
                 self.add(kind, actor.cell)
-        for other in board.seen.others:
-            self._blocked.update(footprint(board.kind(other), other.cell, "x"))
+        for other in state.seen.others:
+            self._blocked.update(footprint(state.kind(other), other.cell, "x"))
 
     def add(self, kind: ActorType, corner: Cell) -> None:
         self._own.append((kind, corner))
@@ -48,15 +59,15 @@ class Planner:
         self._lanes.update(near for cell in _exits(kind, corner) for near in (cell, *neighbours(cell)))
 
     def choose(self, kind: ActorType, sites: Iterable[Cell], near: Cell | None) -> Cell | None:
-        """The best site that shuts no exit and no passage, or None."""
+        """The best site that blocks no exit and no passage, or None."""
         sites = list(sites)
         if not sites:
             return None
         cost = self._cost(kind, near)
         crowding = 0 if kind.category == "wall" else CROWDING_WHEN_ASKED if near else CROWDING
         best: tuple[float, Cell] | None = None
-        # Rounded, so that the error of floats cannot break a tie differently for the two sides.
-        for price, _, site in sorted((round(cost(s), 6), self._terrain.facing(s), s) for s in sites):
+        # Rounded, so that floating-point error cannot break a tie differently for the two sides.
+        for price, _, site in sorted((round(cost(s), 6), self._terrain.sort_key(s), s) for s in sites):
             if best and price >= best[0]:
                 break
             if self._is_safe(kind, site):
@@ -77,7 +88,7 @@ class Planner:
         for x, y in _exits(kind, corner):
             if not all(self._is_open(cell) for cell in ((x, y), (x, y + 1))):
                 return False
-        # While the open cells around it form one arc, every way that led through the site leads round it.
+        # If the open cells around the site form one arc, any route through it can go around it instead.
         ring = [self._is_open(cell) for cell in _ring(kind, corner)]
         return sum(is_open and not ring[index - 1] for index, is_open in enumerate(ring)) <= 1
 
@@ -98,14 +109,14 @@ class Planner:
                 dist(middle_at(corner), front)
                 + sum(max(0, DEFENCE_SPACING - dist(middle_at(corner), gun)) for gun in guns)
             )
-        home = self._home()
-        # Factories lean towards the enemy, and all else shelters behind them.
+        home = self._yards()[0]
+        # Factories go towards the enemy, and other buildings go behind them.
         lean = 0.3 if kind.produces else -0.3
-        to_ore = walk(self._board.seen.ore, self._terrain.ground, ORE_CLEARANCE * STRAIGHT)
+        to_ore = self._terrain.distances(self._state.seen.ore, ORE_CLEARANCE * STRAIGHT)
         cells = footprint(kind, (0, 0))
 
         def in_base(corner: Cell) -> float:
-            gap = min((to_ore.get((corner[0] + x, corner[1] + y), FAR) for x, y in cells), default=FAR)
+            gap = min((to_ore[corner[0] + x, corner[1] + y] for x, y in cells), default=FAR)
             in_the_way = 2 * max(0, ORE_CLEARANCE - gap / STRAIGHT)
             point = middle_at(corner)
             cut_off = FAR * (bool(kind.exits) and self._is_cut_off(kind, corner))
@@ -120,26 +131,23 @@ class Planner:
         yards = [_middle_of(kind, cell) for kind, cell in self._own if "building" in kind.produces]
         return yards or [self._terrain.start]
 
-    def _home(self) -> Point:
-        return self._yards()[0]
-
     def _front(self) -> Cell:
         """A little way towards the enemy from the building that it would reach first."""
         way = self._terrain.from_enemy
-        doorsteps = [
+        surroundings = [
             cell
             for kind, corner in self._own
             if kind.category == "building"
             for cell in _ring(kind, corner)
             if cell in way
         ]
-        if not doorsteps:
+        if not surroundings:
             return self._terrain.enemy_start
 
         def nearness(cell: Cell) -> tuple[int, int, Cell]:
-            return way[cell], squared_distance(cell, self._terrain.enemy_start), self._terrain.facing(cell)
+            return way[cell], squared_distance(cell, self._terrain.enemy_start), self._terrain.sort_key(cell)
 
-        front = min(doorsteps, key=nearness)
+        front = min(surroundings, key=nearness)
         for _ in range(DEFENCE_LEAD):
             front = min((cell for cell in (front, *neighbours(front)) if cell in way), key=nearness)
         return front
@@ -147,38 +155,37 @@ class Planner:
     def _refinery_cost(self, kind: ActorType) -> Cost | None:
         """The harvesters' drive to a field, which counts for more if the field is small or already served."""
         yards = self._yards()
-        patches = self._terrain.patches(self._board.seen.ore)
-        patches.sort(key=lambda patch: min(dist(middle(patch), yard) for yard in yards) - sqrt(len(patch)))
+        patches = self._terrain.patches(self._state.seen.ore)
+        patches.sort(key=lambda patch: min(map(partial(dist, middle(patch)), yards)) - sqrt(len(patch)))
         patches = patches[: FIELDS_WEIGHED * len(yards)]
-        ground = self._terrain.ground - self._blocked
-        drives = [walk(patch, ground, ORE_SEARCH * STRAIGHT) for patch in patches]
+        drives = [self._terrain.distances(patch, ORE_SEARCH * STRAIGHT, self._blocked) for patch in patches]
         if not drives:
             return None
-        handicaps = [60 / len(patch) for patch in patches]
+        penalties = [60 / len(patch) for patch in patches]
         for other, corner in self._own:
             if "refine" in other.abilities:
-                lengths = [drive.get(_dock(other, corner), FAR) for drive in drives]
+                lengths = [drive[_dock(other, corner)] for drive in drives]
                 served = lengths.index(min(lengths))
-                handicaps[served] += SHARED_FIELD * sqrt(40 / len(patches[served]))
+                penalties[served] += SHARED_FIELD * sqrt(40 / len(patches[served]))
         middles = [middle(patch) for patch in patches]
 
         def by_ore(corner: Cell) -> float:
             dock = _dock(kind, corner)
             return min(
-                drive.get(dock, FAR) / STRAIGHT + handicap + 0.3 * dist(dock, field)
-                for drive, handicap, field in zip(drives, handicaps, middles, strict=True)
+                min(drive[dock], FAR) / STRAIGHT + penalty + 0.3 * dist(dock, field)
+                for drive, penalty, field in zip(drives, penalties, middles, strict=True)
             )
 
         return by_ore
 
 
 def _middle_of(kind: ActorType, corner: Cell) -> Point:
-    left, top, right, bottom = body(kind)
+    left, top, right, bottom = solid_bounds(kind.footprint)
     return corner[0] + (left + right) / 2, corner[1] + (top + bottom) / 2
 
 
 def _exits(kind: ActorType, corner: Cell) -> list[Cell]:
-    """Those on the ground: aircraft start from the building itself."""
+    """The exits on the ground. Aircraft start from the building itself."""
     solid = footprint(kind, (0, 0), "x")
     return [(corner[0] + x, corner[1] + y) for x, y in kind.exits if (x, y) not in solid]
 
@@ -188,17 +195,34 @@ def _dock(kind: ActorType, corner: Cell) -> Cell:
 
 
 def _ring(kind: ActorType, corner: Cell) -> list[Cell]:
-    """The cells around the building's body, in order."""
-    left, top, right, bottom = body(kind)
-    left, top, right, bottom = (
-        corner[0] + left - 1,
-        corner[1] + top - 1,
-        corner[0] + right + 1,
-        corner[1] + bottom + 1,
-    )
+    """The cells around the building's blocking cells, in order."""
+    left, top, right, bottom = solid_bounds(kind.footprint)
+    x, y = corner
+    left, top, right, bottom = x + left - 1, y + top - 1, x + right + 1, y + bottom + 1
     return [
         *((x, top) for x in range(left, right)),
         *((right, y) for y in range(top, bottom)),
         *((x, bottom) for x in range(right, left, -1)),
         *((left, y) for y in range(bottom, top, -1)),
     ]
+
+
+def deployment_site(state: SideState, building: ActorType, near: Cell) -> Cell | None:
+    """The nearest cell on which the MCV can deploy, as far as the side knows, or None."""
+    terrain = state.terrain
+    # Ore spreads while the MCV is on its way.
+    taken = {cell for ore in {*terrain.map.ore, *state.seen.ore} for cell in (ore, *neighbours(ore))}
+    for actor in (*state.seen.own, *state.seen.others):
+        taken.update(footprint(state.kind(actor), actor.cell))
+    left, top = centre(building, (0, 0))
+
+    def has_room(cell: Cell) -> bool:
+        return all(
+            (x, y) in terrain.from_start and terrain.map.terrain[y][x] == CLEAR and (x, y) not in taken
+            for x, y in footprint(building, (cell[0] - left, cell[1] - top))
+        )
+
+    steps = range(-SEARCH_RADIUS, SEARCH_RADIUS + 1)
+    cells = [(near[0] + dx, near[1] + dy) for dx in steps for dy in steps]
+    cells.sort(key=lambda cell: (squared_distance(cell, near), terrain.sort_key(cell)))
+    return next(filter(has_room, cells), None)

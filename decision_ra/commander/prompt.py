@@ -1,14 +1,9 @@
 """The system prompt, rendered from the Guide."""
 
-import ast
-from importlib import resources
-
-from decision_ra.commander import limits
-from decision_ra.commander.geometry import place
-from decision_ra.commander.schema import COMMAND_FORMS
+from decision_ra.commander import schema
+from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import Guide, Item, MapOverview, OreField, Product
 from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, clock
-from decision_ra.system.text import digest
 
 _RULES = """\
 You command {faction} in a 1v1 game of Command & Conquer: Red Alert. Every {turn} game-seconds the game \
@@ -71,12 +66,12 @@ def system_prompt(guide: Guide) -> str:
         turn=TICKS_PER_TURN // TICKS_PER_SECOND,
         limit=clock(guide.max_ticks),
         credits=guide.starting_credits,
-        commands=limits.MAX_COMMANDS,
-        notes=limits.MAX_NOTES,
-        train=limits.MAX_TRAIN_COUNT,
-        build=limits.MAX_BUILD_COUNT,
-        queue=limits.MAX_QUEUE_LENGTH,
-        forms="\n".join(f"- {name}: {COMMAND_FORMS[name]}" for name in guide.commands),
+        commands=schema.MAX_COMMANDS,
+        notes=schema.MAX_NOTES,
+        train=schema.MAX_TRAIN_COUNT,
+        build=schema.MAX_BUILD_COUNT,
+        queue=schema.MAX_QUEUE_LENGTH,
+        forms="\n".join(f"- {name}: {schema.COMMAND_FORMS[name]}" for name in guide.commands),
     )
     return "\n".join([rules, *_map_lines(guide.map), "", *_item_lines(guide)]) + "\n"
 
@@ -84,13 +79,14 @@ def system_prompt(guide: Guide) -> str:
 def _map_lines(world: MapOverview) -> list[str]:
     route = "There is no way by land between the starts."
     if world.route:
-        points = " ".join(map(place, world.route))
+        points = " ".join(map(cell_text, world.route))
         route = f"That is {world.route_length} cells by land. The main way leads through {points}."
-    chokepoints = ", ".join(f"{place(choke.cell)} {choke.width} wide" for choke in world.chokepoints)
+    chokepoints = ", ".join(f"{cell_text(choke.cell)} {choke.width} wide" for choke in world.chokepoints)
     return [
         f"# The map: {world.name}",
-        f"Cells are (x,y), from {place(world.top_left)} in the north-west to {place(world.bottom_right)} "
-        f"in the south-east. You start at {place(world.start)} and the enemy at {place(world.enemy_start)}.",
+        f"Cells are (x,y), from {cell_text(world.top_left)} in the north-west "
+        f"to {cell_text(world.bottom_right)} in the south-east. "
+        f"You start at {cell_text(world.start)} and the enemy at {cell_text(world.enemy_start)}.",
         route,
         f"Chokepoints: {chokepoints or 'none'}.",
         "Ore fields:",
@@ -100,7 +96,7 @@ def _map_lines(world: MapOverview) -> list[str]:
 
 def _ore_line(field: OreField) -> str:
     ours, theirs = ("no way" if way is None else way for way in (field.from_you, field.from_enemy))
-    return f"- {place(field.cell)} size {field.size}, {ours} from you, {theirs} from the enemy"
+    return f"- {cell_text(field.cell)} size {field.size}, {ours} from you, {theirs} from the enemy"
 
 
 def _item_lines(guide: Guide) -> list[str]:
@@ -145,13 +141,4 @@ def _item_line(item: Item, terms: list[str]) -> str:
     return f"- {item.id} ({item.name}): " + " | ".join(parts)
 
 
-def _wording(module: str) -> list[str]:
-    """A module's string literals, without its docstrings."""
-    nodes = list(ast.walk(ast.parse(resources.files(__package__).joinpath(f"{module}.py").read_bytes())))
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    literals = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
-    return [literal for literal in literals if isinstance(literal, str) and literal]
-
-
-_WORDED = ("prompt", "schema", "roles", "briefing", "alerts")
-TEMPLATE_HASH: str = digest("\n".join(text for module in _WORDED for text in _wording(module)))
+TEMPLATE_HASH = "1469ce6da97c0283"

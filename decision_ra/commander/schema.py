@@ -1,8 +1,22 @@
-"""The command types, and the reply's JSON schema."""
+"""What a reply may hold: its limits, the command types and its JSON schema."""
 
 from typing import Any, get_args
 
 from decision_ra.game.order import Stance
+
+# docs/commands.md lists these limits.
+MAX_COMMANDS = 40
+MAX_TRAIN_COUNT = 20
+MAX_BUILD_COUNT = 5
+MAX_QUEUE_LENGTH = 50
+MAX_SELECTORS = 200
+MAX_GROUPS = 12
+MAX_GROUP_NAME = 20
+MAX_NOTES = 1000
+MAX_MESSAGE = 300
+MAX_CELLS_OFF_MAP = 10
+"""A place this far outside the map is moved to its edge; one further out is refused."""
+
 
 STANCES: tuple[Stance, ...] = get_args(Stance)
 

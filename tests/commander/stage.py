@@ -2,14 +2,25 @@
 
 from functools import cache
 
-from decision_ra.commander.geometry import footprint
 from decision_ra.commander.seat import Seat
-from decision_ra.commander.terrain import terrain_of, walk
+from decision_ra.commander.terrain import footprint, neighbours, terrain_of
 from decision_ra.game.base import turn_tick
 from decision_ra.game.observation import Observation, OwnActor, Queue, Sighting
 from decision_ra.game.setup import GameSetup, Side
 from decision_ra.records.log import Answer
 from tests.commander.table import backend
+
+
+def walk(sources, ground, limit=10**6):
+    """Dijkstra's search on plain sets: the distance from the nearest source to each cell, in half cells."""
+    reached, frontier = {}, {0: set(sources)}
+    while frontier and (cost := min(frontier)) <= limit:
+        cells = frontier.pop(cost).difference(reached)
+        reached.update(dict.fromkeys(cells, cost))
+        for dx, dy in neighbours((0, 0)) if cells else ():
+            onward = frontier.setdefault(cost + (3 if dx and dy else 2), set())
+            onward.update({(x + dx, y + dy) for x, y in cells} & ground)
+    return reached
 
 
 @cache

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from decision_ra.commander.briefing import briefing
+from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.view import Guide, View
 from decision_ra.game.observation import Event, QueueItem, SupportPower
@@ -82,7 +82,7 @@ def test_the_briefing_does_not_grow_with_the_game(stage):
 def test_text_comes_from_the_data_alone_and_survives_json(stage):
     crowd(stage, 150, random.Random(1))
     stage.brief()
-    assert briefing(View.model_validate_json(stage.view.model_dump_json())) == stage.text
+    assert render_briefing(View.model_validate_json(stage.view.model_dump_json()))[0] == stage.text
     assert (
         system_prompt(Guide.model_validate_json(stage.seat.guide.model_dump_json()))
         == stage.seat.system_prompt
@@ -121,7 +121,7 @@ def test_the_view_holds_nothing_that_the_text_does_not_show(stage):
             changed = View.model_validate(data)
         except ValueError:
             continue
-        assert briefing(changed) != stage.text, changed
+        assert render_briefing(changed)[0] != stage.text, changed
         compared += 1
     assert compared > 150
 

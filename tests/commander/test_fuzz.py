@@ -2,8 +2,7 @@
 
 import random
 
-from decision_ra.commander.limits import MAX_MESSAGE
-from decision_ra.commander.schema import COMMAND_TYPES, STANCES
+from decision_ra.commander.schema import COMMAND_TYPES, MAX_MESSAGE, STANCES
 from decision_ra.records.log import Answer
 from tests.commander.table import DEPLOY, build, train
 

@@ -2,11 +2,10 @@ from math import dist
 
 import pytest
 
-from decision_ra.commander.geometry import footprint
-from decision_ra.commander.terrain import walk
+from decision_ra.commander.terrain import footprint
 from decision_ra.game.map import GameMap
 from decision_ra.game.observation import Event, QueueItem
-from tests.commander.stage import Stage, rules_and_map
+from tests.commander.stage import Stage, rules_and_map, walk
 from tests.commander.table import backend, build
 
 WIDTH, HEIGHT = 60, 31

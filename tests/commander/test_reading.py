@@ -2,7 +2,7 @@
 
 import pytest
 
-from decision_ra.commander import limits
+from decision_ra.commander import schema
 from tests.commander.stage import Stage, rules_and_map
 from tests.commander.table import build, go, train
 
@@ -97,13 +97,13 @@ def test_absurd_amounts_are_clamped_and_the_player_is_told(stage):
     many, off_map = stage.run(train("e1", 10**30), go("move", 7, (right + 3, 20)))
     assert "cut to the limit of 20" in many.message
     assert f"became {right}" in off_map.message
-    assert (stage.orders[0].cell, stage.orders[1].count) == ((right, 20), limits.MAX_TRAIN_COUNT)
+    assert (stage.orders[0].cell, stage.orders[1].count) == ((right, 20), schema.MAX_TRAIN_COUNT)
 
 
 def test_thousands_of_commands_get_one_result_each(stage):
     results = stage.run(*[{"type": "stop", "units": 7}] * 5000)
     assert [result.ok for result in results] == [True] * 40 + [False] * 4960
-    assert len(stage.orders) == limits.MAX_COMMANDS
+    assert len(stage.orders) == schema.MAX_COMMANDS
     stage.brief()
     assert len(stage.view.results) + stage.view.omitted["results"] == 5000
     assert "Only your first 40 commands" in stage.text
@@ -157,7 +157,7 @@ def test_a_group_cannot_take_a_confusing_name(stage, name):
 def test_the_number_of_groups_is_limited(stage):
     stage.add("e1", count=20)
     results = stage.run(*({"type": "group", "name": f"g{n}", "units": 14 + n} for n in range(14)))
-    assert [result.ok for result in results] == [True] * limits.MAX_GROUPS + [False] * 2
+    assert [result.ok for result in results] == [True] * schema.MAX_GROUPS + [False] * 2
 
 
 def test_nothing_follows_a_surrender(stage):

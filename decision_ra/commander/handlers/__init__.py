@@ -4,23 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 from decision_ra.commander.command import Command, Rejected
-from decision_ra.commander.handlers import base, queues, units
-from decision_ra.commander.handlers.session import Session
-from decision_ra.commander.limits import MAX_COMMANDS, MAX_MESSAGE
+from decision_ra.commander.handlers import base, units
+from decision_ra.commander.handlers.context import CommandContext
+from decision_ra.commander.schema import MAX_COMMANDS, MAX_MESSAGE
 from decision_ra.records.log import CommandResult
 from decision_ra.system.text import one_line
 
 
-def _surrender(_command: Command, session: Session) -> str:
-    session.surrendered = True
+def _surrender(_command: Command, context: CommandContext) -> str:
+    context.surrendered = True
     return "You give up the game."
 
 
-_HANDLERS: dict[str, Callable[[Command, Session], str]] = {
+_HANDLERS: dict[str, Callable[[Command, CommandContext], str]] = {
     "deploy": units.deploy,
-    "build": queues.produce,
-    "train": queues.produce,
-    "cancel": queues.cancel,
+    "build": base.produce,
+    "train": base.produce,
+    "cancel": base.cancel,
     "move": units.move,
     "attack_move": units.move,
     "attack": units.attack,
@@ -42,23 +42,23 @@ _HANDLERS: dict[str, Callable[[Command, Session], str]] = {
 _TOO_MANY = CommandResult(ok=False, message=f"Ignored: a reply may hold {MAX_COMMANDS} commands.")
 
 
-def carry_out(commands: tuple[Any, ...], session: Session) -> list[CommandResult]:
-    results = [_carry_out_one(raw, session) for raw in commands[:MAX_COMMANDS]]
+def execute_commands(commands: tuple[Any, ...], context: CommandContext) -> list[CommandResult]:
+    results = [_execute_one(raw, context) for raw in commands[:MAX_COMMANDS]]
     return results + [_TOO_MANY] * (len(commands) - len(results))
 
 
-def _carry_out_one(raw: Any, session: Session) -> CommandResult:
-    session.number += 1
+def _execute_one(raw: Any, context: CommandContext) -> CommandResult:
+    context.number += 1
     prefix = ""
     try:
         command = Command(raw)
         prefix = f"{command.type}: "
-        if session.surrendered:
+        if context.surrendered:
             raise Rejected("You have surrendered.")
-        for kind, reason in session.board.rules.absent_orders.items():
+        for kind, reason in context.state.rules.absent_orders.items():
             if kind == command.type:
                 raise Rejected(f"Not available: {reason}")
-        message = " ".join([_HANDLERS[command.type](command, session), *command.remarks])
+        message = " ".join([_HANDLERS[command.type](command, context), *command.remarks])
     except Rejected as refusal:
         return CommandResult(ok=False, message=one_line(f"{prefix}{refusal}", MAX_MESSAGE))
     return CommandResult(ok=True, message=one_line(prefix + message, MAX_MESSAGE))

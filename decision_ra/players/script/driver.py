@@ -7,24 +7,25 @@ import orjson
 from decision_ra.commander.view import Guide, View
 from decision_ra.errors import Refused
 from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
-from decision_ra.players.script import SCRIPTS, macro, rush
-from decision_ra.players.script.plan import Plan
+from decision_ra.players.script import SCRIPTS
+from decision_ra.players.script.strategies import macro, rush
+from decision_ra.players.script.turn import ScriptTurn
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Answer
 
 
-def _idle(plan: Plan) -> None:
-    plan.think("I do nothing: I am the baseline that every player should beat.")
+def _idle(turn: ScriptTurn) -> None:
+    turn.think("I do nothing: I am the baseline that every player should beat.")
 
 
-_PLAYS: dict[str, Callable[[Plan], None]] = {"idle": _idle, "rush": rush.play, "macro": macro.play}
+_STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {"idle": _idle, "rush": rush, "macro": macro}
 
 
 def answer(script: str, guide: Guide, view: View) -> Answer:
-    """Depends on nothing but its arguments, so a resumed game goes on exactly as it would have."""
-    plan = Plan(guide, view)
-    _PLAYS[script](plan)
-    reply = plan.reply()
+    """Depends on nothing but its arguments, so a resumed game continues exactly as it would have."""
+    turn = ScriptTurn(guide, view)
+    _STRATEGIES[script](turn)
+    reply = turn.reply()
     return Answer(reply=orjson.dumps(reply).decode(), **reply)
 
 
@@ -33,7 +34,7 @@ class ScriptDriver(Driver):
 
     def __init__(self, config: PlayerConfig) -> None:
         if config.script is None or config.script not in SCRIPTS:
-            raise Refused(f"There is no script {config.script!r}. Use one of: {', '.join(SCRIPTS)}.")
+            raise Refused(f"There is no script {config.script!r}.", hint=f"Use one of: {', '.join(SCRIPTS)}.")
         self._script = config.script
 
     async def start(self, intro: Intro) -> None:

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, partial
 from itertools import groupby
 from typing import get_args
 
 from decision_ra.commander.alerts import alerts
-from decision_ra.commander.board import Board
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.forces import enemy_clusters, own_forces
-from decision_ra.commander.geometry import gather, middle, squared_distance
 from decision_ra.commander.guide import seconds
-from decision_ra.commander.limits import MAX_COMMANDS
-from decision_ra.commander.production import Production
+from decision_ra.commander.production import ProductionQueues
+from decision_ra.commander.schema import MAX_COMMANDS
+from decision_ra.commander.state import SideState
+from decision_ra.commander.terrain import cluster_nearby, middle, squared_distance
 from decision_ra.commander.view import (
     Batch,
     Building,
@@ -26,7 +27,7 @@ from decision_ra.commander.view import (
     Unlock,
     View,
 )
-from decision_ra.game.base import TICKS_PER_SECOND, Cell
+from decision_ra.game.base import TICKS_PER_SECOND
 from decision_ra.game.observation import Sighting
 from decision_ra.game.rules import QueueName
 from decision_ra.records.log import CommandResult
@@ -38,47 +39,48 @@ MAX_NEUTRALS = 6
 MAX_ORE_FIELDS = 10
 
 
-class Surveyor:
-    def __init__(self, board: Board, production: Production, guide: Guide) -> None:
-        self._board = board
+class ViewBuilder:
+    def __init__(self, state: SideState, production: ProductionQueues, guide: Guide) -> None:
+        self._state = state
         self._production = production
         self._guide = guide
         self._earnings: list[tuple[int, int]] = []
-        self._field_of: dict[Cell, Cell] = {}
+        self._fields = [field.cell for field in guide.map.ore_fields]
+        self._nearest_field = cache(lambda cell: min(self._fields, key=partial(squared_distance, cell)))
 
     def view(self, turn: int, results: list[CommandResult], notes: str) -> View:
-        board = self._board
-        forces = own_forces(board)
-        board.forces = {force.label: units for force, units in forces}
-        kinds = [board.kind(actor) for actor in board.own.values()]
-        offered = [kind for item in self._production.buildable if not (kind := board.kind(item)).decoy]
+        state = self._state
+        forces = own_forces(state)
+        state.forces = {force.label: units for force, units in forces}
+        kinds = [state.kind(actor) for actor in state.own.values()]
+        offered = [kind for item in self._production.buildable if not (kind := state.kind(item)).decoy]
         outcomes = [
             Outcome(number=n, ok=r.ok, message=r.message)
             for n, r in enumerate(results[: MAX_COMMANDS + 1], 1)
         ]
         return View(
             turn=turn,
-            tick=board.seen.tick,
-            seconds_left=seconds(max(0, self._guide.max_ticks - board.seen.tick)),
+            tick=state.seen.tick,
+            seconds_left=seconds(max(0, self._guide.max_ticks - state.seen.tick)),
             economy=self._economy(),
-            alerts=alerts(board, self._production),
+            alerts=alerts(state, self._production),
             queues=self._queues(),
             can_build=tuple(kind.id for kind in offered if kind.is_structure),
             can_train=tuple(kind.id for kind in offered if not kind.is_structure),
             unlocks=self._unlocks(),
             support_powers=tuple(
                 Power(id=power.id, name=power.name, seconds_left=seconds(power.remaining_ticks))
-                for power in board.seen.support_powers
+                for power in state.seen.support_powers
             ),
             building_counts=Counter(kind.id for kind in kinds if kind.is_structure),
             buildings=self._own_buildings(),
             unit_counts=Counter(kind.id for kind in kinds if not kind.is_structure),
             army_value=sum(kind.cost for kind in kinds if is_army(kind)),
             forces=tuple(force for force, _ in forces),
-            groups={name: len(units) for name, units in board.groups.items()},
-            enemies=enemy_clusters(board, in_sight=True),
+            groups={name: len(units) for name, units in state.groups.items()},
+            enemies=enemy_clusters(state, in_sight=True),
             enemy_buildings=self._other_buildings("enemy"),
-            remembered=enemy_clusters(board, in_sight=False),
+            remembered=enemy_clusters(state, in_sight=False),
             neutral_buildings=self._other_buildings("neutral")[:MAX_NEUTRALS],
             ore=self._ore(),
             events=self._events(),
@@ -88,16 +90,16 @@ class Surveyor:
         )
 
     def _economy(self) -> Economy:
-        seen = self._board.seen
+        seen = self._state.seen
         self._earnings = [(t, e) for t, e in self._earnings if t >= seen.tick - INCOME_WINDOW_TICKS]
         self._earnings.append((seen.tick, seen.earned))
         since, earned_then = self._earnings[0]
         queued = [entry for queue in self._production.queues.values() for entry in queue]
-        owed = sum(self._board.kind(entry.item).cost * (100 - entry.progress) // 100 for entry in queued)
+        owed = sum(self._state.kind(entry.item).cost * (100 - entry.progress) // 100 for entry in queued)
         return Economy(
             credits=seen.credits,
             income=(seen.earned - earned_then) * 60 * TICKS_PER_SECOND // max(seen.tick - since, 1),
-            owed=owed + sum(self._board.kind(wish.item).cost for wish in self._production.wishes),
+            owed=owed + sum(self._state.kind(entry.item).cost for entry in self._production.pending),
             stored=seen.stored,
             storage=seen.storage,
             power_provided=seen.power_provided,
@@ -110,7 +112,9 @@ class Surveyor:
         for name in get_args(QueueName):
             started = self._production.queues.get(name, [])
             entries: list[tuple[str, str | None]] = [(entry.item, None) for entry in started]
-            entries += [(wish.item, why) for wish, why in holds if self._board.kind(wish.item).queue == name]
+            entries += [
+                (entry.item, why) for entry, why in holds if self._state.kind(entry.item).queue == name
+            ]
             if entries or name in self._production.queues:
                 batches = [
                     Batch(item=item, count=len(list(run)), waits_for=why)
@@ -132,38 +136,38 @@ class Surveyor:
         standing = self._production.standing()
         within_reach = {
             *self._production.buildable,
-            *(self._board.kind(item).deploys_into for item in standing),
+            *(self._state.kind(item).deploys_into for item in standing),
         }
         unlocks: dict[str, list[str]] = {}
         for item in self._guide.products:
             missing = self._production.unmet(item, standing)
-            if len(missing) == 1 and not self._board.kind(item).decoy:
+            if len(missing) == 1 and not self._state.kind(item).decoy:
                 keys = [key for key in missing[0] if key in within_reach]
                 if keys:
-                    unlocks.setdefault(min(keys, key=lambda key: self._board.kind(key).cost), []).append(item)
+                    unlocks.setdefault(min(keys, key=lambda key: self._state.kind(key).cost), []).append(item)
         return tuple(Unlock(building=building, items=tuple(items)) for building, items in unlocks.items())
 
     def _own_buildings(self) -> tuple[Building, ...]:
-        board = self._board
+        state = self._state
         return self._by_importance(
             Building(
                 id=number,
                 type=actor.type,
-                cell=board.position(actor),
+                cell=state.position(actor),
                 health=actor.health,
-                rally=actor.destination if "rally" in board.kind(actor).abilities else None,
+                rally=actor.destination if "rally" in state.kind(actor).abilities else None,
                 repairing=actor.repairing,
                 powered_down=actor.powered_down,
             )
-            for number, actor in board.own.items()
-            if board.kind(actor).is_structure
+            for number, actor in state.own.items()
+            if state.kind(actor).is_structure
         )
 
     def _other_buildings(self, owner: str) -> tuple[Building, ...]:
-        board = self._board
+        state = self._state
 
         def is_listed(other: Sighting) -> bool:
-            kind = board.kind(other)
+            kind = state.kind(other)
             return (
                 other.owner == owner and kind.is_structure and (owner == "enemy" or kind.category != "wall")
             )
@@ -172,47 +176,39 @@ class Surveyor:
             Building(
                 id=number,
                 type=other.type,
-                cell=board.position(other),
+                cell=state.position(other),
                 health=other.health,
-                age=seconds(board.seen.tick - other.seen_tick),
+                age=seconds(state.seen.tick - other.seen_tick),
             )
-            for number, other in board.others.items()
+            for number, other in state.others.items()
             if is_listed(other)
         )
 
     def _by_importance(self, buildings: Iterable[Building]) -> tuple[Building, ...]:
-        """So that a list that must be cut keeps one of each type and the damaged, and loses walls first."""
+        """If the list is cut, walls go first, and damaged buildings and one of each type stay longest."""
         seen: Counter[str] = Counter()
         ranked = []
         for building in buildings:
             rank = min(seen[building.type], 1) if building.health < 100 else seen[building.type]
-            ranked.append((self._board.kind(building.type).category == "wall", rank, building.id, building))
+            ranked.append((self._state.kind(building.type).category == "wall", rank, building.id, building))
             seen[building.type] += 1
         return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:-1]))
 
     def _ore(self) -> tuple[Ore, ...]:
-        fields = [field.cell for field in self._guide.map.ore_fields]
-        if not fields:
-            return ()
-        for cell in self._board.seen.ore:
-            if cell not in self._field_of:
-                self._field_of[cell] = min((squared_distance(f, cell), n, f) for n, f in enumerate(fields))[
-                    -1
-                ]
-        sizes = Counter(self._field_of[cell] for cell in self._board.seen.ore)
-        return tuple(Ore(cell=field, size=sizes[field]) for field in fields[:MAX_ORE_FIELDS])
+        sizes = Counter(map(self._nearest_field, self._state.seen.ore if self._fields else ()))
+        return tuple(Ore(cell=field, size=sizes[field]) for field in self._fields[:MAX_ORE_FIELDS])
 
     def _events(self) -> tuple[Happening, ...]:
-        board = self._board
+        state = self._state
         happenings = []
         for kind in ("lost", "attacked", "killed", "captured", "completed"):
-            events = list({event.actor: event for event in board.events if event.kind == kind}.values())
+            events = list({event.actor: event for event in state.events if event.kind == kind}.values())
             if kind == "attacked":
-                living = {actor.id for actor in board.seen.own}
+                living = {actor.id for actor in state.seen.own}
                 events = [event for event in events if event.actor in living]
             everywhere = kind == "completed"
-            for near in gather(events, board.position, 10**6 if everywhere else EVENT_RADIUS):
-                cell = None if everywhere else middle([board.position(event) for event in near])
+            for near in cluster_nearby(events, state.position, 10**6 if everywhere else EVENT_RADIUS):
+                cell = None if everywhere else middle([state.position(event) for event in near])
                 types = dict(sorted(Counter(event.type for event in near).items()))
                 happenings.append(Happening(kind=near[0].kind, types=types, cell=cell))
         return tuple(happenings)

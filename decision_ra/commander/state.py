@@ -3,18 +3,49 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from decision_ra.commander.geometry import centre
-from decision_ra.commander.ids import Numbering
-from decision_ra.commander.names import Names
-from decision_ra.commander.terrain import terrain_of
+from decision_ra.commander.command import ItemNames
+from decision_ra.commander.terrain import centre, terrain_of
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import Cell, Slot
 from decision_ra.game.observation import Actor, Event, Observation, OwnActor, Sighting
 from decision_ra.game.order import Order
 from decision_ra.game.rules import ActorType
 
+BLOCK = 1000
 
-class Board:
+
+class Numbering:
+    """A player's own ids, so that gaps in the engine's ids reveal nothing.
+
+    They are given in order of first mention, in every other block of a thousand: 1-999, 2001-2999, ...
+    """
+
+    def __init__(self, first_block: int) -> None:
+        self._first_block = first_block
+        self._numbers: dict[int, int] = {}
+
+    def of(self, engine_id: int) -> int:
+        if engine_id not in self._numbers:
+            block, position = divmod(len(self._numbers), BLOCK - 1)
+            self._numbers[engine_id] = (self._first_block + 2 * block) * BLOCK + position + 1
+        return self._numbers[engine_id]
+
+    def known(self, engine_id: int) -> int | None:
+        return self._numbers.get(engine_id)
+
+
+def spans(ids: Iterable[int]) -> str:
+    """As in `#3-6,9`."""
+    runs: list[list[int]] = []
+    for number in sorted(ids):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return "#" + ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+class SideState:
     seen: Observation
 
     def __init__(self, engine: Engine, slot: Slot, faction: str) -> None:
@@ -23,7 +54,7 @@ class Board:
         self.rules = engine.rules()
         self.tech = self.rules.factions[faction].tech
         self.terrain = terrain_of(engine.map(), slot)
-        self.names = Names(self.rules, faction)
+        self.names = ItemNames(self.rules, faction)
         self._own_ids = Numbering(first_block=0)
         self._other_ids = Numbering(first_block=1)
         self.own: dict[int, OwnActor] = {}
@@ -33,9 +64,9 @@ class Board:
         """The members of the forces in the last briefing, by label."""
         self.events: list[Event] = []
         self.notices: list[str] = []
-        """What the next briefing must tell."""
+        """Alerts for the next briefing."""
 
-    def look(self) -> None:
+    def observe(self) -> None:
         self.seen = self._engine.observe(self._slot)
         self.events += self.seen.events
 
@@ -43,13 +74,13 @@ class Board:
         self.own = dict(sorted((self._own_ids.of(actor.id), actor) for actor in self.seen.own))
         # The order of the engine's ids would tell which of the enemy's units is the older.
         others = sorted(
-            self.seen.others, key=lambda s: (self.terrain.facing(s.cell), s.type, s.health, s.seen_tick)
+            self.seen.others, key=lambda s: (self.terrain.sort_key(s.cell), s.type, s.health, s.seen_tick)
         )
         self.others = dict(sorted((self._other_ids.of(other.id), other) for other in others))
-        self._tidy_groups()
+        self._update_groups()
 
-    def _tidy_groups(self) -> None:
-        """A unit that is neither to be seen nor lost may be in a transport, and stays in its group."""
+    def _update_groups(self) -> None:
+        """A unit that is missing but was not reported lost may be in a transport, and stays in its group."""
         gone = {self._own_ids.known(event.actor) for event in self.events if event.kind == "lost"}
         carrying = any(actor.passengers for actor in self.seen.own)
         living = {

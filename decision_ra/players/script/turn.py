@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from decision_ra.commander.limits import MAX_COMMANDS
+from decision_ra.commander.schema import MAX_COMMANDS
 from decision_ra.commander.view import Cluster, Force, Guide, Item, View
 from decision_ra.game.base import Cell
 
 
-class Plan:
+class ScriptTurn:
     def __init__(self, guide: Guide, view: View) -> None:
         self.guide = guide
         self.view = view
@@ -43,7 +43,7 @@ class Plan:
         return known.name if known else item
 
     def ours(self, *choices: str) -> str:
-        """The first that the faction has."""
+        """The first of the items that the faction can make."""
         return next((item for item in choices if item in self.guide.products), choices[0])
 
     def owned(self, item: str) -> int:
@@ -54,7 +54,7 @@ class Plan:
         return [unit for force in forces for some in force.members if some.type == item for unit in some.ids]
 
     def queue(self, name: str) -> list[str]:
-        """With what this reply has ordered so far."""
+        """The items in a queue, including those ordered in this reply."""
         return self._ordered.get(name, [])
 
     def total(self, item: str) -> int:
@@ -71,7 +71,7 @@ class Plan:
         return sum(times) if left is None else left + sum(times[1:])
 
     def can_order(self, item: str) -> bool:
-        """Now, or once what is already ordered stands."""
+        """Whether its prerequisites are built or ordered."""
         product = self.guide.products.get(item)
         return product is not None and all(any(map(self.total, choices)) for choices in product.needs)
 
@@ -86,13 +86,13 @@ class Plan:
         self._ordered.setdefault(None, []).append(item)
 
     def spare_power(self) -> int:
-        """Once all that is ordered stands."""
+        """The spare power once all ordered buildings are built."""
         ordered = self.queue("building") + self.queue("defense")
         coming = sum(self.guide.products[item].power for item in ordered if item in self.guide.products)
         return self.view.economy.power_provided - self.view.economy.power_drained + coming
 
     def waypoint(self, tenths: int) -> Cell:
-        """That far along the way to the enemy."""
+        """The cell that many tenths of the way to the enemy."""
         route = self.guide.map.route
         return route[tenths - 1] if route else self.guide.map.start
 
