@@ -12,8 +12,8 @@ from decision_ra.game.base import Frozen
 from decision_ra.game.setup import EngineName
 from decision_ra.match.plan import choose_engine, find_factions, find_map
 from decision_ra.players.factory import create_driver
-from decision_ra.players.model.costs import ASSUMED_PRICES, known_prices, turn_cost
-from decision_ra.players.model.estimate import estimate_turn_cost
+from decision_ra.players.model.catalog import ASSUMED_PRICES, known_prices, turn_cost
+from decision_ra.players.model.preflight import estimate_turn_cost
 from decision_ra.players.protocol import Context
 from decision_ra.records.config import InterfaceVersioned, Limits, PlayerConfig
 

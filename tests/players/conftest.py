@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from decision_ra.players.model import outage
+from decision_ra.players.model import client
 from decision_ra.system import secrets
 from tests.players.table import KEY
 from tests.support.chat_server import ChatServer
@@ -16,7 +16,7 @@ def no_secret_outlives_its_test(monkeypatch):
 @pytest.fixture
 def serve(monkeypatch):
     """Starts a server that stands in for OpenRouter, and shortens the back-off."""
-    monkeypatch.setattr(outage, "FIRST_WAIT_S", 0.005)
+    monkeypatch.setattr(client, "FIRST_WAIT_S", 0.005)
     monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
     with ExitStack() as servers:
 

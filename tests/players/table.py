@@ -47,9 +47,7 @@ class Table:
         self.notices = []
         self.ledger = MemoryLedger()
         limits = Limits(outage_limit=outage_limit)
-        self.context = Context(
-            "a", limits, Path.cwd(), lambda event: self.notices.append(str(event)), call_limit=call_limit
-        )
+        self.context = Context("a", limits, Path.cwd(), self.notices.append, call_limit=call_limit)
 
     @asynccontextmanager
     async def seated(self):
@@ -78,4 +76,4 @@ class Table:
         self.play(0)
 
     def told(self, words):
-        return [notice for notice in self.notices if words in notice]
+        return [notice for notice in self.notices if words in notice.text]

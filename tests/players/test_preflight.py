@@ -3,8 +3,9 @@ import asyncio
 import pytest
 
 from decision_ra.errors import Refused
+from decision_ra.events import Notice
 from decision_ra.players.model import preflight
-from decision_ra.players.model.estimate import estimate_turn_cost
+from decision_ra.players.model.preflight import estimate_turn_cost
 from tests.players.table import Table
 from tests.support.chat_server import FAULTS, Raw, model_entry
 
@@ -12,7 +13,7 @@ from tests.support.chat_server import FAULTS, Raw, model_entry
 def test_the_cost_of_a_game_is_estimated_and_nothing_is_paid(serve):
     server, table = serve(), Table()
     table.check()
-    assert table.notices == ["test/model: estimated cost $1.50 for a full game of 150 turns."]
+    assert table.notices == [Notice("test/model: estimated cost $1.50 for a full game of 150 turns.")]
     assert not server.requests
 
 
@@ -78,9 +79,9 @@ def test_a_local_server_may_answer_to_a_name_that_it_does_not_list(serve):
     server = serve(models=["llama3.2:latest"])
     listed, unlisted = (Table(f"local:{model}@{server.url}") for model in ("llama3.2", "lama3"))
     listed.check()
-    assert not listed.told("warning")
+    assert not any(notice.is_warning for notice in listed.notices)
     assert unlisted.play().error is None
-    assert unlisted.told("Did you mean llama3.2:latest")
+    assert unlisted.told("Did you mean llama3.2:latest")[0].is_warning
 
 
 @pytest.mark.parametrize("effort", ["max", "none"])

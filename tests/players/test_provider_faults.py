@@ -5,7 +5,9 @@ from email.utils import format_datetime
 import pytest
 
 from decision_ra.errors import Suspended
-from decision_ra.players.model.outage import Outage, retry_after_s
+from decision_ra.players.model.client import Backoff
+from decision_ra.players.model.response import parse_retry_after
+from decision_ra.system.logs import logging_to
 from tests.players.table import Table
 from tests.support.chat_server import COST, FAULTS, Raw, completion, error
 
@@ -42,6 +44,15 @@ def test_a_providers_fault_is_retried_visibly_and_costs_no_turn(serve, fault, bi
     assert table.ledger.calls[1].usage.cost_usd == COST
     assert server.requests[0].body == server.requests[1].body
     assert len(table.told("Retrying in")) == 1
+
+
+def test_each_failed_call_is_logged(serve, tmp_path):
+    serve(faults=[FAULTS["503"], FAULTS["429"]])
+    with logging_to(tmp_path / "run.log"):
+        Table().play()
+    first, second = (tmp_path / "run.log").read_text().splitlines()
+    assert "test/model: call failed (provider): HTTP 503" in first
+    assert "HTTP 429" in second
 
 
 @pytest.mark.parametrize(
@@ -95,8 +106,8 @@ def test_a_wait_past_the_limit_is_not_begun(serve):
 
 
 def test_the_back_off_grows_to_a_cap_and_fills_the_limit():
-    outage = Outage(600)
-    waits = list(iter(lambda: outage.next_wait(0, None), None))
+    backoff = Backoff(600)
+    waits = list(iter(lambda: backoff.next_wait(0, None), None))
     assert waits[:6] == sorted(waits[:6])
     assert waits[0] <= 0.5
     assert 20 < max(waits) <= 30
@@ -104,5 +115,7 @@ def test_the_back_off_grows_to_a_cap_and_fills_the_limit():
 
 
 def test_retry_after_may_be_a_date_or_nonsense():
-    assert 3000 < retry_after_s(format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)) <= 3600
-    assert [retry_after_s(text) for text in ("7", "soon", "-1", "nan", "", None)] == [7, *[None] * 5]
+    assert (
+        3000 < parse_retry_after(format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)) <= 3600
+    )
+    assert [parse_retry_after(text) for text in ("7", "soon", "-1", "nan", "", None)] == [7, *[None] * 5]

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from decision_ra.players.reply import read_reply
-from decision_ra.players.reply.limits import MAX_COMMANDS, MAX_REPLY_LENGTH
+from decision_ra.players.reply.candidates import MAX_COMMANDS_READ
+from decision_ra.players.reply.reader import MAX_REPLY_LENGTH
 from decision_ra.system.secrets import keep_secret
 from tests.players.table import KEY, round_tripped
 
@@ -267,7 +268,7 @@ def test_a_key_is_hidden_however_it_is_escaped():
 def test_large_replies_are_played_and_logged_in_part():
     huge = {"type": "stop", "units": list(range(5000))}
     answer = read_reply(json.dumps({"thoughts": "x" * 900_000, "commands": [huge] + [DEPLOY] * 300}))
-    assert len(answer.commands) == MAX_COMMANDS
+    assert len(answer.commands) == MAX_COMMANDS_READ
     assert isinstance(answer.commands[0], str)
     assert "200 of 301" in answer.error_detail
     assert len(answer.model_dump_json()) < 200_000

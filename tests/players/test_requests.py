@@ -5,7 +5,7 @@ import pytest
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.errors import Suspended
 from decision_ra.game.standing import Stats
-from decision_ra.players.model.watch import Watch
+from decision_ra.players.model.driver import CallMonitor
 from decision_ra.records.log import Call, Decision, Usage
 from tests.players.table import BRIEFING, SYSTEM_PROMPT, Table
 from tests.support.chat_server import OPENING, Raw, completion, error, model_entry
@@ -168,10 +168,10 @@ def test_a_cut_prompt_is_told_once(serve, counted, warnings):
 
 @pytest.mark.parametrize(("counts", "warnings"), [((4096, 4096, 4096), 1), ((4096, 4130, 4200), 0)])
 def test_a_count_that_sticks_at_a_context_size_shows_a_slight_cut(counts, warnings):
-    watch = Watch(None)
+    monitor = CallMonitor(None)
     calls = [Call(usage=Usage(prompt_tokens=count)) for count in counts]
     told = [
-        line for at, call in enumerate(calls) for line in watch.warnings(call, "word " * (4100 + 30 * at))
+        line for at, call in enumerate(calls) for line in monitor.warnings(call, "word " * (4100 + 30 * at))
     ]
     assert len(told) == warnings
 

@@ -1,13 +1,38 @@
-"""What a server's /models says of a model."""
+"""What a server's /models says about a model, and what its calls are likely to cost."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from decision_ra.players.model.costs import Prices
-from decision_ra.players.model.exchange import as_amount, as_count, as_list, as_object
+from decision_ra.players.model.response import as_amount, as_count, as_list, as_object
+from decision_ra.records.config import PlayerConfig
 
+CHARACTERS_PER_TOKEN = 3
+TYPICAL_PROMPT_TOKENS = 7_000
+TYPICAL_COMPLETION_TOKENS = 1_500
 # These choose among a model's providers or add a feature, and are not listed as models.
 _ROUTING_SUFFIXES = ("nitro", "floor", "online", "exacto")
+
+
+@dataclass(frozen=True)
+class Prices:
+    """USD per token."""
+
+    prompt: float
+    completion: float
+
+    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
+        return prompt_tokens * self.prompt + completion_tokens * self.completion
+
+
+FREE = Prices(0, 0)
+ASSUMED_PRICES = Prices(3e-6, 15e-6)
+"""These are high, so that a cost limit stops a game too early rather than too late."""
+
+_PRESET_PRICES = {
+    "anthropic/claude-sonnet-5": Prices(2e-6, 10e-6),
+    "openai/gpt-5.6-terra": Prices(2e-6, 12e-6),
+    "google/gemini-3.8-flash": Prices(0.825e-6, 4.125e-6),
+}
 
 
 @dataclass(frozen=True)
@@ -21,7 +46,7 @@ class ModelInfo:
     max_completion_tokens: int = 0
     prices: Prices | None = None
 
-    def may_take(self, parameter: str) -> bool:
+    def may_accept(self, parameter: str) -> bool:
         return not self.parameters or parameter in self.parameters
 
 
@@ -52,3 +77,22 @@ def model_info(entry: dict[str, Any]) -> ModelInfo:
         max_completion_tokens=as_count(as_object(entry.get("top_provider")).get("max_completion_tokens")),
         prices=None if prompt is None or completion is None else Prices(prompt, completion),
     )
+
+
+def known_prices(config: PlayerConfig, listed: Prices | None) -> Prices | None:
+    if listed:
+        return listed
+    if config.kind == "local":
+        # A server that takes no key has nobody to bill.
+        return None if config.settings.key_variable else FREE
+    model = config.model or ""
+    return FREE if model.endswith(":free") else _PRESET_PRICES.get(model)
+
+
+def typical_completion_tokens(config: PlayerConfig) -> int:
+    return min(TYPICAL_COMPLETION_TOKENS, config.settings.max_tokens or TYPICAL_COMPLETION_TOKENS)
+
+
+def turn_cost(config: PlayerConfig, prices: Prices) -> float:
+    own_prompt = len(config.settings.prompt or "") // CHARACTERS_PER_TOKEN
+    return prices.of(TYPICAL_PROMPT_TOKENS + own_prompt, typical_completion_tokens(config))

@@ -1,11 +1,12 @@
-"""A chat completion as a Call, whatever shape the server gave it."""
+"""Reading a chat completion into a Call, whatever shape the server gave it."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from decision_ra.commander.schema import COMMAND_TYPES
-from decision_ra.players.model.costs import CHARACTERS_PER_TOKEN, Prices
-from decision_ra.players.model.exchange import (
+from decision_ra.players.model.catalog import CHARACTERS_PER_TOKEN, Prices
+from decision_ra.players.model.response import (
     Exchange,
     as_amount,
     as_count,
@@ -14,16 +15,19 @@ from decision_ra.players.model.exchange import (
     as_object,
     first_of,
 )
-from decision_ra.players.reply.limits import MAX_LOGGED_LENGTH, MAX_REPLY_LENGTH, storable
+from decision_ra.players.reply import read_reply
+from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH, MAX_REPLY_LENGTH, storable
 from decision_ra.records.log import Call, Usage
 
 TOO_LONG = f"The reply could not be read: it is over {MAX_REPLY_LENGTH:,} characters long."
+EMPTY_REPLY = "an empty reply"
 
 _FILTERED = ("content_filter", "refusal", "safety")
+_EXCUSED_EMPTY_REPLIES = 2
 
 
 def call_from(exchange: Exchange) -> Call:
-    """Without usage. Its `error` is set only for a fault that shows without reading the content."""
+    """The call has no usage yet, and has an `error` only if that shows without parsing the content."""
     document = exchange.document
     choice = as_object(first_of(document.get("choices")))
     message = as_object(choice.get("message"))
@@ -47,7 +51,7 @@ def call_from(exchange: Exchange) -> Call:
 
 
 def usage_of(exchange: Exchange, call: Call, prices: Prices, guess: tuple[int, int]) -> Usage:
-    """`guess` holds the prompt and completion tokens to assume when nothing tells them."""
+    """`guess` holds the prompt and completion tokens to assume when the server reports none."""
     usage = as_object(exchange.document.get("usage"))
     prompt, completion = as_count(usage.get("prompt_tokens")), as_count(usage.get("completion_tokens"))
     cost = as_amount(usage.get("cost"))
@@ -65,6 +69,33 @@ def usage_of(exchange: Exchange, call: Call, prices: Prices, guess: tuple[int, i
     )
 
 
+def with_content_error(call: Call, earlier: Sequence[Call]) -> Call:
+    """Parse a completed reply, and mark the call with any error in it."""
+    if call.error:
+        return call
+    if _is_cold_start(call, earlier):
+        return call.model_copy(update={"error": "provider", "detail": EMPTY_REPLY})
+    cut_off = is_cut_off(call)
+    answer = read_reply(call.content, cut_off=cut_off)
+    error = "truncated" if cut_off else answer.error
+    if error == "truncated" and call.finish_reason == "stop":
+        error = "unreadable"  # The model chose to stop with its JSON still open.
+    return call.model_copy(update={"error": error, "detail": answer.error_detail})
+
+
+def is_cut_off(call: Call) -> bool:
+    return call.finish_reason in ("length", "max_tokens")
+
+
+def _is_cold_start(call: Call, earlier: Sequence[Call]) -> bool:
+    usage = call.usage
+    if call.content or call.reasoning or is_cut_off(call) or (usage and usage.reasoning_tokens):
+        return False
+    # An empty reply that was billed for tokens may be the model's own, so only a few are retried.
+    billed = usage is not None and usage.completion_tokens > 0
+    return not billed or [call.detail for call in earlier].count(EMPTY_REPLY) < _EXCUSED_EMPTY_REPLIES
+
+
 def _content(message: dict[str, Any]) -> str:
     content = message.get("content")
     if isinstance(content, dict):
@@ -76,7 +107,7 @@ def _content(message: dict[str, Any]) -> str:
 
 
 def _tool_call(function: dict[str, Any]) -> str:
-    """No tools are offered, yet some models answer with one: the whole reply, or one call a command."""
+    """No tools are offered, yet some models answer with one: for the whole reply or for each command."""
     arguments = function.get("arguments")
     text = (arguments if isinstance(arguments, str) else _json(arguments or {})).strip() or "{}"
     name = function.get("name")

@@ -1,4 +1,4 @@
-"""HTTP through the openai SDK, which is slow to import: import this module only when it is needed."""
+"""HTTP through the openai SDK. The SDK is slow to import, so import this module only when it is needed."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ import httpx2
 import openai
 
 from decision_ra.players.model.endpoint import Endpoint
-from decision_ra.players.model.exchange import MAX_BODY_BYTES, Exchange
+from decision_ra.players.model.response import MAX_BODY_BYTES, Exchange
 
 _CONNECT_TIMEOUT_S = 10
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -24,7 +24,7 @@ class Connection:
         )
 
     async def send(self, path: str, exchange: Exchange, body: Mapping[str, Any] | None = None) -> None:
-        """Fills in `exchange` as far as the request gets, also when it is cancelled."""
+        """Fills in `exchange` as far as the request gets, even if it is cancelled."""
         self._http.exchange = exchange
         try:
             if body is None:
@@ -40,7 +40,7 @@ class Connection:
 
 
 class _GuardedClient(httpx2.AsyncClient):
-    """Sends our headers alone, follows no redirect, and reads no body past the limit.
+    """Sends only our headers, follows no redirect, and reads no body past the limit.
 
     The SDK would add headers from OPENAI_* variables, and read an error's body however long it is.
     """
@@ -74,7 +74,7 @@ class _GuardedClient(httpx2.AsyncClient):
             exchange.status = response.status_code
             exchange.retry_after = response.headers.get("retry-after")
             async for chunk in response.aiter_bytes():
-                # Slow answers are padded at the front, for as long as they take.
+                # A server sends whitespace to keep the connection open while the model works.
                 exchange.body += chunk if exchange.body else chunk.lstrip()
                 if len(exchange.body) > MAX_BODY_BYTES:
                     break

@@ -1,21 +1,30 @@
-"""The checks before a game. One that cannot be made warns, and the game goes on."""
+"""The checks before a game. A check that cannot be made gives a warning, and the game continues."""
 
 import asyncio
 from collections.abc import Callable
+from contextlib import aclosing
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from decision_ra.errors import Refused
-from decision_ra.players.model.catalog import ModelInfo, find_model, listed_models, model_info
-from decision_ra.players.model.costs import ASSUMED_PRICES, FREE, known_prices, turn_cost
-from decision_ra.players.model.endpoint import Endpoint
-from decision_ra.players.model.exchange import Exchange, as_label, as_object
-from decision_ra.players.model.faults import describe
+from decision_ra.players.model.catalog import (
+    ASSUMED_PRICES,
+    FREE,
+    ModelInfo,
+    find_model,
+    known_prices,
+    listed_models,
+    model_info,
+    turn_cost,
+)
+from decision_ra.players.model.endpoint import Endpoint, endpoint_for
+from decision_ra.players.model.response import Exchange, as_label, as_object, describe
 from decision_ra.records.config import PlayerConfig
 from decision_ra.system.text import nearest
 
 if TYPE_CHECKING:
     from decision_ra.players.model.connection import Connection
+
 
 CHECK_TIMEOUT_S = 10.0
 
@@ -38,8 +47,8 @@ class Preflight:
         self._check_effort(info)
         if self._credit is not None and self._credit <= 0 and known_prices(self._config, info.prices) != FREE:
             raise Refused(
-                f"The key in {self._endpoint.key_variable} has no credit left under its limit. "
-                "Raise the limit at OpenRouter, or use another key."
+                f"The key in {self._endpoint.key_variable} has no credit left under its limit.",
+                hint="Raise the limit at OpenRouter, or use another key.",
             )
         return info
 
@@ -59,7 +68,7 @@ class Preflight:
         exchange = await self._get("/key")
         self._refuse_bad_key(exchange)
         if not exchange.succeeded or not exchange.document.get("data"):
-            self._warn(f"warning: could not check the key ({describe(exchange)}). Going on.")
+            self._warn(f"could not check the key ({describe(exchange)}). Continuing anyway.")
         credit = as_object(exchange.document.get("data")).get("limit_remaining")
         if isinstance(credit, int | float):
             self._credit = credit
@@ -69,18 +78,19 @@ class Preflight:
         self._refuse_bad_key(exchange)
         listed = listed_models(exchange.document)
         if not listed:
-            self._warn(f"warning: could not check the model id ({describe(exchange)}). Going on.")
+            self._warn(f"could not check the model id ({describe(exchange)}). Continuing anyway.")
             return ModelInfo()
         if info := find_model(self._model, listed):
             return info
         near = nearest(self._model, listed) or [
             name for name in listed if self._model.lower() in name.lower()
         ]
-        hint = f" Did you mean {' or '.join(as_label(name) or '' for name in near[:3])}?" if near else ""
+        hint = f"Did you mean {' or '.join(as_label(name) or '' for name in near[:3])}?" if near else ""
         if self._endpoint.is_openrouter:
             return await self._resolve_alias(hint)
         # Many servers answer to any name, or to names that they do not list.
-        self._warn(f"warning: {self._endpoint.label} does not list the model {self._model}.{hint} Going on.")
+        problem = f"{self._endpoint.label} does not list the model {self._model}."
+        self._warn(f"{problem} Continuing anyway. {hint}".strip())
         return ModelInfo()
 
     async def _resolve_alias(self, hint: str) -> ModelInfo:
@@ -90,7 +100,7 @@ class Preflight:
         entry = as_object(exchange.document.get("data"))
         if not exchange.succeeded or "id" not in entry:
             raise Refused(
-                f"OpenRouter has no model {self._model}.{hint or ' Copy the id from its model list.'}"
+                f"OpenRouter has no model {self._model}.", hint=hint or "Copy the id from its model list."
             )
         return model_info(entry)
 
@@ -98,18 +108,20 @@ class Preflight:
         effort = self._config.settings.reasoning_effort
         if effort is None:
             return
-        if not info.may_take("reasoning"):
-            self._warn(f"warning: {self._model} does not reason, so reasoning_effort is not sent.")
+        if not info.may_accept("reasoning"):
+            self._warn(f"{self._model} does not reason, so reasoning_effort is not sent.")
         elif info.must_reason if effort == "none" else info.efforts and effort not in info.efforts:
             choices = as_label(", ".join(info.efforts)) or "another"
-            raise Refused(f"{self._model} does not take reasoning_effort '{effort}'. Choose {choices}.")
+            raise Refused(
+                f"{self._model} does not take reasoning_effort '{effort}'.", hint=f"Choose {choices}."
+            )
 
     def _refuse_bad_key(self, exchange: Exchange) -> None:
-        # A 403 may also be a proxy's, or a key that may chat but not list.
+        # A 403 may also come from a proxy, or mean that the key may chat but not list models.
         if exchange.status == 401 or (exchange.status == 403 and "key" in describe(exchange).lower()):
-            problem = "rejected the key" if self._endpoint.key else "wants a key"
+            problem = "rejected the key" if self._endpoint.key else "needs a key"
             raise Refused(
-                f"{self._endpoint.label} {problem} ({describe(exchange)}). {self._endpoint.key_advice}"
+                f"{self._endpoint.label} {problem} ({describe(exchange)}).", hint=self._endpoint.key_hint
             )
 
     async def _get(self, path: str) -> Exchange:
@@ -120,3 +132,16 @@ class Preflight:
         except TimeoutError:
             exchange.failure = f"no answer in {CHECK_TIMEOUT_S:g} s"
         return exchange
+
+
+async def estimate_turn_cost(config: PlayerConfig) -> float | None:
+    """USD per turn, or None if the price is unknown. Refuses a missing or bad key and an unknown model."""
+    if config.kind not in ("openrouter", "local"):
+        return 0.0 if config.kind in ("cpu", "script") else None
+    from decision_ra.players.model.connection import Connection
+
+    endpoint = endpoint_for(config)
+    async with aclosing(Connection(endpoint)) as connection:
+        info = await Preflight(config, endpoint, connection, warn=lambda _: None).run()
+    prices = known_prices(config, info.prices)
+    return turn_cost(config, prices) if prices else None

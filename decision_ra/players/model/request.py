@@ -1,12 +1,12 @@
-"""What is sent, and how it is made plainer for an endpoint that turns it down."""
+"""Building a request, and simplifying it for a server that rejects it."""
 
 import re
 from typing import Any, Literal
 
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.players.model.catalog import ModelInfo
-from decision_ra.players.model.faults import Failure
-from decision_ra.players.reply.limits import storable
+from decision_ra.players.model.response import Failure
+from decision_ra.players.reply.reader import storable
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Answer
 from decision_ra.system.text import digest
@@ -14,7 +14,7 @@ from decision_ra.system.text import digest
 DEFAULT_MAX_TOKENS = 16_384
 
 _ECHO_LENGTH = 2_000
-# Other models cache unasked. A router may pick one of these.
+# These cache a prompt only when it is marked, and a router may pick one. Other models always cache.
 _CACHES_WHEN_MARKED = re.compile(r"~?(?:anthropic|qwen|typesafe|openrouter)/")
 _ABOUT_THE_LIMIT = re.compile(r"max_tokens|max_completion_tokens|max_new_tokens|output tokens")
 _FORMATS: dict[str, dict[str, Any]] = {
@@ -26,7 +26,7 @@ _FORMATS: dict[str, dict[str, Any]] = {
 }
 
 
-class Requests:
+class RequestBuilder:
     """Builds one player's requests. What the user set is never dropped; only our own additions are."""
 
     def __init__(self, config: PlayerConfig, info: ModelInfo, system_prompt: str, session: str) -> None:
@@ -36,14 +36,14 @@ class Requests:
         self._session = digest(session)
         self._format: Literal["schema", "json", "text"] = (
             "schema"
-            if info.may_take("structured_outputs")
+            if info.may_accept("structured_outputs")
             else "json"
-            if info.may_take("response_format")
+            if info.may_accept("response_format")
             else "text"
         )
         self._caches = config.kind == "openrouter"
         self._echoes = True
-        takes_only_new_name = not info.may_take("max_tokens") and info.may_take("max_completion_tokens")
+        takes_only_new_name = not info.may_accept("max_tokens") and info.may_accept("max_completion_tokens")
         self._limit_field = "max_completion_tokens" if takes_only_new_name else "max_tokens"
         caps = (config.settings.max_tokens or DEFAULT_MAX_TOKENS, info.max_completion_tokens)
         room = 0 if config.settings.max_tokens else info.context_length // 2
@@ -58,18 +58,18 @@ class Requests:
             body["response_format"] = _FORMATS[self._format]
         if settings.reasoning_effort and self._config.kind == "local":
             body["reasoning_effort"] = settings.reasoning_effort
-        elif settings.reasoning_effort and self._info.may_take("reasoning"):
+        elif settings.reasoning_effort and self._info.may_accept("reasoning"):
             body["reasoning"] = {"effort": settings.reasoning_effort}
         if settings.provider:
             body["provider"] = {"order": [settings.provider], "allow_fallbacks": False}
         if self._caches:
-            body["session_id"] = self._session  # Keeps one provider, and so its cache.
+            body["session_id"] = self._session  # This keeps the same provider, and so its cache.
         return body | settings.extra_body
 
-    def step_down(self, failure: Failure, *, correcting: bool) -> str | None:
-        """Ask for less from now on and say what changed, or None when nothing is left to give up."""
+    def simplify(self, failure: Failure, *, correcting: bool) -> str | None:
+        """Simplify all later requests. Returns what changed, or None when nothing is left to drop."""
         if failure.remedy == "too_long" or _ABOUT_THE_LIMIT.search(failure.detail):
-            return self._make_room(failure, correcting)
+            return self._shorten(failure, correcting)
         if self._format == "schema":
             self._format = "json"
             return "asking for plain JSON instead of the schema"
@@ -81,7 +81,7 @@ class Requests:
             return "asking without prompt caching"
         return None
 
-    def _make_room(self, failure: Failure, correcting: bool) -> str | None:
+    def _shorten(self, failure: Failure, correcting: bool) -> str | None:
         renamed = "max_completion_tokens" in failure.detail and "support" in failure.detail
         if renamed and self._limit_field == "max_tokens":
             self._limit_field = "max_completion_tokens"

@@ -8,11 +8,13 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from decision_ra.players.reply.limits import MAX_DEPTH, storable
+from decision_ra.system.secrets import redact
 
 Ending = Literal["closed", "cut", "broken"]
 
-PROSE_KEYS = ("thoughts", "thought", "notes", "note", "reasoning", "reason", "analysis", "comment", "plan")
+MAX_DEPTH = 32
+
+_PROSE_KEYS = ("thoughts", "thought", "notes", "note", "reasoning", "reason", "analysis", "comment", "plan")
 
 _CLOSING_QUOTES = {'"': '"', "'": "'", "\u201c": '\u201d\u201c"', "\u201d": "\u201d", "\u2018": "\u2019"}
 _UP_TO_QUOTE = {
@@ -39,11 +41,11 @@ _MORE_ITEMS = re.compile(r"\}\s*+[,\]]")
 @dataclass(frozen=True)
 class Parsed:
     value: Any
-    """When it did not close: its containers so far, without any unfinished string or number."""
+    """For unclosed JSON, its containers so far, without any unfinished string or number."""
     end: int
     ending: Ending
     guessed: bool
-    """A quote inside a string had to be told from the one that ends it."""
+    """Whether the parser had to guess which of several quotes ends a string."""
     unclosed: tuple[Any, ...]
 
     def is_whole(self, value: Any) -> bool:
@@ -125,7 +127,7 @@ class _Parser:
 
     def _scalar(self, first: str, key: str | None) -> Any:
         if first in _CLOSING_QUOTES:
-            return self._string(first, prose=key in PROSE_KEYS)
+            return self._string(first, prose=key in _PROSE_KEYS)
         is_word = _WORD.match(self.text, self.at)
         token = self._match(_WORD if is_word else _NUMBER)
         self._peek()  # At the very end, it may be the start of a longer one.
@@ -161,7 +163,7 @@ class _Parser:
 
 
 def _number(token: str) -> int | float | str:
-    """What JSON libraries cannot all hold stays text, which no command takes for a number."""
+    """A number too large for JSON libraries stays text, which no command accepts as a number."""
     if token.lstrip("+-").isdigit():
         return int(token) if len(token) <= 18 else f"{token[:18]}…"
     return float(token) if math.isfinite(float(token)) else f"{token[:18]}…"
@@ -176,4 +178,4 @@ def _unescape(raw: str) -> str:
         return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, escape[0])
 
     paired = _ESCAPE.sub(character, raw).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return storable(paired)
+    return redact(paired)

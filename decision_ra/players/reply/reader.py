@@ -5,17 +5,21 @@ from typing import Any
 
 import orjson
 
-from decision_ra.players.reply.choice import Undecided, final_orders
-from decision_ra.players.reply.limits import (
-    MAX_COMMAND_LENGTH,
-    MAX_COMMANDS,
-    MAX_LOGGED_LENGTH,
-    MAX_PROSE_LENGTH,
-    MAX_REPLY_LENGTH,
-    storable,
+from decision_ra.players.reply.candidates import (
+    MAX_COMMANDS_READ,
+    Candidate,
+    NoFinalOrders,
+    final_orders,
+    scan_reply,
 )
-from decision_ra.players.reply.scan import Candidate, scan_reply
 from decision_ra.records.log import Answer
+from decision_ra.system.secrets import redact
+from decision_ra.system.text import well_formed
+
+MAX_REPLY_LENGTH = 1_000_000  # A longer reply is not read.
+MAX_LOGGED_LENGTH = 100_000  # This applies to a reply and to its reasoning.
+MAX_PROSE_LENGTH = 20_000  # This applies to thoughts and to notes.
+MAX_COMMAND_LENGTH = 5_000
 
 _CUT_OFF = "The reply was cut off"
 
@@ -36,7 +40,7 @@ def read_reply(text: str, *, cut_off: bool = False) -> Answer:
     answer = answer.model_copy(update={"reasoning": storable(thinking, MAX_LOGGED_LENGTH) or None})
     try:
         chosen = final_orders(scan, cut_off=cut_off)
-    except Undecided as reason:
+    except NoFinalOrders as reason:
         return _failed(answer, str(reason), cut_off=cut_off or scan.ends_in_thinking)
     if chosen.orders.commands is not None:
         return _filled(answer, chosen, chosen.orders.commands)
@@ -44,6 +48,16 @@ def read_reply(text: str, *, cut_off: bool = False) -> Answer:
         return _failed(answer, "it ends before its first whole command", cut_off=True)
     problem = "its JSON is not valid" if chosen.ending == "broken" else '"commands" is not a list of commands'
     return _failed(answer, problem, cut_off=cut_off)
+
+
+def storable(text: str, limit: int | None = None) -> str:
+    """Make text well-formed and free of API keys. Past `limit` characters, the middle is left out."""
+    text = redact(well_formed(text))
+    if limit is None or len(text) <= limit:
+        return text
+    gap = f" [… of {len(text):,} characters …] "
+    half = (limit - len(gap)) // 2
+    return text[:half] + gap + text[-half:]
 
 
 def _unquoted(text: str) -> str:
@@ -62,15 +76,15 @@ def _failed(answer: Answer, reason: str, *, cut_off: bool) -> Answer:
 
 def _filled(answer: Answer, chosen: Candidate, commands: tuple[Any, ...]) -> Answer:
     detail = None
-    if len(commands) > MAX_COMMANDS:
-        detail = f"Only the first {MAX_COMMANDS} of {len(commands)} commands were read."
+    if len(commands) > MAX_COMMANDS_READ:
+        detail = f"Only the first {MAX_COMMANDS_READ} of {len(commands)} commands were read."
     elif chosen.ending != "closed":
         detail = f"{_CUT_OFF} or left unclosed. Only what was complete was read."
     return answer.model_copy(
         update={
             "thoughts": _prose(chosen.orders.thoughts) or "",
             "notes": _prose(chosen.orders.notes),
-            "commands": tuple(map(_command, commands[:MAX_COMMANDS])),
+            "commands": tuple(map(_command, commands[:MAX_COMMANDS_READ])),
             "error_detail": detail,
         }
     )
@@ -85,7 +99,7 @@ def _prose(value: Any) -> str | None:
 
 
 def _command(value: Any) -> Any:
-    """An outsize command becomes a remark, which is refused in its place; to shorten it would change it."""
+    """Shortening an oversized command would change it, so a note takes its place and is refused."""
     if len(orjson.dumps(value)) > MAX_COMMAND_LENGTH:
         return f"(a command of over {MAX_COMMAND_LENGTH} characters)"
     if isinstance(value, dict) and isinstance(value.get("type"), str):

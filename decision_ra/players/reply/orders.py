@@ -20,7 +20,7 @@ class Orders:
     thoughts: Any = None
     notes: Any = None
     labelled: bool = True
-    """It says that these are commands, where a bare list or one bare command does not."""
+    """Whether the reply calls these its commands. A bare list or one bare command does not."""
 
 
 def orders_in(value: Any, parsed: Parsed, wrappers: int = 0) -> Orders | None:
@@ -53,13 +53,13 @@ def _from_object(fields: dict[str, Any], parsed: Parsed, wrappers: int) -> Order
     if key := _command_key(fields):
         return Orders(_commands(fields[key], parsed), thoughts, notes)
     if is_command(fields):
-        if "properties" in fields:  # A schema, echoed.
+        if "properties" in fields:  # The model repeated the schema.
             return None
         return Orders(_commands(fields, parsed), thoughts, notes, labelled=False)
     if (key := _wrapper_key(fields)) and (inner := orders_in(fields[key], parsed, wrappers + 1)):
         return replace(inner, thoughts=inner.thoughts or thoughts, notes=inner.notes or notes)
     if "thoughts" in fields or "notes" in fields:
-        # Any other key may hold orders in a form that we do not know, and that is no pass.
+        # Any other key may hold orders in an unknown form, so the model may not have meant to pass.
         is_pass = fields.keys() <= {"thoughts", "notes"} and parsed.is_whole(fields)
         return Orders(() if is_pass else None, thoughts, notes, labelled=parsed.ending != "closed")
     return None

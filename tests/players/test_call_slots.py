@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
-from decision_ra.players.gate import call_slot
+from decision_ra.players.model.endpoint import call_slot
 from decision_ra.players.protocol import CallLimit
 from tests.players.table import Table
 
 HOLDER = """
 import asyncio, pathlib, sys
-from decision_ra.players.gate import call_slot
+from decision_ra.players.model.endpoint import call_slot
 from decision_ra.players.protocol import CallLimit
 
 async def hold():

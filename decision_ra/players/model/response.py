@@ -1,12 +1,20 @@
-"""What a failed request means: wait, ask for less, stop the game, or count it against the model."""
+"""An HTTP response: reading JSON of unknown shape from it, and deciding what a failure calls for."""
 
+import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any, Literal
 
-from decision_ra.players.model.exchange import Exchange, as_count, as_label, as_object, first_of
+from decision_ra.system.secrets import redact
+from decision_ra.system.text import one_line
 
-Remedy = Literal["retry", "moderated", "bad_key", "no_credit", "too_long", "ask_less", "rejected"]
+MAX_BODY_BYTES = 16_000_000
+
+_KEEP_ALIVE_COMMENTS = re.compile(r"(?:\s*+:[^\n{]*+)*+")
+Remedy = Literal["retry", "moderated", "bad_key", "no_credit", "too_long", "simplify", "rejected"]
 
 _MODERATED = re.compile(
     r"moderat|flagged|guardrail|refusal|safety|content[ _-]?(?:filter|policy|management)|prohibited",
@@ -27,8 +35,75 @@ _ABOUT_THE_FORMAT = re.compile(r"response_format|json_schema|grammar|structured.
 _TRANSIENT_STATUSES = (408, 409, 423, 425, 429, 499)
 
 
+@dataclass
+class Exchange:
+    """One HTTP request, as far as it got."""
+
+    sent: bool = False
+    status: int | None = None
+    retry_after: str | None = None
+    body: bytearray = field(default_factory=bytearray, repr=False)
+    failure: str | None = None
+    """Why the connection failed."""
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status is not None and 200 <= self.status < 300
+
+    @property
+    def too_large(self) -> bool:
+        return len(self.body) > MAX_BODY_BYTES
+
+    @cached_property
+    def document(self) -> dict[str, Any]:
+        """Empty unless the body is a JSON object. Unlike orjson, `json` takes NaN and lone surrogates."""
+        text = self.body.decode("utf-8-sig", errors="replace")
+        comments = _KEEP_ALIVE_COMMENTS.match(text)
+        try:
+            document = json.loads(text[comments.end() if comments else 0 :], parse_int=_integer, strict=False)
+        except (ValueError, RecursionError):
+            return {}
+        return as_object(first_of(document) if isinstance(document, list) else document)
+
+
+def as_object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def first_of(value: Any) -> Any:
+    return next(iter(as_list(value)), None)
+
+
+def as_label(value: Any, limit: int = 200) -> str | None:
+    """Text from a server, made safe for a message or a record."""
+    return one_line(redact(value)[: limit * 10], limit) or None if isinstance(value, str) else None
+
+
+def as_amount(value: Any) -> float | None:
+    """A plausible count or price, which may be written as text."""
+    try:
+        amount = float(value)
+    except (TypeError, ValueError):
+        return None
+    return amount if 0 <= amount < 1e9 and not isinstance(value, bool) else None
+
+
+def as_count(value: Any) -> int:
+    return int(as_amount(value) or 0)
+
+
+def _integer(digits: str) -> int | None:
+    return int(digits) if len(digits) < 20 else None
+
+
 @dataclass(frozen=True)
 class Failure:
+    """A request that the server did not complete."""
+
     remedy: Remedy
     detail: str
 
@@ -50,10 +125,10 @@ def describe(exchange: Exchange) -> str:
     message = ": ".join(filter(None, (as_label(part, 300) for part in parts)))
     if error and exchange.succeeded:
         return f"error {_status(exchange)} inside HTTP {exchange.status}: {message or 'no reason given'}"
-    return f"HTTP {exchange.status}: {message or _what_came(exchange)}"
+    return f"HTTP {exchange.status}: {message or _describe_body(exchange)}"
 
 
-def _what_came(exchange: Exchange) -> str:
+def _describe_body(exchange: Exchange) -> str:
     if exchange.status in range(300, 400):
         return "a redirect, which is never followed"
     if not exchange.body:
@@ -99,15 +174,26 @@ def _remedy(exchange: Exchange) -> Remedy:
     if status == 413 or (status < 429 and _TOO_LONG.search(words)):
         return "too_long"
     if status >= 500 or status in _TRANSIENT_STATUSES:
-        return "ask_less" if status in (500, 501) and _ABOUT_THE_FORMAT.search(words) else "retry"
-    return "ask_less" if status in (400, 404, 422) and not _UNKNOWN_MODEL.search(words) else "rejected"
+        return "simplify" if status in (500, 501) and _ABOUT_THE_FORMAT.search(words) else "retry"
+    return "simplify" if status in (400, 404, 422) and not _UNKNOWN_MODEL.search(words) else "rejected"
 
 
 def _is_transient(exchange: Exchange, status: int, error: dict[str, Any]) -> bool:
-    """Whatever the status says."""
+    """Whether a retry may help, whatever the status says."""
     return (
         as_object(error.get("availability")).get("retryable") is True
         or as_object(error.get("metadata")).get("limit_source") == "openrouter_in_flight_budget"
-        # A page from something in between, such as a firewall's challenge.
+        # An HTML page comes from a proxy or a firewall, and not from the API.
         or (status in (400, 403) and exchange.body.startswith(b"<"))
     )
+
+
+def parse_retry_after(header: str | None) -> float | None:
+    """Retry-After is seconds or a date."""
+    if header is None or as_amount(header) is not None:
+        return as_amount(header)
+    try:
+        when = parsedate_to_datetime(header)
+    except (ValueError, OverflowError):
+        return None
+    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

@@ -1,17 +1,16 @@
-"""One request to a model, under a deadline, recorded however it ends."""
+"""Making one call to a model and recording it, and timing the retries when the provider fails."""
 
 import asyncio
+import logging
+import random
 import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from decision_ra.players.model.completion import call_from, usage_of
-from decision_ra.players.model.costs import CHARACTERS_PER_TOKEN, Prices
-from decision_ra.players.model.exchange import Exchange
-from decision_ra.players.model.faults import Failure, failure_in
-from decision_ra.players.model.outage import retry_after_s
-from decision_ra.players.model.progress import judged
+from decision_ra.players.model.catalog import CHARACTERS_PER_TOKEN, Prices
+from decision_ra.players.model.completion import call_from, usage_of, with_content_error
 from decision_ra.players.model.request import prompt_text
+from decision_ra.players.model.response import Exchange, Failure, failure_in, parse_retry_after
 from decision_ra.players.protocol import Ledger
 from decision_ra.records.log import Call
 
@@ -19,27 +18,36 @@ if TYPE_CHECKING:
     from decision_ra.players.model.connection import Connection
 
 
+logger = logging.getLogger(__name__)
+
+FIRST_WAIT_S = 0.5
+LONGEST_WAIT_S = 30.0
+
+
 @dataclass(frozen=True)
-class Outcome:
+class CallResult:
     call: Call
     failure: Failure | None
-    """Set when the fault is the provider's."""
+    """Set when the provider, and not the model, is at fault."""
     retry_after_s: float | None
 
 
 @dataclass(frozen=True)
-class Caller:
+class ModelClient:
+    name: str
     connection: "Connection"
     prices: Prices
     typical_completion_tokens: int
 
     async def call(
         self, body: dict[str, Any], purpose: Literal["decide", "correct"], deadline_s: float, ledger: Ledger
-    ) -> Outcome:
+    ) -> CallResult:
         exchange, started = Exchange(), time.monotonic()
 
         def record(call: Call) -> Call:
             call = call.model_copy(update={"purpose": purpose, "latency_s": round(ended - started, 3)})
+            if call.error:
+                logger.warning("%s: call failed (%s): %s", self.name, call.error, call.detail)
             ledger.record(call)
             return call
 
@@ -51,40 +59,35 @@ class Caller:
             timed_out = True
         except asyncio.CancelledError:
             ended = time.monotonic()
-            if exchange.document:  # It was only the closing of the connection that was cut short.
+            if exchange.document:  # The answer had arrived, and only closing the connection was left.
                 record(self._read(exchange, body, ledger)[0])
             elif exchange.sent:
-                record(
-                    self._billed(Call(error="abandoned", detail="Cut short by a suspension."), exchange, body)
-                )
+                call = Call(error="abandoned", detail="Cut short by a suspension.")
+                record(self._with_usage(call, exchange, body))
             raise
         ended = time.monotonic()
-        if (
-            timed_out
-            and exchange.sent
-            and (exchange.status is None or exchange.succeeded)
-            and not exchange.document
-        ):
+        was_accepted = exchange.sent and (exchange.status is None or exchange.succeeded)
+        if timed_out and was_accepted and not exchange.document:
             call = Call(error="timeout", detail=f"No answer came within {deadline_s:g} s.")
-            return Outcome(record(self._billed(call, exchange, body)), None, None)
+            return CallResult(record(self._with_usage(call, exchange, body)), None, None)
         if timed_out:
             exchange.failure = f"nothing in {deadline_s:g} s"
         call, failure = self._read(exchange, body, ledger)
-        return Outcome(record(call), failure, retry_after_s(exchange.retry_after))
+        return CallResult(record(call), failure, parse_retry_after(exchange.retry_after))
 
     def _read(self, exchange: Exchange, body: dict[str, Any], ledger: Ledger) -> tuple[Call, Failure | None]:
         call, failure = call_from(exchange), failure_in(exchange)
         if failure is None or (exchange.succeeded and call.error == "unreadable"):
-            call = judged(self._billed(call, exchange, body), ledger.calls)
+            call = with_content_error(self._with_usage(call, exchange, body), ledger.calls)
             return call, Failure("retry", call.detail or "") if call.error == "provider" else None
         if _may_be_billed(exchange, call):
-            call = self._billed(call, exchange, body)
+            call = self._with_usage(call, exchange, body)
         if failure.remedy == "moderated":
             detail = f"The provider's moderation blocked the request ({failure.detail})."
             return call.model_copy(update={"error": "refused", "detail": detail}), None
         return call.model_copy(update={"error": "provider", "detail": failure.detail}), failure
 
-    def _billed(self, call: Call, exchange: Exchange, body: dict[str, Any]) -> Call:
+    def _with_usage(self, call: Call, exchange: Exchange, body: dict[str, Any]) -> Call:
         guess = (len(prompt_text(body)) // CHARACTERS_PER_TOKEN, self.typical_completion_tokens)
         return call.model_copy(update={"usage": usage_of(exchange, call, self.prices, guess)})
 
@@ -94,3 +97,29 @@ def _may_be_billed(exchange: Exchange, call: Call) -> bool:
     if exchange.document:
         return bool(exchange.document.get("usage") or call.content or call.reasoning)
     return exchange.succeeded and not exchange.body.startswith(b"<")
+
+
+class Backoff:
+    """The waits during an outage, whose length counts only failed calls and the waits between them."""
+
+    def __init__(self, limit_s: float) -> None:
+        self._limit_s = limit_s
+        self._backoff_s = FIRST_WAIT_S
+        self.length_s = 0.0
+
+    def next_wait(self, call_s: float, asked_s: float | None) -> float | None:
+        """None when the limit has passed, or would pass before the wait that the provider asks for."""
+        self.length_s += call_s
+        left_s = self._limit_s - self.length_s
+        if left_s <= 0 or (asked_s is not None and asked_s > left_s):
+            return None
+        # The floor keeps a `Retry-After: 0` from becoming a busy loop.
+        wait_s = (
+            self._backoff_s * random.uniform(0.75, 1)
+            if asked_s is None
+            else max(asked_s, self._backoff_s / 20)
+        )
+        wait_s = min(wait_s, left_s)
+        self._backoff_s = min(2 * self._backoff_s, LONGEST_WAIT_S)
+        self.length_s += wait_s
+        return wait_s
