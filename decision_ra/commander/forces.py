@@ -32,15 +32,13 @@ def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
     forces = []
     for number, units in enumerate(clusters, 1):
         actors = [state.own[unit] for unit in units]
-        destinations = Counter(actor.destination for actor in actors if actor.destination)
+        destinations = Counter(a.destination for a in actors if a.destination and a.activity != "idle")
         force = Force(
             label=f"F{number}",
             cell=middle([actor.cell for actor in actors]),
             members=_members(units, state.own),
             activity=actors[0].activity,
-            destination=destinations.most_common(1)[0][0]
-            if destinations and actors[0].activity != "idle"
-            else None,
+            destination=destinations.most_common(1)[0][0] if destinations else None,
             group=group_of.get(units[0]),
             stance=actors[0].stance if _is_passive(actors[0], state) else None,
             passengers=sum(actor.passengers for actor in actors),

@@ -9,7 +9,7 @@ from decision_ra.commander.state import SideState, tally
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import QueueItem
 from decision_ra.game.order import Order
-from decision_ra.game.rules import ActorType, QueueName, Requirement
+from decision_ra.game.rules import QueueName, Requirement
 
 MAX_TURNS_STUCK = 2
 
@@ -45,7 +45,7 @@ class ProductionQueues:
         """Read the queues from the latest observation."""
         seen = self._state.seen
         buildable = dict.fromkeys(item for queue in seen.queues for item in queue.buildable)
-        for item in dict.fromkeys(entry.item for queue in self.queues.values() for entry in queue):
+        for item in self.started():
             if item not in buildable and (missing := self.lacks(item, self.standing())):
                 self._state.notices.append(
                     f"Without {describe_needs(missing)}, any queued {item} was cancelled."
@@ -68,7 +68,7 @@ class ProductionQueues:
                     f"Your {actor.type} could not deploy: something is in the way. Deploy it at another x, y."
                 )
         self.deploying = {actor.id for actor in under_way if actor.activity != "idle"}
-        queued = Counter(entry.item for queue in self.queues.values() for entry in queue)
+        queued = self.started()
         self._spots = {item: spots[-queued[item] :] for item, spots in self._spots.items() if queued[item]}
         standing = self.standing()
         for entry, waits_for in self.holds():
@@ -77,6 +77,10 @@ class ProductionQueues:
         if dropped := self.prune():
             self._state.notices.append(dropped)
 
+    def started(self) -> Counter[str]:
+        """The items in the engine's queues."""
+        return Counter(entry.item for queue in self.queues.values() for entry in queue)
+
     def standing(self) -> set[str]:
         return {actor.type for actor in self._state.seen.own if actor.id not in self.sold}
 
@@ -84,7 +88,7 @@ class ProductionQueues:
         """The types that the side owns, or will own without any pending item."""
         kinds = (self._state.kind(actor) for actor in self._state.seen.own if actor.id in self.deploying)
         deployed = {kind.deploys_into for kind in kinds if kind.deploys_into}
-        return self.standing() | deployed | {entry.item for queue in self.queues.values() for entry in queue}
+        return self.standing() | deployed | set(self.started())
 
     def expected(self) -> set[str]:
         return self._certain() | {entry.item for entry in self.pending}
@@ -186,7 +190,9 @@ class ProductionQueues:
 
     def _rally_new_buildings(self) -> None:
         for actor in self._state.seen.own if self.rally else ():
-            if actor.id not in self.rallied and makes_ground_units(self._state.kind(actor)):
+            if actor.id not in self.rallied and {"infantry", "vehicle"} & set(
+                self._state.kind(actor).produces
+            ):
                 self.rallied.add(actor.id)
                 self._state.submit(Order(kind="rally", actors=(actor.id,), cell=self.rally))
 
@@ -197,10 +203,6 @@ class ProductionQueues:
                 site = self.site(item, planner)
                 if site and not self._state.submit(Order(kind="place", item=item, cell=site)):
                     planner.add(self._state.kind(item), site)
-
-
-def makes_ground_units(kind: ActorType) -> bool:
-    return "infantry" in kind.produces or "vehicle" in kind.produces
 
 
 def describe_needs(requirements: list[Requirement]) -> str:

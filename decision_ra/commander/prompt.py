@@ -139,6 +139,3 @@ def _item_line(item: Item, terms: list[str]) -> str:
     if item.countered_by:
         parts.append("counters: " + " ".join(item.countered_by))
     return f"- {item.id} ({item.name}): " + " | ".join(parts)
-
-
-TEMPLATE_HASH = "1469ce6da97c0283"

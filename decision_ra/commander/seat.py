@@ -55,7 +55,7 @@ class Seat:
             self._notes = one_line(answer.notes[: 4 * MAX_NOTES], MAX_NOTES)
         return list(self._results)
 
-    def tend(self) -> None:
+    def run_production(self) -> None:
         """Call when the engine wakes this side between turns: place finished buildings, start held items."""
         self._observe()
         # An order given just before a turn would be missing from its briefing, so it waits for that turn.

@@ -216,7 +216,7 @@ class Game:
             if standing.tick >= tick:
                 return None
             for slot in standing.woken:
-                self._seats[slot].tend()
+                self._seats[slot].run_production()
 
     def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:
         # A model's time-out may be its provider's fault. A program has nobody else to blame.

@@ -58,7 +58,7 @@ class Table:
             if self.standing.tick == turn_tick(self.turn):
                 break
             for slot in self.standing.woken:
-                self.seats[slot].tend()
+                self.seats[slot].run_production()
         for slot, seat in self.seats.items():
             self.texts[slot], self.views[slot] = seat.brief(self.turn)
 

@@ -132,8 +132,7 @@ def sell(command: Command, context: CommandContext) -> str:
     kinds = [state.kind(item) for item in standing]
     if not any(kind.queue == "building" or kind.produces or kind.deploys_into for kind in kinds):
         command.remarks.append("That leaves you no building, which loses the game.")
-    queued = dict.fromkeys(entry.item for queue in production.queues.values() for entry in queue)
-    if lost := [item for item in queued if production.lacks(item, standing)]:
+    if lost := [item for item in production.started() if production.lacks(item, standing)]:
         command.remarks.append(f"That cancels the queued {', '.join(lost)}.")
         for queue in production.queues.values():
             queue[:] = [entry for entry in queue if entry.item not in lost]

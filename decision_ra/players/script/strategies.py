@@ -35,9 +35,8 @@ def rush(turn: ScriptTurn) -> None:
     """Spend everything on infantry, and attack before the enemy has tanks."""
     barracks = turn.ours("barr", "tent")
     deploy(turn)
-    build_towards(
-        turn, [("powr", 1), (barracks, 1), ("proc", 1), (barracks, 2), ("proc", 2)], RUSH_QUEUE_SECONDS
-    )
+    goals = [("powr", 1), (barracks, 1), ("proc", 1), (barracks, 2), ("proc", 2)]
+    build_towards(turn, goals, RUSH_QUEUE_SECONDS)
     maintain(turn)
     if turn.can_order("e1") and turn.seconds_queued("infantry") < RUSH_QUEUE_SECONDS:
         turn.order("e1", RIFLES_PER_ROCKET)
