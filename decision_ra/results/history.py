@@ -25,7 +25,7 @@ from decision_ra.system.files import whole_lines
 _NO_TEXTS = {"content": "", "reasoning": None}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cost:
     """What some model calls cost."""
 
@@ -72,19 +72,15 @@ class TurnSummary:
     commands_refused: int
     error: Fault | None
     latency_s: float
-    usage: Usage | None
+    cost: Cost
+    """Of this turn's calls alone."""
 
     @property
     def income(self) -> int:
         return self.stats.earned
 
-    @property
-    def cost(self) -> Cost:
-        """Of this turn's calls alone."""
-        return Cost.of(self.usage)
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     """Both players' stats at one tick."""
 
@@ -227,7 +223,7 @@ def _summarize(row: Decision) -> TurnSummary:
         commands_refused=sum(not result.ok for result in row.results),
         error=row.error,
         latency_s=row.latency_s,
-        usage=row.usage,
+        cost=Cost.of(row.usage),
     )
 
 

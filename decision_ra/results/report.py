@@ -175,7 +175,8 @@ def _detail(row: Decision) -> dict[str, Any]:
     texts = {"briefing", "reply", "reasoning", "notes", "error_detail"}
     facts = {"latency_s", "usage", "model", "provider"}
     commands = [_command(*pair) for pair in zip_longest(row.commands, row.results)]
-    return {**row.model_dump(include=texts | facts, exclude_none=True), "commands": commands}
+    logged = row.model_dump(include=texts | facts, exclude_none=True)
+    return logged | {"commands": commands, "cost": cost_text(Cost.of(row.usage))}
 
 
 def _command(command: object, result: CommandResult | None) -> dict[str, object]:

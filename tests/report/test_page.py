@@ -59,6 +59,7 @@ def test_a_turn_shows_all_that_both_players_saw_and_wrote(game, open_page):
             assert panel.locator(f"[data-text={key}] pre").text_content() == getattr(row, key)
         expect(panel.locator(".accepted")).to_have_text("✓train item=e1 count=12Queued.")
         expect(panel.locator(".refused")).to_contain_text("No such item.")
+        expect(panel.locator(".call")).to_have_text("2.5 s · 3,000 tokens in, 200 out · cost $0.0100")
         assert page.locator(f"#prompt-{slot} pre").text_content() == "Win."
     readings = ["9,600", "8,400", "3,600", "2,400", "1,500", "1,500", "$0.12", "$0.12"]
     expect(page.locator(".chart output")).to_have_text(readings)

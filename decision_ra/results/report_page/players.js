@@ -8,13 +8,12 @@ const FAULTS = {
   crash: "the program crashed",
 };
 
-function callFacts({ latency_s: latency, usage, model, provider }) {
+function callFacts({ latency_s: latency, usage, cost, model, provider }) {
   const facts = [model, provider].filter(Boolean).map((name) => html("bdi", {}, name));
   if (latency >= 0.05) facts.push(`${latency.toFixed(1)} s`);
   if (usage) {
     facts.push(`${thousands(usage.prompt_tokens)} tokens in, ${thousands(usage.completion_tokens)} out`);
-    if (usage.cost_usd !== undefined) facts.push(dollars(usage.cost_usd));
-    else if (usage.estimated_cost_usd) facts.push(`about ${dollars(usage.estimated_cost_usd)}`);
+    facts.push(`cost ${cost}`);
   }
   return facts.flatMap((fact) => [" · ", fact]).slice(1);
 }
