@@ -33,7 +33,7 @@ install_into_venv() {
         uv pip install --quiet --python "$venv_python" "$@"
     else
         package=$("$base_python" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])')
-        echo "Error: $base_python has neither venv's pip nor its own. Run: sudo apt-get install $package" >&2
+        echo "Error: $base_python has no pip, and cannot install one. Run: sudo apt-get install $package" >&2
         return 1
     fi
 }
@@ -58,7 +58,7 @@ prepare_venv() {
         [ -d "$venv/Scripts" ] && venv_python=$venv/Scripts/python
     fi
     install_into_venv --editable "$1${2:+[$2]}" >&2 || {
-        echo "Error: the install did not finish. Mend what is said above, and run this again." >&2
+        echo "Error: the install did not finish. Fix the problem above, and run this again." >&2
         exit 2
     }
     "$venv_python" -m compileall -q "$1/decision_ra" >&2 || true

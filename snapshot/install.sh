@@ -41,7 +41,7 @@ set_prefix() {
 
 check_machine() {
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
-        refuse "$python is not Python 3.11 or newer. Name one that is in PYTHON."
+        refuse "$python is not Python 3.11 or newer. Set PYTHON to one that is."
     [[ -n $prefix || $EUID == 0 ]] || refuse "Only root can install into /opt. Give --prefix DIR."
     for path in "$prefix/opt/openra" "$prefix/opt/openra-content/ra/v2"; do
         [[ -L $path || ! -e $path ]] || refuse "$path belongs to another install. Move it away, or give --prefix DIR."

@@ -36,14 +36,12 @@ def setup(
     ] = None,
 ) -> None:
     """Install OpenRA and its art under DECISION_RA_HOME. Needs no root, and can be run again."""
-    from decision_ra.cli.terminal import progress, say, warn
-    from decision_ra.engines.openra.setup.reporter import Reporter
-    from decision_ra.engines.openra.setup.run import set_up
-    from decision_ra.engines.openra.setup.sources import Sources
+    from decision_ra.cli.terminal import printing, say
+    from decision_ra.engines.openra.setup.run import Sources, set_up
     from decision_ra.system.control import RunControl
 
     sources = Sources(release, sha256, art, art_mirrors, placeholder_art, dotnet)
-    with RunControl().signals(raising=True):
-        install = set_up(sources, Reporter(say, warn, lambda label: progress(f"  {label}")))
+    with RunControl().signals(raising=True), printing() as emit:
+        install = set_up(sources, emit)
     say(f"OpenRA {install.version} with {install.art} art is set up in {install.root}")
     say("Try it: run-match --a script:macro --b cpu:easy --max-ticks 3000")

@@ -9,7 +9,7 @@ from typer import Argument
 def watch(folder: Annotated[Path, Argument(metavar="DIR", help="A finished game's folder.")]) -> None:
     """Open a game's replay in OpenRA itself, with its own controls."""
     from decision_ra.cli.terminal import say
-    from decision_ra.engines.openra.setup.watch import install_for, open_replay
+    from decision_ra.engines.openra.watch import install_for, open_replay
     from decision_ra.records.folder import GameFolder
 
     game = GameFolder(folder)

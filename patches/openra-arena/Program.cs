@@ -7,7 +7,7 @@ static class Program
 	/// <summary>Arguments: MODE INSTALL_FOLDER real|placeholder REPLY_DESCRIPTOR.</summary>
 	static void Main(string[] args)
 	{
-		var launch = new Launch(args[1], args[2] == "placeholder");
+		var launch = new LaunchOptions(args[1], args[2] == "placeholder");
 		AssemblyLoadContext.Default.Resolving += (context, name) =>
 		{
 			var path = Path.Combine(launch.Root, "bin", name.Name + ".dll");

@@ -10,7 +10,7 @@ sealed record WitnessRequest(string Replay, Glance[] Glances);
 /// </summary>
 sealed class WitnessMode : IMode
 {
-	public void Run(Launch launch, Channel channel)
+	public void Run(LaunchOptions launch, Channel channel)
 	{
 		Boot.StartHeadless(launch, ruleOverlay: false);
 		var request = channel.Receive<WitnessRequest>();

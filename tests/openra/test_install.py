@@ -65,7 +65,7 @@ def compiled(monkeypatch):
     outputs = []
     catalogue = json.dumps({"maps": [MAP.model_dump()], "factions": ["russia"], "lobby": {}}).encode()
     monkeypatch.setattr(build, "compile_program", lambda *arguments: outputs.append(arguments[-1]))
-    monkeypatch.setattr(build, "_survey", lambda _: catalogue)
+    monkeypatch.setattr(build, "_list_maps", lambda _: catalogue)
     return outputs
 
 
@@ -179,7 +179,7 @@ def test_a_read_only_install_keeps_its_rebuilt_bridge_in_the_cache(release, tmp_
         ({"version": "release-20250330"}, {}, "release-20250330.*release-20231010"),
         ({"art": "real"}, {}, "real.*placeholder"),
         ({}, {"hash": "def"}, "Singles .def.*abc"),
-        ({}, {"hash": "def", "name": "doubles"}, "def.*absent"),
+        ({}, {"hash": "def", "name": "doubles"}, "def.*missing"),
     ],
 )
 def test_a_replay_from_elsewhere_is_refused_naming_both(release, engine, played_map, both):

@@ -93,7 +93,7 @@ def test_a_landing_craft_ferries_infantry(start):
     assert all(soldier.cell[0] > 63 for soldier in a.own("e1"))
 
 
-def test_friendly_fire_earns_nothing_and_a_depot_mends_it(start):
+def test_friendly_fire_earns_nothing_and_a_depot_repairs_it(start):
     game = start()
     a = game.a
     a.deploy()

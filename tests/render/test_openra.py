@@ -11,7 +11,7 @@ import pytest
 from decision_ra.engines import load_backend
 from decision_ra.engines.film import SIDE_COLORS, FilmRequest
 from decision_ra.engines.openra.build import SOURCES_VARIABLE, sources_folder
-from decision_ra.engines.openra.xvfb import virtual_display
+from decision_ra.engines.openra.film import virtual_display
 from decision_ra.errors import EngineFailure, Refused
 from decision_ra.game.setup import GameSetup, Side
 from tests.support.pictures import psnr

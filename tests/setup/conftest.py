@@ -1,29 +1,17 @@
 import shutil
 import sys
-from contextlib import contextmanager
 
 import pytest
 
 from decision_ra.cli.app import main
 from decision_ra.engines.openra.setup import release, sdk
 from decision_ra.engines.openra.setup.download import Downloads
-from decision_ra.engines.openra.setup.reporter import Reporter
 from tests.setup.file_server import CLOSED_URL, FileServer
 
 
-class Heard:
-    def __init__(self):
-        self.lines, self.warnings, self.progress = [], [], []
-        self.reporter = Reporter(self.lines.append, self.warnings.append, self._transfer)
-
-    @contextmanager
-    def _transfer(self, label):
-        yield lambda done, total: self.progress.append((done, total))
-
-
 @pytest.fixture
-def heard():
-    return Heard()
+def events():
+    return []
 
 
 @pytest.fixture
@@ -33,8 +21,8 @@ def site():
 
 
 @pytest.fixture
-def downloads(tmp_path, heard):
-    return Downloads(tmp_path / "downloads", heard.reporter)
+def downloads(tmp_path, events):
+    return Downloads(tmp_path / "downloads", events.append)
 
 
 @pytest.fixture

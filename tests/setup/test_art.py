@@ -2,6 +2,7 @@ import pytest
 
 from decision_ra.engines.openra.setup.art import obtain_art, read_package
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.events import Notice
 from tests.setup.file_server import CLOSED_URL
 from tests.setup.packages import ART_FILES, catalogue, zip_of
 
@@ -9,19 +10,19 @@ PACKAGE = zip_of(ART_FILES | {"unlisted.txt": b"x"})
 
 
 @pytest.fixture
-def obtain(tmp_path, site, downloads, heard):
+def obtain(tmp_path, site, downloads):
     def run(source=None, mirror_list=None, names=ART_FILES, scratch="scratch"):
         file = tmp_path / "release/mods/ra/installer/downloads.yaml"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(catalogue(PACKAGE, site.url("/mirrors"), names))
         package = read_package(tmp_path / "release")
-        content = obtain_art(package, source, mirror_list, tmp_path / scratch, downloads, heard.reporter)
+        content = obtain_art(package, source, mirror_list, tmp_path / scratch, downloads)
         return {str(path.relative_to(content)): path.read_bytes() for path in content.rglob("*.*")}
 
     return run
 
 
-def test_tries_each_mirror_until_one_has_the_right_file(obtain, site, heard):
+def test_tries_each_mirror_until_one_has_the_right_file(obtain, site, events):
     mirrors = [
         CLOSED_URL,
         site.url("/gone"),
@@ -33,8 +34,9 @@ def test_tries_each_mirror_until_one_has_the_right_file(obtain, site, heard):
     site.add("/mirrors", "\r\n".join(["# comment", "", *mirrors]).encode())
     assert obtain() == ART_FILES
     assert site.requests == ["/mirrors", "/gone", "/cut", "/altered", "/good"]
-    assert len(heard.warnings) == 4
-    assert "SHA-1" in heard.warnings[-1]
+    warnings = [event.text for event in events if isinstance(event, Notice) and event.is_warning]
+    assert len(warnings) == 4
+    assert "SHA-1" in warnings[-1]
 
     site.requests.clear()
     assert obtain(scratch="again") == ART_FILES
@@ -45,7 +47,7 @@ def test_tries_each_mirror_until_one_has_the_right_file(obtain, site, heard):
     ("listed", "cause"),
     [(None, "answered 404"), ("art.zip", "lists no mirror"), (CLOSED_URL, "Every mirror")],
 )
-def test_without_a_good_mirror_it_gives_the_mend(obtain, site, tmp_path, listed, cause):
+def test_without_a_good_mirror_it_gives_the_fix(obtain, site, tmp_path, listed, cause):
     (tmp_path / "art.zip").write_bytes(PACKAGE)
     if listed:
         site.add("/mirrors", listed.encode())

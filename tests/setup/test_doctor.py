@@ -4,18 +4,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from decision_ra.engines.openra.setup import check_machine
+from decision_ra.engines.openra import doctor as checks
 from tests.setup.fake_install import fake_install
 
 
 @pytest.fixture
 def doctor(cli, home, no_sdk, monkeypatch):
-    """Gives the exit code, and by name each check's verdict and its text with the mend."""
+    """Gives the exit code, and by name each check's verdict and its text with the fix."""
     monkeypatch.setenv("DECISION_RA_ENGINE", "auto")
 
     def run():
         code, said = cli("doctor")
-        rows = re.findall(r"^(ok|note|FAIL) +(\S+) +(.*(?:\n +Mend: .*)?)", said, re.MULTILINE)
+        rows = re.findall(r"^(ok|note|FAIL) +(\S+) +(.*(?:\n +Fix: .*)?)", said, re.MULTILINE)
         assert [name for _, name, _ in rows] == [
             "engine",
             "art",
@@ -26,7 +26,7 @@ def doctor(cli, home, no_sdk, monkeypatch):
             "key",
             "disk",
         ]
-        assert all(("Mend: " in text) == (verdict != "ok") for verdict, _, text in rows)
+        assert all(("Fix: " in text) == (verdict != "ok") for verdict, _, text in rows)
         return code, {name: f"{verdict} {text}" for verdict, name, text in rows}
 
     return run
@@ -45,7 +45,7 @@ def only_programs(tmp_path, monkeypatch):
 
 def test_a_bare_machine_can_play_on_lite(doctor, only_programs, monkeypatch):
     only_programs()
-    monkeypatch.setattr(check_machine, "find_library", lambda name: None)
+    monkeypatch.setattr(checks, "find_library", lambda name: None)
     code, found = doctor()
     assert code == 0
     assert {name for name in found if found[name].startswith("note")} >= {
@@ -86,11 +86,11 @@ def test_an_ffmpeg_that_cannot_film_fails(doctor, only_programs, script, cause):
 @pytest.mark.parametrize(("key", "verdict"), [("sk-or-v1-abcdef", "ok"), ("Bearer abcdef", "note")])
 def test_the_key_is_judged_and_not_shown(monkeypatch, key, verdict):
     monkeypatch.setenv("OPENROUTER_API_KEY", key)
-    finding = check_machine.check_key()
+    finding = checks.check_key()
     assert finding.verdict == verdict and "abcdef" not in str(finding)
 
 
 @pytest.mark.parametrize(("free_mb", "verdict"), [(50, "FAIL"), (1000, "note"), (5000, "ok")])
 def test_the_disk_must_hold_a_game_and_should_hold_openra(home, monkeypatch, free_mb, verdict):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free_mb * 2**20))
-    assert check_machine.check_disk().verdict == verdict
+    assert checks.check_disk().verdict == verdict

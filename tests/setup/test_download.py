@@ -4,6 +4,7 @@ import pytest
 
 from decision_ra.engines.openra.setup.download import Checksum, SourceFailure, shown
 from decision_ra.errors import Refused
+from decision_ra.events import Progress
 from tests.setup.file_server import CLOSED_URL
 
 BODY = bytes(range(256)) * 1000
@@ -11,11 +12,12 @@ RIGHT = Checksum("sha256", hashlib.sha256(BODY).hexdigest())
 WRONG = Checksum("sha256", "0" * 64)
 
 
-def test_follows_a_redirect_and_reports_progress(site, downloads, heard):
+def test_follows_a_redirect_and_reports_progress(site, downloads, events):
     url = site.add("/moved", status=302, headers={"Location": site.add("/file", BODY)})
     assert downloads.fetch(url, "file", 1, RIGHT).read_bytes() == BODY
-    assert heard.progress == sorted(heard.progress)
-    assert heard.progress[-1] == (len(BODY), len(BODY))
+    progress = [(event.done, event.total) for event in events if isinstance(event, Progress)]
+    assert progress == sorted(progress)
+    assert progress[-1] == (len(BODY), len(BODY))
 
 
 def test_a_whole_download_is_used_again_unless_it_was_damaged(site, downloads):

@@ -9,10 +9,8 @@ import pytest
 
 from decision_ra.engines.openra.build import SOURCES_VARIABLE, sources_folder
 from decision_ra.engines.openra.layout import Install, install_folder
-from decision_ra.engines.openra.setup import release, sdk, smoke
-from decision_ra.engines.openra.setup.run import set_up
-from decision_ra.engines.openra.setup.sources import Sources
-from tests.setup.conftest import Heard
+from decision_ra.engines.openra.setup import release, run, sdk
+from decision_ra.engines.openra.setup.run import Sources, set_up
 from tests.setup.file_server import CLOSED_URL, FileServer
 from tests.setup.stand_in_release import make_appimage
 
@@ -32,7 +30,7 @@ def made(tmp_path_factory):
         patch.setattr(sdk, "OFFICIAL_URL", CLOSED_URL)
         patch.setenv("DOTNET_ROOT", str(installed.dotnet.parent))
         patch.setenv("DECISION_RA_HOME", str(folder / "the user's home, too"))
-        install = set_up(Sources(), Heard().reporter)
+        install = set_up(Sources())
         yield SimpleNamespace(
             install=install, site=site, runtime=runtime, sha256=hashlib.sha256(appimage).hexdigest()
         )
@@ -84,7 +82,7 @@ def test_watch_hands_a_played_game_to_the_stock_launcher(made, cli, monkeypatch,
 
 @pytest.mark.parametrize("fault", ["failure", "interruption"])
 def test_a_test_game_that_does_not_end_spoils_nothing(made, cli, monkeypatch, fault):
-    play = smoke.play_smoke_game
+    play = run.play_test_game
 
     def play_badly(backend):
         if fault == "interruption":
@@ -92,7 +90,7 @@ def test_a_test_game_that_does_not_end_spoils_nothing(made, cli, monkeypatch, fa
         (backend.install.bin / "OpenRA.Mods.Common.dll").write_bytes(b"damaged")
         play(backend)
 
-    monkeypatch.setattr(smoke, "play_smoke_game", play_badly)
+    monkeypatch.setattr(run, "play_test_game", play_badly)
     before = contents(made.install.root)
     code, said = cli("setup", "--placeholder-art")
     assert (code, "The test game failed" in said) == ((1, True) if fault == "failure" else (130, False))
@@ -100,7 +98,7 @@ def test_a_test_game_that_does_not_end_spoils_nothing(made, cli, monkeypatch, fa
     assert not [path for path in made.install.root.parent.glob(".*") if path.is_dir()]
 
 
-def test_a_rerun_mends_a_broken_install_without_downloading(made, cli):
+def test_a_rerun_fixes_a_broken_install_without_downloading(made, cli):
     (made.install.bin / "OpenRA.Game.dll").unlink()
     assert "is broken" in cli("match", *GAME)[1]
     made.site.requests.clear()

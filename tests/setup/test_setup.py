@@ -11,7 +11,7 @@ import pytest
 from decision_ra.engines import openra_is_set_up
 from decision_ra.engines.openra.setup import release, sdk
 from decision_ra.engines.openra.setup.download import Checksum
-from decision_ra.engines.openra.setup.host import unsupported_host
+from decision_ra.engines.openra.setup.run import unsupported_host
 from tests.setup.packages import ART_FILES, appimage_of, catalogue, sdk_of, tar_of, zip_of
 
 on_linux = pytest.mark.skipif(bool(unsupported_host()), reason="setup needs Linux x86-64")

@@ -26,7 +26,7 @@ def game(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("engine", "installed", "cause", "mend"),
+    ("engine", "installed", "cause", "fix"),
     [
         ({}, {}, "played on the lite engine", "decision-ra render 'my game'"),
         (OFFICIAL | {"art": "placeholder"}, {}, "played with placeholder art", "decision-ra setup"),
@@ -35,12 +35,12 @@ def game(cli, tmp_path, monkeypatch):
         (OFFICIAL, {"art": "placeholder"}, "install has placeholder art", "without --placeholder-art"),
     ],
 )
-def test_says_why_it_cannot_and_what_to_do(cli, home, game, engine, installed, cause, mend):
+def test_says_why_it_cannot_and_what_to_do(cli, home, game, engine, installed, cause, fix):
     game(engine)
     if installed is not None:
         fake_install(home, **installed)
     code, said = cli("watch", "my game")
-    assert code == 2 and cause in said and mend in said and said.count("\n") == 1
+    assert code == 2 and cause in said and fix in said and said.count("\n") == 1
 
 
 def test_names_what_the_machine_or_the_folder_lacks(cli, home, game, monkeypatch):

@@ -17,7 +17,7 @@ from decision_ra.game.setup import EngineInfo, GameSetup, MapInfo
 from decision_ra.system.text import digest
 
 RULES_REVISION = 1
-"""Raise it when a change to the bridge's C# lets the same orders give another game."""
+"""Increase it when a change to the bridge's C# makes the same orders give a different game."""
 
 
 class Catalogue(Frozen):
@@ -87,20 +87,23 @@ class OpenRaBackend:
         if (played_on.name, played_on.version) != ("openra", version):
             raise Refused(
                 f"This game was played on {played_on.name} {played_on.version}, but OpenRA {version} "
-                "is installed. Install the first with `decision-ra setup --from`."
+                "is installed.",
+                hint=f"Install {played_on.version} with `decision-ra setup --from`.",
             )
         if played_on.art != art:
-            mend = "decision-ra setup" + (" --placeholder-art" if played_on.art == "placeholder" else "")
+            command = "decision-ra setup" + (" --placeholder-art" if played_on.art == "placeholder" else "")
             raise Refused(
                 f"This game was played with {played_on.art} art, but {art} art is installed, "
-                f"and their timings differ. Run `{mend}`, with another DECISION_RA_HOME to keep both."
+                "and their timings differ.",
+                hint=f"Run `{command}`. To keep both, use another DECISION_RA_HOME.",
             )
         here = {each.name: each.hash for each in self.maps()}
         if played_map.hash not in here.values():
-            installed = f"that map is {here[played_map.name]}" if played_map.name in here else "it is absent"
+            installed = f"that map is {here[played_map.name]}" if played_map.name in here else "it is missing"
             raise Refused(
                 f"This game was played on the map {played_map.title} ({played_map.hash}), but in the "
-                f"installed OpenRA {installed}. Install the release it was played on."
+                f"installed OpenRA {installed}.",
+                hint="Install the release it was played on.",
             )
 
     def play_back(self, replay: Path, end_tick: int) -> Playback:
@@ -117,4 +120,4 @@ class OpenRaBackend:
 
 def _require(kind: str, name: str, choices: list[str]) -> None:
     if name not in choices:
-        raise Refused(f"OpenRA has no {kind} {name!r}. It has: {', '.join(choices)}.")
+        raise Refused(f"OpenRA has no {kind} {name!r}.", hint=f"It has: {', '.join(choices)}.")

@@ -23,7 +23,7 @@ PROGRAM_NAME = "Arena.dll"
 # Software OpenGL can take minutes over its shaders and first frame on a busy machine.
 _FILM_SILENCE_LIMIT_S = 300.0
 _SOURCE_KINDS = (".cs", ".yaml", ".json")
-# Its types appear in those of the engine's.
+# The engine's types refer to this library's.
 _ALSO_REFERENCED = ("Eluant",)
 
 
@@ -61,22 +61,24 @@ def ensure_bridge(install: Install) -> BuiltBridge:
     """The bridge for this package's sources, compiled now if it never was."""
     sources = sorted(path for path in sources_folder().rglob("*") if path.suffix in _SOURCE_KINDS)
     if not sources:
-        raise Refused(f"The bridge's sources are not in {sources_folder()}. Install decision-ra again.")
+        raise Refused(
+            f"The bridge's sources are not in {sources_folder()}.", hint="Install decision-ra again."
+        )
     patch_hash = hash_files(sources)
-    for shelf in (install.bridges, _cache_for(install)):
-        if (shelf / patch_hash / CATALOGUE_NAME).is_file():
-            return BuiltBridge(install, shelf / patch_hash, patch_hash)
-    shelf = install.bridges if os.access(install.root, os.W_OK) else _cache_for(install)
-    bridge = BuiltBridge(install, shelf / patch_hash, patch_hash)
+    for parent in (install.bridges, _cache_for(install)):
+        if (parent / patch_hash / CATALOGUE_NAME).is_file():
+            return BuiltBridge(install, parent / patch_hash, patch_hash)
+    parent = install.bridges if os.access(install.root, os.W_OK) else _cache_for(install)
+    bridge = BuiltBridge(install, parent / patch_hash, patch_hash)
     try:
-        shelf.mkdir(parents=True, exist_ok=True)
-        with FileLock(shelf / ".lock"):
+        parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(parent / ".lock"):
             if not (bridge.folder / CATALOGUE_NAME).is_file():
                 _build(bridge, sources)
     except OSError as error:
         raise Refused(
-            f"The bridge has to be rebuilt, but {shelf} cannot be written to ({error.strerror}). "
-            "Run `decision-ra setup` as the owner of the install, or set XDG_CACHE_HOME."
+            f"The bridge has to be rebuilt, but {parent} cannot be written to ({error.strerror}).",
+            hint="Run `decision-ra setup` as the owner of the install, or set XDG_CACHE_HOME.",
         ) from error
     return bridge
 
@@ -100,13 +102,13 @@ def _build(bridge: BuiltBridge, sources: list[Path]) -> None:
         [bridge.install.bin / f"{name}.dll" for name in (*ENGINE_ASSEMBLIES, *_ALSO_REFERENCED)],
         staged.folder / PROGRAM_NAME,
     )
-    (staged.folder / CATALOGUE_NAME).write_bytes(_survey(staged))
+    (staged.folder / CATALOGUE_NAME).write_bytes(_list_maps(staged))
     staged.folder.rename(bridge.folder)
 
 
-def _survey(bridge: BuiltBridge) -> bytes:
+def _list_maps(bridge: BuiltBridge) -> bytes:
     try:
         with bridge.start("catalogue") as process:
             return process.receive()
     except EngineFailure as failure:
-        raise Refused(f"OpenRA does not start. {failure}") from failure
+        raise Refused(f"OpenRA does not start. {failure.message}", hint=failure.hint) from failure

@@ -3,22 +3,19 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from decision_ra.engines.openra.layout import Install, home
+from decision_ra.engines.openra.programs import run_program
 from decision_ra.errors import Refused
-from decision_ra.system.processes import Child
 from decision_ra.system.secrets import child_environment
 from decision_ra.system.text import one_line
 
 OLDEST_SDK = 8
-NO_SDK = (
-    f"No .NET SDK {OLDEST_SDK} or newer was found on PATH, in DOTNET_ROOT or in DECISION_RA_HOME/dotnet. "
-    "Run `decision-ra setup`, or install one (conda-forge has dotnet-sdk)."
-)
+NO_SDK = f"No .NET SDK {OLDEST_SDK} or newer was found on PATH, in DOTNET_ROOT or in DECISION_RA_HOME/dotnet."
+GET_SDK = "Run `decision-ra setup`, or install one (conda-forge has dotnet-sdk)."
 
 _COMPILER_OPTIONS = (
     *("-nologo", "-noconfig", "-nostdlib", "-utf8output", "-target:exe", "-unsafe", "-optimize"),
@@ -56,28 +53,29 @@ def find_dotnet() -> Path | None:
 def dotnet_for(install: Install) -> Path:
     dotnet = install.dotnet if install.dotnet.is_file() else find_dotnet()
     if dotnet is None:
-        raise Refused(f"{install.dotnet} is gone. {NO_SDK}")
+        raise Refused(f"{install.dotnet} is gone. {NO_SDK}", hint=GET_SDK)
     return dotnet
 
 
 def compile_program(dotnet: Path, sources: Sequence[Path], references: Sequence[Path], output: Path) -> None:
     sdk = _sdk_of(dotnet)
     if sdk is None:
-        raise Refused(NO_SDK)
+        raise Refused(NO_SDK, hint=GET_SDK)
     # The compiler splits an option at commas and semicolons unless its path is quoted.
     referenced = [f'-r:"{path}"' for path in (*sorted(sdk.framework.glob("*.dll")), *references)]
-    argv = [dotnet, sdk.compiler, *_COMPILER_OPTIONS, f'-out:"{output}"', *referenced, *sources]
-    with Child(
-        [str(part) for part in argv],
-        env=dotnet_environment(),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    ) as compiler:
-        report = compiler.communicate()[0].decode(errors="replace")
-    if compiler.returncode:
+    argv: list[str | Path] = [
+        dotnet,
+        sdk.compiler,
+        *_COMPILER_OPTIONS,
+        f'-out:"{output}"',
+        *referenced,
+        *sources,
+    ]
+    compiled = run_program(argv, timeout_s=None, env=dotnet_environment())
+    if not compiled.ok:
         raise Refused(
-            "The bridge does not compile against this OpenRA. It needs release-20231010, "
-            f"which `decision-ra setup` installs. The compiler said: {one_line(report, 2000)}"
+            f"The bridge does not compile against this OpenRA: {one_line(compiled.output, 2000)}",
+            hint="It needs release-20231010, which `decision-ra setup` installs.",
         )
 
 

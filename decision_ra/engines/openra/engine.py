@@ -18,7 +18,7 @@ from decision_ra.game.standing import Standing
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import one_line, well_formed
 
-Reply = TypeVar("Reply")
+T = TypeVar("T")
 
 _LARGEST = 2**31 - 1
 _REFUSAL: TypeAdapter[str | None] = TypeAdapter(str | None)
@@ -46,18 +46,18 @@ class OpenRaEngine:
         return self._map
 
     def advance(self, until_tick: int) -> Standing:
-        return ask(self._bridge, Standing.model_validate_json, op="advance", until_tick=_fitted(until_tick))
+        return ask(self._bridge, Standing.model_validate_json, op="advance", until_tick=_clamped(until_tick))
 
     def observe(self, slot: Slot) -> Observation:
         return ask(self._bridge, Observation.model_validate_json, op="observe", slot=slot)
 
     def submit(self, slot: Slot, order: Order) -> str | None:
         return ask(
-            self._bridge, _REFUSAL.validate_json, op="submit", slot=slot, order=_fitted(order.model_dump())
+            self._bridge, _REFUSAL.validate_json, op="submit", slot=slot, order=_clamped(order.model_dump())
         )
 
     def building_sites(self, slot: Slot, item: str) -> tuple[Cell, ...]:
-        return ask(self._bridge, _SITES.validate_json, op="building_sites", slot=slot, item=_fitted(item))
+        return ask(self._bridge, _SITES.validate_json, op="building_sites", slot=slot, item=_clamped(item))
 
     def finish(self, winner: Slot | None, replay: Path) -> None:
         write_atomically(replay, ask(self._bridge, _read_replay, op="finish", winner=winner))
@@ -66,7 +66,7 @@ class OpenRaEngine:
         self._bridge.close()
 
 
-def ask(bridge: Bridge, read: Callable[[bytes], Reply], **request: object) -> Reply:
+def ask(bridge: Bridge, read: Callable[[bytes], T], **request: object) -> T:
     reply = bridge.ask(request)
     try:
         return read(reply)
@@ -78,12 +78,12 @@ def _read_replay(reply: bytes) -> bytes:
     return b64decode(_TEXT.validate_json(reply), validate=True)
 
 
-def _fitted(value: Any) -> Any:
-    """With numbers that fit 32 bits and text that JSON can hold. What changes was invalid, and stays so."""
+def _clamped(value: Any) -> Any:
+    """Make numbers fit 32 bits and text fit JSON. Only invalid values change, and they stay invalid."""
     if isinstance(value, dict):
-        return {key: _fitted(part) for key, part in value.items()}
+        return {key: _clamped(part) for key, part in value.items()}
     if isinstance(value, tuple):
-        return [_fitted(part) for part in value]
+        return [_clamped(part) for part in value]
     if isinstance(value, str):
         return well_formed(value)
     return max(-_LARGEST, min(value, _LARGEST)) if type(value) is int else value

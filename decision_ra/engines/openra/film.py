@@ -1,7 +1,10 @@
-"""A replay's frames, as the bridge draws them."""
+"""A replay's frames as the bridge draws them, and the X server that its OpenGL renderer needs."""
 
-from collections.abc import Generator
-from contextlib import ExitStack
+import os
+import select
+import shutil
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +12,18 @@ import orjson
 
 from decision_ra.engines.film import LETTERBOX, FilmRequest, Frame
 from decision_ra.engines.openra.build import BuiltBridge
-from decision_ra.engines.openra.xvfb import virtual_display
+from decision_ra.engines.openra.programs import LoggedChild
+from decision_ra.errors import EngineFailure, Refused
 
 _STRIP = np.dtype("V64")
 """The bridge sends only what has changed, in strips of 16 pixels."""
 
 # The window must open on our server, unscaled, whatever the user's desktop is.
 _X11 = {"SDL_VIDEODRIVER": "x11", "OPENRA_DISPLAY_SCALE": "1", "LIBGL_ALWAYS_SOFTWARE": "1"}
+
+_START_LIMIT_S = 120
+# Time for it to remove its socket.
+_GRACE_S = 5
 
 
 def film(bridge: BuiltBridge, replay: Path, request: FilmRequest) -> Generator[Frame, None, None]:
@@ -43,3 +51,30 @@ def film(bridge: BuiltBridge, replay: Path, request: FilmRequest) -> Generator[F
                 process.read_into(part.view(np.uint8).data)
             strip_at[starts] = strips
             yield frame.view(np.uint8).data
+
+
+@contextmanager
+def virtual_display(width: int, height: int) -> Iterator[str]:
+    """Yield the value for DISPLAY. The server picks a free number itself, so that renders cannot collide."""
+    program = shutil.which("Xvfb")
+    if program is None:
+        raise Refused(
+            "--renderer xvfb needs Xvfb and Mesa.",
+            hint="Install them (Debian: apt install xvfb libgl1 libgl1-mesa-dri), or leave out the option.",
+        )
+    reading, writing = os.pipe()
+    options = ["-displayfd", str(writing), "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp"]
+    with os.fdopen(reading, "rb") as answer:
+        with os.fdopen(writing, "wb"):
+            server = LoggedChild([program, *options], pass_fds=[writing])
+        try:
+            ready, _, _ = select.select([answer], [], [], _START_LIMIT_S)
+            number = answer.readline().strip() if ready else b""
+            if not number.isdigit():
+                server.end()
+                raise EngineFailure(
+                    f"Xvfb did not start. {server.last_output()}", hint="Use the default renderer."
+                )
+            yield f":{number.decode()}"
+        finally:
+            server.end(_GRACE_S)

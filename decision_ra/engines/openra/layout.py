@@ -51,7 +51,7 @@ class Install:
     def at(cls, root: Path) -> "Install":
         """Raises Refused when the install there is absent or broken."""
         if not root.exists():
-            raise Refused(f"OpenRA is not set up in {root.parent}. Run `decision-ra setup`.")
+            raise Refused(f"OpenRA is not set up in {root.parent}.", hint="Run `decision-ra setup`.")
         try:
             record = InstallRecord.model_validate_json((root / RECORD_NAME).read_bytes())
         except (OSError, ValidationError) as error:
@@ -88,7 +88,7 @@ class Install:
 
     @property
     def dotnet(self) -> Path:
-        """As it was found at setup. `dotnet.dotnet_for` also copes with its having moved."""
+        """As it was found at setup. `dotnet.dotnet_for` also finds it after it has moved."""
         return self.record.dotnet
 
     def _essentials(self) -> list[Path]:
@@ -98,4 +98,4 @@ class Install:
 
 
 def broken(root: Path, cause: str) -> Refused:
-    return Refused(f"The OpenRA install in {root} is broken: {cause}. Run `decision-ra setup` again.")
+    return Refused(f"The OpenRA install in {root} is broken: {cause}.", hint="Run `decision-ra setup` again.")

@@ -1,27 +1,21 @@
 """The bridge's process: JSON lines in on its standard input, and out on a pipe of their own."""
 
-import io
-import logging
 import os
 import select
 import subprocess
 import threading
-from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from contextvars import copy_context
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import Any, Self
 
 import orjson
 
 from decision_ra.engines.openra.dotnet import dotnet_environment
+from decision_ra.engines.openra.programs import LoggedChild
 from decision_ra.errors import EngineFailure
 from decision_ra.system.logs import log_file
-from decision_ra.system.processes import Child
 from decision_ra.system.text import one_line
-
-_log = logging.getLogger(__name__)
 
 PROTOCOL = 1
 SILENCE_LIMIT_S = 60.0
@@ -29,34 +23,6 @@ SILENCE_LIMIT_S = 60.0
 
 _FAILURE = b'{"failure":'
 _CHUNK_BYTES = 1 << 16
-_TAIL_CHARACTERS = 400
-
-
-class LoggedChild(Child):
-    """A process whose standard output and error go to `logging`."""
-
-    def __init__(self, argv: Sequence[str | Path], **options: Any) -> None:
-        self._last_lines: deque[str] = deque(maxlen=20)
-        super().__init__(argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
-        # The reader owns the pipe, so that nothing closes it in the middle of a read.
-        output, self.stdout = self.stdout, None
-        self._reader = threading.Thread(target=copy_context().run, args=(self._relay, output), daemon=True)
-        self._reader.start()
-
-    def end(self, grace_s: float = 0) -> None:
-        super().end(grace_s)
-        self._reader.join(timeout=5)
-
-    def last_output(self) -> str:
-        """A sentence for an error message. It is complete once the process has been ended."""
-        tail = one_line("".join(self._last_lines.copy())[-_TAIL_CHARACTERS:])
-        return f"Its last output was: {tail}" if tail else "It printed nothing."
-
-    def _relay(self, output: IO[bytes]) -> None:
-        with io.TextIOWrapper(output, "utf-8", "replace") as lines:
-            for line in lines:
-                self._last_lines.append(line)
-                _log.info("%s", line.rstrip())
 
 
 class Bridge:

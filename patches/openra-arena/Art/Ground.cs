@@ -12,9 +12,9 @@ static class Ground
 		if (pose.Image == "resources")
 			DrawOre(s, pose);
 		else if (pose.Image is "scorches" or "craters")
-			s.Oval(14 * Noise.At(pose.Sequence[^1], 1) - 7, 14 * Noise.At(pose.Sequence[^1], 2) - 7, 8, 6, Ink.Shadow);
+			s.Oval(14 * Noise.At(pose.Sequence[^1], 1) - 7, 14 * Noise.At(pose.Sequence[^1], 2) - 7, 8, 6, ColorIndex.Shadow);
 		else if (pose.Sequence == "bib")
-			s.Box(0, 0, Sketch.Cell, Sketch.Cell, Ink.Concrete);
+			s.Box(0, 0, Sketch.Cell, Sketch.Cell, ColorIndex.Concrete);
 		else
 			return false;
 
@@ -44,7 +44,7 @@ static class Ground
 
 	static void DrawOre(Sketch s, Pose pose)
 	{
-		var (light, dark) = pose.Does("gem") ? (Ink.Gem, Ink.GemDark) : (Ink.Ore, Ink.OreDark);
+		var (light, dark) = pose.Does("gem") ? (ColorIndex.Gem, ColorIndex.GemDark) : (ColorIndex.Ore, ColorIndex.OreDark);
 		var variant = pose.Sequence[^1];
 		for (var lump = 0; lump < 1 + 8 * pose.Progress; lump++)
 		{

@@ -4,16 +4,16 @@ using OpenRA.Primitives;
 
 namespace Arena.Art;
 
-/// <summary>Dresses every animation in our own shapes. Lengths and timings stay as loaded, since the game depends on them.</summary>
+/// <summary>Replaces every animation with our own shapes. Lengths and timings stay as loaded, since the game depends on them.</summary>
 public sealed class PlaceholderSequenceLoader(ModData modData) : ClassicTilesetSpecificSpriteSequenceLoader(modData)
 {
-	readonly Studio studio = new(modData);
+	readonly PlaceholderSprites placeholders = new(modData);
 
 	public override ISpriteSequence CreateSequence(
 		ModData modData, string tileset, SpriteCache cache, string image, string sequence, MiniYaml data, MiniYaml defaults) =>
-		new Dressed(studio, cache, this, image, sequence, data, defaults);
+		new PlaceholderSequence(placeholders, cache, this, image, sequence, data, defaults);
 
-	sealed class Dressed(Studio studio, SpriteCache cache, ISpriteSequenceLoader loader, string image, string sequence, MiniYaml data, MiniYaml defaults)
+	sealed class PlaceholderSequence(PlaceholderSprites placeholders, SpriteCache cache, ISpriteSequenceLoader loader, string image, string sequence, MiniYaml data, MiniYaml defaults)
 		: ClassicTilesetSpecificSpriteSequence(cache, loader, image, sequence, data, defaults)
 	{
 		readonly Dictionary<(int Frame, int Facing), Sprite> drawn = [];
@@ -28,7 +28,7 @@ public sealed class PlaceholderSequenceLoader(ModData modData) : ClassicTilesetS
 		{
 			var direction = OpenRA.Mods.Common.Util.IndexFacing(facing, facings);
 			if (!drawn.TryGetValue((frame, direction), out var sprite))
-				drawn[(frame, direction)] = sprite = studio.Draw(new Pose(base.image, Name, frame, length.Value, (float)direction / facings));
+				drawn[(frame, direction)] = sprite = placeholders.Draw(new Pose(base.image, Name, frame, length.Value, (float)direction / facings));
 
 			return sprite;
 		}

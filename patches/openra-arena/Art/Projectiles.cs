@@ -7,13 +7,13 @@ static class Projectiles
 		s.Transform = pose.Turn;
 		var drawn = pose.Image switch
 		{
-			"120mm" => s.Disc(0, 0, 5, Ink.Yellow).Disc(0, 0, 3, Ink.White),
-			"50cal" => s.Disc(0, 0, 3, Ink.Yellow),
-			"bomb" or "bomblet" or "parabomb" => s.Disc(0, 0, 5, Ink.Pale).Outlined(),
-			"dragon" or "missile" or "torpedo" => s.Box(0, 0, 3, 9, Ink.White).Disc(0, 6, 4, Ink.Orange),
-			"v2" => s.Box(0, 0, 5, 16, Ink.White).Wedge(0, -11, 5, 6, Ink.White).Outlined().Oval(0, 12, 6, 9, Ink.Orange),
-			"atomic" => s.Oval(0, 0, 10, 32, Ink.White).Box(0, 0, 10, 5, Ink.Yellow).Outlined(),
-			"parach" => s.Oval(0, -8, 16, 9, Ink.White).Outlined(),
+			"120mm" => s.Disc(0, 0, 5, ColorIndex.Yellow).Disc(0, 0, 3, ColorIndex.White),
+			"50cal" => s.Disc(0, 0, 3, ColorIndex.Yellow),
+			"bomb" or "bomblet" or "parabomb" => s.Disc(0, 0, 5, ColorIndex.Pale).Outlined(),
+			"dragon" or "missile" or "torpedo" => s.Box(0, 0, 3, 9, ColorIndex.White).Disc(0, 6, 4, ColorIndex.Orange),
+			"v2" => s.Box(0, 0, 5, 16, ColorIndex.White).Wedge(0, -11, 5, 6, ColorIndex.White).Outlined().Oval(0, 12, 6, 9, ColorIndex.Orange),
+			"atomic" => s.Oval(0, 0, 10, 32, ColorIndex.White).Box(0, 0, 10, 5, ColorIndex.Yellow).Outlined(),
+			"parach" => s.Oval(0, -8, 16, 9, ColorIndex.White).Outlined(),
 			"litning" => Bolt(s, pose),
 			_ => null,
 		};
@@ -25,6 +25,6 @@ static class Projectiles
 	static Sketch Bolt(Sketch s, Pose pose)
 	{
 		var (x, y) = pose.Frame switch { 0 => (4, 4), 1 => (4, 0), 2 => (0, 4), _ => (4, -4) };
-		return pose.Sequence == "bright" ? s.Line(3, Ink.White, -x, -y, x, y) : s.Line(2, Ink.Cyan, -x, -y, x, y);
+		return pose.Sequence == "bright" ? s.Line(3, ColorIndex.White, -x, -y, x, y) : s.Line(2, ColorIndex.Cyan, -x, -y, x, y);
 	}
 }

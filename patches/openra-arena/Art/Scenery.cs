@@ -28,20 +28,20 @@ static class Scenery
 
 	static Sketch DrawCell(Sketch s, Pose pose) => pose.Subject switch
 	{
-		"brik" => Wall(s, pose.Frame, 10, Ink.Pale),
-		"sbag" => Wall(s, pose.Frame, 7, Ink.Sand),
-		"wood" => Wall(s, pose.Frame, 3, Ink.Wood),
-		"fenc" or "cycl" or "barb" => Wall(s, pose.Frame, 3, Ink.Steel),
-		"mine" or "railmine" => s.Disc(0, 0, 21, Ink.OreDark).Disc(0, 0, 11, Ink.Outline),
-		"gmine" => s.Disc(0, 0, 21, Ink.GemDark).Disc(0, 0, 11, Ink.Outline),
-		"barl" or "brl3" => s.Disc(0, 0, 11, Ink.Orange),
-		"oilb" => s.Box(0, 0, 24, 24, Ink.TeamMid).Disc(0, 0, 15, Ink.Outline),
-		"hosp" => s.Box(0, 0, 24, 24, Ink.TeamMid).Box(0, 0, 14, 4, Ink.Green).Box(0, 0, 4, 14, Ink.Green),
-		"fcom" or "miss" or "bio" => s.Box(0, 0, 24, 24, Ink.TeamMid).Ring(0, 0, 14, 3, Ink.Outline),
-		['r', 'o', 'c', 'k', ..] or ['i', 'c', 'e', ..] or ['t', 'a', 'n', 'k', ..] => s.Disc(0, 0, 22, Ink.Rock).Disc(-2, -2, 14, Ink.RockLight),
-		var name when IsTree(name) && name != pose.Image => s.Disc(0, 0, 9, Ink.Dark),
-		var name when IsTree(name) => s.Disc(0, -2, 26, Ink.Leaf).Disc(-3, -5, 15, Ink.LeafLight),
-		_ => s.Box(0, 0, 20, 18, Ink.Wood).Box(0, -4, 20, 9, pose.IsDamaged ? Ink.Dark : Ink.Roof),
+		"brik" => Wall(s, pose.Frame, 10, ColorIndex.Pale),
+		"sbag" => Wall(s, pose.Frame, 7, ColorIndex.Sand),
+		"wood" => Wall(s, pose.Frame, 3, ColorIndex.Wood),
+		"fenc" or "cycl" or "barb" => Wall(s, pose.Frame, 3, ColorIndex.Steel),
+		"mine" or "railmine" => s.Disc(0, 0, 21, ColorIndex.OreDark).Disc(0, 0, 11, ColorIndex.Outline),
+		"gmine" => s.Disc(0, 0, 21, ColorIndex.GemDark).Disc(0, 0, 11, ColorIndex.Outline),
+		"barl" or "brl3" => s.Disc(0, 0, 11, ColorIndex.Orange),
+		"oilb" => s.Box(0, 0, 24, 24, ColorIndex.TeamMid).Disc(0, 0, 15, ColorIndex.Outline),
+		"hosp" => s.Box(0, 0, 24, 24, ColorIndex.TeamMid).Box(0, 0, 14, 4, ColorIndex.Green).Box(0, 0, 4, 14, ColorIndex.Green),
+		"fcom" or "miss" or "bio" => s.Box(0, 0, 24, 24, ColorIndex.TeamMid).Ring(0, 0, 14, 3, ColorIndex.Outline),
+		['r', 'o', 'c', 'k', ..] or ['i', 'c', 'e', ..] or ['t', 'a', 'n', 'k', ..] => s.Disc(0, 0, 22, ColorIndex.Rock).Disc(-2, -2, 14, ColorIndex.RockLight),
+		var name when IsTree(name) && name != pose.Image => s.Disc(0, 0, 9, ColorIndex.Dark),
+		var name when IsTree(name) => s.Disc(0, -2, 26, ColorIndex.Leaf).Disc(-3, -5, 15, ColorIndex.LeafLight),
+		_ => s.Box(0, 0, 20, 18, ColorIndex.Wood).Box(0, -4, 20, 9, pose.IsDamaged ? ColorIndex.Dark : ColorIndex.Roof),
 	};
 
 	static bool IsTree(string name) => name is ['t', 'c' or '0' or '1', ..];

@@ -59,14 +59,14 @@ sealed class Sketch
 		return this;
 	}
 
-	public Sketch Outlined() => Behind(Ink.Outline, [new(1, 0), new(-1, 0), new(0, 1), new(0, -1)]);
+	public Sketch Outlined() => Behind(ColorIndex.Outline, [new(1, 0), new(-1, 0), new(0, 1), new(0, -1)]);
 
-	public Sketch Shadowed(int length) => Behind(Ink.Shadow, [new(length, length), new(length / 2, length / 2)]);
+	public Sketch Shadowed(int length) => Behind(ColorIndex.Shadow, [new(length, length), new(length / 2, length / 2)]);
 
 	public Sketch Recolored(Func<byte, byte> change)
 	{
 		for (var i = 0; i < pixels.Length; i++)
-			if (pixels[i] != Ink.Clear)
+			if (pixels[i] != ColorIndex.Clear)
 				pixels[i] = change(pixels[i]);
 
 		return this;
@@ -89,9 +89,9 @@ sealed class Sketch
 		var (before, area) = ((byte[])pixels.Clone(), used);
 		for (var row = area.Top; row < area.Bottom; row++)
 			for (var column = area.Left; column < area.Right; column++)
-				if (before[row * Side + column] != Ink.Clear)
+				if (before[row * Side + column] != ColorIndex.Clear)
 					foreach (var offset in offsets)
-						if (IsInside(column + offset.X, row + offset.Y) && before[(row + offset.Y) * Side + column + offset.X] == Ink.Clear)
+						if (IsInside(column + offset.X, row + offset.Y) && before[(row + offset.Y) * Side + column + offset.X] == ColorIndex.Clear)
 							Set(column + offset.X, row + offset.Y, ink);
 
 		return this;

@@ -35,22 +35,22 @@ sealed record TerrainPiece(DefaultTerrain Terrain, DefaultTerrainTemplateInfo Te
 	{
 		var (ground, darkGround) = Terrain.Id switch
 		{
-			"SNOW" => (Ink.Snow, Ink.SnowDark),
-			"DESERT" => (Ink.Desert, Ink.DesertDark),
-			"INTERIOR" => (Ink.Floor, Ink.FloorDark),
-			_ => (Ink.Grass, Ink.GrassDark),
+			"SNOW" => (ColorIndex.Snow, ColorIndex.SnowDark),
+			"DESERT" => (ColorIndex.Desert, ColorIndex.DesertDark),
+			"INTERIOR" => (ColorIndex.Floor, ColorIndex.FloorDark),
+			_ => (ColorIndex.Grass, ColorIndex.GrassDark),
 		};
 
 		var grain = Noise.At(x / 4, y / 4, tile + Template.Id);
 		return type switch
 		{
 			"Water" or "River" => WaterInk(grain, y),
-			"Beach" => Ink.Sand,
-			"Road" => Ink.Road,
-			"Bridge" => y % 6 == 0 ? Ink.Rock : Ink.Wood,
-			"Rock" or "Wall" => Noise.At((x + y / 2) / 8, y / 6, tile + Template.Id) < 0.35f ? Ink.RockLight : Ink.Rock,
-			"Tree" => grain < 0.3f ? Ink.LeafLight : Ink.Leaf,
-			"Rough" => grain < 0.15f ? Ink.RockLight : darkGround,
+			"Beach" => ColorIndex.Sand,
+			"Road" => ColorIndex.Road,
+			"Bridge" => y % 6 == 0 ? ColorIndex.Rock : ColorIndex.Wood,
+			"Rock" or "Wall" => Noise.At((x + y / 2) / 8, y / 6, tile + Template.Id) < 0.35f ? ColorIndex.RockLight : ColorIndex.Rock,
+			"Tree" => grain < 0.3f ? ColorIndex.LeafLight : ColorIndex.Leaf,
+			"Rough" => grain < 0.15f ? ColorIndex.RockLight : darkGround,
 			_ => grain < 0.1f ? darkGround : ground,
 		};
 	}
@@ -61,9 +61,9 @@ sealed record TerrainPiece(DefaultTerrain Terrain, DefaultTerrainTemplateInfo Te
 
 		// Ripples all over the open sea would take most of the video's bits.
 		if (Template.Categories is not (["River"] or ["Beach"]))
-			return Ink.Water;
+			return ColorIndex.Water;
 
-		var first = Terrain.Id == "DESERT" ? Ink.DesertRipple : Ink.Ripple;
-		return grain < RippleShare && y % 4 < 2 ? (byte)(first + grain / RippleShare * Ink.RippleCount) : Ink.Water;
+		var first = Terrain.Id == "DESERT" ? ColorIndex.DesertRipple : ColorIndex.Ripple;
+		return grain < RippleShare && y % 4 < 2 ? (byte)(first + grain / RippleShare * ColorIndex.RippleCount) : ColorIndex.Water;
 	}
 }

@@ -13,7 +13,7 @@ sealed class FilmMode : IMode
 	// What a player remembers under the fog is noted only when the world is prepared for drawing.
 	const int TicksPerNote = 25;
 
-	public void Run(Launch launch, Channel channel)
+	public void Run(LaunchOptions launch, Channel channel)
 	{
 		var request = channel.Receive<FilmRequest>();
 		var frame = new Size(request.Width, request.Height);

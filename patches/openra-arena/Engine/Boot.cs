@@ -21,9 +21,9 @@ static class Boot
 		"Debug.SendSystemInformation=False",
 	];
 
-	public static void StartHeadless(Launch launch, bool ruleOverlay) => Start(launch, new NullPlatform(), new Size(1024, 768), ruleOverlay);
+	public static void StartHeadless(LaunchOptions launch, bool ruleOverlay) => Start(launch, new NullPlatform(), new Size(1024, 768), ruleOverlay);
 
-	public static void Start(Launch launch, IPlatform platform, Size window, bool ruleOverlay = false)
+	public static void Start(LaunchOptions launch, IPlatform platform, Size window, bool ruleOverlay = false)
 	{
 		Platform.OverrideEngineDir(Path.Combine(launch.Root, "stock"));
 		Platform.OverrideSupportDir(launch.Root);
@@ -43,7 +43,7 @@ static class Boot
 		Console.WriteLine($"OpenRA {mod.Manifest.Metadata.Version} on {Platform.RuntimeVersion}");
 	}
 
-	static ModData LoadMod(Launch launch, bool ruleOverlay, bool draws)
+	static ModData LoadMod(LaunchOptions launch, bool ruleOverlay, bool draws)
 	{
 		var mods = new InstalledMods([], [Path.Combine(Platform.EngineDir, "mods", "ra")]);
 		Reflection.SetMods(mods);

@@ -45,7 +45,11 @@ static class Lobby
 		session.GlobalSettings.LobbyOptions = Options(map);
 		session.Clients.Add(new Session.Client
 		{
-			Index = Host, Name = "Referee", Faction = "Random", IsAdmin = true, State = Session.ClientState.Ready,
+			Index = Host,
+			Name = "Referee",
+			Faction = "Random",
+			IsAdmin = true,
+			State = Session.ClientState.Ready,
 		});
 
 		var seats = map.Players.Players.Values.Where(player => player.Playable).ToArray();

@@ -13,7 +13,7 @@ sealed class HostedGame
 	readonly Simulation simulation;
 	readonly Dictionary<string, Player> players;
 	readonly Dictionary<string, Seat> seats;
-	readonly Scorekeeper scorekeeper;
+	readonly StatsTracker statsTracker;
 
 	public World World => simulation.World;
 
@@ -25,7 +25,7 @@ sealed class HostedGame
 		connection = new LockstepConnection(Lobby.For(setup, Catalogue.LoadMap(setup.Map)));
 		simulation = new Simulation(connection);
 		players = Lobby.Slots.ToDictionary(slot => slot, simulation.PlayerIn);
-		scorekeeper = new Scorekeeper(players["a"], players["b"]);
+		statsTracker = new StatsTracker(players["a"], players["b"]);
 		Map = MapExport.Of(World, setup.Map, players);
 		seats = players.Where(side => !side.Value.IsBot).ToDictionary(side => side.Key, side => SeatFor(side.Value));
 		Console.WriteLine($"Hosting {World.Map.Title} with seed {setup.Seed}");
@@ -54,7 +54,7 @@ sealed class HostedGame
 		{
 			simulation.Tick,
 			simulation.StateHash,
-			Stats = players.ToDictionary(side => side.Key, side => scorekeeper.StatsOf(side.Value)),
+			Stats = players.ToDictionary(side => side.Key, side => statsTracker.StatsOf(side.Value)),
 			Eliminated = Lobby.Slots.Where(slot => Simulation.IsEliminated(players[slot])).ToArray(),
 			Woken = woken,
 		};

@@ -12,9 +12,9 @@ sealed class Seat
 	readonly Sightings sightings;
 	readonly KnownOre ore;
 	readonly EventLog events;
-	readonly Alarm alarm;
+	readonly ProductionWatcher production;
 	readonly Destinations destinations = new();
-	readonly OrderDesk desk;
+	readonly OrderTranslator orders;
 
 	public BuildingSites Sites { get; }
 
@@ -24,9 +24,9 @@ sealed class Seat
 		sightings = new Sightings(player, enemy);
 		ore = new KnownOre(player);
 		events = new EventLog(player, enemy);
-		alarm = new Alarm(player);
+		production = new ProductionWatcher(player);
 		Sites = new BuildingSites(player, enemy, sightings, ore, waiting);
-		desk = new OrderDesk(player, sightings, destinations, Sites, waiting);
+		orders = new OrderTranslator(player, sightings, destinations, Sites, waiting);
 	}
 
 	public void Tick()
@@ -36,12 +36,12 @@ sealed class Seat
 	}
 
 	/// <summary>Asked only when orders would take effect at once, and never while some still wait.</summary>
-	public bool Wakes() => !desk.HasWaitingOrders && (alarm.Rings() | Sites.NoticeFailedPlacement());
+	public bool Wakes() => !orders.HasWaitingOrders && (production.HasChanged() | Sites.NoticeFailedPlacement());
 
 	public string Submit(Command command)
 	{
 		Look();
-		return desk.Submit(command);
+		return orders.Submit(command);
 	}
 
 	public object Observe()
@@ -62,7 +62,7 @@ sealed class Seat
 			Others = sightings.All,
 			Queues = QueueView.AllOf(player),
 			Ore = ore.Cells,
-			Events = events.HandOver(),
+			Events = events.Drain(),
 			SupportPowers = SupportPowers.Of(player).Select(SupportPowers.Describe),
 		};
 	}

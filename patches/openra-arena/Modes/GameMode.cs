@@ -6,7 +6,7 @@ namespace Arena.Modes;
 /// <summary>Hosts one game, and answers requests about it until the parent hangs up.</summary>
 sealed class GameMode : IMode
 {
-	public void Run(Launch launch, Channel channel)
+	public void Run(LaunchOptions launch, Channel channel)
 	{
 		Boot.StartHeadless(launch, ruleOverlay: true);
 		var game = new HostedGame(channel.Receive<GameSetup>());

@@ -7,7 +7,7 @@ sealed record Playback(int EndTick, string StateHash, [property: JsonIgnore(Cond
 /// <summary>Plays a replay under the release's own rules, and tells what came of it.</summary>
 sealed class PlaybackMode : IMode
 {
-	public void Run(Launch launch, Channel channel)
+	public void Run(LaunchOptions launch, Channel channel)
 	{
 		Boot.StartHeadless(launch, ruleOverlay: false);
 		var request = channel.Receive<PlaybackRequest>();

@@ -24,7 +24,7 @@ sealed class EventLog
 		CasualtyReports.Of(enemy).Killed += (victim, _) => OnEnemyKilled(victim);
 	}
 
-	public List<Event> HandOver()
+	public List<Event> Drain()
 	{
 		var happened = events;
 		events = [];

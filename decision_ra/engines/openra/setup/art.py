@@ -12,14 +12,14 @@ from decision_ra.engines.openra.setup.download import (
     local_path,
     shown,
 )
-from decision_ra.engines.openra.setup.reporter import Reporter
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.events import Notice
 
 CREDIT = (
     "Red Alert's art and sound belong to Electronic Arts, which released the game as freeware. "
     "They are no part of OpenRA or of decision-ra."
 )
-MEND = "Give the package with --art FILE_OR_URL, or play with plain shapes: --placeholder-art."
+_HINT = "Give the package with --art FILE_OR_URL, or play with plain shapes: --placeholder-art."
 CONTENT_PATH = "Content/ra/v2"
 
 _CATALOGUE = "mods/ra/installer/downloads.yaml"
@@ -48,8 +48,8 @@ def read_package(release: Path) -> ArtPackage:
     }
     if not (files and fields.get("SHA1") and fields.get("MirrorList")):
         raise ArenaError(
-            f"The release's {_CATALOGUE} does not describe the art. "
-            "Give a whole release with --from, or use --placeholder-art."
+            f"The release's {_CATALOGUE} does not describe the art.",
+            hint="Give a complete release with --from, or use --placeholder-art.",
         )
     return ArtPackage(Checksum("sha1", fields["SHA1"].lower()), fields["MirrorList"], files)
 
@@ -68,12 +68,7 @@ def _fields_under(text: str, section: str) -> dict[str, str]:
 
 
 def obtain_art(
-    package: ArtPackage,
-    source: str | None,
-    mirror_list: str | None,
-    scratch: Path,
-    downloads: Downloads,
-    reporter: Reporter,
+    package: ArtPackage, source: str | None, mirror_list: str | None, scratch: Path, downloads: Downloads
 ) -> Path:
     """A content folder that holds all of the package's files."""
     if source is not None and not is_url(source) and local_path(source).is_dir():
@@ -81,14 +76,14 @@ def obtain_art(
     content = scratch / "content"
     try:
         if source is None:
-            archive = _from_mirrors(package, mirror_list or package.mirror_list, downloads, reporter)
+            archive = _from_mirrors(package, mirror_list or package.mirror_list, downloads)
         else:
             archive = downloads.fetch(source, _LABEL, _LIMIT_MB, package.checksum)
         unpack_chosen(archive, content, package.files)
     except SourceFailure as failure:
-        raise ArenaError(f"The art could not be installed. {failure} {MEND}") from failure
+        raise ArenaError(f"The art could not be installed. {failure}", hint=_HINT) from failure
     if missing := package.missing_from(content):
-        raise ArenaError(f"The art package lacks {missing[0]}. {MEND}")
+        raise ArenaError(f"The art package lacks {missing[0]}.", hint=_HINT)
     return content
 
 
@@ -96,15 +91,14 @@ def _existing_content(package: ArtPackage, folder: Path) -> Path:
     content = folder / CONTENT_PATH if (folder / CONTENT_PATH).is_dir() else folder
     if missing := package.missing_from(content):
         raise Refused(
-            f"{folder} lacks {len(missing)} of the art's files, such as {missing[0]}. "
-            f"Give --art the {CONTENT_PATH} folder of an installed OpenRA, or leave it out to download."
+            f"{folder} lacks {len(missing)} of the art's files, such as {missing[0]}.",
+            hint=f"Give --art the {CONTENT_PATH} folder of an installed OpenRA, or leave it out to download.",
         )
     return content
 
 
-def _from_mirrors(package: ArtPackage, mirror_list: str, downloads: Downloads, reporter: Reporter) -> Path:
-    if kept := downloads.kept(mirror_list, package.checksum):
-        reporter.say(f"Using the {_LABEL} downloaded earlier")
+def _from_mirrors(package: ArtPackage, mirror_list: str, downloads: Downloads) -> Path:
+    if kept := downloads.kept(mirror_list, _LABEL, package.checksum):
         return kept
     # Only URLs count: a list from the network must not name this machine's files.
     mirrors = dict.fromkeys(filter(is_url, map(str.strip, downloads.read_text(mirror_list).splitlines())))
@@ -114,5 +108,5 @@ def _from_mirrors(package: ArtPackage, mirror_list: str, downloads: Downloads, r
         try:
             return downloads.fetch(mirror, _LABEL, _LIMIT_MB, package.checksum)
         except SourceFailure as failure:
-            reporter.warn(str(failure))
+            downloads.emit(Notice(str(failure), is_warning=True))
     raise SourceFailure(f"Every mirror in {shown(mirror_list)} failed.")

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 import httpx
 
-from decision_ra.engines.openra.setup.reporter import Advance, Reporter
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.events import Emit, Notice, Progress, ignore
 from decision_ra.system.files import replacing
 from decision_ra.system.text import digest, one_line
 
@@ -66,11 +66,11 @@ def shown(source: str) -> str:
 
 
 class Downloads:
-    """A folder of whole downloads, so that a second run need not fetch them again."""
+    """A folder of complete downloads, so that a second run need not fetch them again."""
 
-    def __init__(self, folder: Path, reporter: Reporter) -> None:
+    def __init__(self, folder: Path, emit: Emit) -> None:
         self._folder = folder
-        self._reporter = reporter
+        self.emit = emit
 
     def fetch(self, source: str, label: str, limit_mb: int, checksum: Checksum | None = None) -> Path:
         if not is_url(source):
@@ -78,15 +78,13 @@ class Downloads:
             if checksum:
                 checksum.check(file, source)
             return file
-        if kept := self.kept(source, checksum):
-            self._reporter.say(f"Using the {label} downloaded earlier")
+        if kept := self.kept(source, label, checksum):
             return kept
-        self._reporter.say(f"Downloading the {label} from {shown(source)}")
+        self.emit(Notice(f"Downloading the {label} from {shown(source)}"))
         self._folder.mkdir(parents=True, exist_ok=True)
-        file = self._place(source, checksum)
+        file = self._path(source, checksum)
         with replacing(file) as scratch:
-            with self._reporter.transfer(label) as advance:
-                _download(source, scratch, limit_mb, advance)
+            _download(source, scratch, limit_mb, self.emit, f"  {label}")
             if checksum:
                 checksum.check(scratch, source)
         return file
@@ -96,16 +94,17 @@ class Downloads:
         if not is_url(source):
             return local_path(source).read_text("utf-8-sig", errors="replace")
         self._folder.mkdir(parents=True, exist_ok=True)
-        file = self._place(source, None)
+        file = self._path(source, None)
         try:
-            _download(source, file, 1, lambda done, total: None)
+            _download(source, file, 1)
             return file.read_text("utf-8-sig", errors="replace")
         finally:
             file.unlink(missing_ok=True)
 
-    def kept(self, source: str, checksum: Checksum | None) -> Path | None:
-        file = self._place(source, checksum)
+    def kept(self, source: str, label: str, checksum: Checksum | None) -> Path | None:
+        file = self._path(source, checksum)
         if file.is_file() and (checksum is None or hash_file(file, checksum.algorithm) == checksum.value):
+            self.emit(Notice(f"Using the {label} downloaded earlier"))
             return file
         return None
 
@@ -114,12 +113,12 @@ class Downloads:
         if file.parent == self._folder:
             file.unlink(missing_ok=True)
 
-    def _place(self, source: str, checksum: Checksum | None) -> Path:
+    def _path(self, source: str, checksum: Checksum | None) -> Path:
         # A file with a known checksum is the same from every mirror.
         return self._folder / digest(checksum.value if checksum else source)
 
 
-def _download(url: str, file: Path, limit_mb: int, advance: Advance) -> None:
+def _download(url: str, file: Path, limit_mb: int, emit: Emit = ignore, label: str = "") -> None:
     failed = f"Could not download {shown(url)}"
     try:
         with httpx.stream("GET", url, follow_redirects=True, timeout=_TIMEOUT) as response:
@@ -131,7 +130,7 @@ def _download(url: str, file: Path, limit_mb: int, advance: Advance) -> None:
                     output.write(chunk)
                     if max(total, output.tell()) > limit_mb * _MEGABYTE:
                         raise SourceFailure(f"{failed}: it is larger than {limit_mb} MB.")
-                    advance(response.num_bytes_downloaded, total)
+                    emit(Progress(label, response.num_bytes_downloaded, total))
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         reason = one_line(str(error), 200).rstrip(".") or type(error).__name__
         raise SourceFailure(f"{failed}: {reason}.") from error

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.archives import refuse_escaping_links, unpack
 from decision_ra.engines.openra.setup.download import (
     Checksum,
@@ -13,33 +14,32 @@ from decision_ra.engines.openra.setup.download import (
     is_url,
     shown,
 )
-from decision_ra.engines.openra.setup.programs import run_program
 from decision_ra.errors import ArenaError, Refused
 
 OFFICIAL_URL = (
     "https://github.com/OpenRA/OpenRA/releases/download/release-20231010/OpenRA-Red-Alert-x86_64.AppImage"
 )
-_MEND = "Give --from OpenRA-Red-Alert-x86_64.AppImage of release-20231010, as a file or URL, or its folder."
+_HINT = "Give --from OpenRA-Red-Alert-x86_64.AppImage of release-20231010, as a file or URL, or its folder."
 _TREES = ("", "usr/lib/openra", "*", "*/usr/lib/openra")
-_PROGRAM_MARKS = (b"\x7fELF", b"#!")
+_PROGRAM_HEADERS = (b"\x7fELF", b"#!")
 _LIMIT_MB = 1000
 
 
 @dataclass(frozen=True)
-class Release:
+class UnpackedRelease:
     tree: Path
     """The folder that holds mods/."""
     sha256: str | None
     """Of the file that it came in."""
 
 
-def obtain_release(source: str, pin: Checksum | None, scratch: Path, downloads: Downloads) -> Release:
+def obtain_release(source: str, pin: Checksum | None, scratch: Path, downloads: Downloads) -> UnpackedRelease:
     try:
         path = downloads.fetch(source, "OpenRA release", _LIMIT_MB, pin)
         try:
             if path.is_dir():
-                return Release(_find_tree(path), None)
-            return Release(_unpack(path, scratch / "release"), hash_file(path, "sha256"))
+                return UnpackedRelease(_find_tree(path), None)
+            return UnpackedRelease(_unpack(path, scratch / "release"), hash_file(path, "sha256"))
         except SourceFailure as failure:
             downloads.forget(path)
             raise SourceFailure(f"{shown(source)}: {failure}") from failure
@@ -49,12 +49,12 @@ def obtain_release(source: str, pin: Checksum | None, scratch: Path, downloads: 
                 downloads.forget(path)
     except SourceFailure as failure:
         kind = ArenaError if is_url(source) else Refused
-        raise kind(f"OpenRA could not be installed. {failure} {_MEND}") from failure
+        raise kind(f"OpenRA could not be installed. {failure}", hint=_HINT) from failure
 
 
 def _unpack(file: Path, folder: Path) -> Path:
     with file.open("rb") as content:
-        is_program = content.read(4).startswith(_PROGRAM_MARKS)
+        is_program = content.read(4).startswith(_PROGRAM_HEADERS)
     if is_program:
         _extract_appimage(file, folder)
     else:

@@ -7,15 +7,9 @@ from pathlib import Path
 
 from decision_ra.engines.openra.dotnet import OLDEST_SDK, dotnet_environment, find_dotnet
 from decision_ra.engines.openra.layout import Install, home, install_folder
+from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.archives import unpack
-from decision_ra.engines.openra.setup.download import (
-    Checksum,
-    Downloads,
-    SourceFailure,
-    is_url,
-    local_path,
-)
-from decision_ra.engines.openra.setup.programs import run_program
+from decision_ra.engines.openra.setup.download import Checksum, Downloads, SourceFailure, is_url, local_path
 from decision_ra.errors import ArenaError, Refused
 
 OFFICIAL_URL = "https://builds.dotnet.microsoft.com/dotnet/Sdk/8.0.414/dotnet-sdk-8.0.414-linux-x64.tar.gz"
@@ -26,7 +20,7 @@ OFFICIAL_CHECKSUM = Checksum(
     "98bfd1a6669b77fdea7bfe678a0f23103e0cace1db83e9aee568ccd6f1b5b264",
 )
 _LIMIT_MB = 1000
-_MEND = f"Give --dotnet a linux-x64 SDK, {OLDEST_SDK} or newer: its .tar.gz as a file or URL, or its folder."
+_HINT = f"Give --dotnet a linux-x64 SDK, {OLDEST_SDK} or newer: its .tar.gz as a file or URL, or its folder."
 
 
 def obtain_sdk(source: str | None, scratch: Path, downloads: Downloads) -> Path:
@@ -44,7 +38,7 @@ def obtain_sdk(source: str | None, scratch: Path, downloads: Downloads) -> Path:
         finally:
             downloads.forget(archive)
     except SourceFailure as failure:
-        raise ArenaError(f"The .NET SDK could not be installed. {failure} {_MEND}") from failure
+        raise ArenaError(f"The .NET SDK could not be installed. {failure}", hint=_HINT) from failure
 
 
 def sdk_version(program: Path) -> str:

@@ -12,7 +12,7 @@ sealed class CpuFrameBuffer : IFrameBuffer
 	readonly TileGrid tiles;
 	readonly uint background;
 	readonly List<Shape> shapes = [];
-	readonly PaletteWatch paletteWatch = new();
+	readonly PaletteChanges paletteChanges = new();
 	readonly Scaler scaler = new();
 	Rectangle scissor;
 
@@ -57,13 +57,13 @@ sealed class CpuFrameBuffer : IFrameBuffer
 	void FindChanges()
 	{
 		tiles.Begin();
-		paletteWatch.Update(context.Shader?.Palette);
+		paletteChanges.Update(context.Shader?.Palette);
 		foreach (ref readonly var shape in CollectionsMarshal.AsSpan(shapes))
 		{
 			tiles.Cover(shape.Bounds, shape.Hash);
 			if (shape.IsScaledFrame)
 				scaler.CarryChanges(shape, tiles);
-			else if (paletteWatch.Recolors(shape))
+			else if (paletteChanges.Recolors(shape))
 				tiles.Invalidate(shape.Bounds);
 		}
 

@@ -16,7 +16,7 @@ sealed class StandInFiles : IReadOnlyPackage
 
 	public bool Contains(string filename) => Extensions.Contains(Path.GetExtension(filename));
 
-	public Stream GetStream(string filename) => new MemoryStream(Art.Ink.PaletteFile());
+	public Stream GetStream(string filename) => new MemoryStream(Art.ColorIndex.PaletteFile());
 
 	public IReadOnlyPackage OpenPackage(string filename, FileSystem context) => null;
 

@@ -5,7 +5,7 @@ using OpenRA.Primitives;
 namespace Arena.Drawing.Cpu;
 
 /// <summary>Tells which shapes a change of palette reaches. Water moves by such changes, and most of a map uses none of its colours.</summary>
-sealed class PaletteWatch
+sealed class PaletteChanges
 {
 	const int Colors = 256;
 

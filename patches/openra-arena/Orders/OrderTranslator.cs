@@ -4,7 +4,7 @@ using Arena.Sight;
 namespace Arena.Orders;
 
 /// <summary>Turns a side's commands into the orders that a human's clicks would give.</summary>
-sealed class OrderDesk(Player player, Sightings sightings, Destinations destinations, BuildingSites sites, List<Order> waiting)
+sealed class OrderTranslator(Player player, Sightings sightings, Destinations destinations, BuildingSites sites, List<Order> waiting)
 {
 	static readonly string[] KindsWithCell = ["move", "attack_move", "rally", "place", "support_power"];
 	static readonly string[] KindsWithTarget = ["attack", "guard", "capture", "enter"];

@@ -3,18 +3,18 @@ using Arena.Sight;
 namespace Arena.Hosting;
 
 /// <summary>Notices when a building becomes ready, or what a side can build changes.</summary>
-sealed class Alarm(Player player)
+sealed class ProductionWatcher(Player player)
 {
 	readonly ProductionQueue[] queues = [.. QueueView.QueuesOf(player)];
 	ActorInfo[] buildable = [];
 	ProductionItem[] ready = [];
 
-	public bool Rings()
+	public bool HasChanged()
 	{
 		ActorInfo[] nowBuildable = [.. queues.SelectMany(queue => queue.BuildableItems())];
 		ProductionItem[] nowReady = [.. queues.Select(queue => queue.CurrentItem()).Where(item => item != null && QueueView.IsReady(item))];
-		var rings = nowReady.Except(ready).Any() || !nowBuildable.SequenceEqual(buildable);
+		var changed = nowReady.Except(ready).Any() || !nowBuildable.SequenceEqual(buildable);
 		(buildable, ready) = (nowBuildable, nowReady);
-		return rings;
+		return changed;
 	}
 }

@@ -7,8 +7,8 @@ from pathlib import Path
 from decision_ra.engines.openra.backend import OpenRaBackend, is_set_up
 from decision_ra.engines.openra.dotnet import dotnet_environment, dotnet_for
 from decision_ra.engines.openra.layout import Install, home, install_folder
+from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.art import CONTENT_PATH
-from decision_ra.engines.openra.setup.programs import run_program
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
@@ -28,11 +28,13 @@ def install_for(folder: GameFolder) -> Install:
     folder.require_result()
     _check_game(config, folder)
     if not is_set_up():
-        raise Refused(f"OpenRA is not set up. Run decision-ra setup, or {_video_instead(folder)}")
+        raise Refused("OpenRA is not set up.", hint=f"Run decision-ra setup, or {_video_instead(folder)}")
     install = Install.at(install_folder())
     _check_install(config, install, folder)
     if not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
-        raise Refused(f"There is no screen (DISPLAY is not set). Use a desktop, or {_video_instead(folder)}")
+        raise Refused(
+            "There is no screen (DISPLAY is not set).", hint=f"Use a desktop, or {_video_instead(folder)}"
+        )
     OpenRaBackend(install).check_replay(config.engine, config.map)
     return install
 
@@ -53,37 +55,38 @@ def open_replay(install: Install, replay: Path) -> None:
         log = support / "output.log"
         log.write_text(outcome.output, "utf-8")
         raise ArenaError(
-            f"OpenRA ended with an error. Its output is in {log}, and its logs are in {support / 'Logs'}. "
-            "To check the graphics: decision-ra doctor"
+            f"OpenRA ended with an error. Its output is in {log}, and its logs are in {support / 'Logs'}.",
+            hint="To check the graphics: decision-ra doctor",
         )
 
 
 def _check_game(config: RuntimeConfig, folder: GameFolder) -> None:
     if config.engine.name != "openra":
         raise Refused(
-            "This game was played on the lite engine, whose replays OpenRA cannot open. "
-            f"Play with --engine openra, or {_video_instead(folder)}"
+            "This game was played on the lite engine, whose replays OpenRA cannot open.",
+            hint=f"Play with --engine openra, or {_video_instead(folder)}",
         )
     if config.engine.art != "real":
         raise Refused(
             "This game was played with placeholder art. The stock game needs the real art, whose timings "
-            f"differ. Run decision-ra setup before the next game, or {_video_instead(folder)}"
+            "differ.",
+            hint=f"Run decision-ra setup before the next game, or {_video_instead(folder)}",
         )
     replay = folder.replay("openra")
     if not replay.is_file():
-        raise Refused(f"{replay} is missing. Restore it from a copy of the folder.")
+        raise Refused(f"{replay} is missing.", hint="Restore it from a copy of the folder.")
 
 
 def _check_install(config: RuntimeConfig, install: Install, folder: GameFolder) -> None:
     if config.engine.version != install.version:
         raise Refused(
-            f"This game was played on OpenRA {config.engine.version}, and {install.version} is installed. "
-            f"Install that one with decision-ra setup --from PATH, or {_video_instead(folder)}"
+            f"This game was played on OpenRA {config.engine.version}, and {install.version} is installed.",
+            hint=f"Install that one with decision-ra setup --from PATH, or {_video_instead(folder)}",
         )
     if install.art != "real":
         raise Refused(
-            "This install has placeholder art, and the stock game needs the real art. "
-            "Run decision-ra setup without --placeholder-art."
+            "This install has placeholder art, and the stock game needs the real art.",
+            hint="Run decision-ra setup without --placeholder-art.",
         )
 
 

@@ -3,7 +3,7 @@ using OpenRA.Graphics;
 namespace Arena.Art;
 
 /// <summary>Decides what a pose shows, and draws it when it is first needed.</summary>
-sealed class Studio(ModData modData)
+sealed class PlaceholderSprites(ModData modData)
 {
 	const int SheetSize = 1024;
 
@@ -19,7 +19,7 @@ sealed class Studio(ModData modData)
 		var actors = modData.DefaultRules.Actors;
 		if (pose.Image == "shroud")
 			Ground.DrawShroud(sketch, actors[SystemActors.World].TraitInfo<ShroudRendererInfo>().Index[pose.Frame]);
-		else if (!Ground.Draw(sketch, pose) && !Projectiles.Draw(sketch, pose) && !Vehicles.Draw(sketch, pose) && !Craft.Draw(sketch, pose)
+		else if (!Ground.Draw(sketch, pose) && !Projectiles.Draw(sketch, pose) && !Vehicles.Draw(sketch, pose) && !AircraftAndShips.Draw(sketch, pose)
 			&& !Buildings.Draw(sketch, pose) && actors.TryGetValue(pose.Subject, out var actor))
 			DrawByKind(sketch, pose, actor);
 

@@ -1,7 +1,7 @@
 namespace Arena.Art;
 
 /// <summary>The placeholder palette. The rules give a meaning to the indices below 112, so our own colours follow those.</summary>
-static class Ink
+static class ColorIndex
 {
 	public const byte Clear = 0, Shadow = 4;
 

@@ -3,11 +3,11 @@ using Arena.Export;
 namespace Arena.Hosting;
 
 /// <summary>The true stats. The engine's own tally of kills would reward friendly fire.</summary>
-sealed class Scorekeeper
+sealed class StatsTracker
 {
 	readonly Dictionary<Player, (Tally Killed, Tally Lost)> tallies = [];
 
-	public Scorekeeper(Player a, Player b)
+	public StatsTracker(Player a, Player b)
 	{
 		foreach (var (player, enemy) in new[] { (a, b), (b, a) })
 		{
