@@ -19,7 +19,9 @@ Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match or a
 _STOP_WAIT_S = 60
 
 
-def status(path: Folder, as_json: Annotated[bool, Option("--json", help="For programs.")] = False) -> None:
+def status(
+    path: Folder, as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False
+) -> None:
     """Show how far a game or a tournament is, and whether it is alive."""
     from decision_ra.game.base import clock
     from decision_ra.match.status import is_live
@@ -41,20 +43,20 @@ def status(path: Folder, as_json: Annotated[bool, Option("--json", help="For pro
     if now.message:
         say(now.message)
     if state == "dead":
-        say(f"Its process is gone, last heard {age_s:.0f} s ago. {_how_to_go_on(path)}")
+        say(f"Its process is gone, and last reported {age_s:.0f} s ago. {_how_to_continue(path)}")
 
 
 def pause(path: Folder) -> None:
-    """Hold a running game or tournament before its next turn."""
+    """Pause a running game or tournament before its next turn."""
     from decision_ra.system.control import send
 
     _require_live(path)
     send(path, "pause")
-    say(f"Pausing after the turn under way. To go on: decision-ra resume {shlex.quote(str(path))}")
+    say(f"It pauses after the present turn. To continue: decision-ra resume {shlex.quote(str(path))}")
 
 
 def resume(path: Folder) -> None:
-    """Let a paused game or tournament go on. A suspended or dead one is continued here."""
+    """Let a paused game or tournament continue. One that is no longer running is resumed in this shell."""
     from decision_ra.match.status import is_live
     from decision_ra.records.folder import GameFolder
     from decision_ra.system.control import requested, send
@@ -71,7 +73,7 @@ def resume(path: Folder) -> None:
         resume_and_show(path)
         return
     _require_live(path)
-    say("Going on." if requested(path) == "pause" else "It is running, and was not paused.")
+    say("Continuing." if requested(path) == "pause" else "It is running, and was not paused.")
     send(path, "run")
 
 
@@ -88,7 +90,7 @@ def stop(path: Folder) -> None:
     if is_live(path):
         say(f"Asked it to stop, but it is still running. See: decision-ra status {shlex.quote(str(path))}")
     else:
-        say(f"Stopped. {_how_to_go_on(path)}")
+        say(f"Stopped. {_how_to_continue(path)}")
 
 
 def _read_status(path: Path) -> "Status":
@@ -97,7 +99,9 @@ def _read_status(path: Path) -> "Status":
 
     file = GameFolder(path).status
     if not file.is_file():
-        raise Refused(f"No game has started in {path} ({file.name} is missing). Give the --out of a run.")
+        raise Refused(
+            f"No game has started in {path} ({file.name} is missing).", hint="Give the --out of a run."
+        )
     return read_record(file, Status)
 
 
@@ -107,11 +111,11 @@ def _require_live(path: Path) -> None:
     if not is_live(path):
         finished = _read_status(path).state == "finished"
         raise Refused(
-            f"Nothing is running in {path}. {'It has finished.' if finished else _how_to_go_on(path)}"
+            f"Nothing is running in {path}.", hint="It has finished." if finished else _how_to_continue(path)
         )
 
 
-def _how_to_go_on(path: Path) -> str:
+def _how_to_continue(path: Path) -> str:
     from decision_ra.records.folder import GameFolder
 
     if GameFolder(path).result.exists():

@@ -23,15 +23,15 @@ def report(path: options.Folder) -> None:
 
 
 def verify(path: options.Folder) -> None:
-    """Play a game's replay headless, and confirm its end tick, winner and state hash."""
+    """Play a game's replay without a window, and confirm its end tick, winner and state hash."""
     from decision_ra.match.verify import replay_differences
     from decision_ra.records.folder import GameFolder
 
     folder = GameFolder(path)
     if differences := replay_differences(folder):
         raise ArenaError(
-            f"The replay does not confirm the result: {'; '.join(differences)}. "
-            "Restore the folder from a copy, or do not trust this result."
+            f"The replay does not confirm the result: {'; '.join(differences)}.",
+            hint="Restore the folder from a copy, or do not trust this result.",
         )
     result = folder.require_result()
     say(f"Verified: {result.headline()} at tick {result.end_tick}, state hash {result.state_hash}.")

@@ -8,12 +8,21 @@ from typer import Argument, Option
 Folder = Annotated[Path, Argument(metavar="DIR", help="A game's folder: the --out of its match.")]
 Engine = Annotated[
     str | None,
-    Option(metavar="auto|openra|lite", help="Default: DECISION_RA_ENGINE, else OpenRA if it is set up."),
+    Option(
+        metavar="auto|openra|lite",
+        help="Default: DECISION_RA_ENGINE, or else OpenRA if it is set up, or else lite.",
+    ),
 ]
-Factions = Annotated[str | None, Option(metavar="A,B", help="Default: russia,russia.")]
+Factions = Annotated[
+    str | None, Option(metavar="A,B", help="The countries that a and b play. Default: russia,russia.")
+]
 Roster = Annotated[Path | None, Option(metavar="FILE", help="A TOML file of your own presets.")]
 MaxTicks = Annotated[
-    int | None, Option(metavar="N", help="The game is decided on score here. Default: 30000 (20 minutes).")
+    int | None,
+    Option(
+        metavar="N",
+        help="The higher score wins after this many ticks. Default: 30000, which is 20 game-minutes.",
+    ),
 ]
 MaxCost = Annotated[float | None, Option(metavar="USD", help="Suspend once this much is spent.")]
 MaxTime = Annotated[float | None, Option(metavar="SECONDS", help="Suspend after playing this long.")]

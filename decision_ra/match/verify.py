@@ -10,7 +10,7 @@ from decision_ra.system.logs import logging_to
 def replay_differences(folder: GameFolder) -> list[str]:
     """How the replay contradicts result.json; empty when it confirms it.
 
-    Raises Refused when this install cannot tell, because its rules are others.
+    Raises Refused when this install cannot tell, because it has other rules.
     """
     config, result = folder.read_config(), folder.require_result()
     backend = load_backend(config.engine.name)
@@ -22,7 +22,7 @@ def replay_differences(folder: GameFolder) -> list[str]:
         with logging_to(folder.engine_log):
             played = backend.play_back(replay, result.end_tick)
     except ArenaError as error:
-        return [str(error)]
+        return [error.message.rstrip(".")]
     winner = played.winner and config.players[played.winner].name
     compared = {
         "end tick": (played.end_tick, result.end_tick),
