@@ -17,26 +17,30 @@ if TYPE_CHECKING:
     from decision_ra.records.config import RuntimeConfig
     from decision_ra.records.log import Call, CommandResult, Decision
     from decision_ra.records.result import Result
-    from decision_ra.results.history import GameHistory, read_game
+    from decision_ra.results.history import Cost, GameHistory, LoggedTurn, Snapshot, TurnSummary, read_game
 
 __all__ = [
     "ArenaError",
     "Call",
     "CommandResult",
+    "Cost",
     "Decision",
     "Game",
     "GameHistory",
     "Guide",
     "Intro",
+    "LoggedTurn",
     "Player",
     "Refused",
     "Reply",
     "Result",
     "RuntimeConfig",
+    "Snapshot",
     "Stats",
     "Suspended",
     "Turn",
     "TurnReport",
+    "TurnSummary",
     "Verdict",
     "View",
     "__version__",
@@ -57,7 +61,7 @@ _MODULES = {
     "records.config": ("RuntimeConfig",),
     "records.log": ("Call", "CommandResult", "Decision"),
     "records.result": ("Result",),
-    "results.history": ("GameHistory", "read_game"),
+    "results.history": ("Cost", "GameHistory", "LoggedTurn", "Snapshot", "TurnSummary", "read_game"),
 }
 
 if not TYPE_CHECKING:

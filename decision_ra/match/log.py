@@ -9,6 +9,7 @@ from decision_ra.errors import is_disk_full
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, Call, Decision, JournalEntry
+from decision_ra.results.history import Cost
 from decision_ra.system.files import append_lines, drop_torn_line
 
 _CPU_FIELDS = {"schema_version", "turn", "tick", "slot", "stats", "state_hash"}
@@ -83,7 +84,7 @@ class GameLog:
         ledger.answer = entry.answer or ledger.answer
         if entry.call is not None:
             ledger.calls.append(entry.call)
-            self.cost_usd[entry.slot] += entry.call.usage.estimated_cost_usd if entry.call.usage else 0
+            self.cost_usd[entry.slot] += Cost.of(entry.call.usage).charged_usd
 
     def _append(self, path: Path, lines: list[str]) -> None:
         encoded = [line.encode() for line in lines]

@@ -81,8 +81,12 @@ def read_user_text(path: Path, what: str) -> str:
     if len(content) > MAX_TEXT_BYTES:
         raise Refused(f"{problem}: it is over {MAX_TEXT_BYTES:,} bytes.", hint="Check the path.")
     encoding = chardet.detect(content, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise Refused(f"{problem}: it does not look like text.", hint="Save it as plain text in UTF-8.")
-    text = content.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        # Text that happens to begin like a binary format, such as "BM", is given no encoding.
+        text = content.decode(encoding or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        raise Refused(
+            f"{problem}: it does not look like text.", hint="Save it as plain text in UTF-8."
+        ) from None
     # Joining files leaves byte order marks inside, and old Windows tools leave padding or Ctrl-Z.
     return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")

@@ -1,3 +1,4 @@
+import re
 import socket
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 from decision_ra import Game, Refused, read_game
 from decision_ra.match.options import MatchOptions
 from decision_ra.records.config import Limits
-from tests.support.games import ENGINES, play
+from tests.support.games import ENGINES, ROOT, play
 
 PASS = {"commands": []}
 
@@ -103,3 +104,10 @@ def test_limits_keep_their_released_names_in_files():
         "turn_timeout_s": 5,
         "outage_limit_s": 600,
     }
+
+
+def test_the_examples_in_the_docs_run(capsys):
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL):
+        exec(code, {})
+    printed = capsys.readouterr().out
+    assert "\nb score " in printed and "2801 Dig in." in printed

@@ -41,6 +41,7 @@ def test_every_kind_of_file_is_read(text, encoding, newline):
     [
         ("é", "utf-8"),
         ("🚀", "utf-8"),
+        ("BM means bad manners. Never surrender.", "utf-8"),
         ("Атакуй рано и защищай харвестеры.", "cp1251"),
         ("尽早进攻。保护好矿车。", "gbk"),
         ("Always attack. 先建造发电厂。", "gbk"),

@@ -6,7 +6,6 @@ import pytest
 
 from decision_ra.engines.openra.setup import archives
 from decision_ra.engines.openra.setup.download import SourceFailure
-from decision_ra.errors import Refused
 from tests.setup.packages import tar_of, zip_of
 
 
@@ -84,12 +83,6 @@ def test_unpacking_stops_at_the_size_limit(unpack, monkeypatch, pack):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(SourceFailure, match="more than 1 MB"):
         unpack(pack({"a": bytes(2**20), "b": b"x"}))
-
-
-def test_a_python_without_the_data_filter_is_named(unpack, monkeypatch):
-    monkeypatch.delattr("tarfile.data_filter")
-    with pytest.raises(Refused, match=r"3\.11\.4 or newer"):
-        unpack(tar_of(("a", b"x")))
 
 
 def test_a_zip_keeps_its_programs_and_inner_links(unpack):

@@ -3,7 +3,7 @@
 import os
 import shutil
 import stat
-import tarfile
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -11,10 +11,16 @@ from contextlib import contextmanager
 from gzip import BadGzipFile
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from decision_ra.engines.openra.setup.download import SourceFailure
-from decision_ra.errors import Refused
 from decision_ra.system.text import one_line
+
+# Debian 12 has Python 3.11.2, whose tarfile has no data filter.
+if TYPE_CHECKING or sys.version_info >= (3, 11, 4):
+    import tarfile
+else:
+    from backports import tarfile
 
 MAX_UNPACKED_BYTES = 3 * 2**30
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, BadGzipFile, LZMAError, EOFError)
@@ -58,11 +64,6 @@ def _unpacking_into(folder: Path) -> Iterator[None]:
 
 
 def _unpack_tar(archive: Path, folder: Path) -> None:
-    if not hasattr(tarfile, "data_filter"):
-        raise Refused(
-            "This Python is too old to unpack a tar file safely.",
-            hint="Use Python 3.11.4 or newer, or unpack the file yourself and give its folder instead.",
-        )
     with tarfile.open(archive) as package:
         try:
             package.extractall(folder, _checked(package), filter="data")
