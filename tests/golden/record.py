@@ -68,7 +68,7 @@ def lite_game():
     return {
         "prompt.txt": prober.intro.system_prompt,
         "guide.txt": fields(prober.intro.guide),
-        "view.txt": fields(prober.turns[25].view),
+        "view.txt": fields(prober.turns[:26][-1].view),
         "game.txt": "\n".join(text),
         "digests.txt": "\n".join(digests),
     }
