@@ -17,7 +17,7 @@ class FilmRequest:
     """The whole playable map, as large as fits `width` by `height` and centred, once for each of `ticks`."""
 
     ticks: Sequence[float]
-    """Never falling, and none past the game's end. An engine may round them down."""
+    """In rising order, and none past the game's end. An engine may round them down."""
     width: int
     height: int
     view: Slot | None = None

@@ -28,12 +28,12 @@ class Engine(Protocol):
         """Apply the submitted orders and play on. Stops early when a side is eliminated or woken."""
 
     def observe(self, slot: Slot) -> Observation:
-        """What the side sees now. Hands over, and forgets, its events."""
+        """What the side sees now. Each event is returned only once."""
 
     def submit(self, slot: Slot, order: Order) -> str | None:
         """Keep an order for the next `advance`, or return why none of its actors can carry it out.
 
-        The reason holds no id and nothing that the side cannot see. Which side submits first gives no edge.
+        The reason holds no id and nothing that the side cannot see. Submitting first gives no advantage.
         """
 
     def building_sites(self, slot: Slot, item: str) -> tuple[Cell, ...]:

@@ -24,6 +24,6 @@ def render_game(
 
     `on_progress` gets the frames done and their total, and may raise to abort.
     """
-    from decision_ra.render.production import produce
+    from decision_ra.render.video import render_video
 
-    return produce(folder, options, on_progress or (lambda _done, _total: None))
+    return render_video(folder, options, on_progress or (lambda _done, _total: None))

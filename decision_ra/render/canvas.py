@@ -15,11 +15,11 @@ Pixels = NDArray[np.uint32]
 BLOCK = 8
 """The sides of all that is painted are multiples of this, and its corner lies on even coordinates."""
 
-# So many blocks, and all that is computed from them, stay in the processor's cache.
+# This many blocks, and all that is computed from them, fit in the processor's cache.
 _BLOCKS_AT_ONCE = 500
 
 
-class Canvas:
+class YuvCanvas:
     def __init__(self, size: tuple[int, int], background: int) -> None:
         width, height = size
         self._bytes = np.empty(width * height * 3 // 2, np.uint8)
@@ -67,7 +67,7 @@ def _changed_blocks(old: Pixels, new: Pixels) -> tuple[NDArray[np.intp], ...]:
 
 
 def _to_yuv(pixels: Pixels) -> list[NDArray[np.uint8]]:
-    """BT.709 with limited range, in fixed point. Blue and red ride in one number, 16 bits apart."""
+    """BT.709 with limited range, in fixed point. Blue and red share one number, 16 bits apart."""
     outer, green = pixels & 0xFF00FF, pixels >> 8 & 0xFF
     luma = ((outer * (16 << 16 | 47) >> 16) + 157 * green + 4224) >> 8
     outer, green = _sum_squares(outer), _sum_squares(green)

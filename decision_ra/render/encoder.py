@@ -21,7 +21,7 @@ _KEYFRAME_SECONDS = 8
 _PIPE_BYTES = 1 << 20
 _X264 = (
     "colorprim=bt709:transfer=bt709:colormatrix=bt709",
-    # Of the slower presets' tools only these pay for their time.
+    # These are the only features of the slower presets that are worth their time.
     "cabac=1:deblock=0,0:8x8dct=1",
     # Most of the picture stands still, and stays as sharp as its keyframe.
     "ipratio=2",
@@ -38,7 +38,7 @@ def find_ffmpeg() -> str:
     try:
         return str(imageio_ffmpeg.get_ffmpeg_exe())
     except RuntimeError:
-        raise Refused("ffmpeg was not found. Install it, so that it is on PATH.") from None
+        raise Refused("ffmpeg was not found.", hint="Install it, so that it is on PATH.") from None
 
 
 @cache
@@ -72,11 +72,11 @@ def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
 
 @contextmanager
 def encoding(path: Path, size: tuple[int, int], fps: int) -> Iterator[Callable[[memoryview], None]]:
-    """Yield a function that takes each picture. The file is whole once the block has ended well."""
+    """Yield a function that takes each picture. The file is complete when the block ends without an error."""
     command = ffmpeg_command(path, size, fps)
     with (
-        tempfile.TemporaryFile() as complaints,
-        Child(command, stdin=subprocess.PIPE, stderr=complaints, pipesize=_PIPE_BYTES) as process,
+        tempfile.TemporaryFile() as errors,
+        Child(command, stdin=subprocess.PIPE, stderr=errors, pipesize=_PIPE_BYTES) as process,
     ):
         pipe = process.stdin
         assert pipe is not None
@@ -86,23 +86,23 @@ def encoding(path: Path, size: tuple[int, int], fps: int) -> Iterator[Callable[[
                 pipe.write(picture)
                 pipe.flush()
             except BrokenPipeError:
-                raise _failure(process, complaints) from None
+                raise _failure(process, errors) from None
 
         yield write
         pipe.close()
         # Some versions report a full disk and still exit with 0.
-        if process.wait() or _read(complaints):
-            raise _failure(process, complaints)
+        if process.wait() or _read(errors):
+            raise _failure(process, errors)
 
 
-def _read(complaints: IO[bytes]) -> str:
-    complaints.seek(0)
-    return one_line(complaints.read(2000).decode(errors="replace"), 300)
+def _read(errors: IO[bytes]) -> str:
+    errors.seek(0)
+    return one_line(errors.read(2000).decode(errors="replace"), 300)
 
 
-def _failure(process: Child, complaints: IO[bytes]) -> ArenaError:
+def _failure(process: Child, errors: IO[bytes]) -> ArenaError:
     code = process.wait()
     return ArenaError(
-        f"ffmpeg failed ({_read(complaints) or f'exit code {code}'}). "
-        f"Check that {find_ffmpeg()} works and that the disk has room, then render again."
+        f"ffmpeg failed ({_read(errors) or f'exit code {code}'}).",
+        hint=f"Check that {find_ffmpeg()} works and that the disk has room, then render again.",
     )

@@ -16,7 +16,7 @@ _TOLERANCE_S = 0.5
 
 
 def video_is_complete(folder: GameFolder) -> bool:
-    """Whether match.mp4 is a whole file, and as long as this game and its closing card."""
+    """Whether match.mp4 is a complete file, and as long as this game and its closing card."""
     try:
         result = folder.read_result()
     except Refused:
@@ -29,7 +29,7 @@ def video_is_complete(folder: GameFolder) -> bool:
 
 
 def video_seconds(path: Path) -> float | None:
-    """None when the file is missing, cut short or no MP4."""
+    """None when the file is missing, cut short or not an MP4."""
     try:
         with path.open("rb") as file:
             boxes = dict(_boxes(file, 0, path.stat().st_size))

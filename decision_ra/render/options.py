@@ -75,8 +75,8 @@ class RenderOptions:
         if self.output is None:
             if self.is_variant:
                 raise Refused(
-                    "A video with another speed, frame rate, size, span or view never replaces match.mp4. "
-                    "Add --output FILE.mp4."
+                    "A video with another speed, frame rate, size, span or view never replaces match.mp4.",
+                    hint="Add --output FILE.mp4.",
                 )
             return folder.video
         path = self.output.resolve()
@@ -87,7 +87,10 @@ class RenderOptions:
             return folder.video
         neighbour = GameFolder(path.parent)
         if is_own or (path.name.lower() == neighbour.video.name and neighbour.config.exists()):
-            raise Refused(f"{self.output} is kept for its game's standard video. Give --output another name.")
+            raise Refused(
+                f"{self.output} is reserved for its game's standard video.",
+                hint="Give --output another name.",
+            )
         return path
 
 
@@ -99,7 +102,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def parse_moment(option: str, text: str) -> int:
-    """A tick, given as such or as a reading of the game's clock."""
+    """A tick, given as a number or as a game time."""
     if re.fullmatch(r"\d{1,12}", text.strip()):
         return int(text)
     if found := re.fullmatch(r"(\d{1,6}):([0-5]\d)", text.strip()):

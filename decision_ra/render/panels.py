@@ -1,16 +1,27 @@
-"""The parts of the overlay. Each fills the surface it is given."""
+"""Draws the overlay's panels and the closing card. Each fills the surface that it is given."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import pygame
 from pygame import Rect, Surface
 
-from decision_ra.engines.film import SIDE_COLORS
+from decision_ra.engines.film import LETTERBOX, SIDE_COLORS
 from decision_ra.game.base import SLOTS, Slot, clock
 from decision_ra.game.standing import Stats
-from decision_ra.render.style import MUTED, PANEL, RULE, TEXT, Style, side_text_color
+from decision_ra.records.result import PlayerResult, Result
+from decision_ra.render.text import Color, Pen
 from decision_ra.render.timeline import Thought
 from decision_ra.results.history import Snapshot
+from decision_ra.system.text import one_line
+
+BACKGROUND: Color = LETTERBOX
+PANEL: Color = (25, 28, 35)
+RULE: Color = (54, 59, 70)
+TEXT: Color = (236, 238, 242)
+MUTED: Color = (154, 162, 176)
+
+_SMALLEST_TYPE = 4
 
 _ROWS: dict[str, Callable[[Stats], str]] = {
     "Assets": lambda stats: f"{stats.assets_value:,}",
@@ -22,6 +33,27 @@ _ROWS: dict[str, Callable[[Stats], str]] = {
     "Buildings": lambda stats: f"{stats.buildings:,}",
 }
 _TALL_PANEL = 400
+
+_NAME_IN_HEADLINE = 32
+
+
+def side_text_color(slot: Slot) -> Color:
+    """Paler than the side's colour, because video keeps thin saturated strokes badly."""
+    red, green, blue = (round(channel + (255 - channel) * 0.35) for channel in SIDE_COLORS[slot])
+    return red, green, blue
+
+
+@dataclass(frozen=True)
+class Style:
+    """Turns lengths at 1920x1080 into this video's."""
+
+    scale: float
+
+    def px(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def pen(self, size: int, color: Color = TEXT, *, bold: bool = False) -> Pen:
+        return Pen(max(_SMALLEST_TYPE, self.px(size)), color, bold)
 
 
 def draw_name(surface: Surface, style: Style, slot: Slot, name: str, score: int) -> None:
@@ -49,12 +81,12 @@ def draw_clock(surface: Surface, style: Style, tick: int, left: str, right: str)
     style.pen(16, MUTED).write(surface, right, side.move(box.w - side.w, 0))
 
 
-def draw_thought(surface: Surface, style: Style, slot: Slot, thought: Thought | None, silence: str) -> None:
+def draw_thought(surface: Surface, style: Style, slot: Slot, thought: Thought | None, fallback: str) -> None:
     title = "Thoughts" if thought is None else f"Thoughts at {clock(thought.tick)}"
     body = _titled(surface, style, title, side_text_color(slot))
     size = 26 if body.h > style.px(_TALL_PANEL) else 20
     pen = style.pen(size, MUTED if thought is None else TEXT)
-    pen.write_paragraph(surface, silence if thought is None else thought.text, body)
+    pen.write_paragraph(surface, fallback if thought is None else thought.text, body)
 
 
 def draw_table(surface: Surface, style: Style, sample: Snapshot) -> None:
@@ -106,3 +138,62 @@ def _titled(surface: Surface, style: Style, title: str, color: tuple[int, int, i
     box = _panel(surface, style)
     style.pen(16, color, bold=True).write(surface, title, Rect(box.topleft, (box.w, style.px(24))))
     return Rect(box.x, box.y + style.px(28), box.w, box.h - style.px(28))
+
+
+def draw_card(surface: Surface, style: Style, result: Result, setting: str, last_frame: Surface) -> None:
+    """The result, around the map as the game left it."""
+    box = surface.get_rect().inflate(-style.px(64), -style.px(48))
+    headline = Rect(box.topleft, (box.w, style.px(110)))
+    byline = Rect(headline.bottomleft, (box.w, style.px(44)))
+    color = TEXT if result.winner_slot is None else side_text_color(result.winner_slot)
+    _draw_headline(surface, style, result, headline, color)
+    style.pen(26, MUTED).write(surface, f"after {clock(result.end_tick)} · {setting}", byline, 0.5)
+
+    left = Rect(box.x, box.bottom - style.px(210), box.w // 2 - style.px(8), style.px(210))
+    _draw_player(surface, style, "a", result.players["a"], left)
+    _draw_player(surface, style, "b", result.players["b"], left.move(box.w - left.w, 0))
+
+    room = Rect(byline.bottomleft, (box.w, left.top - byline.bottom)).inflate(0, -style.px(32))
+    place = last_frame.get_rect().fit(room)
+    surface.blit(pygame.transform.smoothscale(last_frame, place.size), place)
+
+
+def _draw_headline(
+    surface: Surface, style: Style, result: Result, box: Rect, color: tuple[int, int, int]
+) -> None:
+    """The name is drawn apart, so that neither its length nor its direction can displace the verdict."""
+    pen = style.pen(76, color, bold=True)
+    verdict = result.headline().removeprefix(result.winner or "").strip()
+    name = one_line(result.winner or "", _NAME_IN_HEADLINE)
+    gap = style.px(22) if name else 0
+    verdict_width = pen.width(verdict)
+    name_width = min(pen.width(name), box.w - verdict_width - gap)
+    left = box.centerx - (name_width + gap + verdict_width) // 2
+    pen.write(surface, name, Rect(left, box.y, name_width, box.h), 1)
+    pen.write(surface, verdict, Rect(left + name_width + gap, box.y, verdict_width, box.h))
+
+
+def _draw_player(surface: Surface, style: Style, slot: Slot, player: PlayerResult, box: Rect) -> None:
+    pygame.draw.rect(surface, PANEL, box)
+    surface.fill(SIDE_COLORS[slot], (box.topleft, (box.w, style.px(6))))
+    inside = box.inflate(-style.px(48), -style.px(32))
+    name_box = Rect(inside.topleft, (inside.w, style.px(70)))
+    style.pen(40, side_text_color(slot), bold=True).write(surface, player.name, name_box, 0.5)
+    figures = _figures(player)
+    width = inside.w // len(figures)
+    for index, (label, value) in enumerate(figures.items()):
+        cell = Rect(inside.x + index * width, name_box.bottom + style.px(8), width, style.px(52))
+        style.pen(36, bold=True).write(surface, value, cell, 0.5)
+        style.pen(22, MUTED).write(surface, label, cell.move(0, style.px(42)), 0.5)
+
+
+def _figures(player: PlayerResult) -> dict[str, str]:
+    figures = {
+        "Score": f"{player.score:,}",
+        "Assets": f"{player.assets_value:,}",
+        "Destroyed": f"{player.value_destroyed:,}",
+        "Lost": f"{player.value_lost:,}",
+    }
+    if player.llm.calls and player.llm.cost_usd is not None:
+        figures["Cost"] = f"${player.llm.cost_usd:,.2f}"
+    return figures

@@ -1,6 +1,7 @@
-"""One frame of the video after another: the engine's map, and the overlay around it."""
+"""Lays out and draws each frame of the video: the engine's map, and the overlay around it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +10,81 @@ import pygame
 from pygame import Rect, Surface
 
 from decision_ra.engines.film import Frame
-from decision_ra.game.base import SLOTS, TICKS_PER_SECOND
+from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.result import Result
 from decision_ra.render import panels
-from decision_ra.render.canvas import Canvas
-from decision_ra.render.card import draw_card
-from decision_ra.render.layout import lay_out
+from decision_ra.render.canvas import BLOCK, YuvCanvas
 from decision_ra.render.options import RenderOptions
-from decision_ra.render.style import BACKGROUND, Style
+from decision_ra.render.panels import BACKGROUND, Style
 from decision_ra.render.timeline import Timeline
+
+# Lengths are pixels at 1920x1080.
+_HEADER = 56
+_CLOCK = 480
+_BAND = 208
+_COLUMN = 400
 
 _MASKS = (0xFF0000, 0xFF00, 0xFF, 0)
 _ENGINE_TITLES = {"openra": "OpenRA", "lite": "lite engine"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    scale: float
+    """Pixels of this video to one at 1920x1080."""
+    map: Rect
+    clock: Rect
+    names: dict[Slot, Rect]
+    thoughts: dict[Slot, Rect]
+    table: Rect
+    graph: Rect
+
+
+def lay_out(size: tuple[int, int], map_cells: tuple[int, int]) -> Layout:
+    """Panels go below the map or on both sides of it, whichever leaves it larger."""
+    frame = Rect(0, 0, _snap(size[0]), _snap(size[1]))
+    frame.topleft = ((size[0] - frame.w) // 4 * 2, (size[1] - frame.h) // 4 * 2)
+    scale = min(size[0] / 1920, size[1] / 1080)
+    header, body = _cut_top(frame, _HEADER * scale)
+    name_a, clock, name_b = _flank(header, (header.w - _CLOCK * scale) / 2)
+
+    def zoom(areas: tuple[Rect, ...]) -> float:
+        return min(areas[0].w / map_cells[0], areas[0].h / map_cells[1])
+
+    world, thoughts_a, thoughts_b, table, graph = max(_below(body, scale), _beside(body, scale), key=zoom)
+    return Layout(
+        scale, world, clock, {"a": name_a, "b": name_b}, {"a": thoughts_a, "b": thoughts_b}, table, graph
+    )
+
+
+def _below(body: Rect, scale: float) -> tuple[Rect, ...]:
+    world, band = _cut_top(body, body.h - _snap(_BAND * scale))
+    thoughts_a, middle, thoughts_b = _flank(band, band.w * 0.3)
+    table = Rect(middle.topleft, (_snap(middle.w / 2), middle.h))
+    graph = Rect(table.topright, (middle.w - table.w, middle.h))
+    return world, thoughts_a, thoughts_b, table, graph
+
+
+def _beside(body: Rect, scale: float) -> tuple[Rect, ...]:
+    left, world, right = _flank(body, _COLUMN * scale)
+    thoughts_a, table = _cut_top(left, body.h * 0.62)
+    thoughts_b, graph = _cut_top(right, body.h * 0.62)
+    return world, thoughts_a, thoughts_b, table, graph
+
+
+def _snap(length: float) -> int:
+    return max(BLOCK, int(length) // BLOCK * BLOCK)
+
+
+def _cut_top(area: Rect, height: float) -> tuple[Rect, Rect]:
+    top = Rect(area.topleft, (area.w, _snap(height)))
+    return top, Rect(top.bottomleft, (area.w, area.h - top.h))
+
+
+def _flank(area: Rect, width: float) -> tuple[Rect, Rect, Rect]:
+    left = Rect(area.topleft, (_snap(width), area.h))
+    return left, area.inflate(-2 * left.w, 0), left.move(area.w - left.w, 0)
 
 
 class Picture:
@@ -29,7 +92,7 @@ class Picture:
         self._config, self._result, self._timeline = config, result, timeline
         self.layout = lay_out(options.size, (config.map.width, config.map.height))
         self._style = Style(self.layout.scale)
-        self._canvas = Canvas(options.size, int.from_bytes(BACKGROUND))
+        self._canvas = YuvCanvas(options.size, int.from_bytes(BACKGROUND))
         self._drawn: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._engine = _ENGINE_TITLES[result.engine]
         self._title = (
@@ -49,10 +112,10 @@ class Picture:
         self._update(layout.graph, self._draw_graph, index)
         for slot in SLOTS:
             player = self._config.players[slot]
-            silence = "The game's own AI does not explain itself." if player.kind == "cpu" else ""
+            fallback = "The game's own AI does not explain itself." if player.kind == "cpu" else ""
             self._update(layout.names[slot], panels.draw_name, slot, player.name, sample.stats[slot].score)
             self._update(
-                layout.thoughts[slot], panels.draw_thought, slot, timeline.thought(slot, tick), silence
+                layout.thoughts[slot], panels.draw_thought, slot, timeline.thought(slot, tick), fallback
             )
         return self._canvas.yuv()
 
@@ -61,7 +124,7 @@ class Picture:
         last_frame = _as_surface(_as_pixels(frame, self.layout.map))
         whole = self.layout.map.unionall([*self.layout.names.values(), self.layout.table])
         setting = f"{self._config.map.title} · {self._engine}"
-        self._update(whole, draw_card, self._result, setting, last_frame)
+        self._update(whole, panels.draw_card, self._result, setting, last_frame)
         return self._canvas.yuv()
 
     def save(self, path: Path) -> None:

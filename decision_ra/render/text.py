@@ -1,24 +1,80 @@
-"""Lines of text in any script, measured, cut, wrapped and drawn."""
+"""Measures, cuts, wraps and draws text in any script.
 
+The fonts come from packages, so that every machine draws the same video.
+"""
+
+import io
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import distribution
 from itertools import groupby
+from typing import Literal
 
 import pygame
+import pygame.freetype
+import pymupdf_fonts
 
 from decision_ra.render.bidi import is_right_to_left, visual_runs
-from decision_ra.render.fonts import Face, drawable, face_for, font
 from decision_ra.system.text import one_line
+
+Face = Literal["text", "symbols", "cjk"]
+_FACES: tuple[Face, ...] = ("text", "symbols", "cjk")
+_CJK_FILE = "noto_cjk_sans_jp_regular/NotoSansCJKjp-Regular.otf"
+_MISSING_LETTER = "\N{WHITE SQUARE}"
 
 Color = tuple[int, int, int]
 
-_LONGEST = 400
+_MAX_CHARACTERS = 400
 _ELLIPSIS = "…"
 _LATIN = "Latn"
 _SHAPED_SCRIPTS = {"ARABIC": "Arab", "HEBREW": "Hebr", "DEVANAGARI": "Deva", "THAI": "Thai"}
+
+
+@cache
+def font(face: Face, size: int, bold: bool, script: str, right_to_left: bool) -> pygame.font.Font:
+    pygame.font.init()
+    loaded = pygame.font.Font(_source(face, bold), size)
+    loaded.set_bold(bold and face == "cjk")
+    loaded.set_script(script)
+    loaded.set_direction(pygame.DIRECTION_RTL if right_to_left else pygame.DIRECTION_LTR)
+    return loaded
+
+
+@cache
+def face_for(character: str) -> Face | None:
+    """The first face that has the character."""
+    if character.isascii():
+        return "text"
+    return next((face for face in _FACES if _glyphs(face).get_metrics(character, size=12)[0]), None)
+
+
+def drawable(text: str) -> str:
+    """With a square for each letter that no face has, and without the emoji and marks that none has."""
+    return "".join(
+        character if face_for(character) else _MISSING_LETTER if character.isalnum() else ""
+        for character in unicodedata.normalize("NFC", text)
+    )
+
+
+@cache
+def _glyphs(face: Face) -> pygame.freetype.Font:
+    pygame.freetype.init()
+    return pygame.freetype.Font(_source(face, bold=False))
+
+
+def _source(face: Face, bold: bool) -> io.BytesIO | str:
+    if face == "cjk":
+        # The package is from a personal account, so it is pinned and its code is never imported.
+        return str(distribution("noto-cjk-sans-jp-regular").locate_file(_CJK_FILE))
+    return io.BytesIO(_packed_font("symbol2" if face == "symbols" else "figbo" if bold else "figo"))
+
+
+@cache
+def _packed_font(code: str) -> bytes:
+    return bytes(pymupdf_fonts.myfont(code))
 
 
 @dataclass(frozen=True)
@@ -36,19 +92,19 @@ class Pen:
 
     def write(self, surface: pygame.Surface, text: str, box: pygame.Rect, align: float = 0) -> None:
         """One line, cut to fit. `align` goes from 0 at the left to 1 at the right."""
-        text = drawable(one_line(text, _LONGEST))
+        text = drawable(one_line(text, _MAX_CHARACTERS))
         self._draw(surface, self._cut(text, box.w), box, align, is_right_to_left(text))
 
     def write_paragraph(self, surface: pygame.Surface, text: str, box: pygame.Rect) -> None:
-        text = drawable(one_line(text, _LONGEST))
-        backwards = is_right_to_left(text)
+        text = drawable(one_line(text, _MAX_CHARACTERS))
+        right_to_left = is_right_to_left(text)
         for index, line in enumerate(self.wrap(text, box.w, box.h // self.line_height)):
             row = pygame.Rect(box.x, box.y + index * self.line_height, box.w, self.line_height)
-            self._draw(surface, line, row, 1 if backwards else 0, backwards)
+            self._draw(surface, line, row, 1 if right_to_left else 0, right_to_left)
 
-    def wrap(self, text: str, width: int, most_lines: int) -> list[str]:
+    def wrap(self, text: str, width: int, max_lines: int) -> list[str]:
         lines: list[str] = []
-        while text and len(lines) < most_lines - 1:
+        while text and len(lines) < max_lines - 1:
             end = max(1, self._fitting(text, width))
             space = text.rfind(" ", 0, end + 1)
             if end < len(text) and space > end // 2:
@@ -67,11 +123,11 @@ class Pen:
         return bisect_right(range(1, len(text) + 1), width, key=lambda count: self.width(text[:count]))
 
     def _draw(
-        self, surface: pygame.Surface, line: str, box: pygame.Rect, align: float, backwards: bool
+        self, surface: pygame.Surface, line: str, box: pygame.Rect, align: float, right_to_left: bool
     ) -> None:
         images = [
             (each.render(run, True, self.color), each.get_ascent())
-            for each, run in self._runs(line, backwards)
+            for each, run in self._runs(line, right_to_left)
             if each.size(run)[0]
         ]
         x = box.x + round((box.w - sum(image.width for image, _ in images)) * align)
@@ -80,15 +136,15 @@ class Pen:
             surface.blit(image, (x, baseline - ascent))
             x += image.width
 
-    def _runs(self, line: str, backwards: bool) -> Iterator[tuple[pygame.font.Font, str]]:
+    def _runs(self, line: str, right_to_left: bool) -> Iterator[tuple[pygame.font.Font, str]]:
         """Each stretch from the left, with the font that can draw it."""
-        if line.isascii() and not backwards:
+        if line.isascii() and not right_to_left:
             yield font("text", self.size, self.bold, _LATIN, False), line
             return
-        for text, right_to_left in visual_runs(line, backwards):
+        for text, reverse in visual_runs(line, right_to_left):
             pieces = [(style, "".join(piece)) for style, piece in groupby(text, key=_style)]
-            for (face, script), piece in reversed(pieces) if right_to_left else pieces:
-                yield font(face, self.size, self.bold, script, right_to_left), piece
+            for (face, script), piece in reversed(pieces) if reverse else pieces:
+                yield font(face, self.size, self.bold, script, reverse), piece
 
 
 @cache

@@ -12,10 +12,10 @@ from decision_ra.game.setup import EngineName
 from decision_ra.records.folder import GameFolder
 from decision_ra.render import RenderOptions
 from decision_ra.render.encoder import encoding
-from decision_ra.render.layout import lay_out
 from decision_ra.render.measure import video_seconds
-from decision_ra.render.production import Production
+from decision_ra.render.picture import lay_out
 from decision_ra.render.timeline import Timeline
+from decision_ra.render.video import VideoRenderer
 from decision_ra.results.history import read_game
 from tests.support.pictures import psnr
 
@@ -92,7 +92,7 @@ def _battle(folder: GameFolder) -> int:
 
 def _ffmpeg_rate(folder: GameFolder, start: int, scratch: Path) -> float:
     clip = RenderOptions(from_tick=start, to_tick=start + ENCODED_FRAMES * TICKS_PER_FRAME)
-    pictures = [bytes(picture) for picture in Production(folder, clip).pictures()]
+    pictures = [bytes(picture) for picture in VideoRenderer(folder, clip).pictures()]
     started = time.perf_counter()
     with encoding(scratch / "alone.mp4", clip.size, clip.fps) as write:
         for picture in pictures:

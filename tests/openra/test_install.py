@@ -132,7 +132,7 @@ def test_an_interrupted_install_leaves_the_earlier_one_whole(release, tmp_path, 
 
     install_release(release, None)
     with pytest.raises(KeyboardInterrupt):
-        install_release(make_release(tmp_path / "newer", "release-2"), None, prove=interrupt)
+        install_release(make_release(tmp_path / "newer", "release-2"), None, test=interrupt)
     assert backend.load().info().version == "release-20231010"
     assert sorted(path.name for path in home.iterdir() if path.is_dir()) == ["dotnet", "openra"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-import decision_ra.render.production
+import decision_ra.render.video
 from tests.render.games import GreyEngine
 from tests.support.browser import chromium, open_page
 
@@ -10,5 +10,5 @@ __all__ = ["chromium", "open_page"]
 @pytest.fixture
 def engine(monkeypatch):
     grey = GreyEngine()
-    monkeypatch.setattr(decision_ra.render.production, "load_backend", lambda name: grey)
+    monkeypatch.setattr(decision_ra.render.video, "load_backend", lambda name: grey)
     return grey

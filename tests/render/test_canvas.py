@@ -1,6 +1,6 @@
 import numpy as np
 
-from decision_ra.render.canvas import Canvas
+from decision_ra.render.canvas import YuvCanvas
 
 
 def bt709(pixels):
@@ -13,7 +13,7 @@ def bt709(pixels):
 
 def test_after_any_changes_the_canvas_equals_a_whole_conversion():
     random = np.random.default_rng(1)
-    canvas, expected = Canvas((330, 182), 0x102030), np.full((182, 330), 0x102030, np.uint32)
+    canvas, expected = YuvCanvas((330, 182), 0x102030), np.full((182, 330), 0x102030, np.uint32)
     pixels = random.integers(0, 2**32, (176, 320), np.uint32)
     pixels[:8, :64] = np.repeat(
         [r << 16 | g << 8 | b for r in (0, 255) for g in (0, 255) for b in (0, 255)], 8

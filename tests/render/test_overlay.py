@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import combinations, groupby
 
 import numpy as np
@@ -9,10 +11,8 @@ from hypothesis import strategies as st
 from decision_ra.game.standing import Stats
 from decision_ra.render import RenderOptions
 from decision_ra.render.bidi import is_right_to_left, visual_runs
-from decision_ra.render.fonts import drawable
-from decision_ra.render.layout import lay_out
-from decision_ra.render.picture import Picture
-from decision_ra.render.text import Pen
+from decision_ra.render.picture import Picture, lay_out
+from decision_ra.render.text import Pen, drawable
 from decision_ra.render.timeline import Thought, Timeline
 from decision_ra.results.history import Snapshot, read_game
 from tests.render.games import write_game
@@ -126,3 +126,12 @@ def test_thoughts_are_held_long_enough_to_read_and_are_the_newest(speed, length)
         assert 0 <= ticks[0] - thought.tick < 205
         assert (ticks[-1] + 10 - ticks[0]) / 25 / speed >= max(3, length / 20)
     assert timeline.thought("b", 500) is None
+
+
+def test_the_cjk_font_is_drawn_without_importing_its_package():
+    program = (
+        "import sys; from decision_ra.render.text import Pen, face_for; "
+        "print(face_for('进'), Pen(20, (0, 0, 0)).width('进攻'), [m for m in sys.modules if 'noto' in m])"
+    )
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert printed.stdout == "cjk 40 []\n"

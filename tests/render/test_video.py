@@ -9,7 +9,7 @@ import pytest
 
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.records.folder import GameFolder
-from decision_ra.render import RenderOptions, production, render_game, video_is_complete
+from decision_ra.render import RenderOptions, render_game, video_is_complete
 from decision_ra.render.encoder import find_ffmpeg
 from decision_ra.render.measure import video_seconds
 from tests.render.games import GreyEngine, decode, write_game
@@ -22,7 +22,7 @@ def filmed(tmp_path_factory):
     """A standard video of 3 s and the card. The only fight is in the second turn."""
     folder = write_game(tmp_path_factory.mktemp("filmed"), end_tick=450, fight_at=300)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(production, "load_backend", lambda name: GreyEngine())
+        patch.setattr("decision_ra.render.video.load_backend", lambda name: GreyEngine())
         assert render_game(folder) == folder.video
     return folder
 

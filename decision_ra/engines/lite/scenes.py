@@ -93,7 +93,7 @@ class Scene:
 
 
 def scenes(replay: Path, ticks: Iterable[float], view: Slot | None = None) -> Iterator[Scene]:
-    """One scene for each of `ticks`, which must never fall."""
+    """One scene for each of `ticks`, which must be in rising order."""
     builder = _SceneBuilder(read_header(replay), view)
     records = read_records(replay)
     record = next(records, None)

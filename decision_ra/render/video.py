@@ -19,8 +19,8 @@ from decision_ra.system.files import replacing
 from decision_ra.system.logs import logging_to
 
 
-class Production:
-    """One video of one game. Making it checks all that can be checked before the engine starts."""
+class VideoRenderer:
+    """One video of one game. The constructor checks what it can before the engine starts."""
 
     def __init__(self, folder: GameFolder, options: RenderOptions) -> None:
         config, result = folder.read_config(), folder.require_result()
@@ -31,7 +31,7 @@ class Production:
         self._replay = folder.replay(config.engine.name)
         if not self._replay.is_file():
             raise Refused(
-                f"{self._replay} is missing, and the video is made from it. Restore it from a copy."
+                f"{self._replay} is missing, and the video is made from it.", hint="Restore it from a copy."
             )
         self._backend = load_backend(config.engine.name)
         self._backend.check_replay(config.engine, config.map)
@@ -55,14 +55,14 @@ class Production:
                 drawn += 1
         if drawn != len(self._request.ticks):
             raise ArenaError(
-                f"The engine drew {drawn} of {len(self._request.ticks)} frames. See {self._log}."
+                f"The engine drew {drawn} of {len(self._request.ticks)} frames.", hint=f"See {self._log}."
             )
 
 
-def produce(folder: GameFolder, options: RenderOptions, on_progress: Callable[[int, int], None]) -> Path:
+def render_video(folder: GameFolder, options: RenderOptions, on_progress: Callable[[int, int], None]) -> Path:
     destination = options.destination(folder)
-    production = Production(folder, options)
-    on_progress(0, production.frame_count)
+    renderer = VideoRenderer(folder, options)
+    on_progress(0, renderer.frame_count)
     try:
         with logging_to(folder.engine_log), ExitStack() as stack:
             thumbnail = None
@@ -72,9 +72,11 @@ def produce(folder: GameFolder, options: RenderOptions, on_progress: Callable[[i
             video = stack.enter_context(replacing(destination))
             video.touch()
             write = stack.enter_context(encoding(video, options.size, options.fps))
-            for done, picture in enumerate(stack.enter_context(closing(production.pictures(thumbnail))), 1):
+            for done, picture in enumerate(stack.enter_context(closing(renderer.pictures(thumbnail))), 1):
                 write(picture)
-                on_progress(done, production.frame_count)
+                on_progress(done, renderer.frame_count)
     except OSError as error:
-        raise ArenaError(f"Could not make {destination}: {error}. Mend that, then render again.") from error
+        raise ArenaError(
+            f"Could not make {destination}: {error}.", hint="Fix that, then render again."
+        ) from error
     return destination
