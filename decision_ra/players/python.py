@@ -6,10 +6,9 @@ import inspect
 import json
 import runpy
 import sys
-import threading
 import time
+import traceback
 from collections.abc import Awaitable, Callable, Mapping
-from concurrent.futures import Future
 from typing import Any, Protocol, runtime_checkable
 
 from decision_ra.errors import ArenaError, Refused
@@ -18,6 +17,7 @@ from decision_ra.players.reply import read_reply
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Answer
 from decision_ra.system.text import one_line
+from decision_ra.system.threads import in_daemon_thread
 
 Reply = Mapping[str, Any] | str
 """`commands`, and optionally `thoughts` and `notes`; or text that holds them as JSON."""
@@ -33,7 +33,7 @@ class Player(Protocol):
 def describe_player(player: Player) -> PlayerConfig:
     if isinstance(player, type) or not isinstance(player, Player):
         raise Refused(
-            f"{player!r:.80} is not a player. Give a spec, or an object with a decide(turn) method."
+            f"{player!r:.80} is not a player.", hint="Give a spec, or an object with a decide(turn) method."
         )
     kind = type(player)
     name = one_line(str(getattr(player, "name", "")), 60) or kind.__name__
@@ -45,7 +45,9 @@ def describe_player(player: Player) -> PlayerConfig:
 def load_player(config: PlayerConfig) -> Player:
     """The object for a `python:FILE.py:Class` or `python:module:Class` spec."""
     if not config.command:
-        raise Refused(f"{config.name} is a Python object. Resume from Python: play_match(..., resume=True).")
+        raise Refused(
+            f"{config.name} is a Python object.", hint="Resume from Python: play_match(..., resume=True)."
+        )
     source, class_name = config.command
     path = config.working_folder() / source
     sys.path.append(str(path.parent if source.endswith(".py") else config.working_folder()))
@@ -56,8 +58,8 @@ def load_player(config: PlayerConfig) -> Player:
         player: Player = names[class_name]()
     except Exception as error:
         raise Refused(
-            f"Cannot load {config.spec}: {type(error).__name__}: {one_line(str(error), 200)}. "
-            "It must name a class that can be made without arguments."
+            f"Cannot load {config.spec}: {type(error).__name__}: {one_line(str(error), 200)}.",
+            hint="The spec must name a class that can be created without arguments.",
         ) from error
     describe_player(player)
     return player
@@ -86,7 +88,7 @@ class PythonDriver(Driver):
             self._call.cancel()
 
     async def _reply_in_time(self, turn: Turn) -> asyncio.Task[object] | None:
-        """A call that is late is left to end, since the object may not bear two at once."""
+        """A late call is left to finish, because the object may not support two calls at once."""
         if self._call is not None:
             if not (await asyncio.wait([self._call], timeout=turn.deadline_s))[0]:
                 return None
@@ -102,35 +104,15 @@ class PythonDriver(Driver):
     async def _call_player(self, method: Callable[[Any], object], argument: object) -> object:
         try:
             is_async = inspect.iscoroutinefunction(method)
-            value = method(argument) if is_async else await asyncio.wrap_future(_in_thread(method, argument))
+            value = method(argument) if is_async else await in_daemon_thread(lambda: method(argument))
             return await value if inspect.isawaitable(value) else value
         except Exception as error:
-            raise PlayerFailure(type(self._player).__name__, error) from error
-
-
-class PlayerFailure(ArenaError):
-    def __init__(self, name: str, error: Exception) -> None:
-        frame = inspect.getinnerframes(error.__traceback__)[-1] if error.__traceback__ else None
-        where = f" at {frame.filename}:{frame.lineno}" if frame else ""
-        super().__init__(
-            f"{name} raised {type(error).__name__}{where}: {one_line(str(error), 200)}. "
-            "No turn is lost: mend it, and resume the game."
-        )
-
-
-def _in_thread(method: Callable[[Any], object], argument: object) -> Future[object]:
-    """A daemon thread, so that a method that never returns cannot keep the process alive."""
-    future: Future[object] = Future()
-    future.set_running_or_notify_cancel()
-
-    def call() -> None:
-        try:
-            future.set_result(method(argument))
-        except BaseException as error:
-            future.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
-
-    threading.Thread(target=call, daemon=True).start()
-    return future
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            raise ArenaError(
+                f"{type(self._player).__name__} raised {type(error).__name__} "
+                f"at {frame.filename}:{frame.lineno}: {one_line(str(error), 200)}.",
+                hint="No turn is lost. Fix the player, and resume the game.",
+            ) from error
 
 
 def read_python_reply(reply: object) -> Answer:

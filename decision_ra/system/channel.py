@@ -12,7 +12,7 @@ M = TypeVar("M")
 
 MAX_LINE_BYTES = 4_000_000
 _CHUNK_BYTES = 1 << 16
-_HANG_UP_S = 1
+HANG_UP_S = 1
 
 
 class ChannelLost(Exception):
@@ -56,7 +56,7 @@ class Channel:
     @property
     def is_mid_line(self) -> bool:
         """Whether the line that `receive_line` is waiting for has begun to arrive."""
-        return bool(self._buffer.strip())
+        return not self._is_skipping and bool(self._buffer.strip())
 
     @property
     def unsent_bytes(self) -> int:
@@ -128,7 +128,7 @@ class Channel:
             self._heartbeat.cancel()
         try:
             with suppress(ChannelLost, TimeoutError):
-                async with asyncio.timeout(_HANG_UP_S):
+                async with asyncio.timeout(HANG_UP_S):
                     while True:
                         await self._read()
         finally:

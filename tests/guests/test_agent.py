@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from decision_ra import Suspended
-from decision_ra.players.agent import program
-from decision_ra.players.agent.inbox import Inbox
+from decision_ra.players.agent import process
 from decision_ra.players.agent.messages import json_schema
+from decision_ra.players.agent.process import AnswerMatcher
 from tests.support.games import ENGINES, ROOT, play, read, resume, rows, wait_until
 
 FRAME = """
@@ -77,19 +77,40 @@ def test_a_repeated_answer_is_applied_once(echo):
     [
         ([b'{"n":1}', b'{"n":2}'], b'{"n":2}'),
         ([b'{"n":1}'], None),
-        ([b'{"turn":1}', b'{"turn":1}', b"", b'{"n":2}', b'{"n":3}'], b'{"n":2}'),
+        ([b'{"turn":1}', b'{"turn":1}', b'{"n":2}', b'{"n":3}'], b'{"n":2}'),
         ([b'{"turn":"2"}', b'{"turn":1}'], b'{"turn":"2"}'),
         ([b'{"turn":3}', b"{'turn': 1,}"], None),
     ],
 )
 def test_a_program_that_reads_ahead_still_owes_its_late_answer(lines, taken):
-    inbox = Inbox()
-    inbox.expect(1)
-    inbox.stop_expecting()
-    inbox.expect(2)
-    for byte in b"\n".join(lines) + b"\n":
-        inbox.feed(bytes([byte]))
-    assert inbox.answer == taken
+    matcher = AnswerMatcher()
+    matcher.expect(1)
+    matcher.stop_expecting()
+    matcher.expect(2)
+    assert next(filter(matcher.take, lines), None) == taken
+
+
+@pytest.mark.parametrize(
+    ("early", "late"),
+    [("'{\"commands\"'", "': []}'"), ("'x' * 1_100_000", "'x'"), ("''", "' '")],
+    ids=["short", "too long", "blank"],
+)
+def test_a_blank_line_or_one_begun_before_the_request_is_not_the_answer(early, late):
+    play(agent(f"turn > 1 and print({late})\nanswer()\nprint({early}, end='', flush=True)"))
+    assert outcomes() == ["for 1", "for 2", "for 3"]
+
+
+@pytest.mark.parametrize(
+    ("body", "how"),
+    [
+        ("subprocess.Popen(['sleep', '999']); sys.exit(7)", "exited with code 7"),
+        ("os.kill(os.getpid(), 9)", "was killed by signal 9"),
+        ("os.close(1)", "closed its output"),
+    ],
+)
+def test_the_log_says_how_a_program_died(body, how):
+    play(agent(body))
+    assert rows(slot="a")[0]["error_detail"] == f"The program {how}."
 
 
 @pytest.mark.parametrize(
@@ -123,8 +144,8 @@ def test_a_program_that_dies_is_restarted_once_and_then_forfeits():
     ids=["never reads", "floods", "endless line", "floods stderr"],
 )
 def test_a_wild_program_cannot_hang_the_match(source, monkeypatch):
-    monkeypatch.setattr(program, "MAX_LOG_BYTES", 1000)
-    monkeypatch.setattr("decision_ra.players.agent.driver._FAREWELL_S", 0.1)
+    monkeypatch.setattr(process, "MAX_LOG_BYTES", 1000)
+    monkeypatch.setattr("decision_ra.players.agent.driver._SHUTDOWN_S", 0.1)
     result = play(whole_program(source), turn_timeout=0.05, max_ticks=9000)
     assert (result.end_reason, result.end_tick) == ("forfeit", 1801)
     assert Path("game/agent-a.log").stat().st_size < 2_000_000

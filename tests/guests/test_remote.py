@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 from decision_ra import Refused
-from decision_ra.players.remote.address import parse_address
+from decision_ra.players.remote.invitation import parse_address
 from decision_ra.players.remote.messages import Response
-from decision_ra.players.remote.trust import checked_answer, checked_calls
 from decision_ra.records.log import Answer, Call, Usage
 from tests.support.chat_server import OPENING, ChatServer
 from tests.support.games import (
@@ -60,7 +59,7 @@ def held_at_the_third_call():
         gate.set()
 
 
-def knock(host, line):
+def reply_to(host, line):
     """What the host says to a stranger before it hangs up."""
     with socket.create_connection(parse_address(host.address, "")) as stranger:
         try:
@@ -75,15 +74,15 @@ def hello(code, protocol=1):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_guest_plays_as_a_local_player_would_while_strangers_knock(engine):
+def test_a_guest_plays_as_a_local_player_would_while_others_connect(engine):
     with held_at_the_third_call() as server, hosting(*host_arguments("--engine", engine)) as host:
         assert host.address.startswith("127.0.0.1:") and len(host.code) == 20
         silent = [socket.create_connection(parse_address(host.address, "")) for _ in range(70)]
         with joining(host, local(server)) as guest:
             wait_until(lambda: len(server.requests) == 3)
-            assert "code is wrong" in knock(host, hello("guess"))
-            assert "same release" in knock(host, hello(host.code, protocol=99))
-            assert knock(host, b"x" * 5_000_000) == knock(host, b"GET / HTTP/1.1\r\n") == ""
+            assert "code is wrong" in reply_to(host, hello("guess"))
+            assert "same release" in reply_to(host, hello(host.code, protocol=99))
+            assert reply_to(host, b"x" * 5_000_000) == reply_to(host, b"GET / HTTP/1.1\r\n") == ""
             second = command("join", host.address, "--code", host.code, "--as", "script:idle")
             assert second.returncode == 2 and "already has a guest" in second.stderr
             server.release()
@@ -138,6 +137,30 @@ def test_a_guest_who_leaves_on_purpose_forfeits():
     assert [read("result.json")[key] for key in ("winner_slot", "end_reason")] == ["a", "forfeit"]
 
 
+def test_a_guest_who_is_terminated_drops_out_and_can_rejoin():
+    with held_at_the_third_call() as server, hosting(*host_arguments()) as host:
+        with joining(host, local(server)) as guest:
+            wait_until(lambda: len(server.requests) == 3)
+            guest.terminate()
+            assert guest.wait() == 3 and "To rejoin" in guest.output()
+        with joining(host, local(server)) as guest:
+            assert (host.wait(), guest.wait()) == (0, 0)
+    assert [row["reply"] for row in rows(slot="b")] == [OPENING] * 5
+
+
+def test_a_guest_is_told_when_the_host_suspends_the_game():
+    with (
+        held_at_the_third_call() as server,
+        hosting(*host_arguments()) as host,
+        joining(host, local(server)) as guest,
+    ):
+        wait_until(lambda: len(server.requests) == 3)
+        host.terminate()
+        host.send_signal(signal.SIGINT)  # A second signal skips the grace period.
+        assert (host.wait(), guest.wait()) == (3, 3)
+    assert "host has suspended" in guest.output() and "dropped out" not in host.output()
+
+
 def test_nobody_at_the_address_is_said_plainly():
     run = command("join", "127.0.0.1:1", "--code", "x", "--as", "script:idle")
     assert run.returncode == 2 and "nobody is listening" in run.stderr
@@ -147,8 +170,8 @@ def test_a_guest_cannot_spend_the_hosts_budget_or_spoil_its_totals():
     usages = [Usage(cost_usd=5, estimated_cost_usd=5), Usage(cost_usd=-1), Usage(prompt_tokens=2**63)]
     answer = Answer(commands=({"type": "stop"},), model="\x1b[2Jm", latency_s=-1)
     response = Response(turn=1, answer=answer, calls=tuple(Call(usage=usage) for usage in usages))
-    assert [call.usage for call in checked_calls(response)] == [Usage(cost_usd=5), None, None]
-    checked = checked_answer(response, 2)
+    assert [call.usage for call in response.checked_calls()] == [Usage(cost_usd=5), None, None]
+    checked = response.checked_answer(2)
     assert (checked.commands, checked.model, checked.latency_s) == (answer.commands, "[2Jm", 2)
 
 

@@ -1,7 +1,7 @@
 """The lines of the agent protocol. `python -m decision_ra.players.agent.messages` prints their schema."""
 
 import json
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
@@ -9,6 +9,7 @@ from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.standing import EndReason
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.records.log import CommandResult
+from decision_ra.records.result import Result
 
 PROTOCOL_VERSION = 1
 
@@ -47,8 +48,16 @@ class GameFinished(Frozen):
     end_tick: int
     scores: dict[Slot, int]
 
+    @classmethod
+    def of(cls, result: Result, slot: Slot) -> Self:
+        return cls(
+            outcome="won" if result.winner_slot == slot else "lost" if result.winner_slot else "draw",
+            scores={side: player.score for side, player in result.players.items()},
+            **result.model_dump(include={"winner", "winner_slot", "end_reason", "end_tick"}),
+        )
 
-class Reply(Frozen):
+
+class AgentReply(Frozen):
     """The one kind of line that a program writes."""
 
     commands: list[dict[str, Any]]
@@ -59,10 +68,12 @@ class Reply(Frozen):
 
 def json_schema() -> dict[str, Any]:
     lines: TypeAdapter[object] = TypeAdapter(
-        GameStarted | DecisionNeeded | ActionSubmitted | GameFinished | Reply
+        GameStarted | DecisionNeeded | ActionSubmitted | GameFinished | AgentReply
     )
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "decision-ra agent protocol"}
-    schema: dict[str, Any] = head | lines.json_schema()
+    # The published name is Reply, which this package uses for a Python player's reply.
+    schema: dict[str, Any] = head | json.loads(json.dumps(lines.json_schema()).replace("AgentReply", "Reply"))
+    schema["$defs"] = dict(sorted(schema["$defs"].items()))
     for message in (GameStarted, DecisionNeeded, ActionSubmitted, GameFinished):
         schema["$defs"][message.__name__]["required"] = list(message.model_fields)
     return schema

@@ -1,0 +1,131 @@
+"""A guest's own player and folder, which outlast any one connection."""
+
+import base64
+import re
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from decision_ra.errors import Refused
+from decision_ra.events import Emit, Event
+from decision_ra.game.base import Slot
+from decision_ra.game.setup import EngineName
+from decision_ra.match.log import GameLog
+from decision_ra.match.pool import PlayerPool
+from decision_ra.match.status import hold_folder
+from decision_ra.players.factory import create_driver
+from decision_ra.players.protocol import Context, Turn
+from decision_ra.players.remote.invitation import Address
+from decision_ra.players.remote.messages import MAX_CALLS, FilePart, GuestFile, Response, Results, Welcome
+from decision_ra.records.config import PlayerConfig
+from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.log import CommandResult
+from decision_ra.records.result import Result
+from decision_ra.system.channel import ChannelLost
+from decision_ra.system.files import write_atomically
+from decision_ra.system.text import digest
+
+MAX_FILE_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class GuestJoined(Event):
+    game_id: str
+    engine: EngineName
+    slot: Slot
+
+
+@dataclass(frozen=True)
+class GuestTurnPlayed(Event):
+    game_id: str
+    tick: int
+    results: tuple[CommandResult, ...]
+
+
+@dataclass(frozen=True)
+class JoinOptions:
+    address: Address
+    code: str
+    player: PlayerConfig
+    out: Path | None = None
+    max_cost: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.player.kind in ("cpu", "remote"):
+            raise Refused(
+                f"A guest cannot play as {self.player.spec}.", hint="Use a model, a script or an agent."
+            )
+        if not self.address.port:
+            raise Refused("The address has no port.", hint="Copy the join command that the host printed.")
+        folder = self.out and GameFolder(self.out)
+        if folder and (folder.result.exists() or folder.config.exists()):
+            raise Refused(f"{self.out} holds another game.", hint="Choose another --out.")
+
+
+class GuestSession:
+    def __init__(self, options: JoinOptions, welcome: Welcome, emit: Emit) -> None:
+        self.slot = welcome.intro.slot
+        self._intro, self._emit = welcome.intro.with_own_prompt(options.player.settings.prompt), emit
+        self._game_id = re.sub(r"[^A-Za-z0-9_-]", "_", welcome.intro.game_id[:100])
+        # The journal is named after the code, so that answers from one game are never given in another.
+        tag = digest(options.code.strip().lower())[:8]
+        self.folder = GameFolder(options.out or Path("games") / f"{self._game_id}-guest-{tag}")
+        self.folder.journal = self.folder.path / f"journal-{tag}.jsonl"
+        self._limits = welcome.limits.model_copy(update={"max_cost": options.max_cost})
+        self._driver = create_driver(options.player, Context(self.slot, self._limits, self.folder.path, emit))
+        self._unacknowledged: Turn | None = None
+        self._files: dict[GuestFile, bytearray] = defaultdict(bytearray)
+
+    @asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        """Lock the folder and start the player."""
+        with hold_folder(self.folder.path):
+            self._log = GameLog(self.folder)
+            self._pool = PlayerPool({self.slot: self._driver}, self._limits, self._log, self._emit)
+            try:
+                await self._driver.check()
+                await self._driver.start(self._intro)
+                self._emit(GuestJoined(self._game_id, self._intro.engine, self.slot))
+                yield
+            finally:
+                await self._driver.close(None if self.folder.result.exists() else "The game did not end.")
+
+    async def respond(self, turn: Turn) -> Response:
+        """The answer comes from the journal if it was given before the connection or this process broke."""
+        ledger = self._log.ledger(turn.turn, self.slot)
+        if ledger.answer is None:
+            self._pool.check_cost()
+        answer = (await self._pool.answers({self.slot: turn}))[self.slot]
+        self._unacknowledged = turn
+        without_text = {"content": "", "reasoning": None}
+        calls = tuple(call.model_copy(update=without_text) for call in ledger.calls[-MAX_CALLS:])
+        return Response(turn=turn.turn, answer=answer, calls=calls)
+
+    async def acknowledge(self, message: Results) -> None:
+        """The host repeats the last results after a reconnection, and the player must get them only once."""
+        turn = self._unacknowledged
+        if turn is not None and turn.turn == message.turn:
+            self._unacknowledged = None
+            await self._driver.acknowledge(turn, message.results)
+            self._emit(GuestTurnPlayed(self._game_id, turn.tick, message.results))
+
+    def discard_file_parts(self) -> None:
+        self._files.clear()
+
+    def add_file_part(self, part: FilePart) -> None:
+        try:
+            self._files[part.file] += base64.b64decode(part.base64)
+        except ValueError:
+            raise ChannelLost("a file arrived damaged") from None
+        if len(self._files[part.file]) > MAX_FILE_BYTES:
+            raise Refused(
+                f"The host sent a file of over {MAX_FILE_BYTES} bytes.", hint="Ask it for the game's folder."
+            )
+
+    async def finish(self, result: Result) -> None:
+        write_atomically(self.folder.replay(result.engine), bytes(self._files["replay"]))
+        write_atomically(self.folder.decisions, bytes(self._files["decisions"]))
+        write_record(self.folder.result, result)
+        await self._driver.finish(result, self.folder)
