@@ -7,13 +7,14 @@ from typer import Option
 
 from decision_ra.cli import options
 
-_MAP_HELP = "Repeat it for a pool; each round takes the next map. Default: all of the engine's."
+_MAP_HELP = "Repeat it for several maps; each round takes the next. Default: all of the engine's maps."
 
 
 def tournament(
     *,
     players: Annotated[
-        list[str] | None, Option("--player", metavar="SPEC", help="Repeat it for each player.")
+        list[str] | None,
+        Option("--player", metavar="SPEC", help="A player, as for run-match --a. Repeat it for each."),
     ] = None,
     anchor: Annotated[
         str | None, Option(metavar="SPEC", help="Play everyone against this player only.")
@@ -36,50 +37,27 @@ def tournament(
     factions: options.Factions = None,
     roster: options.Roster = None,
     max_ticks: options.MaxTicks = None,
-    video: Annotated[bool | None, Option("--video/--no-video", help="Default: no videos.")] = None,
+    video: Annotated[bool | None, Option("--video/--no-video", help="Film each game. Default: no.")] = None,
     max_cost: Annotated[
-        float | None, Option(metavar="USD", help="For the whole tournament, earlier runs too.")
+        float | None, Option(metavar="USD", help="The budget for all games, including earlier runs.")
     ] = None,
     max_time: options.MaxTime = None,
     turn_timeout: options.TurnTimeout = None,
     outage_limit: options.OutageLimit = None,
     max_calls: Annotated[
-        int | None, Option(metavar="N", help="Calls at once to one provider. Default: 32.")
+        int | None, Option(metavar="N", help="The most calls at once to one provider. Default: 32.")
     ] = None,
     cluster: Annotated[
         str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None,
-    # A tournament always resumes, but run-match's flag should do no harm.
+    # A tournament always resumes, so run-match's flag is accepted and ignored.
     resume: Annotated[bool, Option("--resume", hidden=True)] = False,
 ) -> None:
-    """Play a round robin, or go on with one, and rate its players."""
-    from decision_ra.cli import tournament_display
-    from decision_ra.match.options import MatchOptions
-    from decision_ra.tournament.options import TournamentOptions
+    """Play or continue a round robin, and rate its players."""
+    given = {name: value for name, value in locals().items() if name not in ("dry_run", "resume")}
+    from decision_ra.cli.tournament_display import play_and_show, show_forecast
+    from decision_ra.tournament.config import TournamentOptions
 
-    match = MatchOptions(
-        engine=engine,
-        seed=seed,
-        factions=factions,
-        roster=roster,
-        video=video,
-        max_ticks=max_ticks,
-        max_cost=max_cost,
-        max_time=max_time,
-        turn_timeout=turn_timeout,
-        outage_limit=outage_limit,
-    )
-    show = tournament_display.show_forecast if dry_run else tournament_display.play_and_show
-    show(
-        TournamentOptions(
-            out=out,
-            players=tuple(players or ()),
-            anchor=anchor,
-            rounds=rounds,
-            maps=tuple(name for text in maps or () for name in text.split(",")),
-            jobs=jobs,
-            max_calls=max_calls,
-            cluster=cluster,
-            match=match,
-        )
-    )
+    given["maps"] = [name for text in maps or () for name in text.split(",")]
+    show = show_forecast if dry_run else play_and_show
+    show(TournamentOptions.from_flags(**given))

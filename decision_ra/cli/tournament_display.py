@@ -1,112 +1,185 @@
-"""A tournament's progress as plain lines, and its dry run."""
+"""A tournament's progress, as plain lines or as a live table, and its dry run."""
 
+import asyncio
 import time
 from contextlib import closing
 from pathlib import Path
 
+from rich import box
+from rich.console import Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Column, Table
+from rich.text import Text
+
 from decision_ra.cli.rate import show_ratings
-from decision_ra.cli.terminal import is_terminal, say
+from decision_ra.cli.terminal import is_terminal, printing, say
+from decision_ra.events import Event, Notice, Paused
+from decision_ra.game.base import clock
 from decision_ra.results.pages import dollars
-from decision_ra.tournament.board import Board, Entry
-from decision_ra.tournament.observer import TournamentObserver
-from decision_ra.tournament.options import TournamentOptions
-from decision_ra.tournament.plan import read_plan
-from decision_ra.tournament.rating.table import Ratings
-from decision_ra.tournament.run import dry_run, run_tournament
+from decision_ra.system.secrets import redact
+from decision_ra.system.text import one_line
+from decision_ra.tournament.config import TournamentOptions, read_config
+from decision_ra.tournament.run import TournamentEnded, TournamentStarted, dry_run, run_tournament
+from decision_ra.tournament.runner import GameEnded, GameStarted, TournamentProgress
+from decision_ra.tournament.state import TournamentGame, TournamentState
 
 _QUIET_S = 60
+_ROWS_AROUND_TABLES = 10
 
 
-class PlainDisplay(TournamentObserver):
+def play_and_show(options: TournamentOptions) -> None:
+    display = TournamentTable if is_terminal() else TournamentLines
+    with closing(display(options.out or Path())) as shown:
+        asyncio.run(run_tournament(options, shown.on_event))
+
+
+def resume_and_show(out: Path) -> None:
+    """Continue a tournament with the --jobs and --cluster of its last run."""
+    config = read_config(out)
+    play_and_show(TournamentOptions(out=out, jobs=config and config.jobs, cluster=config and config.cluster))
+
+
+def show_forecast(options: TournamentOptions) -> None:
+    with printing() as emit:
+        forecast = asyncio.run(dry_run(options, emit))
+    state, budget = forecast.state, forecast.budget
+    for game in state.games:
+        stage = " (finished)" if game.stage == "finished" else " (to resume)" if game.was_started else ""
+        say(f"[{game.pairing.game_id}] {_who(game)}{stage}")
+    say(f"{_outline(state)}.")
+    say(f"Estimated cost: {dollars(budget.still_needed(state.games))}, if every game runs to --max-ticks.")
+    if unpriced := [each.name for key, each in state.config.players.items() if budget.turn_cost(key) is None]:
+        say(f"That assumes that these local servers are free: {', '.join(unpriced)}.")
+    if (affordable := budget.games_affordable()) is not None:
+        say(f"At that cost, --max-cost leaves enough for {affordable} of the games to play.")
+    say(
+        f"Interval to expect: ±{forecast.half_width:.0f} Elo (95%) among players of about equal strength, "
+        "and wider for one far ahead or behind. Four times as many rounds halve it."
+    )
+
+
+class TournamentLines:
     def __init__(self, out: Path) -> None:
         self._out = out
-        self._last_summary = time.monotonic()
+        self._summarized_at = time.monotonic()
+
+    def on_event(self, event: Event) -> None:
+        match event:
+            case Notice() | Paused():
+                self.write(str(event))
+            case TournamentStarted(state, jobs):
+                self.write(f"Starting tournament {self._out}: {_outline(state)}, {jobs} at once")
+            case GameStarted(game):
+                self.write(
+                    f"[{game.pairing.game_id}] {'resumed' if game.was_started else 'started'}: {_who(game)}"
+                )
+            case GameEnded(game, state):
+                self.write(f"{_ending(game)} | {_summary(state)}")
+                self._summarized_at = time.monotonic()
+            case TournamentProgress(state, is_paused=False) if (
+                time.monotonic() - self._summarized_at >= _QUIET_S
+            ):
+                self.write(_summary(state))
+                self._summarized_at = time.monotonic()
+            case TournamentEnded(state, ratings):
+                self.close()
+                say(_summary(state))
+                if ratings is not None:
+                    show_ratings(ratings, self._out)
 
     def write(self, line: str) -> None:
         say(line)
 
-    def close(self) -> None: ...
-
-    def notice(self, text: str) -> None:
-        self.write(text)
-
-    def started(self, board: Board, jobs: int) -> None:
-        to_play = len(board.having("waiting"))
-        self.write(f"Starting tournament {self._out}: {_outline(board)}; {to_play} to play, {jobs} at once")
-
-    def game_started(self, entry: Entry) -> None:
-        self.write(f"[{entry.fixture.game_id}] {'resumed' if entry.was_begun else 'started'}: {_who(entry)}")
-
-    def game_ended(self, entry: Entry, board: Board) -> None:
-        self.write(f"{ending(entry)} | {summary(board)}")
-        self._last_summary = time.monotonic()
-
-    def beat(self, board: Board, state: str) -> None:
-        if state == "playing" and time.monotonic() - self._last_summary >= _QUIET_S:
-            self.write(summary(board))
-            self._last_summary = time.monotonic()
-
-    def ended(self, board: Board, ratings: Ratings | None) -> None:
-        self.close()
-        say(summary(board))
-        if ratings is not None:
-            show_ratings(ratings, self._out)
+    def close(self) -> None:
+        """Plain lines leave nothing to clear away."""
 
 
-def ending(entry: Entry) -> str:
-    how = entry.message if entry.state == "finished" else f"{entry.state}: {entry.message}"
-    return f"[{entry.fixture.game_id}] {how}"
+class TournamentTable(TournamentLines):
+    """Results and notices scroll by above the table. Names are Text, so that none is read as markup."""
+
+    def __init__(self, out: Path) -> None:
+        super().__init__(out)
+        self._live = Live(auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
+
+    def on_event(self, event: Event) -> None:
+        match event:
+            case GameStarted():
+                pass  # The table shows it.
+            case GameEnded(game):
+                self.write(_ending(game))
+            case TournamentProgress(state, is_paused):
+                self._draw(state, is_paused)
+            case _:
+                super().on_event(event)
+
+    def write(self, line: str) -> None:
+        self._live.console.print(Text(one_line(redact(line))), soft_wrap=True)
+
+    def close(self) -> None:
+        self._live.stop()
+
+    def _draw(self, state: TournamentState, is_paused: bool) -> None:
+        rows = max(4, self._live.console.height - _ROWS_AROUND_TABLES)
+        standings = _standings(state, max(rows // 2, rows - len(state.games_in("playing"))))
+        heading = Text(_summary(state) + (" | PAUSED" if is_paused else ""), "bold")
+        bar = ProgressBar(len(state.games), len(state.games_in("finished")), width=60)
+        games = _games(state, rows - standings.row_count)
+        self._live.start()
+        self._live.update(Group(Text(), heading, Group(bar, Text()), standings, games), refresh=True)
 
 
-def summary(board: Board) -> str:
-    limit = board.plan.limits.max_cost
-    return (
-        f"{board.progress()} | spent {dollars(board.spent_usd())}{f' of {dollars(limit)}' if limit else ''}"
+def _table(hidden_rows: int, first: str, *figures: str) -> Table:
+    name = Column(first, max_width=44, no_wrap=True)
+    columns = (Column(title, justify="right", no_wrap=True) for title in figures)
+    caption = f" and {hidden_rows} more" if hidden_rows > 0 else " "
+    return Table(
+        name, *columns, box=box.SIMPLE_HEAD, show_edge=False, caption=caption, caption_justify="left"
     )
 
 
-def play_and_show(options: TournamentOptions) -> None:
-    out = options.out or Path()
-    display = PlainDisplay(out)
-    if is_terminal():
-        from decision_ra.cli.tournament_table import LiveDisplay
-
-        display = LiveDisplay(out)
-    with closing(display):
-        run_tournament(options, display)
-
-
-def resume_and_show(out: Path) -> None:
-    """Go on with a tournament where, and with as many jobs as, it last ran."""
-    plan = read_plan(out)
-    play_and_show(TournamentOptions(out=out, jobs=plan and plan.jobs, cluster=plan and plan.cluster))
+def _standings(state: TournamentState, most: int) -> Table:
+    standings = state.standings()
+    table = _table(len(standings) - most, "Player", "Won", "Drawn", "Lost", "Points", "Spent")
+    for row in standings[:most]:
+        share = "" if row.share_of_points is None else f"{row.share_of_points:.0%}"
+        table.add_row(
+            Text(row.name), str(row.wins), str(row.draws), str(row.losses), share, dollars(row.cost_usd)
+        )
+    return table
 
 
-def show_forecast(options: TournamentOptions) -> None:
-    forecast = dry_run(options, PlainDisplay(Path()))
-    board = forecast.board
-    for entry in board.entries:
-        state = " (finished)" if entry.state == "finished" else " (to resume)" if entry.was_begun else ""
-        say(f"[{entry.fixture.game_id}] {_who(entry)}{state}")
-    say(f"{_outline(board)}; {len(board.having('waiting'))} to play.")
-    say(f"Estimated cost: {dollars(forecast.cost_usd)}, if every game runs to the tick cap.")
-    if forecast.unpriced:
-        say(f"That takes local servers to be free: {', '.join(forecast.unpriced)}.")
-    if forecast.games_in_budget is not None:
-        say(f"At that cost, --max-cost leaves enough for {forecast.games_in_budget} of the games to play.")
-    say(
-        f"Interval to expect: ±{forecast.half_width:.0f} Elo (95%) among players of about equal strength, "
-        "and wider for one far ahead or behind. Four times the rounds halve it."
-    )
+def _games(state: TournamentState, most: int) -> Table:
+    playing = state.games_in("playing")
+    table = _table(len(playing) - most, "Playing", "Round", "Game time", "Spent")
+    for game in playing[:most]:
+        table.add_row(
+            Text(f"{game.players['a'].name} vs {game.players['b'].name}"),
+            str(game.pairing.round),
+            f"{clock(game.tick)} of {clock(state.config.limits.max_ticks)}",
+            dollars(game.progress.total_charged_usd),
+        )
+    return table
 
 
-def _outline(board: Board) -> str:
-    plan = board.plan
-    rounds = f"{plan.rounds} round{'s' * (plan.rounds != 1)}"
-    games = f"{len(board.entries)} games on {plan.ground.install.engine} to {plan.limits.max_ticks} ticks"
-    return f"{len(plan.players)} players, {rounds}, {games}"
+def _outline(state: TournamentState) -> str:
+    config = state.config
+    rounds = f"{config.rounds} round{'s' * (config.rounds != 1)}"
+    games = f"{len(state.games)} games on {config.setup.install.engine} to {config.limits.max_ticks} ticks"
+    return f"{len(config.players)} players, {rounds}, {games}; {len(state.games_in('waiting'))} to play"
 
 
-def _who(entry: Entry) -> str:
-    west, east = entry.players["a"].name, entry.players["b"].name
-    return f"{west} vs {east} on {entry.fixture.map}, seed {entry.fixture.seed}"
+def _summary(state: TournamentState) -> str:
+    limit = state.config.limits.max_cost
+    return f"{state.summary()} | spent {dollars(state.spent_usd())}{f' of {dollars(limit)}' if limit else ''}"
+
+
+def _who(game: TournamentGame) -> str:
+    west, east = game.players["a"].name, game.players["b"].name
+    return f"{west} vs {east} on {game.pairing.map}, seed {game.pairing.seed}"
+
+
+def _ending(game: TournamentGame) -> str:
+    result = game.progress.result
+    how = result.headline() if result and not game.error else f"{game.stage}: {game.error}"
+    return f"[{game.pairing.game_id}] {how}"

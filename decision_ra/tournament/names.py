@@ -1,4 +1,4 @@
-"""Telling players apart: by what they are, on a page and in a folder's name."""
+"""A player's id, its name on a page, and its label in a folder's name. No two players share one."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _LONGEST_LABEL = 18
 
 
 def player_id(player: PlayerConfig) -> str:
-    """Nothing is known of a remote player but its name, so there the name does count."""
+    """Nothing is known of a remote player but its name, so for it the name counts."""
     return digest(player.identity() + (player.name if player.kind == "remote" else ""))
 
 

@@ -1,160 +1,174 @@
-"""One run of a tournament, new or continued, from its options to its ratings."""
+"""One run of a tournament, new or continued, from its options to its ratings. Also its dry run."""
 
 import os
 import shlex
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused, Suspended, is_disk_full
-from decision_ra.match.plan import LITE_NOTICE, named_engine
+from decision_ra.events import Emit, Event, Notice, ignore
+from decision_ra.executor import open_executor
+from decision_ra.executor.protocol import Executor
 from decision_ra.match.status import Heartbeat, hold_folder
 from decision_ra.records.folder import write_record
 from decision_ra.records.status import Status
 from decision_ra.system.text import one_line
-from decision_ra.tournament.board import Board
 from decision_ra.tournament.budget import Budget
-from decision_ra.tournament.forecast import Forecast, forecast
-from decision_ra.tournament.observer import TournamentObserver
-from decision_ra.tournament.options import TournamentOptions
-from decision_ra.tournament.plan import (
-    PLAN_NAME,
-    Plan,
+from decision_ra.tournament.config import (
+    CONFIG_NAME,
+    TournamentConfig,
+    TournamentOptions,
     entered_players,
     games_on_disk,
-    make_plan,
-    read_plan,
+    make_config,
+    read_config,
     unconfirmed_paid_players,
 )
+from decision_ra.tournament.preflight import check_players, price_turns
 from decision_ra.tournament.rating.rate import rate
-from decision_ra.tournament.runner import Runner
-from decision_ra.tournament.survey import check_players, price_turns
-from decision_ra.tournament.venue.local import LocalVenue
-from decision_ra.tournament.venue.protocol import Venue
+from decision_ra.tournament.rating.simulate import Assumptions, simulate
+from decision_ra.tournament.rating.table import Ratings
+from decision_ra.tournament.runner import TournamentRunner
+from decision_ra.tournament.state import TournamentState
+
+_RESAMPLES = 200
+_PAIRS_TO_SIMULATE = 4000
+_MOST_SIMULATIONS = 15
 
 
-def dry_run(options: TournamentOptions, observer: TournamentObserver) -> Forecast:
-    with _planned(options, observer) as (earlier, plan, venue):
-        if warning := unconfirmed_paid_players(options, earlier, plan):
-            observer.notice(warning)
-        board = Board(plan, options.out)
-        prices, notices = venue.call(price_turns, plan.players)
-        for notice in notices:
-            observer.notice(notice)
-        return forecast(board, Budget(board, prices))
+@dataclass(frozen=True)
+class TournamentStarted(Event):
+    state: TournamentState
+    jobs: int
 
 
-def run_tournament(options: TournamentOptions, observer: TournamentObserver) -> None:
-    """Returns when every game is finished. Otherwise it raises, having rated those that are."""
+@dataclass(frozen=True)
+class TournamentEnded(Event):
+    state: TournamentState
+    ratings: Ratings | None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    state: TournamentState
+    budget: Budget
+    half_width: float
+    """Half the width of a 95% interval, in Elo, among players of about equal strength."""
+
+
+async def dry_run(options: TournamentOptions, emit: Emit) -> Forecast:
+    """Plays nothing and writes nothing."""
+    async with _configured(options, emit) as (earlier, config, executor):
+        if refusal := unconfirmed_paid_players(options, earlier, config):
+            emit(Notice(str(refusal)))
+        prices = await executor.call(partial(price_turns, config.players), emit)
+    state = TournamentState(config, options.out)
+    numbers = {key: number for number, key in enumerate(config.players)}
+    sides = (pair[0].pairing.player_ids for pair in state.pairs)
+    meetings = [(numbers[ids["a"]], numbers[ids["b"]]) for ids in sides]
+    simulations = max(1, min(_MOST_SIMULATIONS, _PAIRS_TO_SIMULATE // len(meetings)))
+    half_width = simulate(meetings, Assumptions(), simulations, _RESAMPLES).half_width
+    return Forecast(state, Budget(state, prices), half_width)
+
+
+async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
+    """Rates the finished games, and then raises if any game is not finished."""
     out = options.out
     if out is None:
-        raise Refused("A tournament needs a folder for its games. Add --out DIR.")
-    with _planned(options, observer) as (earlier, plan, venue):
-        if refusal := unconfirmed_paid_players(options, earlier, plan):
-            raise Refused(refusal)
-        prices = _check_and_price(Board(plan, out), venue, observer)
+        raise Refused("A tournament needs a folder for its games.", hint="Add --out DIR.")
+    async with _configured(options, emit) as (earlier, config, executor):
+        if refusal := unconfirmed_paid_players(options, earlier, config):
+            raise refusal
+        prices = await _check_and_price(TournamentState(config, out), executor, emit)
         with hold_folder(out):
-            if read_plan(out) != earlier:
-                raise Refused(f"Another run has just changed {out}. Run this command again.")
-            _save(out, plan)
-            board = Board(plan, out)
-            runner = Runner(out, board, Budget(board, prices), venue, observer)
+            if read_config(out) != earlier:
+                raise Refused(f"Another run has just changed {out}.", hint="Run this command again.")
+            _save(out, config)
+            state = TournamentState(config, out)
+            runner = TournamentRunner(out, state, Budget(state, prices), executor, emit)
             status = Status(
                 game_id=one_line(out.resolve().name), state="starting", pid=os.getpid(), heartbeat=time.time()
             )
-            with Heartbeat(out, status) as heartbeat, runner.steering.signals():
-                observer.started(board, venue.jobs())
-                runner.run(heartbeat)
-                heartbeat.update(state="finishing")
-                error = _what_is_left(board, runner.steering.reason, _command_to_go_on(options, out))
-                _conclude(out, board, error, heartbeat, observer)
+            with Heartbeat(out, status) as heartbeat, runner.control.signals():
+                emit(TournamentStarted(state, executor.capacity))
+                await runner.run(heartbeat)
+                error = _why_unfinished(state, runner.control.reason, _resume_command(options))
+                _rate_and_end(out, state, error, heartbeat, emit)
 
 
-@contextmanager
-def _planned(
-    options: TournamentOptions, observer: TournamentObserver
-) -> Iterator[tuple[Plan | None, Plan, Venue]]:
-    options.check()
-    earlier = read_plan(options.out)
+@asynccontextmanager
+async def _configured(
+    options: TournamentOptions, emit: Emit
+) -> AsyncIterator[tuple[TournamentConfig | None, TournamentConfig, Executor]]:
+    """Yields the folder's earlier settings, this run's settings and the executor."""
+    earlier = read_config(options.out)
     entered_players(options, earlier)  # A bad spec is refused before any wait for a cluster.
-    with closing(_open_venue(options, observer)) as venue:
-        plan = make_plan(options, earlier, venue)
-        if (
-            earlier is None
-            and plan.ground.install.engine == "lite"
-            and not named_engine(options.match.engine)
-        ):
-            observer.notice(LITE_NOTICE)
-        yield earlier, plan, venue
+    async with open_executor(options.cluster, options.jobs) as executor:
+        yield earlier, await make_config(options, earlier, executor, emit), executor
 
 
-def _open_venue(options: TournamentOptions, observer: TournamentObserver) -> Venue:
-    if options.cluster is None:
-        return LocalVenue(options.jobs)
-    try:
-        from decision_ra.tournament.venue.cluster import ClusterVenue
-    except ImportError as error:
-        raise Refused(
-            f"--cluster needs Dask, which cannot be imported ({error}). "
-            "Install it: pip install 'dask[distributed]'"
-        ) from None
-    return ClusterVenue(options.cluster, options.jobs, observer.notice)
-
-
-def _check_and_price(board: Board, venue: Venue, observer: TournamentObserver) -> dict[str, float | None]:
+async def _check_and_price(state: TournamentState, executor: Executor, emit: Emit) -> dict[str, float | None]:
     """Only players with turns left to play need a key."""
-    plan = board.plan
-    unplayed = (entry for entry in board.entries if entry.account.result is None)
-    due = {key: plan.players[key] for entry in unplayed for key in entry.fixture.player_ids.values()}
-    for notice in venue.call(check_players, list(due.values()), plan.limits):
-        observer.notice(notice)
-    prices = {} if plan.limits.max_cost is None else venue.call(price_turns, due)[0]
-    return dict.fromkeys(plan.players) | prices
+    config = state.config
+    unplayed = (game for game in state.games if game.progress.result is None)
+    due = {key: config.players[key] for game in unplayed for key in game.pairing.player_ids.values()}
+    await executor.call(partial(check_players, list(due.values()), config.limits), emit)
+    prices = {} if config.limits.max_cost is None else await executor.call(partial(price_turns, due), ignore)
+    return dict.fromkeys(config.players) | prices
 
 
-def _save(out: Path, plan: Plan) -> None:
+def _save(out: Path, config: TournamentConfig) -> None:
     try:
-        write_record(out / PLAN_NAME, plan)
+        write_record(out / CONFIG_NAME, config)
     except OSError as error:
-        mend = "Free some space." if is_disk_full(error) else "Choose a folder that you can write to."
-        raise Refused(f"Cannot write to {out} ({error.strerror}). {mend}") from None
+        hint = "Free some space." if is_disk_full(error) else "Choose a folder that you can write to."
+        raise Refused(f"Cannot write to {out} ({error.strerror}).", hint=hint) from None
 
 
-def _command_to_go_on(options: TournamentOptions, out: Path) -> str:
-    flags = {"--out": out, "--jobs": options.jobs, "--cluster": options.cluster}
+def _resume_command(options: TournamentOptions) -> str:
+    flags = {"--out": options.out, "--jobs": options.jobs, "--cluster": options.cluster}
     given = [str(word) for flag, value in flags.items() if value is not None for word in (flag, value)]
     return shlex.join(["decision-ra", "tournament", *given])
 
 
-def _what_is_left(board: Board, reason: Suspended | None, command: str) -> ArenaError | None:
-    if len(board.having("finished")) == len(board.entries):
+def _why_unfinished(state: TournamentState, reason: Suspended | None, command: str) -> ArenaError | None:
+    if len(state.games_in("finished")) == len(state.games):
         return None
+    error: ArenaError
     if reason is not None:
+        error = Suspended(reason.message, reason.cause, hint=reason.hint)
         more = " --max-cost USD" if reason.cause == "max_cost" else ""
-        return Suspended(f"{reason} {board.progress()}. To resume: {command}{more}", reason.cause)
-    first = (board.having("failed") or board.having("suspended"))[0]
-    message = f"{board.progress()}. {first.fixture.game_id}: {first.message} To try those again: {command}"
-    return ArenaError(message) if first.cause is None else Suspended(message, first.cause)
+        error.how_to_resume = f"{state.summary()}. To resume: {command}{more}"
+        return error
+    game = (state.games_in("failed") or state.games_in("suspended"))[0]
+    assert game.error is not None
+    message, hint = f"{state.summary()}. {game.pairing.game_id}: {game.error.message}", game.error.hint
+    cause = game.error.cause if isinstance(game.error, Suspended) else None
+    error = Suspended(message, cause, hint=hint) if cause else ArenaError(message, hint=hint)
+    error.how_to_resume = f"To try those games again: {command}"
+    return error
 
 
-def _conclude(
-    out: Path, board: Board, error: ArenaError | None, heartbeat: Heartbeat, observer: TournamentObserver
+def _rate_and_end(
+    out: Path, state: TournamentState, error: ArenaError | None, heartbeat: Heartbeat, emit: Emit
 ) -> None:
+    heartbeat.update(state="finishing", cost_usd=state.spent_usd())
     ratings = None
-    if any(entry.account.result for entry in board.entries):
+    if any(game.progress.result for game in state.games):
         try:
             ratings = rate(games_on_disk(out), out)
         except ArenaError as unrated:
             if error is not None:
-                observer.notice(str(unrated))
+                emit(Notice(str(unrated)))
             error = error or unrated
-    heartbeat.update(
-        state="finished" if error is None else "suspended" if isinstance(error, Suspended) else "failed",
-        cause=error.cause if isinstance(error, Suspended) else None,
-        message=one_line(str(error or board.progress())),
-        cost_usd=board.spent_usd(),
-    )
-    observer.ended(board, ratings)
+    if error is None:
+        heartbeat.update(state="finished", message=state.summary())
+    else:
+        heartbeat.end_with(error)
+    emit(TournamentEnded(state, ratings))
     if error is not None:
         raise error

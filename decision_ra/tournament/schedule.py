@@ -1,15 +1,15 @@
-"""A plan's games and their order. A game's id, seed and map follow from its round and players alone."""
+"""A tournament's games and their order. A game's id, seed and map follow from its round and players alone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from decision_ra.game.base import Slot
 from decision_ra.game.setup import MAX_SEED
-from decision_ra.tournament.plan import Plan
+from decision_ra.tournament.config import TournamentConfig
 
 
 @dataclass(frozen=True)
-class Fixture:
+class Pairing:
     game_id: str
     round: int
     seed: int
@@ -17,13 +17,15 @@ class Fixture:
     player_ids: dict[Slot, str]
 
 
-def schedule(plan: Plan) -> list[tuple[Fixture, Fixture]]:
-    """Side-swapped pairs, ordered so that wherever play stops, the players have had about equally many."""
-    keys = sorted(plan.players, key=plan.labels.__getitem__)
-    meetings = [(key, plan.anchor) for key in keys if key != plan.anchor] if plan.anchor else [*_circle(keys)]
+def schedule(config: TournamentConfig) -> list[tuple[Pairing, Pairing]]:
+    """Pairs of games with the sides swapped. Wherever play stops, all players have had about as many."""
+    keys = sorted(config.players, key=config.labels.__getitem__)
+    meetings = (
+        [(key, config.anchor) for key in keys if key != config.anchor] if config.anchor else [*_circle(keys)]
+    )
     return [
-        (_fixture(plan, number, one, other), _fixture(plan, number, other, one))
-        for number in range(1, plan.rounds + 1)
+        (_pairing(config, number, one, other), _pairing(config, number, other, one))
+        for number in range(1, config.rounds + 1)
         for one, other in meetings
     ]
 
@@ -39,12 +41,12 @@ def _circle(keys: list[str]) -> Iterator[tuple[str, str]]:
         seats.insert(1, seats.pop())
 
 
-def _fixture(plan: Plan, number: int, west: str, east: str) -> Fixture:
-    maps = plan.ground.maps
-    return Fixture(
-        game_id=f"r{number:02d}_{plan.labels[west]}_vs_{plan.labels[east]}",
+def _pairing(config: TournamentConfig, number: int, west: str, east: str) -> Pairing:
+    maps = config.setup.maps
+    return Pairing(
+        game_id=f"r{number:02d}_{config.labels[west]}_vs_{config.labels[east]}",
         round=number,
-        seed=(plan.seed + number - 1) % (MAX_SEED + 1),
+        seed=(config.seed + number - 1) % (MAX_SEED + 1),
         map=maps[(number - 1) % len(maps)],
         player_ids={"a": west, "b": east},
     )

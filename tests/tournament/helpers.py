@@ -1,3 +1,4 @@
+import asyncio
 import json
 import subprocess
 import sys
@@ -7,27 +8,22 @@ from pathlib import Path
 
 import psutil
 
-from decision_ra.match.options import MatchOptions
+from decision_ra.events import ignore
+from decision_ra.executor.local import LocalExecutor
 from decision_ra.records.folder import GameFolder
-from decision_ra.tournament.options import TournamentOptions
-from decision_ra.tournament.plan import games_on_disk, make_plan
-from decision_ra.tournament.venue.local import LocalVenue
+from decision_ra.tournament.config import TournamentOptions, games_on_disk, make_config
 
 OUT = Path("cup")
 DEADLINE_S = 240
 
 
 def options(*players, **given):
-    """Takes the tournament's own options and run-match's alike. Games have three turns by default."""
-    own = {name: given.pop(name) for name in list(given) if name in TournamentOptions.model_fields}
-    match = MatchOptions(**{"max_ticks": 600} | given)
-    return TournamentOptions(players=players, match=match, **{"out": OUT, "jobs": 1} | own)
+    """Games have three turns by default."""
+    return TournamentOptions.from_flags(players=players, **{"out": OUT, "jobs": 1, "max_ticks": 600} | given)
 
 
-def plan_of(*players, earlier=None, **given):
-    asked = options(*players, **given)
-    asked.check()
-    return make_plan(asked, earlier, LocalVenue(1))
+def config_of(*players, earlier=None, **given):
+    return asyncio.run(make_config(options(*players, **given), earlier, LocalExecutor(1), ignore))
 
 
 def games():

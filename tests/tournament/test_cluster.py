@@ -1,7 +1,7 @@
 """A real Dask scheduler and workers on loopback."""
 
+import asyncio
 import os
-import queue
 import subprocess
 import threading
 from contextlib import ExitStack
@@ -12,16 +12,18 @@ import psutil
 import pytest
 
 from decision_ra.cli.tournament_display import play_and_show
-from decision_ra.errors import ArenaError, Refused
-from decision_ra.tournament.venue.mirror import PIECE_BYTES, Piece, Source, store
-from decision_ra.tournament.venue.protocol import News, Order, Outcome
+from decision_ra.errors import ArenaError, Refused, Suspended
+from decision_ra.events import ignore
+from decision_ra.executor.mirror import CHUNK_BYTES, FileChunk, FolderChanges, store
+from decision_ra.executor.protocol import ExitStatus, WorkerEvent, supervisor
+from decision_ra.system.control import RunControl
 from tests.support.chat_server import OPENING, ChatServer
 from tests.tournament.helpers import OUT, games, options, read_json, running, wait_until, wait_until_dead
 
 pytest.importorskip("distributed")
 
-from decision_ra.tournament.venue.remote_game import RemoteGame
-from decision_ra.tournament.venue.worker import Report
+from decision_ra.executor.cluster import ClusterMatch
+from decision_ra.executor.cluster_task import TaskUpdate
 
 KEY = "sk-or-workers-own-key"
 ON_LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
@@ -98,45 +100,67 @@ def test_a_game_survives_its_worker_with_no_paid_turn_bought_again(cluster, caps
         )
 
 
-def test_only_the_newest_run_of_a_game_is_heard():
+def test_a_lost_scheduler_suspends_the_tournament(cluster):
+    address, start_worker = cluster
+    start_worker("only")
+
+    def kill_the_scheduler(_):
+        (scheduler,) = [each for each in psutil.Process().children() if "scheduler" in each.cmdline()]
+        scheduler.kill()
+        server.reply = OPENING
+        return OPENING
+
+    with ChatServer(kill_the_scheduler) as server, pytest.raises(Suspended, match="is gone") as raised:
+        play_and_show(options(f"local:test/a@{server.url}", "cpu:easy", cluster=address))
+    assert (raised.value.cause, len(server.requests), len(games())) == ("outage", 1, 1)
+
+
+def test_only_the_newest_attempt_at_a_game_is_heard():
     Path("journal.jsonl").write_bytes(b"1\n")
-    done = [News(outcome=Outcome(state="finished")).model_dump_json()]
-    inbox = queue.SimpleQueue()
-    for run, is_first, news, line in [
+    done = [WorkerEvent(exit=ExitStatus())]
+    answers = []
+
+    async def answer(_, sent):
+        answers.append(sent)
+
+    task = SimpleNamespace(release=lambda: None)
+    match = ClusterMatch(Path(), supervisor(ignore, RunControl()), lambda: task, answer)
+    for attempt, is_first, events, line in [
         ("old", True, [], None),
         ("old", False, [], (2, b"2\n")),
         ("new", True, [], None),
         ("old", False, done, (4, b"stale\n")),
         ("new", False, done, (4, b"3\n")),
     ]:
-        pieces = [Piece("journal.jsonl", *line, True)] if line else []
-        inbox.put(Report("ticket", run, "worker", is_first, news, pieces))
-    replies = []
-    task = SimpleNamespace(release=lambda: None)
-    game = RemoteGame(Path(), lambda _: Order(), lambda: task, lambda _, reply: replies.append(reply))
-    assert game.follow(inbox, lambda: True).state == "finished"
-    assert [reply.order is not None for reply in replies] == [True, True, True, False, True]
-    assert replies[2].pieces[0].data == b"1\n2\n"
+        chunks = [FileChunk("journal.jsonl", *line, True)] if line else []
+        match.inbox.put_nowait(
+            TaskUpdate(
+                match_id="m", attempt=attempt, worker="w", is_first=is_first, events=events, chunks=chunks
+            )
+        )
+    assert asyncio.run(match.run(lambda: True)).code == 0
+    assert [each.control is not None for each in answers] == [True, True, True, False, True]
+    assert answers[2].chunks[0].data == b"1\n2\n"
     assert Path("journal.jsonl").read_bytes() == b"1\n2\n3\n"
 
 
 def test_a_mirror_gets_whole_lines_and_whole_files_with_the_result_last():
     there, here = Path("there"), Path("here")
     there.mkdir(), here.mkdir()
-    source = Source(there)
+    source = FolderChanges(there)
     (there / "decisions.jsonl").write_bytes(b"1\nto")
     (there / "result.json").write_text("{}")
-    (there / "thumb.jpg").write_bytes(os.urandom(2 * PIECE_BYTES))
-    store(here, source.changes(in_play=True))
+    (there / "thumb.jpg").write_bytes(os.urandom(2 * CHUNK_BYTES))
+    store(here, source.read(in_play=True))
     assert {path.name: path.read_bytes() for path in here.iterdir()} == {"decisions.jsonl": b"1\n"}
 
     (there / "decisions.jsonl").write_bytes(b"1\n2\n")
-    pieces = list(source.changes())
-    assert (pieces[0].data, pieces[-1].name) == (b"2\n", "result.json")
-    store(here, pieces[:2])
+    chunks = list(source.read())
+    assert (chunks[0].data, chunks[-1].name) == (b"2\n", "result.json")
+    store(here, chunks[:2])
     assert not (here / "thumb.jpg").exists()
-    store(here, pieces[2:])
+    store(here, chunks[2:])
     assert all(path.read_bytes() == (here / path.name).read_bytes() for path in there.iterdir())
-    assert list(source.changes()) == []
+    assert list(source.read()) == []
     with pytest.raises(ArenaError, match="no game's folder holds"):
-        store(here, [Piece("../outside", 0, b"", True)])
+        store(here, [FileChunk("../outside", 0, b"", True)])

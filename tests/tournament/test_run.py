@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import time
 
 import psutil
 import pytest
@@ -9,8 +10,9 @@ import pytest
 from decision_ra.cli import control
 from decision_ra.cli.tournament_display import play_and_show, resume_and_show
 from decision_ra.errors import ArenaError, Refused, Suspended
-from decision_ra.system.control import requested, send
+from decision_ra.system.control import send
 from tests.support.chat_server import FAULTS, OPENING, ChatServer
+from tests.support.games import ROOT
 from tests.tournament.helpers import (
     DEADLINE_S,
     OUT,
@@ -36,6 +38,9 @@ def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missin
     play_and_show(options("script:rush", "cpu:easy"))
     assert capsys.readouterr().out.startswith("Starting tournament cup: 2 players, 1 round, 2 games on lite")
     assert read_json(OUT / "ratings.json")["games"] == 2
+    saved = read_json(OUT / "tournament.json")
+    released = read_json(ROOT / "tests/fixtures/tournament-v1/tournament.json")
+    assert (saved.keys(), saved["limits"].keys()) == (released.keys(), released["limits"].keys())
     broken, kept = games()
     broken.result.unlink()
     broken.decisions.write_text("not JSON\n")
@@ -139,9 +144,10 @@ def test_pause_resume_ctrl_c_kill_and_stop_lose_no_paid_turn(capsys):
             with pytest.raises(Refused, match="in use"):
                 play_and_show(options(max_ticks=None))
             control.pause(OUT)
-            wait_until(lambda: requested(games()[0].path) == "pause")
+            wait_until(lambda: read_json(OUT / "status.json")["state"] == "paused")
+            time.sleep(0.5)  # The game hears of the pause a moment after the tournament.
             allowed = 1
-            wait_until(lambda: states() == ["paused"] and read_json(OUT / "status.json")["state"] == "paused")
+            wait_until(lambda: states() == ["paused"])
             control.status(OUT)
             assert "cup: paused (live" in capsys.readouterr().out
             assert len(server.requests) == 1

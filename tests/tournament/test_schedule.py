@@ -1,7 +1,9 @@
+import asyncio
 import itertools
 import re
 import sys
 from collections import Counter
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -9,52 +11,52 @@ from hypothesis import strategies as st
 
 from decision_ra.cli.tournament_display import show_forecast
 from decision_ra.errors import Refused
+from decision_ra.events import ignore
 from decision_ra.match.options import MatchOptions
 from decision_ra.tournament.names import distinct_names, folder_label
-from decision_ra.tournament.observer import TournamentObserver
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.schedule import schedule
 from tests.support.chat_server import ChatServer
 from tests.tournament.folders import player
-from tests.tournament.helpers import OUT, options, plan_of
+from tests.tournament.helpers import OUT, config_of, options
 
 FIELD = ["cpu:beginner", "cpu:easy", "cpu:medium", "cpu:normal", "script:idle", "script:rush", "script:macro"]
 AWKWARD_NAMES = ["a/b", "A_B", "..", "CON", "模型", "", "a_vs_b", "a", "A", "Á", "x" * 99, "x" * 98, "\n\x1b"]
 
 
-def fixtures(plan):
-    return {fixture.game_id: fixture for pair in schedule(plan) for fixture in pair}
+def pairings(config):
+    return {pairing.game_id: pairing for pair in schedule(config) for pairing in pair}
 
 
 @pytest.mark.parametrize("count", [2, 4, 7])
 def test_every_pair_plays_every_seed_from_both_sides_in_a_balanced_order(count):
-    plan = plan_of(*FIELD[:count], rounds=3, maps=("passes", "FORDS"), seed=40)
-    played = [(*each.player_ids.values(), each.seed, each.map) for each in fixtures(plan).values()]
+    config = config_of(*FIELD[:count], rounds=3, maps=("passes", "FORDS"), seed=40)
+    played = [(*each.player_ids.values(), each.seed, each.map) for each in pairings(config).values()]
     rounds = [(40, "passes"), (41, "fords"), (42, "passes")]
     assert sorted(played) == sorted(
-        (*two, *r) for two in itertools.permutations(plan.players, 2) for r in rounds
+        (*two, *r) for two in itertools.permutations(config.players, 2) for r in rounds
     )
-    so_far = Counter(dict.fromkeys(plan.players, 0))
-    for there, _ in schedule(plan):
+    so_far = Counter(dict.fromkeys(config.players, 0))
+    for there, _ in schedule(config):
         so_far.update(there.player_ids.values())
         assert max(so_far.values()) - min(so_far.values()) <= 1 + count % 2
 
 
 @pytest.mark.parametrize("players", [FIELD[:3], FIELD[:4]])
 def test_with_an_anchor_everyone_plays_it_alone(players):
-    plan = plan_of(*players, anchor="cpu:normal", rounds=2)
-    assert len(fixtures(plan)) == 12
-    assert all("cpu-normal" in game_id for game_id in fixtures(plan))
+    config = config_of(*players, anchor="cpu:normal", rounds=2)
+    assert len(pairings(config)) == 12
+    assert all("cpu-normal" in game_id for game_id in pairings(config))
 
 
 def test_more_players_and_rounds_in_another_order_under_other_names_only_add_games():
-    earlier = plan_of("cpu:easy|Bot", "script:rush|bot!", "script:idle", rounds=2)
-    later = plan_of(
+    earlier = config_of("cpu:easy|Bot", "script:rush|bot!", "script:idle", rounds=2)
+    later = config_of(
         "script:idle|Lazy", "cpu:medium|bot", "script:rush", "cpu:easy", earlier=earlier, rounds=3
     )
-    assert fixtures(earlier).items() <= fixtures(later).items()
-    assert (len(fixtures(earlier)), len(fixtures(later))) == (12, 36)
-    assert schedule(plan_of(*FIELD)) == schedule(plan_of(*reversed(FIELD)))
+    assert pairings(earlier).items() <= pairings(later).items()
+    assert (len(pairings(earlier)), len(pairings(later))) == (12, 36)
+    assert schedule(config_of(*FIELD)) == schedule(config_of(*reversed(FIELD)))
 
 
 @settings(max_examples=40)
@@ -82,40 +84,40 @@ def test_any_names_give_plain_game_ids_that_differ_on_a_case_blind_disk(names):
 )
 def test_settings_that_differ_from_the_folders_are_refused_by_name(change, words):
     with pytest.raises(Refused, match=words):
-        plan_of(earlier=plan_of(*FIELD, maps=("fords",)), **change)
+        config_of(earlier=config_of(*FIELD, maps=("fords",)), **change)
 
 
 def test_what_is_not_given_stays_as_in_the_folder(monkeypatch):
-    earlier = plan_of(*FIELD, anchor="cpu:easy", rounds=2, seed=0, max_cost=5, max_calls=3, video=True)
-    assert plan_of(earlier=earlier, max_ticks=None) == earlier
-    monkeypatch.setattr("decision_ra.tournament.survey.INTERFACE_VERSION", 99)
-    with pytest.raises(Refused, match=r"interface version .* has reworded"):
-        plan_of(earlier=earlier)
+    earlier = config_of(*FIELD, anchor="cpu:easy", rounds=2, seed=0, max_cost=5, max_calls=3, video=True)
+    assert config_of(earlier=earlier, max_ticks=None) == earlier
+    monkeypatch.setattr("decision_ra.executor.protocol.INTERFACE_VERSION", 99)
+    with pytest.raises(Refused, match=r"interface version .* has 99"):
+        config_of(earlier=earlier)
 
 
 @pytest.mark.parametrize(
     ("asked", "words"),
     [
-        (options("cpu:easy"), "two or more players"),
-        (options("cpu:easy|A", "CPU:easy|B"), "A and B are one player"),
-        (options("cpu:easy", "remote"), "remote player cannot"),
-        (options("cpu:easy", "{{player}}"), "--player holds the unfilled"),
-        (options(*FIELD, rounds=0), "--rounds must be"),
-        (options(*FIELD, rounds=40_000), "takes up to 100000"),
-        (options(*FIELD, jobs=-1), "--jobs must be"),
-        (options(*FIELD, max_cost=float("nan")), "--max-cost must be"),
-        (options(*FIELD, maps=("ford",)), "Did you mean fords"),
-        (options(*FIELD, out=None), "Add --out"),
-        (options("cpu:easy", "sonnet5"), "Add --engine lite"),
-        (options("cpu:easy", "sonnet5", engine="lite"), "OPENROUTER_API_KEY is not set"),
-        (options(*FIELD, cluster="tcp://127.0.0.1:1"), r"pip install 'dask\[distributed\]'"),
+        (partial(options, "cpu:easy"), "two or more players"),
+        (partial(options, "cpu:easy|A", "CPU:easy|B"), "A and B are one player"),
+        (partial(options, "cpu:easy", "remote"), "remote player cannot"),
+        (partial(options, "cpu:easy", "{{player}}"), "--player holds the unfilled"),
+        (partial(options, *FIELD, rounds=0), "--rounds cannot be"),
+        (partial(options, *FIELD, rounds=40_000), "takes up to 100000"),
+        (partial(options, *FIELD, jobs=-1), "--jobs cannot be"),
+        (partial(options, *FIELD, max_cost=float("nan")), "--max-cost cannot be"),
+        (partial(options, *FIELD, maps=("ford",)), "Did you mean fords"),
+        (partial(options, *FIELD, out=None), "Add --out"),
+        (partial(options, "cpu:easy", "sonnet5"), "Add --engine lite"),
+        (partial(options, "cpu:easy", "sonnet5", engine="lite"), "OPENROUTER_API_KEY is not set"),
+        (partial(options, *FIELD, cluster="tcp://127.0.0.1:1"), r"pip install 'dask\[distributed\]'"),
     ],
 )
 def test_bad_requests_are_refused_before_anything_is_written(asked, words, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "decision_ra.tournament.venue.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "decision_ra.executor.cluster", raising=False)
     with pytest.raises(Refused, match=words):
-        run_tournament(asked, TournamentObserver())
+        asyncio.run(run_tournament(asked(), ignore))
     assert not OUT.exists()
 
 

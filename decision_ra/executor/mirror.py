@@ -10,11 +10,11 @@ from typing import NamedTuple
 from decision_ra.errors import ArenaError
 from decision_ra.records.folder import GameFolder
 
-PIECE_BYTES = 2**21
+CHUNK_BYTES = 2**21
 _PLAIN_FILE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 
 
-class Piece(NamedTuple):
+class FileChunk(NamedTuple):
     name: str
     offset: int
     data: bytes
@@ -26,69 +26,74 @@ def _is_log(name: str) -> bool:
     return name.endswith((".jsonl", ".log"))
 
 
-class Source:
+class FolderChanges:
+    """Reads a folder in chunks, each time only what has changed since the last."""
+
     def __init__(self, path: Path) -> None:
         self._folder = GameFolder(path)
         self._log_sizes: dict[str, int] = {}
         self._versions: dict[str, tuple[int, int, int]] = {}
 
     def skip_present(self) -> None:
-        """Take what is in the folder now as sent."""
-        for _ in self.changes():
+        """Treat what is in the folder now as already read."""
+        for _ in self.read():
             pass
 
-    def changes(self, *, in_play: bool = False) -> Iterator[Piece]:
-        """What is new since the last call. `in_play` keeps to what a resume and `status` need."""
+    def read(self, *, in_play: bool = False) -> Iterator[FileChunk]:
+        """With `in_play`, it reads only what a resume and `decision-ra status` need."""
         folder = self._folder
         files = [path for path in sorted(folder.path.iterdir()) if _PLAIN_FILE.fullmatch(path.name)]
         if in_play:
             files = [path for path in files if _is_log(path.name) or path in (folder.config, folder.status)]
         # The journal is measured after the decisions and sent before them, so it never lags behind.
-        facts = {}
+        stats = {}
         for path in files:
             with suppress(FileNotFoundError):
                 if path.is_file():
-                    facts[path] = path.stat()
+                    stats[path] = path.stat()
         # A game counts as finished by its result and its validation, so those go last.
         places = {folder.config: -2, folder.journal: -1, folder.result: 1, folder.validation: 2}
-        for path in sorted(facts, key=lambda path: places.get(path, 0)):
+        for path in sorted(stats, key=lambda path: places.get(path, 0)):
             yield from (
-                self._log_end(path, facts[path]) if _is_log(path.name) else self._whole(path, facts[path])
+                self._log_end(path, stats[path]) if _is_log(path.name) else self._whole(path, stats[path])
             )
 
-    def _log_end(self, path: Path, facts: os.stat_result) -> Iterator[Piece]:
+    def _log_end(self, path: Path, stat: os.stat_result) -> Iterator[FileChunk]:
         sent = self._log_sizes.get(path.name)
-        if sent == facts.st_size:
+        if sent == stat.st_size:
             return
-        start = 0 if sent is None or sent > facts.st_size else sent
+        start = 0 if sent is None or sent > stat.st_size else sent
         with path.open("rb") as log:
             log.seek(start)
-            data = log.read(facts.st_size - start)
-        if path.suffix == ".jsonl":  # A resume may cut off a torn last line.
+            data = log.read(stat.st_size - start)
+        if path.suffix == ".jsonl":  # A resume may cut off a half-written last line.
             data = data[: data.rfind(b"\n") + 1]
         self._log_sizes[path.name] = start + len(data)
-        for offset in range(0, max(1, len(data)), PIECE_BYTES):
-            yield Piece(path.name, start + offset, data[offset : offset + PIECE_BYTES], True)
+        for offset in range(0, max(1, len(data)), CHUNK_BYTES):
+            yield FileChunk(path.name, start + offset, data[offset : offset + CHUNK_BYTES], True)
 
-    def _whole(self, path: Path, facts: os.stat_result) -> Iterator[Piece]:
-        version = (facts.st_ino, facts.st_mtime_ns, facts.st_size)
+    def _whole(self, path: Path, stat: os.stat_result) -> Iterator[FileChunk]:
+        version = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
         if self._versions.get(path.name) == version:
             return
         self._versions[path.name] = version
         with path.open("rb") as file:
             offset, is_last = 0, False
             while not is_last:
-                data = file.read(PIECE_BYTES)
-                is_last = len(data) < PIECE_BYTES
-                yield Piece(path.name, offset, data, is_last)
+                data = file.read(CHUNK_BYTES)
+                is_last = len(data) < CHUNK_BYTES
+                yield FileChunk(path.name, offset, data, is_last)
                 offset += len(data)
 
 
-def store(folder: Path, pieces: Iterable[Piece]) -> None:
+def store(folder: Path, chunks: Iterable[FileChunk]) -> None:
     """Returns once they are on disk. A file that is not a log appears only when it is whole."""
-    for name, offset, data, is_last in pieces:
+    for name, offset, data, is_last in chunks:
         if not _PLAIN_FILE.fullmatch(name):
-            raise ArenaError(f"A worker sent a file named {name[:80]!r}, which no game's folder holds.")
+            raise ArenaError(
+                f"A worker sent a file named {name[:80]!r}, which no game's folder holds.",
+                hint="Check that the worker has the same version of decision-ra.",
+            )
         final = folder / name
         path = final if _is_log(name) else folder / f".{name}.incoming.part"
         path.touch()

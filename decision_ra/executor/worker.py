@@ -1,0 +1,94 @@
+"""The worker program. It plays one match after another, so that Python starts only once."""
+
+import asyncio
+import os
+import time
+
+from decision_ra.events import Event, MatchStarted, Notice, TurnReport
+from decision_ra.executor.protocol import (
+    ExitStatus,
+    InstallVersion,
+    MatchJob,
+    MatchProgress,
+    WorkerCommand,
+    WorkerEvent,
+    clean,
+    stopped,
+)
+from decision_ra.match.run import run_match
+from decision_ra.system.channel import Channel, ChannelLost
+from decision_ra.system.control import RunControl
+
+_FREE_MATCH_REPORTS_EVERY_S = 0.5
+
+
+class _WorkerControl(RunControl):
+    """It follows the executor, and starts no turn until the last one is counted and stored."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.acknowledged = asyncio.Event()
+        self.acknowledged.set()
+        self._all_are_paused = False
+
+    def obey(self, command: WorkerCommand) -> None:
+        state = command.control
+        # Only a change is applied, because this one match can also be paused through its folder.
+        if state.paused != self._all_are_paused:
+            self.paused = self._all_are_paused = state.paused
+        if state.stop_within_s is not None:
+            self.stop(stopped(), state.stop_within_s)
+        if command.acknowledges:
+            self.acknowledged.set()
+
+    async def checkpoint(self) -> None:
+        await self.acknowledged.wait()
+        await super().checkpoint()
+
+
+async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> None:
+    loop = asyncio.get_running_loop()
+    has_started, report_every_s, reported_at = False, 0.0, 0.0
+
+    def emit(event: Event) -> None:
+        nonlocal has_started, report_every_s, reported_at
+        match event:
+            case MatchStarted(config):
+                has_started = True
+                if all(player.kind in ("cpu", "script") for player in config.players.values()):
+                    report_every_s = _FREE_MATCH_REPORTS_EVERY_S
+            # Earlier notices come from checking the players, which the caller does once for all matches.
+            case Notice(text, is_warning) if has_started:
+                loop.call_soon_threadsafe(channel.send, WorkerEvent(event=Notice(clean(text), is_warning)))
+            case TurnReport() if time.monotonic() - reported_at >= report_every_s:
+                reported_at = time.monotonic()
+                control.acknowledged.clear()
+                channel.send(WorkerEvent(event=MatchProgress(event.turn, event.tick, event.cost_usd)))
+
+    status = ExitStatus()
+    try:
+        job.install.require(InstallVersion.here(job.install.engine))
+        await run_match(job.options, emit, control=control)
+    except Exception as error:
+        status = ExitStatus.of(error, job.folder)
+        await loop.shutdown_default_executor()  # This process is killed next, so its threads finish first.
+    channel.send(WorkerEvent(exit=status))
+
+
+async def _serve() -> None:
+    channel = await Channel.over_stdio()
+    control = _WorkerControl()
+    async with asyncio.TaskGroup() as matches:
+        while True:
+            try:
+                command = await channel.receive(WorkerCommand)
+            except ChannelLost:
+                os._exit(1)  # The executor is gone, so nothing more may be paid for.
+            if command.job is not None:
+                control = _WorkerControl()
+                matches.create_task(_play(command.job, control, channel))
+            control.obey(command)
+
+
+if __name__ == "__main__":
+    asyncio.run(_serve())

@@ -1,0 +1,233 @@
+"""What the user asked for, and tournament.json, which holds the settings from one run to the next."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from pydantic import ConfigDict, Field, model_validator
+
+from decision_ra.errors import Refused
+from decision_ra.events import Emit
+from decision_ra.executor.protocol import Executor
+from decision_ra.game.base import Frozen
+from decision_ra.match.options import MatchOptions, flag, refuse_placeholder
+from decision_ra.match.plan import named_engine
+from decision_ra.players.roster import load_roster
+from decision_ra.players.specs import parse_spec
+from decision_ra.records import Record
+from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.records.folder import GameFolder, read_record
+from decision_ra.tournament.names import distinct_names, folder_label, player_id
+from decision_ra.tournament.preflight import TournamentSetup, resolve_setup
+
+T = TypeVar("T")
+
+CONFIG_NAME = "tournament.json"
+DEFAULT_SEED = 1
+DEFAULT_MAX_CALLS = 32
+MAX_PLAYERS = 100
+MAX_GAMES = 100_000
+MAX_JOBS = 1000
+_GAME_PATTERN = "r[0-9]*_*_vs_*"
+
+
+class TournamentOptions(Frozen):
+    """Raises Refused for a bad value. None means that an option was not given, so the folder's applies."""
+
+    out: Path | None = None
+    players: tuple[str, ...] = ()
+    anchor: str | None = None
+    rounds: int | None = None
+    maps: tuple[str, ...] = ()
+    jobs: int | None = None
+    max_calls: int | None = None
+    cluster: str | None = None
+    match: MatchOptions = MatchOptions()
+    """The options of a single match. Its cost and time limits are for the whole tournament."""
+
+    @classmethod
+    def from_flags(cls, **flags: Any) -> Self:
+        """Takes the tournament's own options and a match's alike."""
+        given = {name: value for name, value in flags.items() if value is not None}
+        own = {name: given.pop(name) for name in cls.model_fields if name in given}
+        return cls(**own, match=MatchOptions(**given))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        texts = [("player", spec) for spec in self.players] + [("map", name) for name in self.maps]
+        for name, text in [*texts, ("anchor", self.anchor), ("cluster", self.cluster), ("out", self.out)]:
+            refuse_placeholder(name, text)
+        if len(self.players) > MAX_PLAYERS:
+            raise Refused(
+                f"A tournament takes up to {MAX_PLAYERS} players.",
+                hint="Split it, and give the parts to `decision-ra rate`.",
+            )
+        for name, most in {"rounds": MAX_GAMES // 2, "jobs": MAX_JOBS, "max_calls": MAX_JOBS * 2}.items():
+            if (count := getattr(self, name)) is not None and not 1 <= count <= most:
+                raise Refused(f"{flag(name)} cannot be {count}.", hint=f"Give a number from 1 to {most}.")
+        return self
+
+
+class TournamentConfig(Record):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    setup: TournamentSetup = Field(validation_alias="ground", serialization_alias="ground")
+    seed: int
+    """The seed of the first round."""
+    rounds: int
+    players: dict[str, PlayerConfig]
+    """By id, including the anchor."""
+    anchor: str | None
+    labels: dict[str, str]
+    """The name in game ids of every player who was ever entered. A new display name does not change it."""
+    limits: Limits
+    """The cost and time limits are for the whole tournament."""
+    max_calls: int
+    video: bool
+    jobs: int | None = None
+    cluster: str | None = None
+    """`jobs` and `cluster` are those of the last run. Only `decision-ra resume` uses them again."""
+
+
+def game_path(out: Path, game_id: str) -> Path:
+    return out / "games" / game_id
+
+
+def games_on_disk(out: Path) -> list[Path]:
+    """Including the games of players and rounds that are no longer entered."""
+    return sorted(path for path in (out / "games").glob(_GAME_PATTERN) if path.is_dir())
+
+
+def read_config(out: Path | None) -> TournamentConfig | None:
+    if out is None:
+        return None
+    if (out / CONFIG_NAME).is_file():
+        return read_record(out / CONFIG_NAME, TournamentConfig)
+    if GameFolder(out).config.exists():
+        raise Refused(f"{out} holds a single game.", hint="Give the tournament a folder of its own.")
+    if games_on_disk(out):
+        raise Refused(
+            f"{out} holds a tournament's games but no {CONFIG_NAME}.",
+            hint="Restore it, or choose another --out.",
+        )
+    return None
+
+
+def entered_players(
+    options: TournamentOptions, earlier: TournamentConfig | None
+) -> tuple[dict[str, PlayerConfig], str | None]:
+    """The players by id, under names that differ, and the anchor's id."""
+    if earlier is not None and not options.players and options.anchor is None:
+        return earlier.players, earlier.anchor
+    roster = load_roster(options.match.roster)
+    players: dict[str, PlayerConfig] = {}
+    for player in (parse_spec(spec, roster) for spec in options.players):
+        if (twin := players.setdefault(player_id(player), player)) is not player:
+            raise Refused(
+                f"{twin.name} and {player.name} are one player: a player is its model, settings and prompt, "
+                "not its name.",
+                hint="Enter it once, or give one other settings in a --roster.",
+            )
+    if earlier is not None and not players:
+        players = dict(earlier.players)
+    anchor = None if options.anchor is None else parse_spec(options.anchor, roster)
+    if anchor is not None:
+        players.setdefault(player_id(anchor), anchor)
+    if any(player.kind == "remote" for player in players.values()):
+        raise Refused(
+            "A remote player cannot enter a tournament.",
+            hint="Play its games with run-match, and give them to `decision-ra rate`.",
+        )
+    if len(players) < 2:
+        raise Refused(
+            "A tournament needs two or more players.",
+            hint="For example: decision-ra tournament --player script:rush --player cpu:easy --out DIR",
+        )
+    named = {key: _entered(players[key], name) for key, name in distinct_names(players).items()}
+    return named, None if anchor is None else player_id(anchor)
+
+
+def _entered(player: PlayerConfig, name: str) -> PlayerConfig:
+    directory = str(player.working_folder()) if player.command else None
+    return player.model_copy(update={"name": name, "directory": directory})
+
+
+async def make_config(
+    options: TournamentOptions, earlier: TournamentConfig | None, executor: Executor, emit: Emit
+) -> TournamentConfig:
+    players, anchor = entered_players(options, earlier)
+    match = options.match
+    rounds = options.rounds or (earlier.rounds if earlier else 1)
+    games = 2 * rounds * (len(players) - 1 if anchor else len(players) * (len(players) - 1) // 2)
+    if games > MAX_GAMES:
+        raise Refused(
+            f"That is {games} games, and a tournament takes up to {MAX_GAMES}.", hint="Lower --rounds."
+        )
+    labels = dict(earlier.labels) if earlier else {}
+    for key in sorted(players.keys() - labels.keys()):
+        labels[key] = folder_label(players[key], labels.values())
+    if earlier is None:
+        resolve = partial(resolve_setup, named_engine(match.engine), options.maps, match.factions)
+        setup = await executor.call(resolve, emit)
+    else:
+        await _require_same_setup(options, earlier, executor, emit)
+        setup = earlier.setup
+    return TournamentConfig(
+        setup=setup,
+        seed=_given(match.seed, earlier.seed if earlier else DEFAULT_SEED),
+        rounds=rounds,
+        players=players,
+        anchor=anchor,
+        labels=labels,
+        limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
+        max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
+        video=_given(match.video, earlier.video if earlier else False),
+        jobs=options.jobs,
+        cluster=options.cluster,
+    )
+
+
+def unconfirmed_paid_players(
+    options: TournamentOptions, earlier: TournamentConfig | None, config: TournamentConfig
+) -> Refused | None:
+    """Why the tournament may not start, if it would pay for games on lite that nobody asked for."""
+    known = earlier.labels if earlier else {}
+    paid = [
+        player.name
+        for key, player in config.players.items()
+        if key not in known and (player.kind == "openrouter" or player.settings.key_variable)
+    ]
+    asked_for_lite = (options.match.engine or "").strip().lower() == "lite"
+    if not paid or asked_for_lite or config.setup.install.engine != "lite":
+        return None
+    return Refused(
+        f"Paid players ({', '.join(paid)}) would play on the lite engine, whose games are never rated with "
+        "OpenRA's.",
+        hint="Add --engine lite if you mean that, or set OpenRA up: decision-ra setup",
+    )
+
+
+async def _require_same_setup(
+    options: TournamentOptions, earlier: TournamentConfig, executor: Executor, emit: Emit
+) -> None:
+    match, then = options.match, earlier.setup
+
+    def require_same(option: str, recorded: object, given: object) -> None:
+        if given is not None and given != recorded:
+            raise Refused(
+                f"The tournament in {options.out} began with {option} {recorded}, not {given}.",
+                hint="Leave that option out, or choose another --out.",
+            )
+
+    require_same("--engine", then.install.engine, named_engine(match.engine) if match.engine else None)
+    require_same("--seed", earlier.seed, match.seed)
+    require_same("--max-ticks", earlier.limits.max_ticks, match.given("max_ticks"))
+    maps, factions = options.maps or then.maps, match.factions or then.factions
+    now = await executor.call(partial(resolve_setup, then.install.engine, maps, factions), emit)
+    require_same("--map", ",".join(sorted(then.maps)), ",".join(sorted(now.maps)))
+    require_same("--factions", then.factions, now.factions)
+    then.install.require(now.install)
+
+
+def _given(value: T | None, otherwise: T) -> T:
+    return otherwise if value is None else value

@@ -1,0 +1,81 @@
+"""What must be asked of the machine that plays, which on a cluster is a worker."""
+
+import asyncio
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from decision_ra.engines import load_backend
+from decision_ra.errors import Refused
+from decision_ra.events import Emit, Event, Notice
+from decision_ra.executor.protocol import InstallVersion
+from decision_ra.game.base import Frozen
+from decision_ra.match.plan import LITE_NOTICE, choose_engine, find_factions, find_map
+from decision_ra.players.factory import create_driver
+from decision_ra.players.model.catalog import ASSUMED_PRICES, known_prices, turn_cost
+from decision_ra.players.model.preflight import estimate_turn_cost
+from decision_ra.players.protocol import Context
+from decision_ra.records.config import Limits, PlayerConfig
+
+
+class TournamentSetup(Frozen):
+    install: InstallVersion
+    maps: tuple[str, ...]
+    factions: str
+
+
+async def resolve_setup(
+    engine: str | None, maps: Sequence[str], factions: str | None, emit: Emit
+) -> TournamentSetup:
+    """The engine, the maps and the factions under their proper names. No maps means all of them."""
+    name = choose_engine(engine)
+    if engine is None and name == "lite":
+        emit(Notice(LITE_NOTICE))
+    backend = load_backend(name)
+    pool = [find_map(backend, each).name for each in maps]
+    pool = pool or [backend.default_map, *sorted(info.name for info in backend.maps())]
+    return TournamentSetup(
+        install=InstallVersion.here(name),
+        maps=tuple(dict.fromkeys(pool)),
+        factions=",".join(find_factions(backend, factions).values()),
+    )
+
+
+async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[str, float | None]:
+    """The estimated cost of one turn for each player.
+
+    A local server has None: it should be free, but only its first answer shows whether it charges.
+    """
+
+    async def price(player: PlayerConfig) -> float | None:
+        if not player.is_model:
+            return 0
+        try:
+            cost = await estimate_turn_cost(player)
+        except Refused as refusal:
+            emit(Notice(f"The price of {player.name} was not looked up: {refusal}"))
+            known = known_prices(player, None)
+            cost = turn_cost(player, known) if known else None
+        if cost is None:
+            emit(Notice(f"No price is known for {player.name}, so a high one is assumed."))
+            return turn_cost(player, ASSUMED_PRICES)
+        return None if player.kind == "local" and not cost else cost
+
+    return dict(zip(players, await asyncio.gather(*map(price, players.values())), strict=True))
+
+
+async def check_players(players: Sequence[PlayerConfig], limits: Limits, emit: Emit) -> None:
+    """Raises Refused for a player who cannot play, such as one without a key."""
+    events: list[Event] = []
+
+    async def check(player: PlayerConfig, folder: Path) -> None:
+        driver = create_driver(player, Context("a", limits, folder, events.append))
+        try:
+            await driver.check()
+        finally:
+            await driver.close("The player was only checked.")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        await asyncio.gather(*(check(player, Path(scratch)) for player in players if player.kind != "cpu"))
+    for event in dict.fromkeys(events):  # Players who share a provider give the same notices.
+        emit(event)
