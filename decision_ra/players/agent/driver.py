@@ -31,7 +31,7 @@ class AgentDriver(Driver):
         self._config, self._context = config, context
         self._log = context.folder / f"agent-{context.slot}.log"
         self._process = AgentProcess()
-        self._has_started = self._was_restarted = False
+        self._was_restarted = False
         self._asked_turn: int | None = None
         self._last_error: str | None = None
 
@@ -45,8 +45,8 @@ class AgentDriver(Driver):
 
     async def start(self, intro: Intro) -> None:
         """The program gets one turn's time to start up, which is not taken from its first turn."""
-        self._process.kill()
-        self._intro, self._process, self._has_started = intro, AgentProcess(), False
+        await self._process.stop(0)
+        self._intro, self._process = intro, AgentProcess()
         try:
             await self._process.start(self._config.command, self._config.working_folder(), self._log)
         except (OSError, ValueError) as error:
@@ -54,9 +54,8 @@ class AgentDriver(Driver):
                 f"{self._config.name} cannot be started ({error}).",
                 hint="Name the interpreter, as in 'agent:python3 bot.py', or give the script a #! line.",
             ) from None
-        self._has_started = True
         self._process.send(GameStarted(**dict(intro)))
-        with suppress(AgentDied):
+        with suppress(AgentDied):  # Its first turn reports that.
             await self._process.catch_up(self._context.limits.turn_timeout)
 
     async def decide(self, turn: Turn, ledger: Ledger) -> Answer:
@@ -72,18 +71,13 @@ class AgentDriver(Driver):
             )
 
     async def finish(self, result: Result, folder: GameFolder) -> None:
-        if self._has_started:
+        if self._process.is_started:
             self._process.send(GameFinished.of(result, self._context.slot))
             with suppress(AgentDied):
                 await self._process.catch_up(_SHUTDOWN_S)
 
     async def close(self, reason: str | None) -> None:
-        try:
-            if self._has_started:
-                await self._process.let_exit(_SHUTDOWN_S)
-        finally:
-            self._has_started = False
-            self._process.kill()
+        await self._process.stop(_SHUTDOWN_S)
 
     async def _ask_or_restart(self, turn: Turn, ledger: Ledger) -> Answer:
         try:

@@ -67,12 +67,13 @@ class AnswerMatcher:
 
 
 class AgentProcess:
-    """Call `start` first and `kill` last, even if `start` failed. Waiting for it may raise AgentDied."""
+    """Call `start` first and `stop` last, even if `start` failed. Waiting for it may raise AgentDied."""
 
     def __init__(self) -> None:
         self.matcher = AnswerMatcher()
         self._outbox: asyncio.Queue[BaseModel] = asyncio.Queue()
         self._resources = ExitStack()
+        self.is_started = False
 
     async def start(self, command: Sequence[str], folder: Path, log: Path) -> None:
         stack = self._resources
@@ -96,6 +97,7 @@ class AgentProcess:
         self._exit.add_done_callback(lambda done: done.get_loop().call_later(_EXIT_S, channel.abort))
         stack.callback(self._exit.cancel)
         stack.callback(asyncio.create_task(self._send_one_at_a_time()).cancel)
+        self.is_started = True
 
     def send(self, message: BaseModel) -> None:
         self._outbox.put_nowait(message)
@@ -126,14 +128,12 @@ class AgentProcess:
         finally:
             self.matcher.stop_expecting()
 
-    async def let_exit(self, timeout_s: float) -> None:
-        """Close its input, and give it time to exit by itself."""
-        self._channel.close_output()
-        with suppress(AgentDied, TimeoutError):
-            await asyncio.wait_for(self._receive_answer(), timeout_s)
-
-    def kill(self) -> None:
-        self._resources.close()
+    async def stop(self, timeout_s: float) -> None:
+        """Close its input, give it time to exit by itself, and then kill whatever is left."""
+        with self._resources, suppress(AgentDied, TimeoutError):
+            if self.is_started:
+                self._channel.close_output()
+                await asyncio.wait_for(self._receive_answer(), timeout_s)
 
     async def _receive_answer(self) -> bytes:
         with suppress(ChannelLost):
