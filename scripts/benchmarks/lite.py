@@ -61,7 +61,7 @@ _LONG_GAME = (
 
 
 def play_long_game(report: str) -> None:
-    """Two cpu:normal fight on, observed at every turn. Cash and mended buildings keep both in the game."""
+    """Two cpu:normal fight on, observed at every turn. Cash and repaired buildings keep both in the game."""
     sides = {slot: Side(name=slot, cpu="normal") for slot in SLOTS}
     backend = load_backend("lite")
     engine = backend.start(GameSetup(map=backend.default_map, seed=1, sides=sides))

@@ -1,7 +1,7 @@
 """Cells, sets of cells and angles, in whole numbers that come out alike in a mirror.
 
 A cell is the number `y * WIDTH + x`, and a set of cells is an int with those bits set. A `hand` is 1 for the
-west and -1 for the east: ties between left and right are broken by it, so that neither has an edge.
+west and -1 for the east: ties between left and right are broken by it, so that neither has an advantage.
 """
 
 from collections.abc import Iterable

@@ -233,7 +233,7 @@ def _task(actor: LiteActor, order: Order) -> Task | None:
 
 
 def _assign(world: World, actor: LiteActor, task: Task | None, queued: bool) -> None:
-    """No task is a stop."""
+    """Without a task, the actor stops."""
     if task and actor.tasks == [task] and not queued:
         return
     if not queued or not actor.tasks or actor.kind.footprint:

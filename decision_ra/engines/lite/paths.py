@@ -14,7 +14,7 @@ class FlowField:
     """The way to a goal from every cell of a region."""
 
     def __init__(self, goal: int, region: int, hand: int) -> None:
-        """A goal that is outside the region gives way to the cells nearest to it."""
+        """A goal outside the region is replaced by the cells nearest to it."""
         first, last = middle((goal & -goal).bit_length() - 1), middle(goal.bit_length() - 1)
         self._towards = ((first[0] + last[0]) // 2, (first[1] + last[1]) // 2)
         while not goal & region:

@@ -1,4 +1,4 @@
-"""The clock: what happens in a tick, and in which order."""
+"""What happens in a tick, and in which order."""
 
 from decision_ra.engines.lite import figures, production
 from decision_ra.engines.lite.cpu.player import CpuPlayer

@@ -59,7 +59,7 @@ def _forget(now: int, side: LiteSide) -> None:
 
 
 def _alert(world: World, side: LiteSide) -> None:
-    """Wake the sleepers that may have something to shoot at."""
+    """Wake the idle actors that may have something to shoot at."""
     for actor in (*side.units.values(), *side.buildings.values()):
         if not actor.wakes and actor.watch & (
             side.foes if actor.stance == "attack_anything" else side.threats

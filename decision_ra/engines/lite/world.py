@@ -78,7 +78,7 @@ class World:
             self.add_unit(side, KINDS["mcv"], lite_map.starts[side.slot])
 
     def in_turn(self) -> tuple[LiteSide, LiteSide]:
-        """A coin, tossed anew each tick, decides who gets a cell that both want."""
+        """A new coin toss at each tick decides who gets a cell that both want."""
         mixed = (self.tick + self.seed * 7919) * 0x9E3779B1 & 0xFFFFFFFF
         return self.turn_orders[mixed.bit_count() & 1]
 

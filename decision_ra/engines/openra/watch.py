@@ -28,7 +28,7 @@ def install_for(folder: GameFolder) -> Install:
     folder.require_result()
     _check_game(config, folder)
     if not is_set_up():
-        raise Refused("OpenRA is not set up.", hint=f"Run decision-ra setup, or {_video_instead(folder)}")
+        raise Refused("OpenRA is not set up.", hint=f"Run `decision-ra setup`, or {_video_instead(folder)}")
     install = Install.at(install_folder())
     _check_install(config, install, folder)
     if not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
@@ -68,9 +68,8 @@ def _check_game(config: RuntimeConfig, folder: GameFolder) -> None:
         )
     if config.engine.art != "real":
         raise Refused(
-            "This game was played with placeholder art. The stock game needs the real art, whose timings "
-            "differ.",
-            hint=f"Run decision-ra setup before the next game, or {_video_instead(folder)}",
+            "This game was played with placeholder art. The stock game needs real art, whose timings differ.",
+            hint=f"Run `decision-ra setup` before the next game, or {_video_instead(folder)}",
         )
     replay = folder.replay("openra")
     if not replay.is_file():
@@ -81,12 +80,12 @@ def _check_install(config: RuntimeConfig, install: Install, folder: GameFolder) 
     if config.engine.version != install.version:
         raise Refused(
             f"This game was played on OpenRA {config.engine.version}, and {install.version} is installed.",
-            hint=f"Install that one with decision-ra setup --from PATH, or {_video_instead(folder)}",
+            hint=f"Install that one with `decision-ra setup --from PATH`, or {_video_instead(folder)}",
         )
     if install.art != "real":
         raise Refused(
             "This install has placeholder art, and the stock game needs the real art.",
-            hint="Run decision-ra setup without --placeholder-art.",
+            hint="Run `decision-ra setup` without --placeholder-art.",
         )
 
 

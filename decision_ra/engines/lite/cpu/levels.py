@@ -15,7 +15,7 @@ class Difficulty(NamedTuple):
     vehicles: str
     """Both are drawn from at random, as far as the tech tree allows."""
     most_army: int
-    """In credits, like the next."""
+    """In credits, as is `wave`."""
     wave: int
     first_attack_tick: int
     repairs: bool

@@ -8,9 +8,8 @@ import numpy as np
 
 from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.engines.lite.painter.canvas import Sprite
-from decision_ra.engines.lite.painter.models.industry import INDUSTRY
+from decision_ra.engines.lite.painter.models.buildings import INDUSTRY, MILITARY, plain_building
 from decision_ra.engines.lite.painter.models.infantry import INFANTRY, rifleman
-from decision_ra.engines.lite.painter.models.military import MILITARY, plain_building
 from decision_ra.engines.lite.painter.models.scenery import CHARRED, rubble
 from decision_ra.engines.lite.painter.models.solids import Design, Model, placed, repainted, toppled
 from decision_ra.engines.lite.painter.models.vehicles import VEHICLES, plain_vehicle

@@ -1,4 +1,4 @@
-"""Foot soldiers. All wear their side's colour, and differ by helmet and kit."""
+"""Foot soldiers. All wear their side's colour, and differ by helmet and equipment."""
 
 from decision_ra.engines.lite.painter.models import paints as p
 from decision_ra.engines.lite.painter.models.solids import (

@@ -1,4 +1,4 @@
-"""Vehicles. They are a little larger than life, and each has one feature that shows at a glance."""
+"""Vehicles. They are a little oversized, and each has one feature that shows at a glance."""
 
 from decision_ra.engines.lite.painter.models import paints as p
 from decision_ra.engines.lite.painter.models.solids import Design, Model, ball, box, dome, drum, paired, rod
