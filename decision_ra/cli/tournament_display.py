@@ -22,7 +22,7 @@ from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentOptions, read_config
 from decision_ra.tournament.run import TournamentEnded, TournamentStarted, dry_run, run_tournament
 from decision_ra.tournament.runner import GameEnded, GameStarted, TournamentProgress
-from decision_ra.tournament.state import TournamentGame, TournamentState
+from decision_ra.tournament.schedule import TournamentGame, TournamentState
 
 _QUIET_S = 60
 _ROWS_AROUND_TABLES = 10

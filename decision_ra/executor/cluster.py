@@ -158,11 +158,11 @@ class ClusterExecutor:
                 status = await self._matches[match_id].run(lambda: not self._router.done())
         except Exception as error:
             await asyncio.wait([self._router], timeout=1)  # It ends a moment after the connection does.
-            if self._router.done():
-                gone = f"The scheduler at {self._address} is gone."
-                control.stop(lost := Suspended(gone, "outage", hint="Start it again."), 0)
-                raise lost from None
-            status = ExitStatus.of(error, job.folder)
+            if not self._router.done():
+                raise
+            gone = Suspended(f"The scheduler at {self._address} is gone.", "outage", hint="Start it again.")
+            control.stop(gone, 0)
+            raise gone from error
         finally:
             del self._matches[match_id]
         if status.code:
@@ -191,15 +191,13 @@ class ClusterExecutor:
 
     async def _route_updates(self) -> None:
         """Ends when the connection does, which is how the matches learn of that."""
-        try:
+        with suppress(Exception):
             while True:
                 update = TaskUpdate.model_validate(await self._updates.get())
                 if match := self._matches.get(update.match_id):
                     match.inbox.put_nowait(update)
                 else:
                     await self._answer(update.attempt, TaskAnswer())
-        except Exception:
-            logger.exception("Lost the scheduler at %s.", self._address)
 
 
 @asynccontextmanager

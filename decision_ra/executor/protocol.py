@@ -83,7 +83,7 @@ class Executor(Protocol):
     async def run_match(self, job: MatchJob, emit: Emit, control: RunControl) -> None:
         """Returns once the finished match is in its folder. It emits Notice and MatchProgress.
 
-        Raises Refused, Suspended or ArenaError. All matches can share one `control`, which the caller polls.
+        It raises the match's own error. All matches can share one `control`, which the caller polls.
         """
 
 

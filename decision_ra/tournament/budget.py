@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 
 from decision_ra.game.base import turn_count
-from decision_ra.tournament.state import TournamentGame, TournamentState
+from decision_ra.tournament.schedule import TournamentGame, TournamentState
 
 _ROUNDING_USD = 1e-9
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -20,9 +20,8 @@ from decision_ra.records.folder import GameFolder, read_record
 from decision_ra.tournament.names import distinct_names, folder_label, player_id
 from decision_ra.tournament.preflight import TournamentSetup, resolve_setup
 
-T = TypeVar("T")
-
 CONFIG_NAME = "tournament.json"
+GAMES_FOLDER = "games"
 DEFAULT_SEED = 1
 DEFAULT_MAX_CALLS = 32
 MAX_PLAYERS = 100
@@ -89,13 +88,9 @@ class TournamentConfig(Record):
     """`jobs` and `cluster` are those of the last run. Only `decision-ra resume` uses them again."""
 
 
-def game_path(out: Path, game_id: str) -> Path:
-    return out / "games" / game_id
-
-
 def games_on_disk(out: Path) -> list[Path]:
     """Including the games of players and rounds that are no longer entered."""
-    return sorted(path for path in (out / "games").glob(_GAME_PATTERN) if path.is_dir())
+    return sorted(path for path in (out / GAMES_FOLDER).glob(_GAME_PATTERN) if path.is_dir())
 
 
 def read_config(out: Path | None) -> TournamentConfig | None:
@@ -174,14 +169,14 @@ async def make_config(
         setup = earlier.setup
     return TournamentConfig(
         setup=setup,
-        seed=_given(match.seed, earlier.seed if earlier else DEFAULT_SEED),
+        seed=earlier.seed if earlier else DEFAULT_SEED if match.seed is None else match.seed,
         rounds=rounds,
         players=players,
         anchor=anchor,
         labels=labels,
         limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
-        video=_given(match.video, earlier.video if earlier else False),
+        video=bool(earlier and earlier.video) if match.video is None else match.video,
         jobs=options.jobs,
         cluster=options.cluster,
     )
@@ -227,7 +222,3 @@ async def _require_same_setup(
     require_same("--map", ",".join(sorted(then.maps)), ",".join(sorted(now.maps)))
     require_same("--factions", then.factions, now.factions)
     then.install.require(now.install)
-
-
-def _given(value: T | None, otherwise: T) -> T:
-    return otherwise if value is None else value

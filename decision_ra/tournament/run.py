@@ -16,6 +16,7 @@ from decision_ra.executor.protocol import Executor
 from decision_ra.match.status import Heartbeat, hold_folder
 from decision_ra.records.folder import write_record
 from decision_ra.records.status import Status
+from decision_ra.system.logs import logging_to
 from decision_ra.system.text import one_line
 from decision_ra.tournament.budget import Budget
 from decision_ra.tournament.config import (
@@ -33,7 +34,7 @@ from decision_ra.tournament.rating.rate import rate
 from decision_ra.tournament.rating.simulate import Assumptions, simulate
 from decision_ra.tournament.rating.table import Ratings
 from decision_ra.tournament.runner import TournamentRunner
-from decision_ra.tournament.state import TournamentState
+from decision_ra.tournament.schedule import TournamentState
 
 _RESAMPLES = 200
 _PAIRS_TO_SIMULATE = 4000
@@ -84,7 +85,7 @@ async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
         if refusal := unconfirmed_paid_players(options, earlier, config):
             raise refusal
         prices = await _check_and_price(TournamentState(config, out), executor, emit)
-        with hold_folder(out):
+        with hold_folder(out), logging_to(out / "tournament.log"):
             if read_config(out) != earlier:
                 raise Refused(f"Another run has just changed {out}.", hint="Run this command again.")
             _save(out, config)
@@ -138,12 +139,10 @@ def _resume_command(options: TournamentOptions) -> str:
 def _why_unfinished(state: TournamentState, reason: Suspended | None, command: str) -> ArenaError | None:
     if len(state.games_in("finished")) == len(state.games):
         return None
-    error: ArenaError
     if reason is not None:
-        error = Suspended(reason.message, reason.cause, hint=reason.hint)
         more = " --max-cost USD" if reason.cause == "max_cost" else ""
-        error.how_to_resume = f"{state.summary()}. To resume: {command}{more}"
-        return error
+        reason.how_to_resume = f"{state.summary()}. To resume: {command}{more}"
+        return reason
     game = (state.games_in("failed") or state.games_in("suspended"))[0]
     assert game.error is not None
     message, hint = f"{state.summary()}. {game.pairing.game_id}: {game.error.message}", game.error.hint

@@ -18,7 +18,7 @@ from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.system.control import POLL_S, STOP_GRACE_S, RunControl
 from decision_ra.tournament.budget import Budget, GameQueue
 from decision_ra.tournament.preflight import check_players
-from decision_ra.tournament.state import TournamentGame, TournamentState
+from decision_ra.tournament.schedule import TournamentGame, TournamentState
 
 _REPORT_EVERY_S = 0.5
 _NEARLY_FULL_BYTES = 512 * 1024
@@ -147,7 +147,8 @@ class TournamentRunner:
         self._budget.learn(game)
         game.stage = "finished"
         if raised is not None:
-            logger.info("%s did not finish.", game.pairing.game_id, exc_info=raised)
+            if not isinstance(raised, ArenaError):
+                logger.error("Unexpected error in %s", game.pairing.game_id, exc_info=raised)
             game.error = ExitStatus.of(raised, game.folder.path).error()
             game.stage = "suspended" if isinstance(game.error, Suspended) else "failed"
             if not self.control.reason and (reason := await self._reason_to_stop_all(game)):

@@ -7,7 +7,7 @@ from decision_ra.cli.tournament_display import TournamentTable
 from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.tournament.budget import Budget, GameQueue
 from decision_ra.tournament.runner import TournamentProgress
-from decision_ra.tournament.state import TournamentState
+from decision_ra.tournament.schedule import TournamentState
 from tests.tournament.folders import TURNS, write_game
 from tests.tournament.helpers import OUT, config_of
 

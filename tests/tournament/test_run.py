@@ -25,6 +25,8 @@ from tests.tournament.helpers import (
     wait_until_dead,
 )
 
+WORKER = "decision_ra.executor.worker"
+
 
 def model(server, name="test/a"):
     return f"local:{name}@{server.url}"
@@ -69,6 +71,21 @@ def test_the_budget_caps_the_whole_tournament_and_calls_are_limited():
             play_and_show(options(max_cost=0.35))
     assert (len(server.requests), server.most_at_once, len(games())) == (24, 1, 4)
     assert read_json(OUT / "status.json")["cost_usd"] == pytest.approx(0.24)
+
+
+def test_a_worker_that_is_killed_fails_only_its_game():
+    def kill_the_worker(_):
+        server.reply = OPENING
+        (worker,) = [each for each in psutil.Process().children() if WORKER in each.cmdline()]
+        worker.kill()
+        return OPENING
+
+    with ChatServer(kill_the_worker) as server, pytest.raises(ArenaError, match="1 failed") as raised:
+        play_and_show(options(model(server), "cpu:easy", max_ticks=100))
+    assert raised.value.message.endswith("The game's process was killed by signal 9.")
+    assert raised.value.how_to_resume.endswith("decision-ra tournament --out cup --jobs 1")
+    assert read_json(OUT / "ratings.json")["games"] == 1
+    assert "ended with code -9" in (OUT / "tournament.log").read_text()
 
 
 def test_no_game_starts_once_the_time_is_up():
