@@ -9,8 +9,8 @@ import pytest
 
 from decision_ra.engines.openra import backend, build
 from decision_ra.engines.openra.dotnet import find_dotnet
-from decision_ra.engines.openra.install import install_release
 from decision_ra.engines.openra.layout import ENGINE_ASSEMBLIES
+from decision_ra.engines.openra.setup.install import install_release
 from decision_ra.errors import Refused
 from decision_ra.game.setup import GameSetup, MapInfo, Side
 

@@ -1,1 +1,1 @@
-"""Getting OpenRA onto this machine, checking it, and opening replays in it."""
+"""Getting OpenRA, its art and a .NET SDK onto this machine. `run.py` has the steps in order."""

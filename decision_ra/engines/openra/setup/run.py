@@ -10,10 +10,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from decision_ra.engines.openra.backend import OpenRaBackend
-from decision_ra.engines.openra.install import install_release
 from decision_ra.engines.openra.layout import RECORD_NAME, Install, home, install_folder
 from decision_ra.engines.openra.setup import art, release
 from decision_ra.engines.openra.setup.download import Checksum, Downloads, is_url, local_path, shown
+from decision_ra.engines.openra.setup.install import install_release
 from decision_ra.engines.openra.setup.sdk import obtain_sdk
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError, Refused
