@@ -21,7 +21,7 @@ from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentOptions, read_config
 from decision_ra.tournament.run import TournamentEnded, TournamentStarted, dry_run, run_tournament
-from decision_ra.tournament.runner import GameEnded, GameStarted, TournamentProgress
+from decision_ra.tournament.runner import TournamentGameEnded, TournamentGameStarted, TournamentProgress
 from decision_ra.tournament.schedule import TournamentGame, TournamentState
 
 _QUIET_S = 60
@@ -70,11 +70,11 @@ class TournamentLines:
                 self.write(str(event))
             case TournamentStarted(state, jobs):
                 self.write(f"Starting tournament {self._out}: {_outline(state)}, {jobs} at once")
-            case GameStarted(game):
+            case TournamentGameStarted(game):
                 self.write(
                     f"[{game.pairing.game_id}] {'resumed' if game.was_started else 'started'}: {_who(game)}"
                 )
-            case GameEnded(game, state):
+            case TournamentGameEnded(game, state):
                 self.write(f"{_ending(game)} | {_summary(state)}")
                 self._summarized_at = time.monotonic()
             case TournamentProgress(state, is_paused=False) if (
@@ -104,9 +104,9 @@ class TournamentTable(TournamentLines):
 
     def on_event(self, event: Event) -> None:
         match event:
-            case GameStarted():
+            case TournamentGameStarted():
                 pass  # The table shows it.
-            case GameEnded(game):
+            case TournamentGameEnded(game):
                 self.write(_ending(game))
             case TournamentProgress(state, is_paused):
                 self._draw(state, is_paused)

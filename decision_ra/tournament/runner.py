@@ -28,12 +28,12 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class GameStarted(Event):
+class TournamentGameStarted(Event):
     game: TournamentGame
 
 
 @dataclass(frozen=True)
-class GameEnded(Event):
+class TournamentGameEnded(Event):
     game: TournamentGame
     state: TournamentState
 
@@ -103,7 +103,7 @@ class TournamentRunner:
                     self._stop_after_turn(self._over_budget())
                 return
             game.stage = "playing"
-            self._emit(GameStarted(game))
+            self._emit(TournamentGameStarted(game))
             match = self._executor.run_match(self._job(game), partial(self._on_event, game), self.control)
             self._playing[asyncio.create_task(match)] = game
 
@@ -154,7 +154,7 @@ class TournamentRunner:
             if not self.control.reason and (reason := await self._reason_to_stop_all(game)):
                 game.stage = "suspended"
                 self._stop_after_turn(reason)
-        self._emit(GameEnded(game, self._state))
+        self._emit(TournamentGameEnded(game, self._state))
 
     async def _reason_to_stop_all(self, game: TournamentGame) -> Suspended | None:
         """What ended this game, if it would end the others too."""
