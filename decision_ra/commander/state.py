@@ -7,7 +7,7 @@ from decision_ra.commander.command import ItemNames
 from decision_ra.commander.terrain import centre, terrain_of
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import Cell, Slot
-from decision_ra.game.observation import Actor, Event, Observation, OwnActor, Sighting
+from decision_ra.game.observation import Actor, Observation, ObservedEvent, OwnActor, Sighting
 from decision_ra.game.order import Order
 from decision_ra.game.rules import ActorType
 
@@ -62,7 +62,7 @@ class SideState:
         self.groups: dict[str, list[int]] = {}
         self.forces: dict[str, list[int]] = {}
         """The members of the forces in the last briefing, by label."""
-        self.events: list[Event] = []
+        self.events: list[ObservedEvent] = []
         self.notices: list[str] = []
         """Alerts for the next briefing."""
 
@@ -94,7 +94,7 @@ class SideState:
         item = actor if isinstance(actor, str) else actor.type
         return self.rules.actors.get(item) or ActorType(id=item, name=item, category="other")
 
-    def position(self, actor: Actor | Event) -> Cell:
+    def position(self, actor: Actor | ObservedEvent) -> Cell:
         kind = self.kind(actor.type)
         return centre(kind, actor.cell) if kind.is_structure else actor.cell
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from collections.abc import Callable
 
 from decision_ra.events import Event, MatchStarted, Notice, TurnReport
 from decision_ra.executor.protocol import (
@@ -41,9 +42,9 @@ class _WorkerControl(RunControl):
         if command.acknowledges:
             self.acknowledged.set()
 
-    async def checkpoint(self) -> None:
+    async def checkpoint(self, on_pause: Callable[[], object] = lambda: None) -> None:
         await self.acknowledged.wait()
-        await super().checkpoint()
+        await super().checkpoint(on_pause)
 
 
 async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> None:

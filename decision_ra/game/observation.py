@@ -64,7 +64,7 @@ class SupportPower(Frozen):
     """0 when it is ready."""
 
 
-class Event(Frozen):
+class ObservedEvent(Frozen):
     """Something that the side could see happen.
 
     `lost`, `attacked` and `completed` are about its own actors; `completed` is a new unit or a
@@ -96,6 +96,6 @@ class Observation(Frozen):
     """Only those that have a producer."""
     ore: tuple[Cell, ...]
     """The map's ore, as corrected by what this side has seen since the start."""
-    events: tuple[Event, ...]
+    events: tuple[ObservedEvent, ...]
     """Since this side's last observation, oldest first."""
     support_powers: tuple[SupportPower, ...] = ()

@@ -23,7 +23,7 @@ Ability = Literal[
     "power_down",
     "base",
 ]
-"""`board`: can enter a transport. `heal`: mends others. `base`: gives a build radius."""
+"""`board`: can enter a transport. `heal`: heals or repairs others. `base`: gives a build radius."""
 
 
 class Weapon(Frozen):

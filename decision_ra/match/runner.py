@@ -114,12 +114,12 @@ class MatchRunner:
     async def _checkpoint(self) -> None:
         if self._log.ran_out_of_space:
             raise disk_full(self._folder.path)
-        self._control.check()
-        if self._control.paused:
-            self._heartbeat.update(state="paused")
-            self._emit(Paused(self._folder.path))
-        await self._control.checkpoint()
+        await self._control.checkpoint(self._announce_pause)
         self._heartbeat.update(state="playing")
+
+    def _announce_pause(self) -> None:
+        self._heartbeat.update(state="paused")
+        self._emit(Paused(self._folder.path))
 
     def _record_prompts(self, game: Game) -> None:
         players = dict(self._config.players)

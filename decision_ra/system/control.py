@@ -4,7 +4,7 @@ import asyncio
 import math
 import signal
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, Self, TypeVar
@@ -75,9 +75,11 @@ class RunControl:
         if self.reason is not None:
             raise self.reason
 
-    async def checkpoint(self) -> None:
+    async def checkpoint(self, on_pause: Callable[[], object] = lambda: None) -> None:
         """Like `check`, but it first waits while the run is paused."""
         self.check()
+        if self.paused:
+            on_pause()
         while self.paused:
             await asyncio.sleep(POLL_S)
             self.check()

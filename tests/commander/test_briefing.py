@@ -5,7 +5,7 @@ import pytest
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.view import Guide, View
-from decision_ra.game.observation import Event, QueueItem, SupportPower
+from decision_ra.game.observation import ObservedEvent, QueueItem, SupportPower
 from tests.commander.stage import Stage, rules_and_map
 from tests.commander.table import build, train
 
@@ -27,7 +27,7 @@ def crowd(stage, own, dice):
         stage.add_other(dice.choice(kinds), cell(), age=dice.choice((0, 900)), health=dice.randrange(1, 99))
     for actor in stage.own[:100]:
         kind = dice.choice(("lost", "attacked", "completed", "killed", "captured"))
-        stage.events.append(Event(kind=kind, tick=1, actor=actor.id, type=actor.type, cell=cell()))
+        stage.events.append(ObservedEvent(kind=kind, tick=1, actor=actor.id, type=actor.type, cell=cell()))
     for queue, items in {
         "infantry": ("e1", "e3"),
         "vehicle": ("3tnk", "harv"),
@@ -71,7 +71,7 @@ def test_the_briefing_does_not_grow_with_the_game(stage):
     lengths = []
     for turn in range(300):
         born, enemy = stage.add("e2"), stage.add_other("e1")
-        stage.events = [Event(kind="killed", tick=turn, actor=enemy.id, type="e1", cell=enemy.cell)]
+        stage.events = [ObservedEvent(kind="killed", tick=turn, actor=enemy.id, type="e1", cell=enemy.cell)]
         stage.run({"type": "group", "name": f"g{turn}", "units": "e2"}, train("e1"), notes=f"turn {turn}")
         stage.own.remove(born)
         stage.others.clear()
@@ -114,7 +114,7 @@ def test_the_view_holds_nothing_that_the_text_does_not_show(stage):
     stage.extra["support_powers"] = [SupportPower(id="spy", name="Spy Plane", remaining_ticks=90)]
     stage.run(build("fix"), train("3tnk"), notes="hello")
     stage.items["building"] = [QueueItem(item="fix", progress=10, remaining_ticks=500)]
-    stage.events = [Event(kind="lost", tick=5, actor=1, type="e1", cell=(3, 3))]
+    stage.events = [ObservedEvent(kind="lost", tick=5, actor=1, type="e1", cell=(3, 3))]
     compared = 0
     for data in variants(stage.brief().model_dump(mode="json")):
         try:

@@ -4,7 +4,7 @@ import pytest
 
 from decision_ra.commander.terrain import footprint
 from decision_ra.game.map import GameMap
-from decision_ra.game.observation import Event, QueueItem
+from decision_ra.game.observation import ObservedEvent, QueueItem
 from tests.commander.stage import Stage, rules_and_map, walk
 from tests.commander.table import backend, build
 
@@ -42,7 +42,7 @@ def put_up(stage, item):
     if not stage.orders:
         return None
     actor = stage.add(item, stage.orders[0].cell)
-    stage.events.append(Event(kind="completed", tick=1, actor=actor.id, type=item, cell=actor.cell))
+    stage.events.append(ObservedEvent(kind="completed", tick=1, actor=actor.id, type=item, cell=actor.cell))
     return actor.cell
 
 
@@ -63,7 +63,9 @@ def test_buildings_go_where_they_were_asked_for_in_order():
         }
         stage.run()
         assert dist(stage.orders[0].cell, asked) < 2.5
-        stage.events.append(Event(kind="completed", tick=1, actor=1, type="powr", cell=stage.orders[0].cell))
+        stage.events.append(
+            ObservedEvent(kind="completed", tick=1, actor=1, type="powr", cell=stage.orders[0].cell)
+        )
 
 
 def test_two_buildings_ready_at_once_get_different_ground():

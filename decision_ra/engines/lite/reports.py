@@ -8,7 +8,15 @@ from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.engines.lite.production import build_ticks
 from decision_ra.engines.lite.state import Job, LastSeen, LiteActor, LiteSide, TaskKind
 from decision_ra.game.base import Cell
-from decision_ra.game.observation import Activity, Event, Observation, OwnActor, Queue, QueueItem, Sighting
+from decision_ra.game.observation import (
+    Activity,
+    Observation,
+    ObservedEvent,
+    OwnActor,
+    Queue,
+    QueueItem,
+    Sighting,
+)
 from decision_ra.game.standing import Stats
 
 _ACTIVITIES: dict[TaskKind, Activity] = {
@@ -23,7 +31,7 @@ _ACTIVITIES: dict[TaskKind, Activity] = {
 def observation(side: LiteSide, tick: int) -> Observation:
     """Hands over the side's events, and changes nothing that the game depends on."""
     events = tuple(
-        Event(kind=kind, tick=when, actor=actor, type=type_, cell=coordinates(cell))
+        ObservedEvent(kind=kind, tick=when, actor=actor, type=type_, cell=coordinates(cell))
         for kind, when, actor, type_, cell in side.events
     )
     side.events.clear()
