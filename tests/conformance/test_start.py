@@ -58,7 +58,7 @@ def test_advance_stops_at_the_tick_asked_for(game):
 def test_two_idle_players_draw(game):
     game.run(2000)
     assert game.standing.eliminated == ()
-    assert by_score(game.standing).reason == "draw"
+    assert by_score(game.standing).end_reason == "draw"
 
 
 def test_closing_twice_is_safe_and_a_closed_game_fails_clearly(game):

@@ -114,4 +114,4 @@ def test_different_seeds_give_different_games(tmp_path):
 def test_each_cpu_level_beats_the_one_below(tmp_path, weaker, stronger):
     with Stage(tmp_path, 1, a=weaker, b=stronger) as stage:
         stage.run(20_000)
-        assert by_score(stage.standing).winner == "b"
+        assert by_score(stage.standing).winner_slot == "b"
