@@ -25,12 +25,17 @@ def rate(
     max_ticks: Annotated[
         int | None, Option(metavar="N", help="Rate only games with this --max-ticks.")
     ] = None,
+    interface_version: Annotated[
+        int | None, Option(metavar="N", help="Rate only games of this interface version.")
+    ] = None,
 ) -> None:
     """Rate players from finished games, and write a leaderboard."""
     from decision_ra.tournament.rating import rate as rating
 
     out = out or (folders[0] if len(folders) == 1 else Path("ratings"))
-    show_ratings(rating.rate(folders, out, engine and engine.strip().lower(), max_ticks), out)
+    show_ratings(
+        rating.rate(folders, out, engine and engine.strip().lower(), max_ticks, interface_version), out
+    )
 
 
 def show_ratings(ratings: "Ratings", out: Path) -> None:
@@ -58,8 +63,10 @@ def show_ratings(ratings: "Ratings", out: Path) -> None:
         say("These groups are not connected by any game, so compare ratings only within a group.")
     if ratings.left_out:
         say(f"Left out: {describe_left_out(ratings.left_out)}.")
-    if {"engine", "max_ticks"} & ratings.left_out.keys():
-        say("To rate those games instead, run `decision-ra rate` with --engine or --max-ticks.")
+    if {"engine", "max_ticks", "prompt_template"} & ratings.left_out.keys():
+        say(
+            "To rate those instead, run `decision-ra rate` with --engine, --max-ticks or --interface-version."
+        )
     for detail in [game.detail for game in ratings.left_out_games if game.detail][:_MOST_DAMAGE_SHOWN]:
         say(f"  {detail}")
     say(f"Wrote {out / PAGE_NAME}, with {JSON_NAME} and {CSV_NAME} beside it.")

@@ -1,10 +1,11 @@
 """Reads one command's fields and item names, as leniently as can be done without guessing."""
 
+import difflib
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from decision_ra.commander.schema import COMMAND_FORMS, COMMAND_TYPES, MAX_CELLS_OFF_MAP
+from decision_ra.commander.schema import COMMAND_FIELDS, COMMAND_FORMS, COMMAND_TYPES, MAX_CELLS_OFF_MAP
 from decision_ra.commander.terrain import Terrain
 from decision_ra.game.base import Cell
 from decision_ra.game.rules import Rules
@@ -30,6 +31,7 @@ _NICKNAMES = {
     "techcenter": ("stek", "atek"),
 }
 SUGGESTIONS = 4
+IGNORED_SHOWN = 3
 
 
 class Rejected(Exception):
@@ -80,25 +82,35 @@ def _is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, list | tuple | dict) and not value)
 
 
+def _nearest_field(spelling: str, real: list[str]) -> str:
+    """`target_x` is nearest to `x`, although more of its letters are those of `target`."""
+    real = real or ["type"]
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", spelling[:MAX_WORD])]
+    named = (field for word in reversed(words) for field in real if word in singulars(field))
+    return next(named, None) or difflib.get_close_matches(fold(spelling), real, 1, cutoff=0)[0]
+
+
 class Command:
     def __init__(self, raw: Any) -> None:
         if not isinstance(raw, dict) or len(raw) > MAX_KEYS:
             raise Rejected('A command must be a small object, as in {"type": "build", "item": "powr"}.')
         self._fields: dict[str, Any] = {}
+        self._unread: dict[str, str] = {}
+        """How the player spelt each field that nothing has asked for yet."""
         self.remarks: list[str] = []
         """What was changed or left out, to be added to the result."""
         for key, value in raw.items():
             if isinstance(key, str) and not _is_blank(value):
-                self._keep(_KEY_SYNONYMS.get(fold(key), fold(key)), value)
+                self._keep(_KEY_SYNONYMS.get(fold(key), fold(key)), key, value)
         self.type = self._read_type()
 
-    def _keep(self, key: str, value: Any) -> None:
+    def _keep(self, key: str, spelling: str, value: Any) -> None:
         if key in self._fields:
             raise Rejected(f"The field {quote(key)} is given twice. Give it once.")
-        self._fields[key] = value
+        self._fields[key], self._unread[key] = value, spelling
 
     def _read_type(self) -> str:
-        written = self._fields.get("type")
+        written = self.get("type")
         if not isinstance(written, str):
             raise Rejected(f"A command needs a `type`: one of {', '.join(COMMAND_TYPES)}.")
         for name in COMMAND_TYPES:
@@ -108,7 +120,22 @@ class Command:
         raise Rejected(f"There is no command {quote(written)}.{choices}")
 
     def get(self, key: str) -> Any:
+        self._unread.pop(key, None)
         return self._fields.get(key)
+
+    def ignored(self, *, was_refused: bool) -> list[str]:
+        """A remark on the fields that had no effect. A refusal can come before the real ones are read."""
+        words = re.findall(r"\w+", COMMAND_FORMS[self.type].split(":")[0])
+        real = [word for word in words if word in COMMAND_FIELDS]
+        named = []
+        for key, spelling in self._unread.items():
+            if key not in COMMAND_FIELDS:
+                named.append(f"{quote(spelling)} (nearest field: {_nearest_field(spelling, real)})")
+            # Models that must fill every field write 0, -1 or false in those that they do not mean.
+            elif not was_refused and self._fields[key] not in (0, -1):
+                named.append(f"`{key}` (not used here)")
+        more = f" and {len(named) - IGNORED_SHOWN} more" if len(named) > IGNORED_SHOWN else ""
+        return [f"Ignored: {', '.join(named[:IGNORED_SHOWN])}{more}."] if named else []
 
     def missing(self, what: str) -> Rejected:
         return Rejected(f"Missing {what}. The fields are: {COMMAND_FORMS[self.type].split(':')[0]}.")

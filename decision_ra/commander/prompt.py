@@ -37,20 +37,20 @@ seen, and enemy units for a minute.
 # Your reply
 One JSON object and nothing else:
 {{"thoughts": "why, briefly", "notes": "your plan, shown back to you next turn", "commands": [
-  {{"type": "deploy", "units": "mcv"}},
+  {{"type": "deploy", "units": ["mcv"]}},
   {{"type": "build", "item": "powr"}},
   {{"type": "train", "item": "e1", "count": 5}},
-  {{"type": "attack_move", "units": "army", "x": 60, "y": 20}},
-  {{"type": "attack", "units": [7, 9], "target": 1004}}]}}
+  {{"type": "attack_move", "units": ["army"], "x": 60, "y": 20}},
+  {{"type": "attack", "units": ["7", "9"], "target": 1004}}]}}
 That shows the form only. Commands run in order, and a refused one does not affect the others. Leave out, or \
-set to null, the fields that a command does not use. Null notes keep the old ones. Limits: {commands} \
+set to null or [], the fields that a command does not use. Null notes keep the old ones. Limits: {commands} \
 commands, {notes} characters of notes, a count of {train} to train or {build} to build, \
 {queue} items in a queue.
 
 Commands, with their fields ([optional]):
 {forms}
 
-- `units` is one of these, or a list of them: an id (7); a range of ids ("7-12"); a type ("e1": all of \
+- `units` is a list of any of these: an id ("7"); a range of ids ("7-12"); a type ("e1": all of \
 them); a force's label in this briefing ("F2"); a group's name; "army" (all fighting units); "idle" (those \
 of them without orders); "infantry" or "vehicles" (those of them of that kind).
 - `item` is an id or a name from the lists below. `target` is an id from the briefing.

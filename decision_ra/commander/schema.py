@@ -55,8 +55,9 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _nullable(*choices: dict[str, Any]) -> dict[str, Any]:
-    return {"anyOf": [*choices, {"type": "null"}]}
+def _nullable(kind: dict[str, Any]) -> dict[str, Any]:
+    """Gemini accepts a union only of one type and null."""
+    return {"anyOf": [kind, {"type": "null"}]}
 
 
 _TEXT = {"type": "string"}
@@ -67,7 +68,7 @@ _FLAG = {"type": "boolean"}
 _COMMAND = _object(
     {
         "type": {"type": "string", "enum": list(COMMAND_TYPES)},
-        "units": _nullable(_TEXT, _NUMBER, {"type": "array", "items": {"anyOf": [_TEXT, _NUMBER]}}),
+        "units": {"type": "array", "items": _TEXT},
         "item": _nullable(_TEXT),
         "count": _nullable(_NUMBER),
         "x": _nullable(_NUMBER),
@@ -79,6 +80,8 @@ _COMMAND = _object(
         "queued": _nullable(_FLAG),
     }
 )
+
+COMMAND_FIELDS: tuple[str, ...] = tuple(_COMMAND["properties"])
 
 RESPONSE_SCHEMA: dict[str, Any] = _object(
     {"thoughts": _TEXT, "notes": _nullable(_TEXT), "commands": {"type": "array", "items": _COMMAND}}

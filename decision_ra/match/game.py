@@ -5,9 +5,11 @@ It is synchronous, and uses no files and no network. Everything that plays or re
 
 import os
 from collections.abc import Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.seat import Seat
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
@@ -180,15 +182,22 @@ class Game:
                 raise Diverged(
                     f"At turn {row.turn} the state hash is {self.state_hash}, not {row.state_hash}."
                 )
-            if slot in self.turns and row.briefing != self.turns[slot].briefing:
+            if (row.tick, row.stats) != (self.tick, self.stats[slot]):
+                raise Diverged(f"At turn {row.turn} player {slot}'s tick or stats differ.")
+            briefing = self.turns[slot].briefing if slot in self.turns else None
+            if row.briefing != briefing and self._is_worded_as_now():
                 raise Diverged(f"At turn {row.turn} player {slot}'s briefing differs.")
 
     def replay(self, rows: Mapping[Slot, Decision]) -> None:
-        """Play a logged turn again."""
+        """Play a logged turn again, and raise Diverged unless it goes as the log says."""
         self.check(rows)
         if len(rows) < len(SLOTS):
             raise Diverged(f"At turn {self.turn} the log has a gap.")
         self.submit(rows)
+        compared = attrgetter("ok", "message") if self._is_worded_as_now() else attrgetter("ok")
+        for slot, row in rows.items():
+            if list(map(compared, row.results)) != list(map(compared, self.results.get(slot, ()))):
+                raise Diverged(f"At turn {row.turn} player {slot}'s commands give other results.")
         self.advance()
 
     def save_replay(self, path: str | os.PathLike[str]) -> None:
@@ -204,6 +213,10 @@ class Game:
         """Safe to call twice, and from another thread during a step."""
         self._is_closed = True
         self._engine.close()
+
+    def _is_worded_as_now(self) -> bool:
+        """Commands of an older interface version still give the same orders, but its texts are gone."""
+        return self.config.interface_at(self.turn) == INTERFACE_VERSION
 
     def _play_until(self, tick: int) -> Verdict | None:
         cap = self.config.limits.max_ticks

@@ -9,12 +9,14 @@ from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import openra_is_set_up
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
+from decision_ra.events import Emit, Notice
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, EngineName, MapInfo
 from decision_ra.match.options import MatchOptions
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
-from decision_ra.records.config import PlayerConfig, RuntimeConfig, SeatedPlayer
+from decision_ra.records.config import EarlierInterface, PlayerConfig, RuntimeConfig, SeatedPlayer
+from decision_ra.records.folder import GameFolder
 from decision_ra.system.text import digest, nearest, one_line
 from decision_ra.version import VERSION
 
@@ -149,6 +151,36 @@ def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedP
         _same_flag(who, seated.identity(), given.identity())
     return seated.model_copy(
         update={"spec": given.spec, "base_url": given.base_url, "settings": given.settings}
+    )
+
+
+def with_present_interface(config: RuntimeConfig, folder: GameFolder, emit: Emit) -> RuntimeConfig:
+    """An older release's game continues with today's prompt, after the last turn that anyone answered."""
+    if config.interface_version >= INTERFACE_VERSION:
+        require_same_install("interface version", config.interface_version, INTERFACE_VERSION)
+        return config
+    # A call that got no reply does not tie its turn to the old briefing.
+    answered = [
+        entry.turn for entry in folder.read_journal() if entry.answer or (entry.call and entry.call.content)
+    ]
+    answered += [row.turn for row in folder.read_decisions() if row.briefing is not None]
+    mixed_with = config.mixed_with
+    if answered:
+        prompts = {slot: each.system_prompt for slot, each in config.players.items() if each.system_prompt}
+        last = max(answered)
+        mixed_with += (
+            EarlierInterface(
+                interface_version=config.interface_version, last_turn=last, system_prompts=prompts
+            ),
+        )
+        text = (
+            f"This game began with interface version {config.interface_version}, and continues with version"
+        )
+        emit(Notice(f"{text} {INTERFACE_VERSION}. It is marked as mixed, and is not rated.", is_warning=True))
+    no_prompt = {"system_prompt": None, "system_prompt_hash": None}
+    players = {slot: player.model_copy(update=no_prompt) for slot, player in config.players.items()}
+    return config.model_copy(
+        update={"interface_version": INTERFACE_VERSION, "mixed_with": mixed_with, "players": players}
     )
 
 

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError, Refused
@@ -123,7 +122,7 @@ class _Run:
             config = plan.resumed_config(recorded, options, backend)
             if not self.folder.result.exists():
                 plan.check_same_rules(config, backend)
-                plan.require_same_install("interface version", config.interface_version, INTERFACE_VERSION)
+                config = plan.with_present_interface(config, self.folder, self._emit)
             return config, backend
         if self.folder.config.exists() and self.folder.read_config().game_id == self._game_id:
             raise Refused(

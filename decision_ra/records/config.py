@@ -96,6 +96,14 @@ class InterfaceVersioned(Frozen):
         return "1469ce6da97c0283" if self.interface_version == 1 else digest(str(self.interface_version))
 
 
+class EarlierInterface(Frozen):
+    """The first turns of a game that a later release continued."""
+
+    interface_version: int
+    last_turn: int
+    system_prompts: dict[Slot, str]
+
+
 class RuntimeConfig(InterfaceVersioned, Record):
     game_id: str
     started_at: str
@@ -108,6 +116,12 @@ class RuntimeConfig(InterfaceVersioned, Record):
     players: dict[Slot, SeatedPlayer]
     video: bool
     host: dict[str, str]
+    mixed_with: tuple[EarlierInterface, ...] = ()
+    """Oldest first. A game that has any is mixed, and is never rated."""
+
+    def interface_at(self, turn: int) -> int:
+        earlier = (each.interface_version for each in self.mixed_with if turn <= each.last_turn)
+        return next(earlier, self.interface_version)
 
     def setup(self) -> GameSetup:
         sides = {

@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from decision_ra.errors import Refused
-from decision_ra.events import Emit
+from decision_ra.events import Emit, Notice
 from decision_ra.executor.protocol import Executor
 from decision_ra.game.base import Frozen
 from decision_ra.match.options import MatchOptions, flag, refuse_placeholder
@@ -165,8 +165,7 @@ async def make_config(
         resolve = partial(resolve_setup, named_engine(match.engine), options.maps, match.factions)
         setup = await executor.call(resolve, emit)
     else:
-        await _require_same_setup(options, earlier, executor, emit)
-        setup = earlier.setup
+        setup = await _continued_setup(options, earlier, executor, emit)
     return TournamentConfig(
         setup=setup,
         seed=earlier.seed if earlier else DEFAULT_SEED if match.seed is None else match.seed,
@@ -202,9 +201,10 @@ def unconfirmed_paid_players(
     )
 
 
-async def _require_same_setup(
+async def _continued_setup(
     options: TournamentOptions, earlier: TournamentConfig, executor: Executor, emit: Emit
-) -> None:
+) -> TournamentSetup:
+    """Only the interface version may change, when a later release continues the tournament."""
     match, then = options.match, earlier.setup
 
     def require_same(option: str, recorded: object, given: object) -> None:
@@ -221,4 +221,12 @@ async def _require_same_setup(
     now = await executor.call(partial(resolve_setup, then.install.engine, maps, factions), emit)
     require_same("--map", ",".join(sorted(then.maps)), ",".join(sorted(now.maps)))
     require_same("--factions", then.factions, now.factions)
-    then.install.require(now.install)
+    version = max(then.install.interface_version, now.install.interface_version)
+    then.install.model_copy(update={"interface_version": version}).require(now.install)
+    if version != then.install.interface_version:
+        text = (
+            f"This tournament began with interface version {then.install.interface_version}. Games that are "
+            f"played from now on have version {version}, and are rated apart from the earlier ones."
+        )
+        emit(Notice(text, is_warning=True))
+    return then.model_copy(update={"install": now.install})

@@ -163,3 +163,31 @@ def test_the_number_of_groups_is_limited(stage):
 def test_nothing_follows_a_surrender(stage):
     assert [result.ok for result in stage.run({"type": "surrender"}, train("e1"))] == [True, False]
     assert stage.seat.surrendered
+
+
+@pytest.mark.parametrize(
+    ("command", "ok", "remark"),
+    [
+        (
+            {"type": "deploy", "unit_ids": ["mcv"], "target_x": 25, "targetY": 15},
+            True,
+            'Ignored: "target_x" (nearest field: x), "targetY" (nearest field: y).',
+        ),
+        (
+            {"type": "move", "units": "mcv", "dest_x": 9, "y": 9},
+            False,
+            'Ignored: "dest_x" (nearest field: x).',
+        ),
+        (
+            {"type": "move", "units": "mcv", "x": 9, "y": 9, "qued": True},
+            True,
+            '"qued" (nearest field: queued)',
+        ),
+        ({"type": "stop", "units": "mcv", "count": 3}, True, "Ignored: `count` (not used here)."),
+        ({"type": "stop", "units": "mcv", "count": 0, "x": -1, "on": False, "item": ""}, True, None),
+    ],
+)
+def test_a_field_that_is_ignored_is_named(stage, command, ok, remark):
+    stage.add("mcv")
+    (result,) = stage.run(command)
+    assert result.ok == ok and (remark in result.message if remark else "Ignored" not in result.message)

@@ -42,17 +42,22 @@ def test_gemini_rules():
     assert len(objects()) == 2
     assert all(node["type"] == "string" for node, _ in nodes() if "enum" in node)
     assert all(len(node) == 1 for node, _ in nodes() if "anyOf" in node)
+    assert all(node["anyOf"][1:] == [{"type": "null"}] for node, _ in nodes() if "anyOf" in node)
 
 
 def test_the_schema_takes_real_commands_and_no_others():
     def reply(*commands):
-        return {"thoughts": "", "notes": None, "commands": [dict.fromkeys(FIELDS) | c for c in commands]}
+        return {
+            "thoughts": "",
+            "notes": None,
+            "commands": [dict.fromkeys(FIELDS) | {"units": []} | c for c in commands],
+        }
 
     jsonschema.Draft202012Validator.check_schema(RESPONSE_SCHEMA)
     jsonschema.validate(
         reply(
-            {"type": "deploy", "units": "mcv"},
-            {"type": "attack", "units": [7, "e1"], "target": 1004},
+            {"type": "deploy", "units": ["mcv"]},
+            {"type": "attack", "units": ["7", "e1"], "target": 1004},
             *({"type": name} for name in COMMAND_TYPES),
         ),
         RESPONSE_SCHEMA,

@@ -1,17 +1,22 @@
 """A folder of each format version must open in every later release. Never regenerate one."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
+from decision_ra import Game
+from decision_ra.engines import load_backend
 from decision_ra.match.outputs import refresh_outputs
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.log import Answer
 from decision_ra.render import RenderOptions, render_game
 from decision_ra.render.measure import video_seconds
+from decision_ra.tournament.rating.rate import rate
 from tests.fixtures import model
 from tests.support.chat_server import COST, ChatServer
-from tests.support.games import ROOT, command, match_arguments, read, rows
+from tests.support.games import ROOT, command, read, rows
 
 # The state hashes on which version 0.1.0 ends these games when it resumes them.
 SUSPENDED_HASH = "bda5cdd10493e27e"
@@ -52,7 +57,7 @@ def test_a_version_1_folder_is_reported_and_rendered():
 def test_a_suspended_version_1_game_resumes_without_paying_twice(server):
     """It has five turns in its log. Of the sixth, the journal holds test/a's reply but not test/b's."""
     shutil.copytree(ROOT / "tests/fixtures/suspended-v1", "game")
-    logged = rows()
+    logged, prompt = rows(), read("runtime_config.json")["players"]["a"]["system_prompt"]
     succeed("resume", "game")
     asked = sorted((request.model, model.turn_of(request)) for request in server.requests)
     assert asked == [("test/a", n) for n in range(7, 11)] + [("test/b", n) for n in range(6, 11)]
@@ -60,9 +65,15 @@ def test_a_suspended_version_1_game_resumes_without_paying_twice(server):
     assert read("result.json")["state_hash"] == SUSPENDED_HASH
     assert read("status.json")["cost_usd"] == pytest.approx(20 * COST)
     assert read("validation_report.json")["passed"]
+    (earlier,) = read("runtime_config.json")["mixed_with"]
+    assert (earlier["interface_version"], earlier["last_turn"], earlier["system_prompts"]["a"]) == (
+        1,
+        6,
+        prompt,
+    )
 
 
-def test_a_half_played_version_1_tournament_resumes_and_is_rated_with_new_games(server):
+def test_a_half_played_version_1_tournament_resumes_and_its_pools_stay_apart(server):
     """Of its six games of seven turns, two are finished, and one is suspended after three turns."""
     shutil.copytree(ROOT / "tests/fixtures/tournament-v1", "cup")
     succeed("resume", "cup")
@@ -70,12 +81,23 @@ def test_a_half_played_version_1_tournament_resumes_and_is_rated_with_new_games(
     hashes = {game.name: read("result.json", game)["state_hash"] for game in Path("cup/games").iterdir()}
     assert hashes == TOURNAMENT_HASHES
     ratings = read("ratings.json", "cup")
-    assert [(player["name"], player["games"]) for player in ratings["players"]] == [
-        ("Ann", 6),
-        ("cpu:easy", 6),
-    ]
+    assert (ratings["games"], ratings["left_out"]) == (3, {"mixed": 1, "prompt_template": 2})
+    older = rate([Path("cup")], Path("older"), interface_version=1)
+    assert (older.games, older.conditions.prompt_template_hash) == (2, "1469ce6da97c0283")
 
-    succeed(*match_arguments("script:idle", "cpu:easy", out="new", ticks=1400))
-    succeed("rate", "cup", "new", "--out", "pool")
-    pool = read("ratings.json", "pool")
-    assert (pool["games"], pool["connected"]) == (7, True)
+
+@pytest.mark.parametrize(
+    "line", (ROOT / "tests/fixtures/commands-v1.jsonl").read_text().splitlines(), ids=len
+)
+def test_commands_of_version_1_give_the_game_that_its_release_played(line):
+    """Wrong commands, force labels, rally points, a transport, and fields that only version 2 reads."""
+    logged = json.loads(line)
+    with Game(seed=1, max_ticks=logged["max_ticks"]) as new:
+        config = new.config.model_copy(update={"interface_version": 1})
+    with Game.from_config(config, load_backend("lite")) as game:
+        for turn in logged["turns"]:
+            assert (game.turn, game.state_hash) == (game.turn, turn["hash"])
+            game.submit({slot: Answer(commands=turn[slot]) for slot in "ab"})
+            assert [[result.ok for result in game.results[slot]] for slot in "ab"] == turn["ok"]
+            game.advance()
+    assert game.verdict and game.state_hash == logged["end_hash"]

@@ -49,16 +49,18 @@ def execute_commands(commands: tuple[Any, ...], context: CommandContext) -> list
 
 def _execute_one(raw: Any, context: CommandContext) -> CommandResult:
     context.number += 1
-    prefix = ""
     try:
         command = Command(raw)
-        prefix = f"{command.type}: "
+    except Rejected as refusal:
+        return CommandResult(ok=False, message=one_line(str(refusal), MAX_MESSAGE))
+    try:
         if context.surrendered:
             raise Rejected("You have surrendered.")
         for kind, reason in context.state.rules.absent_orders.items():
             if kind == command.type:
                 raise Rejected(f"Not available: {reason}")
-        message = " ".join([_HANDLERS[command.type](command, context), *command.remarks])
+        ok, outcome, remarks = True, _HANDLERS[command.type](command, context), command.remarks
     except Rejected as refusal:
-        return CommandResult(ok=False, message=one_line(f"{prefix}{refusal}", MAX_MESSAGE))
-    return CommandResult(ok=True, message=one_line(prefix + message, MAX_MESSAGE))
+        ok, outcome, remarks = False, str(refusal), []
+    parts = [f"{command.type}: {outcome}", *command.ignored(was_refused=not ok), *remarks]
+    return CommandResult(ok=ok, message=one_line(" ".join(parts), MAX_MESSAGE))

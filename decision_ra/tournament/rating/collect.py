@@ -17,7 +17,16 @@ from decision_ra.system.text import well_formed
 from decision_ra.tournament.names import player_id
 
 Reason = Literal[
-    "unfinished", "damaged", "attempt", "copy", "self_play", "engine", "rules", "prompt_template", "max_ticks"
+    "unfinished",
+    "damaged",
+    "attempt",
+    "copy",
+    "self_play",
+    "mixed",
+    "engine",
+    "rules",
+    "prompt_template",
+    "max_ticks",
 ]
 REASONS: dict[Reason, str] = {
     "unfinished": "unfinished",
@@ -25,6 +34,7 @@ REASONS: dict[Reason, str] = {
     "attempt": "set aside in attempts/",
     "copy": "copied from a game that is already counted",
     "self_play": "played by one player on both sides",
+    "mixed": "begun with one interface version and finished with another",
     "engine": "played on another engine",
     "rules": "played under other rules",
     "prompt_template": "played with another interface version",
@@ -99,8 +109,13 @@ def count_reasons(left_out: Iterable[LeftOut]) -> dict[Reason, int]:
     return {reason: counts[reason] for reason in REASONS if counts[reason]}
 
 
-def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | None = None) -> Selection:
-    """The most games under `roots` that share their conditions, on this engine and tick limit if given."""
+def collect(
+    roots: Iterable[Path],
+    engine: str | None = None,
+    max_ticks: int | None = None,
+    interface_version: int | None = None,
+) -> Selection:
+    """The most games under `roots` that share their conditions, among those that have the given ones."""
     games: dict[tuple[object, ...], RatedGame] = {}
     known: dict[tuple[str, str], PlayerConfig] = {}
     left_out = []
@@ -116,6 +131,8 @@ def collect(roots: Iterable[Path], engine: str | None = None, max_ticks: int | N
             left_out.append(_leave_out(game.path, "engine"))
         elif max_ticks not in (None, game.conditions.max_ticks):
             left_out.append(_leave_out(game.path, "max_ticks"))
+        elif interface_version not in (None, game.conditions.interface_version):
+            left_out.append(_leave_out(game.path, "prompt_template"))
         else:
             wanted.append(game)
     return _largest_set(wanted, left_out)
@@ -125,7 +142,10 @@ def _largest_set(games: list[RatedGame], left_out: list[LeftOut]) -> Selection:
     sizes = Counter(game.conditions for game in games)
     if not sizes:
         return Selection([], left_out)
-    best = max(sizes, key=lambda c: (sizes[c], c.engine == "openra", c.max_ticks, c.model_dump_json()))
+    best = max(
+        sizes,
+        key=lambda c: (sizes[c], c.engine == "openra", c.interface_version, c.max_ticks, c.model_dump_json()),
+    )
     others = [_leave_out(g.path, best.difference(g.conditions)) for g in games if g.conditions != best]
     return Selection([game for game in games if game.conditions == best], left_out + others)
 
@@ -161,6 +181,8 @@ def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> RatedGame |
         return _leave_out(path, "damaged", str(error))
     if not len(config.players) == len(result.players) == len(SLOTS):
         return _leave_out(path, "damaged", f"The game in {path} is missing a player.")
+    if config.mixed_with:
+        return _leave_out(path, "mixed")
     ids = {slot: player_id(player) for slot, player in config.players.items()}
     if ids["a"] == ids["b"]:
         return _leave_out(path, "self_play")

@@ -38,7 +38,11 @@ def _without_garbage_collection() -> Iterator[None]:
 
 @_without_garbage_collection()
 def rate(
-    folders: Sequence[Path], out: Path, engine: str | None = None, max_ticks: int | None = None
+    folders: Sequence[Path],
+    out: Path,
+    engine: str | None = None,
+    max_ticks: int | None = None,
+    interface_version: int | None = None,
 ) -> Ratings:
     """Rate the games in and under `folders`, and write the three files to `out`."""
     for folder in folders:
@@ -47,7 +51,7 @@ def rate(
                 f"{folder} {'is not a folder' if folder.exists() else 'does not exist'}.",
                 hint="Unpack it first." if folder.suffix == ".zip" else "Give a folder that holds games.",
             )
-    selection = collect(folders, engine, max_ticks)
+    selection = collect(folders, engine, max_ticks, interface_version)
     if not selection.games:
         found = describe_left_out(count_reasons(selection.left_out)) or "no game folder"
         raise Refused(
