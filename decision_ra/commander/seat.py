@@ -1,5 +1,6 @@
 """Stands between one player and the engine: it briefs the player and carries out its commands."""
 
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.alerts import about_answer
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.guide import make_guide
@@ -33,8 +34,9 @@ class Seat:
         self._results: list[CommandResult] = []
         self._notes = ""
 
-    def brief(self, turn: int) -> tuple[str, View]:
-        """Call at the turn's tick."""
+    def brief(self, turn: int, interface_version: int = INTERFACE_VERSION) -> tuple[str, View]:
+        """Call at the turn's tick. The version holds until the next turn."""
+        self._state.interface_version = interface_version
         self._observe()
         self._state.number_actors()
         self._production.drop_stale()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.command import ItemNames
 from decision_ra.commander.terrain import centre, terrain_of
 from decision_ra.engines.protocol import Engine
@@ -51,6 +52,8 @@ class SideState:
     def __init__(self, engine: Engine, slot: Slot, faction: str) -> None:
         self._engine = engine
         self._slot = slot
+        self.interface_version = INTERFACE_VERSION
+        """Lower while an older game's log is replayed: its commands must give the orders that they gave."""
         self.rules = engine.rules()
         self.tech = self.rules.factions[faction].tech
         self.terrain = terrain_of(engine.map(), slot)

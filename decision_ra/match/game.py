@@ -163,7 +163,7 @@ class Game:
         self.turn += 1
         deadline_s = self.config.limits.turn_timeout
         for slot, seat in self._seats.items():
-            briefing, view = seat.brief(self.turn)
+            briefing, view = seat.brief(self.turn, self.config.interface_at(self.turn))
             if slot in self._scripts:
                 self._script_answers[slot] = script_answer(self._scripts[slot], seat.guide, view)
             else:

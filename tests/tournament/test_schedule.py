@@ -91,7 +91,7 @@ def test_what_is_not_given_stays_as_in_the_folder(monkeypatch):
     earlier = config_of(*FIELD, anchor="cpu:easy", rounds=2, seed=0, max_cost=5, max_calls=3, video=True)
     assert config_of(earlier=earlier, max_ticks=None) == earlier
     monkeypatch.setattr("decision_ra.executor.protocol.INTERFACE_VERSION", 1)
-    with pytest.raises(Refused, match=r"interface version .* has 99"):
+    with pytest.raises(Refused, match=r"interface version .* has 1"):
         config_of(earlier=earlier)
 
 
