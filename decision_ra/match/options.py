@@ -42,6 +42,7 @@ class MatchOptions(Limits):
     listen: str | None = None
     advertise: str | None = None
     call_limit: CallLimit | None = None
+    key_variables: tuple[str, ...] = ()
 
     @model_validator(mode="wrap")
     @classmethod

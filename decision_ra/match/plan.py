@@ -15,7 +15,13 @@ from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, EngineName, MapInf
 from decision_ra.match.options import MatchOptions
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
-from decision_ra.records.config import EarlierInterface, PlayerConfig, RuntimeConfig, SeatedPlayer
+from decision_ra.records.config import (
+    EarlierInterface,
+    PlayerConfig,
+    RuntimeConfig,
+    SeatedPlayer,
+    key_variables_of,
+)
 from decision_ra.records.folder import GameFolder
 from decision_ra.system.text import digest, nearest, one_line
 from decision_ra.version import VERSION
@@ -42,6 +48,15 @@ def named_engine(flag: str | None) -> EngineName | None:
 
 def choose_engine(flag: str | None) -> EngineName:
     return named_engine(flag) or ("openra" if openra_is_set_up() else "lite")
+
+
+def with_roster(options: MatchOptions) -> MatchOptions:
+    """The options with all that their roster adds. It is read only once, since it may be a pipe."""
+    roster = load_roster(options.roster)
+    specs = {slot: spec for slot, spec in options.players().items() if isinstance(spec, str)}
+    players = {str(slot): parse_spec(spec, roster) for slot, spec in specs.items()}
+    variables = key_variables_of(roster.values(), *options.key_variables)
+    return options.model_copy(update={**players, "roster": None, "key_variables": variables})
 
 
 def given_players(options: MatchOptions) -> dict[Slot, PlayerConfig]:
@@ -112,6 +127,7 @@ def plan_game(
         players=seated,
         interface_version=INTERFACE_VERSION,
         video=options.video is not False,
+        key_variables=key_variables_of(players.values(), *options.key_variables),
         host={
             "system": f"{platform.system()} {platform.release()}",
             "machine": platform.machine(),
@@ -137,8 +153,10 @@ def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backen
         for slot, player in given_players(options).items()
     }
     video = config.video if options.video is None else options.video
+    limits = options.limits(config.limits)
+    variables = key_variables_of(config.players.values(), *config.key_variables, *options.key_variables)
     return config.model_copy(
-        update={"limits": options.limits(config.limits), "video": video, "players": players}
+        update={"limits": limits, "video": video, "players": players, "key_variables": variables}
     )
 
 

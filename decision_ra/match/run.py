@@ -28,7 +28,7 @@ from decision_ra.records.result import Result
 from decision_ra.records.status import PlayerStatus, Status
 from decision_ra.system.control import RunControl
 from decision_ra.system.logs import logging_to
-from decision_ra.system.secrets import redact
+from decision_ra.system.secrets import keep_variables_secret, redact
 
 
 async def run_match(
@@ -44,7 +44,7 @@ async def run_match(
     run = _Run(options, emit, control or RunControl(), dict(drivers or {}))
     is_new_folder = not os.path.lexists(run.folder.path)
     try:
-        with hold_folder(run.folder.path), logging_to(run.folder.engine_log):
+        with hold_folder(run.folder.path), logging_to(run.folder.engine_log.absolute()):
             return await run.run()
     except Refused:
         if is_new_folder and options.out is None:
@@ -67,7 +67,7 @@ class _Run:
                 f"{self.folder.path} holds a finished game, which is never overwritten.",
                 hint="Choose another --out.",
             )
-        self._control.folder = self.folder.path
+        self._control.folder = self.folder.path.absolute()
         with ExitStack() as stack:
             try:
                 return await self._control.run(self._work(stack))
@@ -93,6 +93,9 @@ class _Run:
 
     async def _work(self, stack: ExitStack) -> Result:
         config, backend = await asyncio.to_thread(self._plan)
+        keep_variables_secret(config.key_variables)
+        if any(player.kind == "python" for player in config.players.values()):
+            self.folder = GameFolder(self.folder.path.absolute())  # Its code may call os.chdir.
         result = self.folder.read_result()
         if result is None:
             await self._check_players(config)
@@ -115,7 +118,7 @@ class _Run:
         return result
 
     def _plan(self) -> tuple[RuntimeConfig, Backend]:
-        options = self._options
+        options = plan.with_roster(self._options)
         if options.resume and (self.folder.config.exists() or options.a is None):
             recorded = self.folder.read_config()
             backend = load_backend(recorded.engine.name)

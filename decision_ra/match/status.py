@@ -24,7 +24,8 @@ _LOCK = ".lock"
 @contextmanager
 def hold_folder(path: Path) -> Iterator[None]:
     """Create the folder if needed, and keep other runs out. The system frees the lock however we die."""
-    lock = FileLock(path / _LOCK, thread_local=False)
+    absolute = path.absolute()  # A Python player may call os.chdir.
+    lock = FileLock(absolute / _LOCK, thread_local=False)
     try:
         path.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=1)  # `is_live` takes the lock for an instant.
@@ -44,7 +45,7 @@ def hold_folder(path: Path) -> Iterator[None]:
         yield
     finally:
         with suppress(OSError):
-            send(path, "run")
+            send(absolute, "run")
         lock.release()
 
 

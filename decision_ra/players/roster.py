@@ -1,7 +1,6 @@
 """A roster: a TOML file that adds presets with settings of their own."""
 
 import json
-import os
 import re
 import tomllib
 from pathlib import Path
@@ -22,7 +21,7 @@ from decision_ra.players.specs import PRESETS, Roster, display_name, parse_spec
 from decision_ra.records.config import ModelSettings, PlayerConfig
 from decision_ra.system.environment import VARIABLE_NAME
 from decision_ra.system.files import read_user_text
-from decision_ra.system.secrets import KEY_VARIABLE, keep_secret, redact
+from decision_ra.system.secrets import KEY_VARIABLE, keep_variables_secret, redact
 from decision_ra.system.text import nearest, one_line
 
 MAX_TOKEN_LIMIT = 1_000_000
@@ -183,7 +182,7 @@ def _settings(entry: RosterEntry, folder: Path) -> dict[str, Any]:
     if entry.key_variable:
         settings["key_variable"] = entry.key_variable.removeprefix("$")
         # Even if this entry does not play, its key must not reach an agent that does.
-        keep_secret(os.environ.get(settings["key_variable"], "").strip())
+        keep_variables_secret([settings["key_variable"]])
     if redact(repr(settings)) != repr(settings):
         problem = "A setting holds an API key, and settings are recorded."
         raise Refused(problem, hint="Keep keys in the environment.")

@@ -1,6 +1,7 @@
 """runtime_config.json: all that is needed to repeat or resume a game. It holds no secret."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -55,6 +56,10 @@ class PlayerConfig(Frozen):
         who = self.model_dump(include={"kind", "model", "level", "script", "command"}, exclude_defaults=True)
         how = self.settings.model_dump(exclude={"key_variable"}, exclude_defaults=True)
         return json.dumps(who | how, sort_keys=True)
+
+
+def key_variables_of(players: Iterable[PlayerConfig], *more: str) -> tuple[str, ...]:
+    return tuple(sorted({*more, *filter(None, (player.settings.key_variable for player in players))}))
 
 
 class SeatedPlayer(PlayerConfig):
@@ -116,6 +121,8 @@ class RuntimeConfig(InterfaceVersioned, Record):
     players: dict[Slot, SeatedPlayer]
     video: bool
     host: dict[str, str]
+    key_variables: tuple[str, ...] = ()
+    """The names of the variables that are known to hold keys, also of players who are not in this game."""
     mixed_with: tuple[EarlierInterface, ...] = ()
     """Oldest first. A game that has any is mixed, and is never rated."""
 

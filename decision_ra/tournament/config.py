@@ -15,7 +15,7 @@ from decision_ra.match.plan import named_engine
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
 from decision_ra.records import Record
-from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import GameFolder, read_record
 from decision_ra.tournament.names import distinct_names, folder_label, player_id
 from decision_ra.tournament.preflight import TournamentSetup, resolve_setup
@@ -83,6 +83,8 @@ class TournamentConfig(Record):
     """The cost and time limits are for the whole tournament."""
     max_calls: int
     video: bool
+    key_variables: tuple[str, ...] = ()
+    """The names of the variables that are known to hold keys, also of players who are not entered."""
     jobs: int | None = None
     cluster: str | None = None
     """`jobs` and `cluster` are those of the last run. Only `decision-ra resume` uses them again."""
@@ -166,6 +168,8 @@ async def make_config(
         setup = await executor.call(resolve, emit)
     else:
         setup = await _continued_setup(options, earlier, executor, emit)
+    known = [*players.values(), *load_roster(match.roster).values()]
+    known += earlier.players.values() if earlier else ()
     return TournamentConfig(
         setup=setup,
         seed=earlier.seed if earlier else DEFAULT_SEED if match.seed is None else match.seed,
@@ -176,6 +180,7 @@ async def make_config(
         limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
         video=bool(earlier and earlier.video) if match.video is None else match.video,
+        key_variables=key_variables_of(known, *(earlier.key_variables if earlier else ())),
         jobs=options.jobs,
         cluster=options.cluster,
     )

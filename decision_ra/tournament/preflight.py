@@ -16,6 +16,7 @@ from decision_ra.players.model.catalog import ASSUMED_PRICES, known_prices, turn
 from decision_ra.players.model.preflight import estimate_turn_cost
 from decision_ra.players.protocol import Context
 from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.system.secrets import keep_variables_secret
 
 
 class TournamentSetup(Frozen):
@@ -64,8 +65,11 @@ async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[s
     return dict(zip(players, await asyncio.gather(*map(price, players.values())), strict=True))
 
 
-async def check_players(players: Sequence[PlayerConfig], limits: Limits, emit: Emit) -> None:
+async def check_players(
+    players: Sequence[PlayerConfig], limits: Limits, key_variables: Sequence[str], emit: Emit
+) -> None:
     """Raises Refused for a player who cannot play, such as one without a key."""
+    keep_variables_secret(key_variables)
     events: list[Event] = []
 
     async def check(player: PlayerConfig, folder: Path) -> None:
@@ -76,6 +80,10 @@ async def check_players(players: Sequence[PlayerConfig], limits: Limits, emit: E
             await driver.close("The player was only checked.")
 
     with tempfile.TemporaryDirectory() as scratch:
-        await asyncio.gather(*(check(player, Path(scratch)) for player in players if player.kind != "cpu"))
+        others = [player for player in players if player.kind not in ("cpu", "python")]
+        await asyncio.gather(*(check(player, Path(scratch)) for player in others))
+        for player in players:
+            if player.kind == "python":  # One at a time, because loading it may call os.chdir.
+                await check(player, Path(scratch))
     for event in dict.fromkeys(events):  # Players who share a provider give the same notices.
         emit(event)

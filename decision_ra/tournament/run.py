@@ -117,7 +117,7 @@ async def _check_and_price(state: TournamentState, executor: Executor, emit: Emi
     config = state.config
     unplayed = (game for game in state.games if game.progress.result is None)
     due = {key: config.players[key] for game in unplayed for key in game.pairing.player_ids.values()}
-    await executor.call(partial(check_players, list(due.values()), config.limits), emit)
+    await executor.call(partial(check_players, list(due.values()), config.limits, config.key_variables), emit)
     prices = {} if config.limits.max_cost is None else await executor.call(partial(price_turns, due), ignore)
     return dict.fromkeys(config.players) | prices
 

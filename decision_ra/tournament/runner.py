@@ -120,7 +120,8 @@ class TournamentRunner:
             factions=config.setup.factions,
             video=config.video,
             resume=True,
-            call_limit=CallLimit(self._out / ".calls", config.max_calls),
+            call_limit=CallLimit(self._out.absolute() / ".calls", config.max_calls),
+            key_variables=config.key_variables,
             **self._limits.model_dump(by_alias=False, exclude={"max_cost", "max_time"}),
         )
         return MatchJob(options=options, install=config.setup.install)

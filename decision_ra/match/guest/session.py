@@ -71,7 +71,9 @@ class GuestSession:
         self._game_id = re.sub(r"[^A-Za-z0-9_-]", "_", welcome.intro.game_id[:100])
         # The journal is named after the code, so that answers from one game are never given in another.
         tag = digest(options.code.strip().lower())[:8]
-        self.folder = GameFolder(options.out or Path("games") / f"{self._game_id}-guest-{tag}")
+        path = options.out or Path("games") / f"{self._game_id}-guest-{tag}"
+        # A Python player may call os.chdir.
+        self.folder = GameFolder(path.absolute() if options.player.kind == "python" else path)
         self.folder.journal = self.folder.path / f"journal-{tag}.jsonl"
         self._limits = welcome.limits.model_copy(update={"max_cost": options.max_cost})
         self._driver = create_driver(options.player, Context(self.slot, self._limits, self.folder.path, emit))
