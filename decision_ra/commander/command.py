@@ -3,11 +3,12 @@
 import difflib
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from decision_ra.commander.schema import COMMAND_FIELDS, COMMAND_FORMS, COMMAND_TYPES, MAX_CELLS_OFF_MAP
 from decision_ra.commander.terrain import Terrain
 from decision_ra.game.base import Cell
+from decision_ra.game.order import Refusal, RefusalCode
 from decision_ra.game.rules import Rules
 from decision_ra.system.text import nearest, one_line
 
@@ -36,6 +37,14 @@ IGNORED_SHOWN = 3
 
 class Rejected(Exception):
     """A command cannot be carried out. The message says why, and what to do instead."""
+
+    def __init__(self, code: RefusalCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+    @classmethod
+    def by_engine(cls, refusal: Refusal) -> Self:
+        return cls(refusal.code, refusal.reason[:1].upper() + refusal.reason[1:].rstrip(".") + ".")
 
 
 def fold(text: str) -> str:
@@ -93,12 +102,16 @@ def _nearest_field(spelling: str, real: list[str]) -> str:
 class Command:
     def __init__(self, raw: Any) -> None:
         if not isinstance(raw, dict) or len(raw) > MAX_KEYS:
-            raise Rejected('A command must be a small object, as in {"type": "build", "item": "powr"}.')
+            raise Rejected(
+                "unknown_command",
+                'A command must be a small object, as in {"type": "build", "item": "powr"}.',
+            )
         self._fields: dict[str, Any] = {}
         self._unread: dict[str, str] = {}
         """How the player spelt each field that nothing has asked for yet."""
         self.remarks: list[str] = []
         """What was changed or left out, to be added to the result."""
+        self.is_partial = False
         for key, value in raw.items():
             if isinstance(key, str) and not _is_blank(value):
                 self._keep(_KEY_SYNONYMS.get(fold(key), fold(key)), key, value)
@@ -106,18 +119,18 @@ class Command:
 
     def _keep(self, key: str, spelling: str, value: Any) -> None:
         if key in self._fields:
-            raise Rejected(f"The field {quote(key)} is given twice. Give it once.")
+            raise Rejected("bad_field", f"The field {quote(key)} is given twice. Give it once.")
         self._fields[key], self._unread[key] = value, spelling
 
     def _read_type(self) -> str:
         written = self.get("type")
         if not isinstance(written, str):
-            raise Rejected(f"A command needs a `type`: one of {', '.join(COMMAND_TYPES)}.")
+            raise Rejected("unknown_command", f"A command needs a `type`: one of {', '.join(COMMAND_TYPES)}.")
         for name in COMMAND_TYPES:
             if fold(name) == fold(written):
                 return name
         choices = suggest(written, COMMAND_TYPES) or f" Use one of {', '.join(COMMAND_TYPES)}."
-        raise Rejected(f"There is no command {quote(written)}.{choices}")
+        raise Rejected("unknown_command", f"There is no command {quote(written)}.{choices}")
 
     def get(self, key: str) -> Any:
         self._unread.pop(key, None)
@@ -137,22 +150,29 @@ class Command:
         more = f" and {len(named) - IGNORED_SHOWN} more" if len(named) > IGNORED_SHOWN else ""
         return [f"Ignored: {', '.join(named[:IGNORED_SHOWN])}{more}."] if named else []
 
+    def fall_short(self, remark: str) -> None:
+        """Say that a part of what was asked for does not happen."""
+        self.remarks.append(remark)
+        self.is_partial = True
+
     def missing(self, what: str) -> Rejected:
-        return Rejected(f"Missing {what}. The fields are: {COMMAND_FORMS[self.type].split(':')[0]}.")
+        return Rejected(
+            "bad_field", f"Missing {what}. The fields are: {COMMAND_FORMS[self.type].split(':')[0]}."
+        )
 
     def text(self, key: str) -> str:
         value = self.get(key)
         if value is None:
             raise self.missing(f"`{key}`")
         if not isinstance(value, str):
-            raise Rejected(f"`{key}` must be one name, not {quote(value)}.")
+            raise Rejected("bad_field", f"`{key}` must be one name, not {quote(value)}.")
         return value
 
     def integer(self, key: str) -> int | None:
         value = self.get(key)
         number = as_integer(value)
         if value is not None and number is None:
-            raise Rejected(f"`{key}` must be a whole number, not {quote(value)}.")
+            raise Rejected("bad_field", f"`{key}` must be a whole number, not {quote(value)}.")
         return number
 
     def count(self, default: int, most: int, *, zero_is_blank: bool) -> int:
@@ -160,9 +180,9 @@ class Command:
         if count is None or (count == 0 and zero_is_blank):
             return default
         if count < 1:
-            raise Rejected(f"`count` must be from 1 to {most}.")
+            raise Rejected("bad_field", f"`count` must be from 1 to {most}.")
         if count > most:
-            self.remarks.append(f"The count was cut to the limit of {most}.")
+            self.fall_short(f"The count was cut to the limit of {most}.")
         return min(count, most)
 
     def flag(self, key: str, *, default: bool) -> bool:
@@ -171,7 +191,7 @@ class Command:
             return default if value is None else value
         flag = _FLAGS.get(fold(value) if isinstance(value, str) else str(as_integer(value)))
         if flag is None:
-            raise Rejected(f"`{key}` must be true or false, not {quote(value)}.")
+            raise Rejected("bad_field", f"`{key}` must be true or false, not {quote(value)}.")
         return flag
 
     def optional_cell(self, terrain: Terrain) -> Cell | None:
@@ -191,7 +211,8 @@ class Command:
         number = as_number(self.get(axis))
         if number is None or not low - MAX_CELLS_OFF_MAP <= number <= high + MAX_CELLS_OFF_MAP:
             raise Rejected(
-                f"`{axis}` must be a number on the map, {low} to {high}, not {quote(self.get(axis))}."
+                "bad_field",
+                f"`{axis}` must be a number on the map, {low} to {high}, not {quote(self.get(axis))}.",
             )
         inside = max(low, min(high, round(number)))
         if inside != round(number):
@@ -232,13 +253,18 @@ class ItemNames:
         meanings = self.meanings(word)
         ours = [item for item in meanings if item in self._ours]
         if len(ours) > 1:
-            raise Rejected(f"{quote(word)} could be {' or '.join(map(self.label, ours))}. Use the id.")
+            raise Rejected(
+                "unknown_item", f"{quote(word)} could be {' or '.join(map(self.label, ours))}. Use the id."
+            )
         if meanings:
             return (ours or meanings)[0]
         for form in singulars(word):
             if form in self._absent:
-                raise Rejected(f"{quote(word)} is not available: {self._absent[form]}")
-        raise Rejected(f"There is no item {quote(word)}.{self.suggest(word) or ' Use an id from CAN BUILD.'}")
+                raise Rejected("unavailable", f"{quote(word)} is not available: {self._absent[form]}")
+        raise Rejected(
+            "unknown_item",
+            f"There is no item {quote(word)}.{self.suggest(word) or ' Use an id from CAN BUILD.'}",
+        )
 
     def label(self, item: str) -> str:
         return f"{item} ({self._rules.actors[item].name})"

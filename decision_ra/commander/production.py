@@ -8,7 +8,7 @@ from decision_ra.commander.placement import SitePlanner
 from decision_ra.commander.state import SideState, tally
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import QueueItem
-from decision_ra.game.order import Order
+from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import QueueName, Requirement
 
 MAX_TURNS_STUCK = 2
@@ -146,7 +146,7 @@ class ProductionQueues:
         self.pending = [entry for entry in self.pending if entry not in withdrawn]
         return len(withdrawn)
 
-    def cancel(self, item: str, count: int) -> str | None:
+    def cancel(self, item: str, count: int) -> Refusal | None:
         """Cancel the last of an item in the engine's queue, or return why not."""
         if refusal := self._state.submit(Order(kind="cancel", item=item, count=count)):
             return refusal

@@ -9,7 +9,7 @@ from decision_ra.commander.terrain import centre, terrain_of
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import Cell, Slot
 from decision_ra.game.observation import Actor, Observation, ObservedEvent, OwnActor, Sighting
-from decision_ra.game.order import Order
+from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import ActorType
 
 BLOCK = 1000
@@ -108,7 +108,7 @@ class SideState:
         """As in `4 3tnk, 10 e1`."""
         return tally(Counter(self.own[unit].type for unit in units))
 
-    def submit(self, order: Order) -> str | None:
+    def submit(self, order: Order) -> Refusal | None:
         return self._engine.submit(self._slot, order)
 
     def sites(self, item: str) -> tuple[Cell, ...]:

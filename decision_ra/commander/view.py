@@ -6,6 +6,7 @@ from decision_ra.game.base import Cell, Frozen
 from decision_ra.game.observation import Activity
 from decision_ra.game.order import Stance
 from decision_ra.game.rules import Category, QueueName, Requirement
+from decision_ra.records.log import ResultCode
 
 TargetClass = Literal["infantry", "light", "heavy", "building", "air"]
 
@@ -191,6 +192,7 @@ class Outcome(Frozen):
     """The command's place in the last reply, from 1."""
     ok: bool
     message: str
+    code: ResultCode | None = None
 
 
 class View(Frozen):

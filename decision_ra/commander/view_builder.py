@@ -55,7 +55,7 @@ class ViewBuilder:
         kinds = [state.kind(actor) for actor in state.own.values()]
         offered = [kind for item in self._production.buildable if not (kind := state.kind(item)).decoy]
         outcomes = [
-            Outcome(number=n, ok=r.ok, message=r.message)
+            Outcome(number=n, ok=r.ok, message=r.message, code=r.code)
             for n, r in enumerate(results[: MAX_COMMANDS + 1], 1)
         ]
         return View(

@@ -8,7 +8,7 @@ from decision_ra.engines.film import FilmRequest, Frame
 from decision_ra.game.base import Cell, Frozen, Slot
 from decision_ra.game.map import GameMap
 from decision_ra.game.observation import Observation
-from decision_ra.game.order import Order
+from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import EngineInfo, GameSetup, MapInfo
 from decision_ra.game.standing import Standing
@@ -30,10 +30,10 @@ class Engine(Protocol):
     def observe(self, slot: Slot) -> Observation:
         """What the side sees now. Each event is returned only once."""
 
-    def submit(self, slot: Slot, order: Order) -> str | None:
+    def submit(self, slot: Slot, order: Order) -> Refusal | None:
         """Keep an order for the next `advance`, or return why none of its actors can carry it out.
 
-        The reason holds no id and nothing that the side cannot see. Submitting first gives no advantage.
+        Submitting first gives no advantage.
         """
 
     def building_sites(self, slot: Slot, item: str) -> tuple[Cell, ...]:

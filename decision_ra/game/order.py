@@ -28,6 +28,30 @@ OrderKind = Literal[
     "support_power",  # item, cell; `source` for a power that moves units
 ]
 
+RefusalCode = Literal[
+    "unknown_command",
+    "bad_field",
+    "unknown_item",
+    "unavailable",
+    "no_such_units",
+    "no_such_target",
+    "not_capable",
+    "bad_target",
+    "missing_prerequisite",
+    "unreachable",
+    "blocked",
+    "not_ready",
+    "nothing_to_do",
+    "limit",
+]
+"""Why a command or an order is refused. docs/commands.md explains each cause."""
+
+
+class Refusal(Frozen):
+    code: RefusalCode
+    reason: str
+    """A clause in lower case. It holds no id and nothing that the side cannot see."""
+
 
 class Order(Frozen):
     """Ids are the engine's own."""

@@ -194,7 +194,7 @@ class Game:
         if len(rows) < len(SLOTS):
             raise Diverged(f"At turn {self.turn} the log has a gap.")
         self.submit(rows)
-        compared = attrgetter("ok", "message") if self._is_worded_as_now() else attrgetter("ok")
+        compared = attrgetter("ok", "code", "message") if self._is_worded_as_now() else attrgetter("ok")
         for slot, row in rows.items():
             if list(map(compared, row.results)) != list(map(compared, self.results.get(slot, ()))):
                 raise Diverged(f"At turn {row.turn} player {slot}'s commands give other results.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.order import RefusalCode
 from decision_ra.game.standing import Stats
 from decision_ra.records import Record
 
@@ -73,9 +74,14 @@ class Answer(Frozen):
     """The player has left the game for good."""
 
 
+ResultCode = Literal["ok", "partial", RefusalCode]
+
+
 class CommandResult(Frozen):
     ok: bool
     message: str
+    code: ResultCode | None = None
+    """The cause, for programs. Results from interface version 1 have none."""
 
 
 class Decision(Answer, Record):

@@ -102,7 +102,8 @@ class Player:
 
     def attempt(self, kind, actors=(), **details):
         ids = tuple(getattr(actor, "id", actor) for actor in actors)
-        return self.game.engine.submit(self.slot, Order(kind=kind, actors=ids, **details))
+        refusal = self.game.engine.submit(self.slot, Order(kind=kind, actors=ids, **details))
+        return refusal and refusal.reason
 
     def order(self, kind, actors=(), **details):
         refusal = self.attempt(kind, actors, **details)

@@ -7,7 +7,7 @@ from decision_ra.commander.command import Command, Rejected
 from decision_ra.commander.handlers import base, units
 from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.commander.schema import MAX_COMMANDS, MAX_MESSAGE
-from decision_ra.records.log import CommandResult
+from decision_ra.records.log import CommandResult, ResultCode
 from decision_ra.system.text import one_line
 
 
@@ -39,7 +39,9 @@ _HANDLERS: dict[str, Callable[[Command, CommandContext], str]] = {
     "support_power": base.support_power,
     "surrender": _surrender,
 }
-_TOO_MANY = CommandResult(ok=False, message=f"Ignored: a reply may hold {MAX_COMMANDS} commands.")
+_TOO_MANY = CommandResult(
+    ok=False, code="limit", message=f"Ignored: a reply may hold {MAX_COMMANDS} commands."
+)
 
 
 def execute_commands(commands: tuple[Any, ...], context: CommandContext) -> list[CommandResult]:
@@ -52,15 +54,16 @@ def _execute_one(raw: Any, context: CommandContext) -> CommandResult:
     try:
         command = Command(raw)
     except Rejected as refusal:
-        return CommandResult(ok=False, message=one_line(str(refusal), MAX_MESSAGE))
+        return CommandResult(ok=False, code=refusal.code, message=one_line(str(refusal), MAX_MESSAGE))
     try:
         if context.surrendered:
-            raise Rejected("You have surrendered.")
+            raise Rejected("unavailable", "You have surrendered.")
         for kind, reason in context.state.rules.absent_orders.items():
             if kind == command.type:
-                raise Rejected(f"Not available: {reason}")
+                raise Rejected("unavailable", f"Not available: {reason}")
         ok, outcome, remarks = True, _HANDLERS[command.type](command, context), command.remarks
+        code: ResultCode = "partial" if command.is_partial else "ok"
     except Rejected as refusal:
-        ok, outcome, remarks = False, str(refusal), []
+        ok, outcome, remarks, code = False, str(refusal), [], refusal.code
     parts = [f"{command.type}: {outcome}", *command.ignored(was_refused=not ok), *remarks]
-    return CommandResult(ok=ok, message=one_line(" ".join(parts), MAX_MESSAGE))
+    return CommandResult(ok=ok, code=code, message=one_line(" ".join(parts), MAX_MESSAGE))

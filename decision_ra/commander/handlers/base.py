@@ -46,14 +46,18 @@ def _check_tech(kind: ActorType, context: CommandContext) -> None:
     if kind.id not in state.tech and kind.id not in production.buildable:
         for source in state.tech:
             if state.kind(source).deploys_into == kind.id:
-                raise Rejected(f"A {kind.id} is not built: train a {source} and deploy it.")
+                raise Rejected("unavailable", f"A {kind.id} is not built: train a {source} and deploy it.")
         raise Rejected(
-            f"Your faction cannot make {state.names.label(kind.id)}.{state.names.suggest(kind.name)}"
+            "unavailable",
+            f"Your faction cannot make {state.names.label(kind.id)}.{state.names.suggest(kind.name)}",
         )
     if missing := production.unmet(kind.id, production.expected()):
         yard = any("building" in state.kind(choices[0]).produces for choices in missing)
         advice = "Deploy an MCV first" if yard else "Order that first"
-        raise Rejected(f"{kind.id} needs {describe_needs(missing)}, neither standing nor ordered. {advice}.")
+        raise Rejected(
+            "missing_prerequisite",
+            f"{kind.id} needs {describe_needs(missing)}, neither standing nor ordered. {advice}.",
+        )
 
 
 def _allowed_count(count: int, kind: ActorType, command: Command, context: CommandContext) -> int:
@@ -69,9 +73,9 @@ def _allowed_count(count: int, kind: ActorType, command: Command, context: Comma
         if allowed < room:
             room, reason = allowed, f"you may have {kind.build_limit} {kind.id}, counting those ordered"
     if room <= 0:
-        raise Rejected(f"No more {kind.id} now: {reason}.")
+        raise Rejected("limit", f"No more {kind.id} now: {reason}.")
     if room < count:
-        command.remarks.append(f"Not more, as {reason}.")
+        command.fall_short(f"Not more, as {reason}.")
     return min(count, room)
 
 
@@ -90,12 +94,12 @@ def cancel(command: Command, context: CommandContext) -> str:
     wanted = command.count(MAX_QUEUE_LENGTH, MAX_QUEUE_LENGTH, zero_is_blank=True)
     count = min(wanted, production.ordered(kind.queue).count(kind.id))
     if not count:
-        raise Rejected(f"No {kind.id} is queued or held. QUEUES shows what is.")
+        raise Rejected("nothing_to_do", f"No {kind.id} is queued or held. QUEUES shows what is.")
     withdrawn = production.withdraw(kind.id, count)
     if count > withdrawn and (refusal := production.cancel(kind.id, count - withdrawn)):
         if not withdrawn:
-            raise Rejected(refusal)
-        command.remarks.append(f"The others stay: {refusal}")
+            raise Rejected.by_engine(refusal)
+        command.fall_short(f"The others stay: {refusal.reason}.")
         count = withdrawn
     context.prune(command)
     return f"{count} {kind.id}; {production.ordered(kind.queue).count(kind.id)} left in the queue."
@@ -146,10 +150,14 @@ def repair(command: Command, context: CommandContext) -> str:
     if _named(command) is None:
         units = _damaged_buildings(context)
         if not units:
-            raise Rejected("No building of yours is damaged. To mend vehicles, name them in `units`.")
+            raise Rejected(
+                "nothing_to_do", "No building of yours is damaged. To repair vehicles, name them in `units`."
+            )
     else:
         units = context.select(command, _named(command))
-        units = context.keep(command, units, lambda actor: actor.health < 100, "is not damaged")
+        units = context.keep(
+            command, units, lambda actor: actor.health < 100, "is not damaged", "nothing_to_do"
+        )
         units = context.keep(
             command,
             units,
@@ -161,20 +169,20 @@ def repair(command: Command, context: CommandContext) -> str:
     done = []
     if buildings:
         context.send("repair", buildings, on=on)
-        done.append(f"{state.describe(buildings)} {'being mended' if on else 'no longer being mended'}.")
+        done.append(f"{state.describe(buildings)} {'being repaired' if on else 'no longer being repaired'}.")
     if vehicles:
         try:
             done.append(_send_to_depot(command, context, vehicles, on=on))
         except Rejected as refusal:
             if not buildings:
                 raise
-            command.remarks.append(f"Left out: {state.describe(vehicles)}. {refusal}")
+            command.fall_short(f"Left out: {state.describe(vehicles)}. {refusal}")
     return " ".join(done)
 
 
 def _send_to_depot(command: Command, context: CommandContext, vehicles: list[int], *, on: bool) -> str:
     if not on:
-        raise Rejected("To call vehicles back from a depot, give them another order.")
+        raise Rejected("bad_field", "To call vehicles back from a depot, give them another order.")
     context.order(command, "repair", vehicles)
     return f"{context.state.describe(vehicles)} to a depot."
 
@@ -204,9 +212,9 @@ def support_power(command: Command, context: CommandContext) -> str:
         command.text("name" if command.get("item") is None and command.get("name") else "item"), context
     )
     if power.id in context.powers_used:
-        raise Rejected(f"{power.name} was used earlier in this reply.")
+        raise Rejected("not_ready", f"{power.name} was used earlier in this reply.")
     if power.remaining_ticks:
-        raise Rejected(f"{power.name} is ready in {seconds(power.remaining_ticks)}s.")
+        raise Rejected("not_ready", f"{power.name} is ready in {seconds(power.remaining_ticks)}s.")
     cell = command.cell(state.terrain)
     source = None
     if command.get("units") is not None:
@@ -222,5 +230,10 @@ def _find_power(word: str, context: CommandContext) -> SupportPower:
         if fold(word) in (fold(power.id), fold(power.name)):
             return power
     if not powers:
-        raise Rejected("You have no support power. They come with advanced buildings.")
-    raise Rejected(f"You have no power {quote(word)}. Yours: {', '.join(power.name for power in powers)}.")
+        raise Rejected(
+            "missing_prerequisite", "You have no support power. They come with advanced buildings."
+        )
+    raise Rejected(
+        "unknown_item",
+        f"You have no power {quote(word)}. Yours: {', '.join(power.name for power in powers)}.",
+    )

@@ -11,7 +11,7 @@ from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.schema import MAX_SELECTORS
 from decision_ra.commander.state import SideState
 from decision_ra.game.observation import OwnActor, Sighting
-from decision_ra.game.order import Order, OrderKind
+from decision_ra.game.order import Order, OrderKind, RefusalCode
 from decision_ra.game.rules import ActorType
 
 # The same message for a hidden, a dead and a made-up target, so that it reveals nothing.
@@ -51,18 +51,29 @@ class CommandContext:
 
     def select(self, command: Command, written: Any = None) -> list[int]:
         units = select(command.get("units") if written is None else written, command, self.state, self._busy)
-        return self.keep(command, units, lambda actor: actor.id not in self.production.sold, "is being sold")
+        return self.keep(
+            command,
+            units,
+            lambda actor: actor.id not in self.production.sold,
+            "is being sold",
+            "no_such_units",
+        )
 
     def keep(
-        self, command: Command, units: list[int], test: Callable[[OwnActor], bool], why: str
+        self,
+        command: Command,
+        units: list[int],
+        test: Callable[[OwnActor], bool],
+        why: str,
+        code: RefusalCode = "not_capable",
     ) -> list[int]:
         """The units that pass the test. The result names the rest. If none passes, the command fails."""
         passed = [unit for unit in units if test(self.state.own[unit])]
         if len(passed) < len(units):
             failed = self.state.describe(sorted(set(units) - set(passed)))
             if not passed:
-                raise Rejected(f"Your {failed} {why}.")
-            command.remarks.append(f"Left out: {failed} ({why}).")
+                raise Rejected(code, f"Your {failed} {why}.")
+            command.fall_short(f"Left out: {failed} ({why}).")
         return passed
 
     def select_if(self, command: Command, test: Callable[[ActorType], bool], why: str) -> list[int]:
@@ -76,21 +87,23 @@ class CommandContext:
             written = written[0]
         number = as_integer(written)
         if number is None:
-            raise Rejected(f"`target` must be one id from the briefing, not {quote(written)}.")
+            raise Rejected("bad_field", f"`target` must be one id from the briefing, not {quote(written)}.")
         return number
 
     def other(self, number: int) -> Sighting:
         if number in self.state.own:
-            raise Rejected(f"#{number} is your own {self.state.own[number].type}. Target an enemy's id.")
+            raise Rejected(
+                "bad_target", f"#{number} is your own {self.state.own[number].type}. Target an enemy's id."
+            )
         other = self.state.others.get(number)
         if other is None or not (self.state.in_sight(other) or self.state.kind(other).is_structure):
-            raise Rejected(NO_SUCH_ENEMY)
+            raise Rejected("no_such_target", NO_SUCH_ENEMY)
         return other
 
     def send(self, kind: OrderKind, units: list[int], **details: Any) -> None:
         actors = tuple(self.state.own[unit].id for unit in units)
         if refusal := self.state.submit(Order(kind=kind, actors=actors, **details)):
-            raise Rejected(refusal[:1].upper() + refusal[1:].rstrip(".") + ".")
+            raise Rejected.by_engine(refusal)
 
     def order(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> None:
         """Send an order that takes the place of the units' current ones, unless it is queued."""
@@ -134,24 +147,27 @@ def select(written: Any, command: Command, state: SideState, busy: Container[int
     `busy` holds the units that got an order earlier in this reply, and so are no longer idle.
     """
     chosen: set[int] = set()
-    problems: dict[str, None] = {}
+    problems: dict[str, RefusalCode] = {}
     for part in _parts(written):
         try:
             chosen.update(_resolve(part, state, busy))
         except Rejected as problem:
-            problems[str(problem)] = None
+            problems[str(problem)] = problem.code
     shown = list(problems)[:PROBLEMS_SHOWN]
     if len(problems) > PROBLEMS_SHOWN:
         shown.append(f"{len(problems) - PROBLEMS_SHOWN} more entries select nothing.")
     if not chosen:
-        raise Rejected(" ".join(shown)) if shown else command.missing("`units`")
-    command.remarks += shown
+        raise Rejected(problems[shown[0]], " ".join(shown)) if shown else command.missing("`units`")
+    for remark in shown:
+        command.fall_short(remark)
     return sorted(chosen)
 
 
 def _parts(written: Any) -> list[Any]:
     entries = written if isinstance(written, list | tuple) else [] if written is None else [written]
-    too_many = Rejected(f'`units` may list {MAX_SELECTORS} entries. Use types, ranges, groups or "army".')
+    too_many = Rejected(
+        "limit", f'`units` may list {MAX_SELECTORS} entries. Use types, ranges, groups or "army".'
+    )
     if len(entries) > MAX_SELECTORS:
         raise too_many
     parts: list[Any] = []
@@ -170,10 +186,10 @@ def _parts(written: Any) -> list[Any]:
 def _resolve(part: Any, state: SideState, busy: Container[int]) -> list[int]:
     if (number := as_integer(part)) is not None:
         if number not in state.own:
-            raise Rejected(f"You have no #{number}: it is gone, or was never yours.")
+            raise Rejected("no_such_units", f"You have no #{number}: it is gone, or was never yours.")
         return [number]
     if not isinstance(part, str):
-        raise Rejected(f'`units` takes ids, types, groups, "army" or "idle", not {quote(part)}.')
+        raise Rejected("bad_field", f'`units` takes ids, types, groups, "army" or "idle", not {quote(part)}.')
     if span := _RANGE.fullmatch(part):
         first, last = int(span[1]), int(span[2])
         return _some([unit for unit in state.own if first <= unit <= last], f"ids from {first} to {last}")
@@ -196,10 +212,10 @@ def _resolve_word(word: str, state: SideState, busy: Container[int]) -> list[int
     owned = dict.fromkeys(actor.type for actor in state.own.values())
     close = suggest(word, [*state.groups, *state.forces, "army", "idle", *owned]) or state.names.suggest(word)
     advice = close or ' Use ids, a type, a group, "army" or "idle".'
-    raise Rejected(f"{quote(word)} is no unit type, group or force of yours.{advice}")
+    raise Rejected("no_such_units", f"{quote(word)} is no unit type, group or force of yours.{advice}")
 
 
 def _some(units: list[int], what: str) -> list[int]:
     if not units:
-        raise Rejected(f"You have no {what}.")
+        raise Rejected("no_such_units", f"You have no {what}.")
     return units

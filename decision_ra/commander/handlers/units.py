@@ -32,7 +32,7 @@ def move(command: Command, context: CommandContext) -> str:
 
 def attack(command: Command, context: CommandContext) -> str:
     if not command.get("target") and command.get("x"):
-        raise Rejected("`attack` takes a `target` id. To attack a place, use attack_move.")
+        raise Rejected("bad_field", "`attack` takes a `target` id. To attack a place, use attack_move.")
     number = context.target_number(command)
     target = context.other(number)
     kind = context.state.kind(target)
@@ -52,7 +52,7 @@ def stop(command: Command, context: CommandContext) -> str:
 def guard(command: Command, context: CommandContext) -> str:
     number = context.target_number(command)
     if number not in context.state.own:
-        raise Rejected("`target` must be the id of a unit or building of yours.")
+        raise Rejected("no_such_target", "`target` must be the id of a unit or building of yours.")
     target = context.state.own[number]
     units = context.select_if(command, lambda kind: _is_mobile(kind) and bool(kind.weapons), "cannot guard")
     units = context.keep(command, units, lambda actor: actor is not target, "cannot guard itself")
@@ -64,7 +64,7 @@ def stance(command: Command, context: CommandContext) -> str:
     written = command.text("stance")
     chosen = next((name for name in STANCES if fold(name) == fold(written)), None)
     if chosen is None:
-        raise Rejected(f"There is no stance {quote(written)}. Use one of {', '.join(STANCES)}.")
+        raise Rejected("bad_field", f"There is no stance {quote(written)}. Use one of {', '.join(STANCES)}.")
     units = context.select_if(command, lambda kind: bool(kind.weapons), "has no weapon")
     context.send("stance", units, stance=chosen)
     return f"{context.state.describe(units)} now {chosen}."
@@ -74,10 +74,14 @@ def group(command: Command, context: CommandContext) -> str:
     groups = context.state.groups
     name = re.sub(r"[\s-]+", "_", command.text("name").strip()[: 2 * MAX_GROUP_NAME].lower())
     if not _GROUP_NAME.fullmatch(name):
-        raise Rejected(f"A name is a letter, then letters, digits or _, {MAX_GROUP_NAME} in all at most.")
+        raise Rejected(
+            "bad_field", f"A name is a letter, then letters, digits or _, {MAX_GROUP_NAME} in all at most."
+        )
     name = next((known for known in groups if fold(known) == fold(name)), name)
     if is_reserved(name, context.state):
-        raise Rejected(f'"{name}" already selects other units. Choose another name, such as "alpha".')
+        raise Rejected(
+            "bad_field", f'"{name}" already selects other units. Choose another name, such as "alpha".'
+        )
     if command.get("units") is None:
         if groups.pop(name, None) is None:
             raise command.missing("`units`")
@@ -87,7 +91,9 @@ def group(command: Command, context: CommandContext) -> str:
     left = {known: [unit for unit in members if unit not in joining] for known, members in groups.items()}
     regrouped = {known: members for known, members in (left | {name: units}).items() if members}
     if len(regrouped) > MAX_GROUPS:
-        raise Rejected(f"You may have {MAX_GROUPS} groups. Reuse a name, or disband one by giving no units.")
+        raise Rejected(
+            "limit", f"You may have {MAX_GROUPS} groups. Reuse a name, or disband one by giving no units."
+        )
     if others := [known for known in groups if known != name and left[known] != groups[known]]:
         command.remarks.append(f"They leave {', '.join(others)}.")
     context.state.groups = regrouped
@@ -109,7 +115,7 @@ def deploy(command: Command, context: CommandContext) -> str:
         if into := state.kind(state.own[units[0]]).deploys_into:
             cell = deployment_site(state, state.kind(into), cell)
             if cell is None:
-                raise Rejected(f"There is no room for a {into} near there. Choose open ground.")
+                raise Rejected("blocked", f"There is no room for a {into} near there. Choose open ground.")
         context.order(command, "move", units, cell=cell)
         context.send("deploy", units, queued=True)
     else:
@@ -150,7 +156,9 @@ def enter(command: Command, context: CommandContext) -> str:
         )
         free = max(0, seats - state.own[number].passengers - context.boarding[number])
         fitting = [state.own[unit] for unit in units[:free]]
-        units = context.keep(command, units, lambda actor: actor in fitting, f"finds no room in #{number}")
+        units = context.keep(
+            command, units, lambda actor: actor in fitting, f"finds no room in #{number}", "limit"
+        )
     context.order(command, "enter", units, target=target.id)
     context.boarding[number] += len(units)
     return f"{state.describe(units)} into {target.type} #{number}."
@@ -158,7 +166,11 @@ def enter(command: Command, context: CommandContext) -> str:
 
 def unload(command: Command, context: CommandContext) -> str:
     units = context.keep(
-        command, context.select(command), lambda actor: actor.passengers > 0, "carries nobody"
+        command,
+        context.select(command),
+        lambda actor: actor.passengers > 0,
+        "carries nobody",
+        "nothing_to_do",
     )
     context.order(command, "unload", units)
     return f"{context.state.describe(units)}."
@@ -167,5 +179,5 @@ def unload(command: Command, context: CommandContext) -> str:
 def _nearest_ore(cell: Cell, context: CommandContext) -> Cell:
     state = context.state
     if not state.seen.ore:
-        raise Rejected("You know of no ore. Wait for the fields to regrow.")
+        raise Rejected("no_such_target", "You know of no ore. Wait for the fields to regrow.")
     return min(state.seen.ore, key=lambda ore: (squared_distance(ore, cell), state.terrain.sort_key(ore)))

@@ -17,7 +17,7 @@ from decision_ra.errors import EngineFailure
 from decision_ra.game.base import SLOTS, Cell, Slot
 from decision_ra.game.map import GameMap
 from decision_ra.game.observation import Observation
-from decision_ra.game.order import Order
+from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import GameSetup
 from decision_ra.game.standing import Standing
@@ -62,11 +62,11 @@ class LiteEngine:
         with self._running():
             return reports.observation(self.world.sides[slot], self.world.tick)
 
-    def submit(self, slot: Slot, order: Order) -> str | None:
+    def submit(self, slot: Slot, order: Order) -> Refusal | None:
         with self._running():
             side = self.world.sides[slot]
             if side not in self._players:
-                return "this side is played by the engine"
+                return Refusal(code="unavailable", reason="this side is played by the engine")
             reason = refusal(self.world, side, order)
             if reason is None:
                 side.orders.append(trimmed(side, order))

@@ -9,7 +9,7 @@ from decision_ra.engines.lite.state import LiteActor, LiteSide, Task
 from decision_ra.engines.lite.tasks import break_off
 from decision_ra.engines.lite.upkeep import show_condition
 from decision_ra.engines.lite.world import World
-from decision_ra.game.order import Order, OrderKind
+from decision_ra.game.order import Order, OrderKind, Refusal
 from decision_ra.game.rules import Ability
 
 PRODUCTION_ORDERS = ("produce", "cancel", "place")
@@ -26,21 +26,21 @@ _NEED_AN_ABILITY: dict[OrderKind, tuple[Ability, str]] = {
 }
 
 
-def refusal(world: World, side: LiteSide, order: Order) -> str | None:
+def refusal(world: World, side: LiteSide, order: Order) -> Refusal | None:
     """Why none of the order's actors can carry it out, or None."""
     if order.kind == "support_power":
-        return NO_SUPPORT_POWERS
+        return Refusal(code="unavailable", reason=NO_SUPPORT_POWERS)
     if order.cell is None and order.kind in _NEED_A_CELL:
-        return "it needs a cell"
+        return Refusal(code="bad_field", reason="it needs a cell")
     if order.cell and not (0 <= order.cell[0] < WIDTH and 0 <= order.cell[1] < HEIGHT):
-        return "that cell is outside the map"
+        return Refusal(code="bad_field", reason="that cell is outside the map")
     if order.kind in PRODUCTION_ORDERS:
         return _production_refusal(world, side, order)
     if order.kind == "stance" and order.stance is None:
-        return "it needs a stance"
+        return Refusal(code="bad_field", reason="it needs a stance")
     reasons = [actor_refusal(world, actor, order) for actor in actors_of(side, order)]
     if not reasons:
-        return "you have no such unit or building"
+        return Refusal(code="no_such_units", reason="you have no such unit or building")
     return reasons[0] if all(reasons) else None
 
 
@@ -76,95 +76,117 @@ def target_of(side: LiteSide, order: Order) -> LiteActor | None:
     )
 
 
-def actor_refusal(world: World, actor: LiteActor, order: Order) -> str | None:
+def actor_refusal(world: World, actor: LiteActor, order: Order) -> Refusal | None:
     kind = actor.kind
     if actor.state == "selling":
-        return "it is being sold"
+        return Refusal(code="no_such_units", reason="it is being sold")
     if order.queued and len(actor.tasks) >= _MOST_TASKS:
-        return f"no more than {_MOST_TASKS} orders can be queued"
+        return Refusal(code="limit", reason=f"no more than {_MOST_TASKS} orders can be queued")
     if order.kind in _NEED_AN_ABILITY:
         ability, reason = _NEED_AN_ABILITY[order.kind]
         if ability not in abilities(kind):
-            return reason
+            return Refusal(code="not_capable", reason=reason)
     if order.kind in ("move", "attack_move", "guard", "enter") and kind.footprint:
-        return "buildings cannot move"
+        return Refusal(code="not_capable", reason="buildings cannot move")
     if order.kind in ("attack", "stance") and not kind.guns:
-        return "it has no weapon"
+        return Refusal(code="not_capable", reason="it has no weapon")
     if order.kind in ("attack", "capture", "guard", "enter"):
         return _target_refusal(world, actor, order)
     return _state_refusal(world, actor, order)
 
 
-def _target_refusal(world: World, actor: LiteActor, order: Order) -> str | None:
+def _target_refusal(world: World, actor: LiteActor, order: Order) -> Refusal | None:
     target = target_of(actor.side, order)
     if target is None:
         hostile = order.kind in ("attack", "capture")
-        return "no such enemy is in sight" if hostile else "the target must be one of your own"
+        return (
+            Refusal(code="no_such_target", reason="no such enemy is in sight")
+            if hostile
+            else Refusal(code="no_such_target", reason="the target must be one of your own")
+        )
     if order.kind == "attack":
         return _attack_refusal(world, actor, target)
     if order.kind == "capture" and target.kind.category != "building":
-        return "only buildings can be captured, and no defences"
+        return Refusal(code="bad_target", reason="only buildings can be captured, and no defences")
     if order.kind == "guard" and target is actor:
-        return "it cannot guard itself"
+        return Refusal(code="bad_target", reason="it cannot guard itself")
     if order.kind != "enter":
         return None
     if target.kind.id != ("apc" if actor.kind.on_foot else "fix"):
-        return "infantry can enter an APC, and vehicles a service depot"
-    return "the transport is full" if len(target.passengers) == figures.APC_SEATS else None
+        return Refusal(code="bad_target", reason="infantry can enter an APC, and vehicles a service depot")
+    return (
+        Refusal(code="limit", reason="the transport is full")
+        if len(target.passengers) == figures.APC_SEATS
+        else None
+    )
 
 
-def _attack_refusal(world: World, actor: LiteActor, target: LiteActor) -> str | None:
+def _attack_refusal(world: World, actor: LiteActor, target: LiteActor) -> Refusal | None:
     gun = actor.kind.gun_for[target.kind.on_foot]
     if gun is None:
-        return "its weapon cannot hit that target"
+        return Refusal(code="not_capable", reason="its weapon cannot hit that target")
     if actor.offline:
-        return "it has no power"
+        return Refusal(code="not_ready", reason="it has no power")
     if (
         actor.kind.footprint
         and squared(actor.point, target.nearest_point(actor.point, world.tick)) > gun.range**2
     ):
-        return "that target is out of its range"
+        return Refusal(code="unreachable", reason="that target is out of its range")
     return None
 
 
-def _state_refusal(world: World, actor: LiteActor, order: Order) -> str | None:
+def _state_refusal(world: World, actor: LiteActor, order: Order) -> Refusal | None:
     if order.kind == "deploy" and not order.queued and not can_deploy(world, actor):
-        return "there is no room to deploy here: it needs 3x4 cells of clear ground"
+        return Refusal(
+            code="blocked", reason="there is no room to deploy here: it needs 3x4 cells of clear ground"
+        )
     if order.kind == "unload" and not (actor.passengers or (order.queued and actor.kind.id == "apc")):
-        return "it carries no passengers"
+        return Refusal(code="nothing_to_do", reason="it carries no passengers")
     if order.kind == "repair" and order.on:
         if actor.health == actor.kind.health:
-            return "it is not damaged"
+            return Refusal(code="nothing_to_do", reason="it is not damaged")
         if not actor.kind.footprint and not actor.side.owned["fix"]:
-            return "vehicles are repaired at a service depot, and you have none"
+            return Refusal(
+                code="missing_prerequisite",
+                reason="vehicles are repaired at a service depot, and you have none",
+            )
     return None
 
 
-def _production_refusal(world: World, side: LiteSide, order: Order) -> str | None:
+def _production_refusal(world: World, side: LiteSide, order: Order) -> Refusal | None:
     kind = KINDS.get(order.item or "")
     if kind is None or kind.queue is None:
-        return rules().absent_items.get((order.item or "").lower(), "there is no such item to build")
+        if reason := rules().absent_items.get((order.item or "").lower()):
+            return Refusal(code="unavailable", reason=reason)
+        return Refusal(code="unknown_item", reason="there is no such item to build")
     if order.count < 1:
-        return "the count must be at least 1"
+        return Refusal(code="bad_field", reason="the count must be at least 1")
     jobs = side.queues[kind.queue]
     waiting = [earlier.kind for earlier in side.orders if earlier.item == kind.id]
     if order.kind == "produce":
         full = len(jobs) >= figures.QUEUE_LIMIT
-        return f"the queue is full at {figures.QUEUE_LIMIT} items" if full else _missing(side, kind)
+        return (
+            Refusal(code="limit", reason=f"the queue is full at {figures.QUEUE_LIMIT} items")
+            if full
+            else _missing(side, kind)
+        )
     if order.kind == "cancel":
         queued = "produce" in waiting or any(job.kind is kind for job in jobs)
-        return None if queued else "it is not in production"
+        return None if queued else Refusal(code="nothing_to_do", reason="it is not in production")
     if not (kind.footprint and jobs and jobs[0].kind is kind and jobs[0].ready) or "place" in waiting:
-        return "it is not ready to be placed"
+        return Refusal(code="not_ready", reason="it is not ready to be placed")
     if not (order.cell and sites(world, side, kind) >> index(order.cell) & 1):
-        return "it cannot be placed there: it needs clear ground near your buildings and construction yard"
+        return Refusal(
+            code="blocked",
+            reason="it needs clear ground near your buildings and construction yard",
+        )
     return None
 
 
-def _missing(side: LiteSide, kind: Kind) -> str | None:
+def _missing(side: LiteSide, kind: Kind) -> Refusal | None:
     unmet = [need for need in kind.needs if not any(side.owned[option] for option in need)]
     names = [" or ".join(KINDS[option].name for option in need) for need in unmet]
-    return f"it needs {' and '.join(names)}" if names else None
+    return Refusal(code="missing_prerequisite", reason=f"it needs {' and '.join(names)}") if names else None
 
 
 def carry_out(world: World, side: LiteSide, order: Order) -> None:

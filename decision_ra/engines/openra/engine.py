@@ -11,7 +11,7 @@ from decision_ra.engines.openra.process import Bridge
 from decision_ra.game.base import Cell, Slot
 from decision_ra.game.map import GameMap
 from decision_ra.game.observation import Observation
-from decision_ra.game.order import Order
+from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import GameSetup
 from decision_ra.game.standing import Standing
@@ -21,7 +21,7 @@ from decision_ra.system.text import one_line, well_formed
 T = TypeVar("T")
 
 _LARGEST = 2**31 - 1
-_REFUSAL: TypeAdapter[str | None] = TypeAdapter(str | None)
+_REFUSAL: TypeAdapter[Refusal | None] = TypeAdapter(Refusal | None)
 _TEXT = TypeAdapter(str)
 _SITES = TypeAdapter(tuple[Cell, ...])
 
@@ -51,7 +51,7 @@ class OpenRaEngine:
     def observe(self, slot: Slot) -> Observation:
         return ask(self._bridge, Observation.model_validate_json, op="observe", slot=slot)
 
-    def submit(self, slot: Slot, order: Order) -> str | None:
+    def submit(self, slot: Slot, order: Order) -> Refusal | None:
         return ask(
             self._bridge, _REFUSAL.validate_json, op="submit", slot=slot, order=_clamped(order.model_dump())
         )

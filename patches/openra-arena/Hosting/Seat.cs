@@ -38,7 +38,7 @@ sealed class Seat
 	/// <summary>Asked only when orders would take effect at once, and never while some still wait.</summary>
 	public bool Wakes() => !orders.HasWaitingOrders && (production.HasChanged() | Sites.NoticeFailedPlacement());
 
-	public string Submit(Command command)
+	public Refusal Submit(Command command)
 	{
 		Look();
 		return orders.Submit(command);

@@ -15,13 +15,13 @@ sealed class OrderTranslator(Player player, Sightings sightings, Destinations de
 	public bool HasWaitingOrders => waiting.Count > 0;
 
 	/// <summary>Null when the command is taken, or else why not.</summary>
-	public string Submit(Command command)
+	public Refusal Submit(Command command)
 	{
 		if (command.Cell is { } cell && !player.World.Map.Contains(cell))
-			return "that cell is outside the map";
+			return Cause.BadField.Because("that cell is outside the map");
 
 		if (command.Cell == null && KindsWithCell.Contains(command.Kind))
-			return "it needs a cell";
+			return Cause.BadField.Because("it needs a cell");
 
 		return command.Kind switch
 		{
@@ -33,15 +33,15 @@ sealed class OrderTranslator(Player player, Sightings sightings, Destinations de
 		};
 	}
 
-	string SubmitToActors(Command command)
+	Refusal SubmitToActors(Command command)
 	{
 		var actors = command.Actors.Distinct().Select(Own).Where(actor => actor != null).ToArray();
 		if (actors.Length == 0)
-			return "none of these is yours and on the map";
+			return Cause.NoSuchUnits.Because("none of these is yours and on the map");
 
 		var target = TargetOf(command);
 		if (target.Type == TargetType.Invalid && KindsWithTarget.Contains(command.Kind))
-			return "no such target is in sight";
+			return Cause.NoSuchTarget.Because("no such target is in sight");
 
 		var refusals = actors.Select(actor => Keep(OrderFor(actor, command, target))).ToArray();
 		return refusals.Contains(null) ? null : refusals[0];
@@ -84,7 +84,7 @@ sealed class OrderTranslator(Player player, Sightings sightings, Destinations de
 		return actor?.Owner == player && !actor.IsDead && actor.Info.TakesOrders() ? actor : null;
 	}
 
-	string Keep(Outcome outcome)
+	Refusal Keep(Outcome outcome)
 	{
 		if (outcome.Order != null)
 		{

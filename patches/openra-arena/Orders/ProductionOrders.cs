@@ -9,10 +9,10 @@ sealed class ProductionOrders(Player player, BuildingSites sites, List<Order> wa
 	{
 		var (type, queue) = Find(command.Item);
 		if (queue == null || !queue.BuildableItems().Contains(type))
-			return "it cannot be built now";
+			return Cause.MissingPrerequisite.Because("it cannot be built now");
 
 		if (command.Count < 1)
-			return "the count must be at least 1";
+			return Cause.BadField.Because("the count must be at least 1");
 
 		var room = queue.Info.ItemLimit - InQueue(queue, type.Name);
 		if (type.TraitInfo<BuildableInfo>().BuildLimit is > 0 and var limit)
@@ -21,7 +21,7 @@ sealed class ProductionOrders(Player player, BuildingSites sites, List<Order> wa
 			room = limit - owned - InQueue(queue, type.Name);
 		}
 
-		return room > 0 ? Order.StartProduction(queue.Actor, type.Name, Math.Min(command.Count, room)) : "you have as many of these as are allowed";
+		return room > 0 ? Order.StartProduction(queue.Actor, type.Name, Math.Min(command.Count, room)) : Cause.Limit.Because("you have as many of these as are allowed");
 	}
 
 	public Outcome Cancel(Command command)
@@ -29,9 +29,9 @@ sealed class ProductionOrders(Player player, BuildingSites sites, List<Order> wa
 		var (type, queue) = Find(command.Item);
 		var queued = queue == null ? 0 : InQueue(queue, type.Name) - Waiting("PlaceBuilding", type.Name).Count();
 		if (queued <= 0)
-			return "none is in production";
+			return Cause.NothingToDo.Because("none is in production");
 
-		return command.Count < 1 ? "the count must be at least 1" : Order.CancelProduction(queue.Actor, type.Name, Math.Min(command.Count, queued));
+		return command.Count < 1 ? Cause.BadField.Because("the count must be at least 1") : Order.CancelProduction(queue.Actor, type.Name, Math.Min(command.Count, queued));
 	}
 
 	public Outcome Place(Command command)
@@ -39,10 +39,10 @@ sealed class ProductionOrders(Player player, BuildingSites sites, List<Order> wa
 		var (type, queue) = Find(command.Item);
 		var item = queue?.CurrentItem();
 		if (item == null || item.Item != type.Name || !QueueView.IsReady(item) || InQueue(queue, type.Name) == 0 || Waiting("PlaceBuilding", type.Name).Any())
-			return "none is ready to be placed";
+			return Cause.NotReady.Because("none is ready to be placed");
 
 		if (!sites.Allows(type, command.Cell.Value))
-			return "it cannot be placed there";
+			return Cause.Blocked.Because("it cannot be placed there");
 
 		sites.ExpectPlacement(item);
 		return new Order("PlaceBuilding", player.PlayerActor, Target.FromCell(player.World, command.Cell.Value), false)

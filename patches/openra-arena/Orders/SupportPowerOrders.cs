@@ -11,13 +11,13 @@ static class SupportPowerOrders
 	{
 		var power = SupportPowers.Of(player).FirstOrDefault(power => SupportPowers.IdOf(power) == command.Item);
 		if (power == null)
-			return "you have no such support power";
+			return Cause.MissingPrerequisite.Because("you have no such support power");
 
 		if (!power.Ready || waiting.Any(order => order.OrderString == power.Key))
-			return power.Active ? "it is still charging" : "its building has no power";
+			return power.Active ? Cause.NotReady.Because("it is still charging") : Cause.NotReady.Because("its building has no power");
 
 		if (power.Key.EndsWith("Chronoshift") && !(command.Source is { } source && player.World.Map.Contains(source)))
-			return "it needs a cell on the map to take units from";
+			return Cause.BadField.Because("it needs a cell on the map to take units from");
 
 		return new Order(power.Key, player.PlayerActor, Target.FromCell(player.World, command.Cell.Value), false)
 		{

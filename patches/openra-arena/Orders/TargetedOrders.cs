@@ -11,33 +11,33 @@ static class TargetedOrders
 	public static Outcome Attack(Actor actor, Target target, bool queued)
 	{
 		if (target.Type == TargetType.Actor && target.Actor == actor)
-			return "it cannot attack itself";
+			return Cause.BadTarget.Because("it cannot attack itself");
 
 		var order = Click(actor, target, Attacks, queued).Order ?? Click(actor, target, Attacks, queued, TargetModifiers.ForceAttack).Order;
 		if (order != null)
 			return order;
 
-		return actor.Info.HasTraitInfo<AttackBaseInfo>() ? "its weapons cannot hit that target" : "it has no weapon";
+		return actor.Info.HasTraitInfo<AttackBaseInfo>() ? Cause.NotCapable.Because("its weapons cannot hit that target") : Cause.NotCapable.Because("it has no weapon");
 	}
 
 	public static Outcome Capture(Actor actor, Target target, bool queued)
 	{
 		if (!actor.Info.HasTraitInfo<CapturesInfo>())
-			return "it cannot capture";
+			return Cause.NotCapable.Because("it cannot capture");
 
-		return Click(actor, target, Captures, queued).Order is { } order ? order : "it cannot capture that target";
+		return Click(actor, target, Captures, queued).Order is { } order ? order : Cause.BadTarget.Because("it cannot capture that target");
 	}
 
 	public static Outcome Enter(Actor actor, Target target, bool queued)
 	{
 		var (order, cursor) = Click(actor, target, Entries, queued);
 		if (order == null || (target.Type == TargetType.Actor && target.Actor == actor))
-			return "it cannot enter that target";
+			return Cause.BadTarget.Because("it cannot enter that target");
 
 		if (!cursor.EndsWith("blocked"))
 			return order;
 
-		return order.OrderString == "EnterTransport" ? "that transport is full" : "that place is taken, or there is nothing to mend";
+		return order.OrderString == "EnterTransport" ? Cause.Limit.Because("that transport is full") : Cause.Blocked.Because("that place is taken, or there is nothing to repair");
 	}
 
 	static (Order Order, string Cursor) Click(Actor actor, Target target, string[] wanted, bool queued, TargetModifiers keys = TargetModifiers.None)

@@ -6,15 +6,15 @@ namespace Arena.Orders;
 sealed class UpkeepOrders(List<Order> waiting)
 {
 	public static Outcome Rally(Actor actor, Target cell) =>
-		actor.Info.HasTraitInfo<RallyPointInfo>() ? new Order("SetRallyPoint", actor, cell, false) : "it makes no units, and so has no rally point";
+		actor.Info.HasTraitInfo<RallyPointInfo>() ? new Order("SetRallyPoint", actor, cell, false) : Cause.NotCapable.Because("it makes no units, and so has no rally point");
 
 	public Outcome Sell(Actor actor)
 	{
 		if (!actor.Info.HasTraitInfo<SellableInfo>())
-			return "it cannot be sold";
+			return Cause.NotCapable.Because("it cannot be sold");
 
 		if (actor.TraitsImplementing<Sellable>().All(sellable => sellable.IsTraitDisabled))
-			return "it cannot be sold while it is being built, sold or captured";
+			return Cause.NotReady.Because("it cannot be sold while it is being built, sold or captured");
 
 		return waiting.Any(order => order.OrderString == "Sell" && order.Subject == actor) ? Outcome.AlreadySo : new Order("Sell", actor, false);
 	}
@@ -22,7 +22,7 @@ sealed class UpkeepOrders(List<Order> waiting)
 	public Outcome PowerDown(Actor actor, bool on)
 	{
 		if (!actor.Info.TraitInfos<ToggleConditionOnOrderInfo>().Any(toggle => toggle.OrderName == "PowerDown"))
-			return "it cannot be powered down";
+			return Cause.NotCapable.Because("it cannot be powered down");
 
 		var willBeDown = AfterToggles(OwnActor.IsPoweredDown(actor), order => order.OrderString == "PowerDown" && order.Subject == actor);
 		return willBeDown == on ? Outcome.AlreadySo : new Order("PowerDown", actor, false);
@@ -32,10 +32,10 @@ sealed class UpkeepOrders(List<Order> waiting)
 	{
 		var isBuilding = actor.Info.HasTraitInfo<RepairableBuildingInfo>();
 		if (!isBuilding && !actor.Info.HasTraitInfo<RepairableInfo>() && !actor.Info.HasTraitInfo<RepairableNearInfo>())
-			return "it cannot be repaired";
+			return Cause.NotCapable.Because("it cannot be repaired");
 
 		if (on && actor.GetDamageState() == DamageState.Undamaged)
-			return "it is not damaged";
+			return Cause.NothingToDo.Because("it is not damaged");
 
 		if (!isBuilding)
 			return on ? SendToDepot(actor, queued) : UnitOrders.Stop(actor);
@@ -49,11 +49,11 @@ sealed class UpkeepOrders(List<Order> waiting)
 		if (actor.TraitOrDefault<RepairableNear>() is { } ship)
 			return ship.FindRepairBuilding(actor) is { } yard
 				? new Order("RepairNear", actor, Target.FromActor(yard), queued)
-				: "you have no naval yard or sub pen to repair it at";
+				: Cause.MissingPrerequisite.Because("you have no naval yard or sub pen to repair it at");
 
 		return actor.Trait<Repairable>().FindRepairBuilding(actor) is { } depot
 			? new Order("Repair", actor, Target.FromActor(depot), queued)
-			: "you have no service depot to repair it at";
+			: Cause.MissingPrerequisite.Because("you have no service depot to repair it at");
 	}
 
 	// The engine's orders flip a state, so those that still wait have to be counted in.
