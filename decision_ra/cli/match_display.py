@@ -105,7 +105,7 @@ class _MatchDisplay:
         for player in result.players.values():
             if player.llm.calls:
                 say(f"{player.name}: {player.llm.calls} calls, cost {describe_cost(player.llm)}")
-        for warning in warnings(result):
+        for warning in warnings(result, self._config):
             say(f"Warning: {warning}")
 
     def _side(self, report: TurnReport, slot: Slot) -> str:

@@ -11,6 +11,8 @@ from decision_ra.records import Record
 Fault = Literal["unreadable", "truncated", "refused", "timeout", "crash", "provider", "abandoned"]
 """Only an agent can `crash`. `provider` and `abandoned` (cut short by a suspension) never fail a turn."""
 
+ReplyFormat = Literal["schema", "json", "text"]
+
 
 class Usage(Frozen):
     prompt_tokens: int = 0
@@ -35,6 +37,8 @@ class Call(Frozen):
     content: str = ""
     reasoning: str | None = None
     finish_reason: str | None = None
+    format: ReplyFormat | None = None
+    """What the request asked for; None when that was not recorded."""
     error: Fault | None = None
     detail: str | None = None
 

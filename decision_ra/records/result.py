@@ -23,6 +23,8 @@ class ModelUse(Frozen):
     failures: dict[str, int]
     models: dict[str, int]
     providers: dict[str, int]
+    formats: dict[str, int] = {}
+    """The calls that the server accepted, by the format that they asked for."""
 
 
 class PlayerResult(Frozen):

@@ -167,6 +167,7 @@ class GameHistory:
             failures={str(kind): count for kind, count in sorted(failures.items())},
             models=Counter(call.model for call in calls if call.model),
             providers=Counter(call.provider for call in calls if call.provider),
+            formats=Counter(call.format for call in calls if call.format and call.error != "provider"),
             **dict(total_usage(calls) or Usage(cost_usd=0)),
         )
 

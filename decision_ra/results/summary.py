@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from decision_ra.game.base import SLOTS, clock
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.model_names import is_another_model, is_router
 from decision_ra.records.result import ModelUse, PlayerResult, Result
 from decision_ra.results.history import Cost, GameHistory
 from decision_ra.results.pages import cost_text
@@ -41,18 +42,30 @@ def describe_cost(use: ModelUse) -> str:
     return cost_text(Cost.of(use)) + (unpriced if use.unpriced_calls else "")
 
 
-def warnings(result: Result) -> Iterator[str]:
+def warnings(result: Result, config: RuntimeConfig) -> Iterator[str]:
     """What a reader should know before trusting the result. The text is not escaped."""
-    for player in result.players.values():
+    for slot, player in result.players.items():
         if player.turns and player.idle_turns == player.turns:
             yield f"{player.name} never acted: none of its turns had an accepted command."
         if player.llm.failures:
-            counts = ", ".join(f"{kind} ({count})" for kind, count in player.llm.failures.items())
-            yield f"{player.name} had failures: {counts}."
-        for what, counted in (("model", player.llm.models), ("provider", player.llm.providers)):
-            if len(counted) > 1:
-                shares = ", ".join(f"{name} ({count})" for name, count in counted.items())
-                yield f"More than one {what} answered for {player.name}: {shares}."
+            yield f"{player.name} had failures: {_shares(player.llm.failures)}."
+        yield from _model_warnings(player.name, player.llm, config.players[slot].model)
+
+
+def _model_warnings(name: str, use: ModelUse, asked: str | None) -> Iterator[str]:
+    if asked and (others := {m: count for m, count in use.models.items() if is_another_model(asked, m)}):
+        yield f"{name} asked for {asked}, but another model answered: {_shares(others)}."
+    for what, counted in (("model", use.models), ("provider", use.providers)):
+        if len(counted) > 1 and not is_router(asked or ""):
+            yield f"More than one {what} answered for {name}: {_shares(counted)}."
+    if len(use.formats) > 1:
+        yield f"The reply format of {name} changed during the game: {_shares(use.formats)}."
+    elif use.formats and "schema" not in use.formats:
+        yield f"{name} played without the reply schema, in another format: {_shares(use.formats)}."
+
+
+def _shares(counted: dict[str, int]) -> str:
+    return ", ".join(f"{name} ({count})" for name, count in counted.items())
 
 
 def _lines(folder: GameFolder, config: RuntimeConfig, result: Result) -> Iterator[str]:
@@ -68,7 +81,7 @@ def _lines(folder: GameFolder, config: RuntimeConfig, result: Result) -> Iterato
     yield f"| | {west} (west) | {east} (east) |\n|---|---:|---:|"
     for label, cell in _ROWS.items():
         yield f"| {label} | {cell(players[0])} | {cell(players[1])} |"
-    if found := list(warnings(result)):
+    if found := list(warnings(result, config)):
         yield "\n## Warnings\n"
         yield from (f"- {_text(warning)}" for warning in found)
     files = [folder.video, folder.replay(result.engine), folder.decisions, folder.metrics]

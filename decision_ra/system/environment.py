@@ -22,37 +22,58 @@ _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
 
 def load_dotenv_file() -> list[str]:
     """Read ./.env into the environment, where variables that are already set win. Returns warnings."""
-    path = Path(".env")
-    try:
-        # A folder of this name is usually a virtualenv.
-        text = read_user_text(path, "the file") if path.exists() and not path.is_dir() else ""
-    except Refused as error:
-        return [str(error)]
-    if not text:
-        return []
-    values, warnings = _parse(text)
-    for name, value in values.items():
+    entries, warnings = _read()
+    for name, value in entries:
         if name == KEY_VARIABLE or value.startswith("sk-or-"):
             keep_secret(value)
+    values = dict(entries)
+    for name, value in values.items():
         if value and not os.environ.get(name):
             # The value goes through bytes, because an ASCII locale could not encode it.
             os.environ[name] = os.fsdecode(value.encode())
     return [*warnings, *_misspelt(values)]
 
 
-def _parse(text: str) -> tuple[dict[str, str], list[str]]:
+def hidden_value_note(variable: str) -> str | None:
+    """Says, without showing it, why a value that .env gives the variable is not the one in use."""
+    values = [value for name, value in _read()[0] if name == variable]
+    in_use = os.environ.get(variable, "")
+    if all(value in ("", in_use.strip()) for value in values):
+        return None
+    if in_use and in_use.strip() != values[-1]:
+        return (
+            f"The shell sets {variable}, which hides the different value in .env. "
+            "To use that one, unset the variable in the shell."
+        )
+    if not values[-1]:
+        return f"A later, blank {variable}= line in .env hides the earlier value. Delete the blank line."
+    return f".env sets {variable} more than once, and the last line hides the others." if in_use else None
+
+
+def _read() -> tuple[list[tuple[str, str]], list[str]]:
+    """The names and values in order, and warnings."""
+    path = Path(".env")
+    try:
+        # A folder of this name is usually a virtualenv.
+        text = read_user_text(path, "the file") if path.exists() and not path.is_dir() else ""
+    except Refused as error:
+        return [], [str(error)]
+    return _parse(text) if text else ([], [])
+
+
+def _parse(text: str) -> tuple[list[tuple[str, str]], list[str]]:
     from dotenv.parser import parse_stream
 
-    values, warnings = {}, []
+    entries, warnings = [], []
     for entry in parse_stream(io.StringIO(_SHELL_PREFIX.sub("", _INVISIBLE.sub("", text)))):
         if entry.key and entry.value is not None and VARIABLE_NAME.fullmatch(entry.key):
-            values[entry.key] = entry.value.strip().strip(_CURLY_QUOTES)
+            entries.append((entry.key, entry.value.strip().strip(_CURLY_QUOTES)))
         elif entry.error or entry.key:
             # The line is not shown, since it may hold a key.
             source = entry.original.string
             line = entry.original.line + source[: len(source) - len(source.lstrip())].count("\n")
             warnings.append(f"Line {line} of .env is ignored: write it as NAME=value.")
-    return values, warnings
+    return entries, warnings
 
 
 def _misspelt(values: dict[str, str]) -> Iterator[str]:

@@ -22,7 +22,13 @@ from decision_ra.tournament.schedule import TournamentGame, TournamentState
 
 _REPORT_EVERY_S = 0.5
 _NEARLY_FULL_BYTES = 512 * 1024
-_CAUSES_THAT_STOP_ALL: tuple[SuspensionCause, ...] = ("disk_full", "bad_key", "no_credit")
+_CAUSES_THAT_STOP_ALL: tuple[SuspensionCause, ...] = (
+    "disk_full",
+    "bad_key",
+    "no_credit",
+    "daily_cap",
+    "wrong_url",
+)
 
 logger = logging.getLogger(__name__)
 

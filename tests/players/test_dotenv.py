@@ -6,9 +6,10 @@ from unittest import mock
 
 import pytest
 
+from decision_ra.errors import Refused
 from decision_ra.system.environment import load_dotenv_file
 from decision_ra.system.secrets import redact
-from tests.players.table import KEY
+from tests.players.table import KEY, Table
 
 
 @pytest.fixture(autouse=True)
@@ -79,3 +80,21 @@ def test_no_file_or_a_virtualenv_of_that_name_is_no_problem():
     assert load_dotenv_file() == []
     Path(".env").mkdir()
     assert load_dotenv_file() == []
+
+
+@pytest.mark.parametrize(
+    ("in_shell", "lines", "advice"),
+    [
+        ("the-shells-key", [KEY], "The shell sets OPENROUTER_API_KEY, which hides"),
+        ("", [KEY, ""], "is not set. A later, blank OPENROUTER_API_KEY= line"),
+        ("", [KEY, "the-later-key"], "the last line hides"),
+        ("the-same-key", ["the-same-key"], r"\)\. Put a valid key"),
+    ],
+)
+def test_a_hidden_key_is_explained_but_not_shown(serve, in_shell, lines, advice):
+    serve(key=KEY)
+    os.environ["OPENROUTER_API_KEY"] = in_shell
+    load("".join(f"OPENROUTER_API_KEY={value}\n" for value in lines))
+    with pytest.raises(Refused, match=advice) as refusal:
+        Table().check()
+    assert not any(key in str(refusal.value) for key in (in_shell, *lines) if key)

@@ -6,19 +6,20 @@ import pytest
 from decision_ra.players.protocol import Turn
 from decision_ra.records.log import Call
 from tests.players.table import BRIEFING, Table
-from tests.support.chat_server import FAULTS, OPENING, Raw, completion
+from tests.support.chat_server import FAULTS, OPENING, Raw, completion, error
 
 FAULT_KINDS = [
     (FAULTS["prose"], "unreadable"),
     (completion("\n\n"), "unreadable"),
     (completion('{"commands":[{"type":"dep'), "unreadable"),
-    (completion("", reasoning=OPENING), "unreadable"),
+    (completion("Hm.", finish_reason=None), "unreadable"),
+    (error(400, error_type="max_tokens_exceeded"), "truncated"),
     (completion(OPENING + " " * 1_000_000), "unreadable"),
     (FAULTS["flood"], "unreadable"),
     (FAULTS["length"], "truncated"),
     (completion(f"I could play {OPENING} yet the", finish_reason="length"), "truncated"),
     (FAULTS["refusal"], "refused"),
-    (completion(OPENING, finish_reason="content_filter"), "refused"),
+    (completion(OPENING, finish_reason="refusal"), "refused"),
 ]
 SHORT_DEADLINE = 0.3
 
@@ -47,25 +48,12 @@ def test_the_corrective_request_shows_the_mistake_and_saves_the_turn(serve):
     assert "could not be read" in correction
 
 
-def test_a_moderated_request_is_not_sent_again(serve):
-    server = serve(FAULTS["moderated"])
-    assert Table().play().error == "refused"
-    assert len(server.requests) == 1
-
-
 def test_whole_commands_of_a_cut_reply_run_and_the_cut_is_counted(serve):
     serve(completion(OPENING[: OPENING.index("powr")], finish_reason="length"))
     table = Table()
     answer = table.play()
     assert (answer.error, [command["type"] for command in answer.commands]) == (None, ["deploy"])
     assert table.ledger.errors == ["truncated"]
-
-
-def test_billed_empty_replies_are_not_excused_for_ever(serve):
-    serve(completion(""))
-    table = Table()
-    assert table.play().error == "unreadable"
-    assert table.ledger.errors == ["provider", "provider", "unreadable", "unreadable"]
 
 
 def test_a_time_out_is_retried_once_and_whitespace_cannot_hold_it_off(serve):
@@ -130,6 +118,9 @@ def tool(name, arguments):
         completion([{"type": "text", "text": OPENING[:9]}, {"type": "image"}, 7, {"text": OPENING[9:]}]),
         completion([OPENING, {"type": "thinking", "thinking": '{"commands":[{"type":"surrender"}]}'}]),
         completion(json.loads(OPENING)),
+        completion(None, reasoning_content=OPENING),
+        completion("\n\n", reasoning=f"```json\n{OPENING}\n```"),
+        completion(finish_reason="all_done"),
         completion(None, tool_calls=[tool("reply", OPENING)]),
         completion("Here.", tool_calls=[tool("reply", json.loads(OPENING))]),
         completion(None, tool_calls=[tool("deploy", '{"units":"mcv"}'), tool("build", {"item": "powr"})]),
@@ -143,3 +134,10 @@ def test_odd_shapes_of_a_completion_are_read(serve, reply):
     table = Table()
     assert list(table.play().commands) == json.loads(OPENING)["commands"]
     assert table.ledger.errors == [None]
+
+
+def test_thinking_that_is_a_list_of_parts_is_logged(serve):
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": word} for word in ("Let ", "me")]}
+    serve(completion([thinking, {"type": "text", "text": OPENING}]))
+    answer = Table().play()
+    assert (answer.reasoning, answer.reply) == ("Let me", OPENING)

@@ -93,3 +93,10 @@ def test_an_effort_that_the_model_lacks_is_refused(serve, effort):
     )
     with pytest.raises(Refused, match="low, high"):
         Table(reasoning_effort=effort).check()
+
+
+def test_a_local_server_that_will_not_list_its_models_for_the_key_still_plays(serve):
+    server = serve(gets={"/models": FAULTS["401"]})
+    table = Table(f"local:test/model@{server.url}")
+    assert table.play().error is None
+    assert table.told("HTTP 401")[0].is_warning

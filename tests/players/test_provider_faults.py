@@ -9,7 +9,7 @@ from decision_ra.players.model.client import Backoff
 from decision_ra.players.model.response import parse_retry_after
 from decision_ra.system.logs import logging_to
 from tests.players.table import Table
-from tests.support.chat_server import COST, FAULTS, Raw, completion, error
+from tests.support.chat_server import COST, FAULTS, OPENING, Raw, completion, error
 
 UNBILLED = [
     *(FAULTS[name] for name in ("408", "429", "500", "502", "503", "504", "529", "in_flight_budget")),
@@ -21,6 +21,9 @@ UNBILLED = [
     Raw("<html>Checking your browser</html>", 403),
     Raw("x", 500, ending="flood"),
     Raw({"id": "no choices"}),
+    error(429, "Rate limit exceeded: free-models-per-min."),
+    error(503, "The moderation service took too long"),
+    error(400, "Something odd"),
 ]
 MAYBE_BILLED = [
     *(FAULTS[name] for name in ("error_in_choice", "whitespace", "cut_body", "cold_start")),
@@ -29,6 +32,14 @@ MAYBE_BILLED = [
     Raw(b"not gzip", headers={"Content-Encoding": "gzip"}),
     Raw(gzip.compress(b"x" * 20_000_000, 1), headers={"Content-Encoding": "gzip"}),
     completion(None),
+    *(
+        completion(OPENING[:-9], finish_reason=reason)
+        for reason in ("out_of_capacity", "content_filter", None)
+    ),
+    *(completion(finish_reason=reason) for reason in ("abort", "ERROR", "insufficient_system_resource")),
+    Raw(
+        {"choices": [{"finish_reason": "stop", "native_finish_reason": "abort", "message": {"content": "{"}}]}
+    ),
 ]
 
 
@@ -66,6 +77,38 @@ def test_each_failed_call_is_logged(serve, tmp_path):
         (error(403, "This model is not available in your region"), "rejected", "in your region"),
         (error(400, "test/model is not a valid model ID"), "rejected", "model id"),
         (Raw("", 307, {"Location": "/elsewhere"}), "rejected", "redirect"),
+        ("moderated", "blocked", "guardrails"),
+        (Raw({"error": "Blocked by a guardrail"}), "blocked", "guardrails"),
+        (Raw({"error": "Unexpected endpoint or method."}), "wrong_url", "Check the path"),
+        (Raw({"detail": "Not Found"}, 404), "wrong_url", "Check the path"),
+        (Raw('data: {"choices": [{"delta": {}}]}\n\n'), "rejected", "Turn off streaming"),
+        (error(400, "Your credit balance is too low"), "no_credit", "Add credit"),
+        (Raw({"error": {"code": "insufficient_quota"}}), "no_credit", "Add credit"),
+        (error(429, "Budget has been exceeded!"), "no_credit", "spending limit"),
+        (
+            error(403, limit_source="openrouter_guardrail_budget", resets_at="2030-01-02T03:00:00+01:00"),
+            "no_credit",
+            "resets at 2030-01-02 02:00:00 UTC",
+        ),
+        (
+            error(
+                429, "free-models-per-day", inside_200=True, headers={"X-RateLimit-Reset": "1893456000000"}
+            ),
+            "daily_cap",
+            "resets at 2030-01-01 00:00:00 UTC",
+        ),
+        (
+            Raw({"error": "Daily request limit reached"}, 429, {"X-RateLimit-Reset": "1893456060"}),
+            "daily_cap",
+            "resets at 2030-01-01 00:01:00 UTC",
+        ),
+        (
+            Raw({"error": {"details": [{"quotaId": "RequestsPerDayPerModel"}]}}, 429),
+            "daily_cap",
+            "daily limit",
+        ),
+        (Raw({"error": {"availability": {"code": "model_deprecated"}}}, 503), "rejected", "retired"),
+        (Raw({"error": {"availability": {"retryable": False}}}), "rejected", "privacy"),
     ],
 )
 def test_what_waiting_cannot_mend_suspends_at_once(serve, fault, cause, advice):
@@ -74,6 +117,36 @@ def test_what_waiting_cannot_mend_suspends_at_once(serve, fault, cause, advice):
         table.play()
     assert suspension.value.cause == cause
     assert (len(server.requests), table.ledger.errors) == (1, ["provider"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "calls", "cause", "advice"),
+    [
+        (completion(""), 3, "rejected", "chat template"),
+        (completion(None, reasoning=f"I could play {OPENING}"), 3, "rejected", "reasoning parser"),
+        (completion(OPENING, finish_reason="content_filter"), 2, "blocked", "filter"),
+        (error(500, "Context size has been exceeded."), 2, "rejected", "context length"),
+        (completion("{", finish_reason="model_length"), 2, "rejected", "context length"),
+        (
+            completion("", finish_reason="length", usage={"prompt_tokens": 900}),
+            2,
+            "rejected",
+            "context length",
+        ),
+    ],
+)
+def test_a_servers_fault_that_repeats_suspends_and_is_never_the_models(serve, reply, calls, cause, advice):
+    serve(reply)
+    table = Table()
+    with pytest.raises(Suspended, match=advice) as suspension:
+        table.play()
+    assert (suspension.value.cause, table.ledger.errors) == (cause, ["provider"] * calls)
+
+
+def test_a_url_without_v1_is_corrected(serve):
+    server = serve(Raw({"error": "Unexpected endpoint or method."}))
+    with pytest.raises(Suspended, match="Add /v1"):
+        Table(f"local:test/model@{server.url.removesuffix('/api/v1')}").play()
 
 
 def test_a_long_outage_suspends_and_a_resume_plays_the_turn(serve):

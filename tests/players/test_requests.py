@@ -5,8 +5,8 @@ import pytest
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.errors import Suspended
 from decision_ra.game.standing import Stats
-from decision_ra.players.model.driver import CallMonitor
-from decision_ra.records.log import Call, Decision, Usage
+from decision_ra.players.model.monitor import CallMonitor
+from decision_ra.records.log import Call, Decision, JournalEntry, Usage
 from tests.players.table import BRIEFING, SYSTEM_PROMPT, Table
 from tests.support.chat_server import OPENING, Raw, completion, error, model_entry
 
@@ -20,7 +20,8 @@ def test_the_default_request(serve):
     Table().play(2)
     first, second = (request.body for request in server.requests)
     assert first == second
-    assert set(first) == {"model", "messages", "max_tokens", "response_format", "session_id"}
+    assert set(first) == {"model", "messages", "max_tokens", "response_format", "session_id", "stream"}
+    assert first["stream"] is False
     assert first["messages"] == [
         {"role": "system", "content": SYSTEM_PROMPT},
         {"role": "user", "content": BRIEFING},
@@ -48,7 +49,7 @@ def test_roster_settings_are_sent_in_each_servers_dialect(serve):
     routed, local = (request.body for request in server.requests)
     assert (routed["reasoning"], routed["max_tokens"], routed["top_p"]) == ({"effort": "low"}, 900, 0.5)
     assert routed["provider"] == {"order": ["azure"], "allow_fallbacks": False}
-    assert set(local) == {"model", "messages", "max_tokens", "response_format", "reasoning_effort"}
+    assert set(local) == {"model", "messages", "max_tokens", "response_format", "reasoning_effort", "stream"}
 
 
 @pytest.mark.parametrize(
@@ -88,6 +89,92 @@ def test_a_refused_schema_steps_down_for_the_rest_of_the_game(serve, refusal):
     assert table.play(2).error is None
     assert formats(server) == ["json_schema", "json_object", "json_object"]
     assert table.told("plain JSON")
+    assert table.ledger.calls[0].format == "json"
+
+
+def test_a_resumed_game_keeps_the_format_that_was_last_accepted(serve):
+    server = serve()
+    calls = [
+        ("a", Call(format="json")),
+        ("a", Call(format="text", error="provider")),
+        ("b", Call(format="text")),
+    ]
+    rows = (JournalEntry(turn=1, slot=slot, call=call).model_dump_json() + "\n" for slot, call in calls)
+    Path("journal.jsonl").write_text("".join(rows))
+    Table().play()
+    assert formats(server) == ["json_object"]
+
+
+def test_only_what_the_server_named_is_dropped(serve):
+    server = serve(faults=[error(400, "Unknown field: session_id")])
+    Table().play()
+    first, second = (request.body for request in server.requests)
+    assert first == second | {"session_id": first["session_id"]} != second
+
+
+def test_a_cut_off_reply_that_comes_as_an_error_keeps_the_limit_and_is_priced_at_it(serve):
+    server = serve(faults=[error(400, "max_tokens was reached", error_type="max_tokens_exceeded")])
+    table = Table()
+    assert table.play().error is None
+    assert [request.body["max_tokens"] for request in server.requests] == [16_384] * 2
+    assert table.ledger.calls[0].usage.estimated_cost_usd > 16_384 * 2e-6
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Developer instruction is not enabled for m", "Conversation roles must alternate user/assistant"],
+)
+def test_a_server_without_a_system_role_gets_the_prompt_in_the_users_message(serve, words):
+    server = serve(faults=[error(400, words)])
+    assert Table().play().error is None
+    assert server.requests[1].body["messages"] == [
+        {"role": "user", "content": f"{SYSTEM_PROMPT}\n\n{BRIEFING}"}
+    ]
+    assert formats(server) == ["json_schema"] * 2
+
+
+def test_gpt_caches_only_the_system_prompt(serve):
+    server = serve()
+    Table("gpt56terra").play()
+    body = server.requests[0].body
+    assert body["prompt_cache_options"] == {"mode": "explicit"}
+    assert [message["content"] for message in body["messages"]] == [
+        [{"type": "text", "text": SYSTEM_PROMPT, "prompt_cache_breakpoint": {"mode": "explicit"}}],
+        BRIEFING,
+    ]
+
+
+def test_a_router_is_free_to_change_its_model_and_provider(serve):
+    server = serve(faults=[Raw(completion(provider=name).body | {"model": name}) for name in "AB"])
+    table = Table("jev")
+    table.play(2)
+    assert "session_id" not in server.requests[0].body
+    assert not any(notice.is_warning for notice in table.notices)
+
+
+def test_another_model_is_told_once(serve):
+    serve(Raw(completion().body | {"model": "small.gguf"}))
+    table = Table()
+    table.play(2)
+    assert len(table.told("small.gguf answered instead of test/model")) == 1
+
+
+@pytest.mark.parametrize(
+    ("completed", "reasoned", "total", "output"),
+    [
+        (50, 800, 1850, 850),
+        (50, 800, None, 850),
+        (500, 300, 1800, 800),
+        (850, 800, 1850, 850),
+        (50, 0, 1850, 850),
+    ],
+)
+def test_reasoning_is_priced_once_wherever_it_is_counted(serve, completed, reasoned, total, output):
+    usage = {"prompt_tokens": 1000, "completion_tokens": completed, "total_tokens": total}
+    serve(completion(usage=usage | {"completion_tokens_details": {"reasoning_tokens": reasoned}}))
+    table = Table()
+    table.play()
+    assert table.ledger.calls[0].usage.estimated_cost_usd == pytest.approx(1000 * 1e-6 + output * 2e-6)
 
 
 def test_a_request_that_is_never_accepted_suspends_with_the_users_settings_intact(serve):
@@ -95,7 +182,7 @@ def test_a_request_that_is_never_accepted_suspends_with_the_users_settings_intac
     with pytest.raises(Suspended, match="Bad request") as suspension:
         Table(reasoning_effort="low").play()
     assert suspension.value.cause == "rejected"
-    assert formats(server) == ["json_schema", "json_object", None, None]
+    assert formats(server) == ["json_schema"] * 2
     assert all("reasoning" in request.body for request in server.requests)
 
 

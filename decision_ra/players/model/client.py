@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from decision_ra.players.model.catalog import CHARACTERS_PER_TOKEN, Prices
-from decision_ra.players.model.completion import call_from, usage_of, with_content_error
-from decision_ra.players.model.request import prompt_text
-from decision_ra.players.model.response import Exchange, Failure, failure_in, parse_retry_after
+from decision_ra.players.model.completion import call_from, is_cut_off, usage_of, with_content_error
+from decision_ra.players.model.failure import Failure, failure_in
+from decision_ra.players.model.request import prompt_text, reply_format, token_limit
+from decision_ra.players.model.response import Exchange, parse_retry_after
 from decision_ra.players.protocol import Ledger
 from decision_ra.records.log import Call
 
@@ -46,6 +47,7 @@ class ModelClient:
 
         def record(call: Call) -> Call:
             call = call.model_copy(update={"purpose": purpose, "latency_s": round(ended - started, 3)})
+            call = call.model_copy(update={"format": reply_format(body)})
             if call.error:
                 logger.warning("%s: call failed (%s): %s", self.name, call.error, call.detail)
             ledger.record(call)
@@ -60,7 +62,7 @@ class ModelClient:
         except asyncio.CancelledError:
             ended = time.monotonic()
             if exchange.document:  # The answer had arrived, and only closing the connection was left.
-                record(self._read(exchange, body, ledger)[0])
+                record(self._read(exchange, body)[0])
             elif exchange.sent:
                 call = Call(error="abandoned", detail="Cut short by a suspension.")
                 record(self._with_usage(call, exchange, body))
@@ -72,23 +74,20 @@ class ModelClient:
             return CallResult(record(self._with_usage(call, exchange, body)), None, None)
         if timed_out:
             exchange.failure = f"nothing in {deadline_s:g} s"
-        call, failure = self._read(exchange, body, ledger)
+        call, failure = self._read(exchange, body)
         return CallResult(record(call), failure, parse_retry_after(exchange.retry_after))
 
-    def _read(self, exchange: Exchange, body: dict[str, Any], ledger: Ledger) -> tuple[Call, Failure | None]:
+    def _read(self, exchange: Exchange, body: dict[str, Any]) -> tuple[Call, Failure | None]:
         call, failure = call_from(exchange), failure_in(exchange)
         if failure is None or (exchange.succeeded and call.error == "unreadable"):
-            call = with_content_error(self._with_usage(call, exchange, body), ledger.calls)
-            return call, Failure("retry", call.detail or "") if call.error == "provider" else None
+            return with_content_error(self._with_usage(call, exchange, body), exchange)
         if _may_be_billed(exchange, call):
             call = self._with_usage(call, exchange, body)
-        if failure.remedy == "moderated":
-            detail = f"The provider's moderation blocked the request ({failure.detail})."
-            return call.model_copy(update={"error": "refused", "detail": detail}), None
         return call.model_copy(update={"error": "provider", "detail": failure.detail}), failure
 
     def _with_usage(self, call: Call, exchange: Exchange, body: dict[str, Any]) -> Call:
-        guess = (len(prompt_text(body)) // CHARACTERS_PER_TOKEN, self.typical_completion_tokens)
+        written = (is_cut_off(call) and token_limit(body)) or self.typical_completion_tokens
+        guess = (len(prompt_text(body)) // CHARACTERS_PER_TOKEN, written)
         return call.model_copy(update={"usage": usage_of(exchange, call, self.prices, guess)})
 
 

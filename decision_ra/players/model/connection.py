@@ -73,6 +73,7 @@ class _GuardedClient(httpx2.AsyncClient):
         try:
             exchange.status = response.status_code
             exchange.retry_after = response.headers.get("retry-after")
+            exchange.rate_limit_reset = response.headers.get("x-ratelimit-reset")
             async for chunk in response.aiter_bytes():
                 # A server sends whitespace to keep the connection open while the model works.
                 exchange.body += chunk if exchange.body else chunk.lstrip()

@@ -14,6 +14,7 @@ from decision_ra.errors import Refused
 from decision_ra.players.protocol import CallLimit
 from decision_ra.players.specs import clean_base_url
 from decision_ra.records.config import PlayerConfig
+from decision_ra.system.environment import hidden_value_note
 from decision_ra.system.secrets import KEY_VARIABLE, keep_secret
 from decision_ra.system.text import digest
 
@@ -36,8 +37,13 @@ class Endpoint:
     @property
     def key_hint(self) -> str:
         if self.key_variable:
-            return f"Put a valid key in {self.key_variable}."
+            return self.with_key_source(f"Put a valid key in {self.key_variable}.")
         return "Put its key in an environment variable, and name it as key_variable in a roster."
+
+    def with_key_source(self, hint: str) -> str:
+        """Says first if the key in use is not the one that the user may have in mind."""
+        note = hidden_value_note(self.key_variable) if self.key_variable else None
+        return f"{note} {hint}" if note else hint
 
     def headers(self) -> dict[str, str]:
         headers = {
@@ -75,12 +81,14 @@ def _key(variable: str, config: PlayerConfig) -> str:
     if not key:
         raise Refused(
             f"{config.name} needs a key, and {variable} is not set.",
-            hint=f"Export it, or put {variable}=... in a .env file in this folder. "
+            hint=hidden_value_note(variable)
+            or f"Export it, or put {variable}=... in a .env file in this folder. "
             "The cpu:* and script:* players need no key.",
         )
     if not re.fullmatch(r"""[^\s"'\\]+""", key) or not key.isascii() or not key.isprintable():
         raise Refused(
-            f"{variable} holds spaces, quotes or other characters that no key has.", hint="Copy it again."
+            f"{variable} holds spaces, quotes or other characters that no key has.",
+            hint=hidden_value_note(variable) or "Copy it again.",
         )
     return key
 

@@ -48,7 +48,7 @@ class Preflight:
         if self._credit is not None and self._credit <= 0 and known_prices(self._config, info.prices) != FREE:
             raise Refused(
                 f"The key in {self._endpoint.key_variable} has no credit left under its limit.",
-                hint="Raise the limit at OpenRouter, or use another key.",
+                hint=self._endpoint.with_key_source("Raise the limit at OpenRouter, or use another key."),
             )
         return info
 
@@ -75,7 +75,9 @@ class Preflight:
 
     async def _check_model(self) -> ModelInfo:
         exchange = await self._get("/models")
-        self._refuse_bad_key(exchange)
+        # Other servers may take a key for chat that they do not take here.
+        if self._endpoint.is_openrouter:
+            self._refuse_bad_key(exchange)
         listed = listed_models(exchange.document)
         if not listed:
             self._warn(f"could not check the model id ({describe(exchange)}). Continuing anyway.")
