@@ -28,8 +28,8 @@ def create_driver(config: PlayerConfig, context: Context) -> Driver:
 
             return RemoteDriver(config, context)
         case "python":
-            from decision_ra.players.python import PythonDriver, load_player
+            from decision_ra.players.python import PythonDriver
 
-            return PythonDriver(load_player(config))
+            return PythonDriver(config, context.limits)
         case "cpu":
             raise Refused(f"{config.spec} lives inside the engine. Use a model, a script or an agent here.")

@@ -1,23 +1,29 @@
 """A player that is a Python object."""
 
-import asyncio
 import importlib
 import inspect
 import json
+import os
 import runpy
 import sys
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Any, Protocol, runtime_checkable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol, cast, runtime_checkable
 
-from decision_ra.errors import ArenaError, Refused
+from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
+from decision_ra.players.python_calls import PlayerCall, PlayerLoop
 from decision_ra.players.reply import read_reply
-from decision_ra.records.config import PlayerConfig
+from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.records.log import Answer
+from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
-from decision_ra.system.threads import in_daemon_thread
+
+_LEAST_START_S = 5
+_SLOW_START = "Raise --turn-timeout if it needs longer."
 
 Reply = Mapping[str, Any] | str
 """`commands`, and optionally `thoughts` and `notes`; or text that holds them as JSON."""
@@ -42,23 +48,19 @@ def describe_player(player: Player) -> PlayerConfig:
     )
 
 
-def load_player(config: PlayerConfig) -> Player:
-    """The object for a `python:FILE.py:Class` or `python:module:Class` spec."""
-    if not config.command:
-        raise Refused(
-            f"{config.name} is a Python object.", hint="Resume from Python: play_match(..., resume=True)."
-        )
+def load_player(config: PlayerConfig, folder: Path) -> Player:
+    """The object for a `python:FILE.py:Class` or `python:module:Class` spec that was given in `folder`."""
     source, class_name = config.command
-    path = config.working_folder() / source
-    sys.path.append(str(path.parent if source.endswith(".py") else config.working_folder()))
+    path = folder / source
+    sys.path.append(str(path.parent if source.endswith(".py") else folder))
     try:
         names = runpy.run_path(str(path)) if source.endswith(".py") else vars(importlib.import_module(source))
         if class_name not in names:
             raise LookupError(f"{source} defines no {class_name}")
         player: Player = names[class_name]()
-    except Exception as error:
+    except BaseException as error:
         raise Refused(
-            f"Cannot load {config.spec}: {type(error).__name__}: {one_line(str(error), 200)}.",
+            f"Cannot load {config.spec}: {type(error).__name__}: {one_line(redact(str(error)), 200)}.",
             hint="The spec must name a class that can be created without arguments.",
         ) from error
     describe_player(player)
@@ -66,53 +68,76 @@ def load_player(config: PlayerConfig) -> Player:
 
 
 class PythonDriver(Driver):
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self._call: asyncio.Task[object] | None = None
+    _player: Player
+
+    def __init__(self, player: Player | PlayerConfig, limits: Limits, loop: PlayerLoop | None = None) -> None:
+        """`check` loads a spec's class. Without `loop`, the player's code gets an event loop of its own."""
+        self._first_folder = Path.cwd()
+        self._config: PlayerConfig | None = None
+        if not isinstance(player, PlayerConfig):
+            self._player = player
+        elif player.command:
+            self._config, self._folder = player, player.working_folder()
+        else:
+            raise Refused(
+                f"{player.name} is a Python object.", hint="Resume from Python: play_match(..., resume=True)."
+            )
+        self._start_s = max(limits.turn_timeout, _LEAST_START_S)
+        self._loop = loop or PlayerLoop()
+        self._call: PlayerCall | None = None
+
+    async def check(self) -> None:
+        if config := self._config:
+            # On its loop, since the constructor may create objects that are bound to the running one.
+            self._call = call = PlayerCall(self._loop, self, lambda: load_player(config, self._folder))
+            if not await call.ends_within(self._start_s):
+                raise Refused(f"{config.spec} did not load within {self._start_s:g} s.", hint=_SLOW_START)
+            if call.error is not None:
+                raise call.error
+            self._player = cast(Player, call.value)
 
     async def start(self, intro: Intro) -> None:
-        if start := getattr(self._player, "start", None):
-            await self._call_player(start, intro)
+        start = getattr(self._player, "start", None)
+        if start and not await self._ends_well(self._begin(start, intro), self._start_s):
+            message = f"{type(self._player).__name__}.start did not return within {self._start_s:g} s."
+            raise Suspended(message, "timeouts", hint=_SLOW_START)
 
     async def decide(self, turn: Turn, ledger: Ledger) -> Answer:
         began = time.monotonic()
-        reply = await self._reply_in_time(turn)
-        if reply is None:
-            answer = Answer(error="timeout", error_detail=f"No answer within {turn.deadline_s:g} s.")
-        else:
-            answer = read_python_reply(reply.result())
+        answer = Answer(error="timeout", error_detail=f"No answer within {turn.deadline_s:g} s.")
+        # A late call must end first, because the object may not support two calls at once.
+        if self._call is None or await self._ends_well(self._call, turn.deadline_s):
+            call = self._begin(self._player.decide, turn)
+            if await self._ends_well(call, turn.deadline_s):
+                answer = read_python_reply(call.value)
+            elif inspect.iscoroutinefunction(self._player.decide):
+                call.cancel()
         return answer.model_copy(update={"latency_s": round(time.monotonic() - began, 3)})
 
     async def close(self, reason: str | None) -> None:
         if self._call is not None:
             self._call.cancel()
+        await self._loop.close()
+        with suppress(OSError):
+            os.chdir(self._first_folder)
 
-    async def _reply_in_time(self, turn: Turn) -> asyncio.Task[object] | None:
-        """A late call is left to finish, because the object may not support two calls at once."""
-        if self._call is not None:
-            if not (await asyncio.wait([self._call], timeout=turn.deadline_s))[0]:
-                return None
-            self._call.result()
-        self._call = asyncio.create_task(self._call_player(self._player.decide, turn))
-        if (await asyncio.wait([self._call], timeout=turn.deadline_s))[0]:
-            return self._call
-        if inspect.iscoroutinefunction(self._player.decide):
-            self._call.cancel()
-            self._call = None
-        return None
+    def _begin(self, method: Callable[[Any], object], argument: object) -> PlayerCall:
+        is_async = inspect.iscoroutinefunction(method)
+        self._call = PlayerCall(self._loop, self, lambda: method(argument), in_thread=not is_async)
+        return self._call
 
-    async def _call_player(self, method: Callable[[Any], object], argument: object) -> object:
-        try:
-            is_async = inspect.iscoroutinefunction(method)
-            value = method(argument) if is_async else await in_daemon_thread(lambda: method(argument))
-            return await value if inspect.isawaitable(value) else value
-        except Exception as error:
+    async def _ends_well(self, call: PlayerCall, timeout_s: float) -> bool:
+        if not await call.ends_within(timeout_s):
+            return False
+        if (error := call.error) is not None:
             frame = traceback.extract_tb(error.__traceback__)[-1]
+            detail = one_line(redact(str(error)), 200)
             raise ArenaError(
                 f"{type(self._player).__name__} raised {type(error).__name__} "
-                f"at {frame.filename}:{frame.lineno}: {one_line(str(error), 200)}.",
+                f"at {frame.filename}:{frame.lineno}{': ' * bool(detail)}{detail}.",
                 hint="No turn is lost. Fix the player, and resume the game.",
             ) from error
+        return True
 
 
 def read_python_reply(reply: object) -> Answer:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shlex
 import sys
@@ -8,11 +9,15 @@ import jsonschema
 import psutil
 import pytest
 
-from decision_ra import Suspended
-from decision_ra.players.agent import process
+from decision_ra import Refused, Suspended
+from decision_ra.events import ignore
+from decision_ra.players.agent import log
+from decision_ra.players.agent.matcher import AnswerMatcher
 from decision_ra.players.agent.messages import json_schema
-from decision_ra.players.agent.process import AnswerMatcher
-from tests.support.games import ENGINES, ROOT, play, read, resume, rows, wait_until
+from decision_ra.system import secrets
+from decision_ra.tournament.run import run_tournament
+from tests.support.games import ENGINES, ROOT, match_arguments, play, read, resume, rows, running, wait_until
+from tests.tournament.helpers import config_of, games, options
 
 FRAME = """
 import json, os, subprocess, sys, time
@@ -75,10 +80,10 @@ def test_a_repeated_answer_is_applied_once(echo):
 @pytest.mark.parametrize(
     ("lines", "taken"),
     [
-        ([b'{"n":1}', b'{"n":2}'], b'{"n":2}'),
-        ([b'{"n":1}'], None),
-        ([b'{"turn":1}', b'{"turn":1}', b'{"n":2}', b'{"n":3}'], b'{"n":2}'),
-        ([b'{"turn":"2"}', b'{"turn":1}'], b'{"turn":"2"}'),
+        ([b'{"commands":[1]}', b'{"commands":[2]}'], b'{"commands":[2]}'),
+        ([b'{"commands":[1]}'], None),
+        ([b'{"turn":1}', b'{"turn":1}', b'{"commands":[2]}', b'{"commands":[3]}'], b'{"commands":[2]}'),
+        ([b'{"turn":"2","commands":[]}', b'{"turn":1}'], b'{"turn":"2","commands":[]}'),
         ([b'{"turn":3}', b"{'turn': 1,}"], None),
     ],
 )
@@ -144,7 +149,7 @@ def test_a_program_that_dies_is_restarted_once_and_then_forfeits():
     ids=["never reads", "floods", "endless line", "floods stderr"],
 )
 def test_a_wild_program_cannot_hang_the_match(source, monkeypatch):
-    monkeypatch.setattr(process, "MAX_LOG_BYTES", 1000)
+    monkeypatch.setattr(log, "MAX_LOG_BYTES", 1000)
     monkeypatch.setattr("decision_ra.players.agent.driver._SHUTDOWN_S", 0.1)
     result = play(whole_program(source), turn_timeout=0.05, max_ticks=9000)
     assert (result.end_reason, result.end_tick) == ("forfeit", 1801)
@@ -172,3 +177,111 @@ def test_a_resume_from_another_folder_finds_the_program(monkeypatch, tmp_path):
         play(agent("answer()"), max_time=1e-6)
     monkeypatch.chdir("game")
     assert resume(".", max_time=999).players["a"].failed_turns == 0
+
+
+@pytest.fixture
+def roster(monkeypatch):
+    """Its entries never play. Calling the result forgets what was learnt from it, as a new process would."""
+    keys = {"LONG": "a-long-secret", "SHORT": "pw12", "COPY": "Bearer pw12", "SPARE": "sk-or-v1-unnamed-key"}
+    for name, value in keys.items():
+        monkeypatch.setenv(name, value)
+    entry = '[players.{0}]\nspec = "sonnet5"\nkey_variable = "{0}"\n'
+    Path("roster.toml").write_text(entry.format("LONG") + entry.format("SHORT"))
+
+    def forget():
+        monkeypatch.setattr(secrets, "_variables", {secrets.KEY_VARIABLE})
+
+    forget()
+    return forget
+
+
+TELLS_ALL = """
+    sys.stderr.write("found a-long-"); sys.stderr.flush(); time.sleep(0.02)
+    print("secret and pw12", file=sys.stderr)
+    print("also sk-or-v1-unnamed-key")
+    answer(thoughts=" ".join(sorted(os.environ.keys() & {"LONG", "SHORT", "COPY", "SPARE", "PATH"})))
+"""
+
+
+def assert_no_key_in(folder):
+    assert {row["thoughts"] for row in rows(folder) if row.get("briefing")} == {"PATH"}
+    (text,) = (path.read_text() for path in Path(folder).glob("agent-?.log"))
+    assert "found [key] and [key]\n" in text and "[stdout] also [key]\n" in text
+    for path in Path(folder).iterdir():
+        assert not any(key in path.read_bytes() for key in (b"a-long-secret", b"pw12", b"unnamed-key"))
+
+
+def test_no_key_of_the_roster_reaches_it_after_a_resume_without_the_roster(roster):
+    with pytest.raises(Suspended):
+        play(agent(TELLS_ALL), "cpu:easy", roster="roster.toml", max_time=1e-6, max_ticks=2)
+    roster()
+    resume(max_time=999)
+    assert_no_key_in("game")
+
+
+def test_no_key_of_the_roster_reaches_it_in_a_tournament_that_is_continued_without_the_roster(roster):
+    first = config_of(agent(TELLS_ALL), "cpu:easy", roster=Path("roster.toml"), max_ticks=2)
+    Path("cup").mkdir()
+    Path("cup/tournament.json").write_text(first.model_dump_json())
+    roster()
+    asyncio.run(run_tournament(options(max_ticks=2), ignore))
+    assert len(games()) == 2
+    for game in games():
+        assert_no_key_in(game.path)
+
+
+@pytest.mark.parametrize("ending", ["finished", "killed"])
+def test_children_that_detach_themselves_end_with_the_match(ending):
+    body = f"""
+        session = subprocess.Popen(["sleep", "60"], start_new_session=True).pid
+        shell = ["sh", "-c", "sleep 60 >/dev/null & echo $!"]
+        orphan = int(subprocess.check_output(shell, start_new_session=True))
+        print(json.dumps([os.getpid(), session, orphan]), file=open("game/pids", "w"), flush=True)
+        time.sleep(60) if {ending == "killed"} else answer()
+    """
+    if sys.platform != "linux":
+        pytest.skip("Only Linux hands orphans to an ancestor.")
+    if ending == "finished":
+        play(agent(body), max_ticks=2)
+    else:
+        with running(*match_arguments(agent(body))):
+            wait_until(lambda: Path("game/pids").exists() and Path("game/pids").read_text().endswith("\n"))
+    wait_until(lambda: not any(map(psutil.pid_exists, read("pids"))), seconds=20)
+
+
+def test_a_file_that_is_no_program_is_refused():
+    Path("bot").write_text("not a program")
+    Path("bot").chmod(0o755)
+    with pytest.raises(Refused, match="Exec format error"):
+        play("agent:./bot")
+
+
+def test_debug_lines_before_an_answer_go_to_the_log():
+    body = """
+        print("thinking...")
+        for debug in ({"turn": turn, "cash": 5}, {"type": "debug"}, {"thoughts": "hm"}, [1, 2]):
+            print(json.dumps(debug), flush=True)
+        time.sleep(1.3 if turn == 1 else 0.05)
+        answer(turn=turn)
+    """
+    play(agent(body))
+    assert outcomes() == ["for 1", "for 2", "for 3"]
+    assert Path("game/agent-a.log").read_text().count("[stdout] thinking...\n") == 3
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("print('oops', flush=True) if turn < 3 else answer()", ["unreadable", "unreadable", "for 3"]),
+        ("print(json.dumps({'thoughts': 'pass'}), flush=True)", ["pass"] * 3),
+        (
+            """print('{"turn": 2, "commands": 7}', flush=True) if turn == 2 else answer(turn=turn)""",
+            ["for 1", "unreadable", "for 3"],
+        ),
+    ],
+    ids=["unreadable", "no commands", "numbered"],
+)
+def test_a_line_that_no_answer_follows_is_the_answer_well_before_the_deadline(body, expected):
+    play(agent(body), turn_timeout=60)
+    assert outcomes() == expected
+    assert max(row["latency_s"] for row in rows(slot="a")) < 30

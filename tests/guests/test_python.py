@@ -1,15 +1,21 @@
 import asyncio
+import os
 import shlex
 import signal
 import subprocess
 import sys
 import threading
+import time
+from pathlib import Path
 
 import pytest
 
 import decision_ra
-from decision_ra import ArenaError, Refused, play_match, play_match_async
-from tests.support.games import ENGINES, ROOT, play, read, resume, rows
+from decision_ra import ArenaError, Refused, Suspended, play_match, play_match_async
+from decision_ra.events import ignore
+from decision_ra.tournament.preflight import check_players
+from tests.support.games import ENGINES, ROOT, match_arguments, play, read, resume, rows, running, wait_until
+from tests.tournament.helpers import config_of
 
 OPTIONS = {"out": "game", "max_ticks": 601, "video": False}
 
@@ -134,3 +140,120 @@ def test_the_examples_beat_the_beginner(spec, engine):
 def test_the_class_example_runs_as_a_script():
     run = subprocess.run([sys.executable, ROOT / "examples/player.py"], capture_output=True, text=True)
     assert run.stdout.startswith("Swarm wins"), run.stderr
+
+
+def class_spec(source):
+    Path("bot.py").write_text(f"import asyncio, os, sys, time\n{source}")
+    return "python:bot.py:Bot"
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_an_async_decide_that_blocks_passes_only_its_own_turn(is_async):
+    class Blocks(Deployer):
+        async def decide(self, turn):
+            time.sleep(1.5 * (turn.turn == 1))
+            return super().decide(turn)
+
+    class Waits(Deployer):
+        asked = 0
+
+        async def decide(self, turn):
+            self.asked += 1
+            await asyncio.sleep(0.01)
+            return super().decide(turn)
+
+    players, options = (Blocks(), Waits()), OPTIONS | {"turn_timeout": 1, "max_ticks": 202}
+    asyncio.run(play_match_async(*players, **options)) if is_async else play_match(*players, **options)
+    assert [row["error"] for row in rows()] == ["timeout", None, None, None]
+    assert players[1].asked == 2
+
+
+def test_an_async_player_and_the_callbacks_can_use_the_callers_loop():
+    async def main():
+        turns, replies, loops = asyncio.Queue(), asyncio.Queue(), []
+
+        class Relay:
+            async def decide(self, turn):
+                turns.put_nowait(turn)
+                return await replies.get()
+
+        def on_turn(report):
+            loops.append(asyncio.get_running_loop())
+
+        game = asyncio.create_task(play_match_async(Relay(), "cpu:easy", on_turn=on_turn, **OPTIONS))
+        for _ in range(3):
+            replies.put_nowait(Deployer().decide(await turns.get()))
+        assert (await game).players["a"].failed_turns == 0
+        assert loops == [asyncio.get_running_loop()] * 3
+
+    asyncio.run(main())
+
+
+def test_an_endless_async_decide_does_not_survive_a_signal():
+    source = """class Bot:
+    async def decide(self, turn):
+        asyncio.get_running_loop().run_in_executor(None, time.sleep, 999)
+        open("asked", "w").close()
+        time.sleep(999)"""
+    with running(*match_arguments(class_spec(source))) as match:
+        wait_until(Path("asked").exists)
+        match.terminate()
+        match.send_signal(signal.SIGINT)  # A second signal ends the grace period.
+        assert match.wait(30) == 3
+    assert read("status.json")["state"] == "suspended"
+
+
+@pytest.mark.parametrize(("method", "error"), [("__init__", Refused), ("start", Suspended)])
+def test_loading_and_starting_have_a_deadline(method, error, monkeypatch):
+    monkeypatch.setattr("decision_ra.players.python._LEAST_START_S", 0.5)
+    spec = class_spec(f"class Bot:\n def decide(self, turn): ...\n def {method}(*_): time.sleep(20)")
+    with pytest.raises(error, match=r"within 0\.5 s"):
+        play(spec, turn_timeout=0.1)
+
+
+@pytest.mark.parametrize("error", [SystemExit(0), KeyboardInterrupt(), asyncio.CancelledError()], ids=repr)
+@pytest.mark.parametrize("where", ["def", "async def", "task"])
+def test_an_exit_or_an_interrupt_in_a_player_is_its_failure(error, where):
+    def decide(turn):
+        if turn.turn == 2:
+            raise error
+        return {"commands": []}
+
+    async def decide_async(turn):
+        return decide(turn)
+
+    player = Deployer()
+    player.decide = {
+        "def": decide,
+        "async def": decide_async,
+        "task": lambda turn: asyncio.wait_for(decide_async(turn), 60),
+    }[where]
+    with pytest.raises(ArenaError, match=f"Deployer raised {type(error).__name__}") as failure:
+        play(player)
+    assert failure.value.exit_code == 1 and isinstance(failure.value.__cause__, type(error))
+    assert len(rows(slot="a")) == 1 and read("status.json")["state"] == "failed"
+
+
+def test_an_exit_while_loading_is_refused():
+    with pytest.raises(Refused, match="SystemExit"):
+        play(class_spec("sys.exit(0)"))
+
+
+def test_changing_the_working_folder_breaks_no_path(tmp_path):
+    source = """def wander():
+    os.makedirs("away", exist_ok=True)
+    os.chdir("away")
+wander()
+class Bot:
+    def __init__(self): wander()
+    def decide(self, turn): return wander() or {"commands": []}"""
+    spec = class_spec(source)
+    Path("agent.py").write_text((ROOT / "examples/agent.py").read_text())
+    result = play(spec, f"agent:{shlex.quote(sys.executable)} agent.py", max_ticks=202)
+    assert [player.failed_turns for player in result.players.values()] == [0, 0]
+    assert read("status.json")["state"] == "finished" and Path("game/agent-b.log").exists()
+
+    config = config_of(spec, "cpu:easy")
+    asyncio.run(check_players(list(config.players.values()), config.limits, (), ignore))
+    assert Path.cwd() == tmp_path
+    assert not any(files for _, _, files in os.walk("away"))

@@ -29,7 +29,9 @@ class AgentDriver(Driver):
 
     def __init__(self, config: PlayerConfig, context: Context) -> None:
         self._config, self._context = config, context
-        self._log = context.folder / f"agent-{context.slot}.log"
+        # Its opponent may be a Python player that calls os.chdir.
+        self._log = context.folder.absolute() / f"agent-{context.slot}.log"
+        self._folder = config.working_folder()
         self._process = AgentProcess()
         self._was_restarted = False
         self._asked_turn: int | None = None
@@ -37,7 +39,7 @@ class AgentDriver(Driver):
 
     async def check(self) -> None:
         name = self._config.command[0]
-        if shutil.which(self._config.working_folder() / name if os.sep in name else name) is None:
+        if shutil.which(self._folder / name if os.sep in name else name) is None:
             raise Refused(
                 f"{self._config.name} cannot be started: {name!r} is not an executable file or on PATH.",
                 hint="No shell runs the command, so name the interpreter, as in 'agent:python3 bot.py'.",
@@ -48,7 +50,7 @@ class AgentDriver(Driver):
         await self._process.stop(0)
         self._intro, self._process = intro, AgentProcess()
         try:
-            await self._process.start(self._config.command, self._config.working_folder(), self._log)
+            await self._process.start(self._config.command, self._folder, self._log)
         except (OSError, ValueError) as error:
             raise Refused(
                 f"{self._config.name} cannot be started ({error}).",

@@ -1,9 +1,10 @@
-"""One run of an agent's program: writing to it, and deciding which of its lines answers which turn."""
+"""One run of an agent's program: starting it, writing to it, waiting for its answers and ending it."""
 
 import asyncio
 import fcntl
+import math
 import os
-import re
+import socket
 import subprocess
 import sys
 import termios
@@ -11,59 +12,24 @@ import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO
 
-import orjson
 from pydantic import BaseModel
 
+from decision_ra.players.agent.log import AgentLog
+from decision_ra.players.agent.matcher import AnswerMatcher
 from decision_ra.system.channel import Channel, ChannelLost
-from decision_ra.system.processes import Child
+from decision_ra.system.secrets import child_environment
 from decision_ra.system.threads import in_daemon_thread
 
 MAX_ANSWER_BYTES = 1_000_000
-MAX_LOG_BYTES = 10_000_000
-_LOG_CHUNK_BYTES = 1 << 16
 _FIRST_POLL_S, _SLOWEST_POLL_S = 0.001, 0.02
 _EXIT_S = 0.5
-_TURN_FIELD = re.compile(rb"""["']turn["']\s*:\s*["']?(\d{1,9})""")
+_REAPER = Path(__file__).with_name("reaper.py")
+_REAPER_EXIT_S = 5
 
 
 class AgentDied(Exception):
     """The text completes "The program ..."."""
-
-
-class AnswerMatcher:
-    """A line that names a turn belongs to it. Any other answers the oldest request that is unanswered."""
-
-    def __init__(self) -> None:
-        self.dropped = 0
-        """Lines that came during the current turn, but belong to another."""
-        self._unanswered: list[int] = []
-        self._turn: int | None = None
-        self._began_early = False
-
-    def expect(self, turn: int, *, is_mid_line: bool = False) -> None:
-        """A line that the program began before it was asked cannot be the answer."""
-        self._turn, self._began_early, self.dropped = turn, is_mid_line, 0
-        self._unanswered.append(turn)
-
-    def stop_expecting(self) -> None:
-        self._turn = None
-
-    def take(self, line: bytes) -> bool:
-        """Account for the next line, and return whether it answers the current turn."""
-        began_early, self._began_early = self._began_early, False
-        if not self._unanswered:
-            return False
-        turn = _named_turn(line)
-        if turn is None:
-            turn = self._unanswered[0]
-        if turn == self._turn and began_early:
-            return False
-        if turn in self._unanswered:
-            self._unanswered = [later for later in self._unanswered if later > turn]
-        self.dropped += turn != self._turn
-        return turn == self._turn
 
 
 class AgentProcess:
@@ -80,20 +46,34 @@ class AgentProcess:
         # We keep the reading end of its input too, because that tells how much it has yet to read.
         self._its_input, write_end = os.pipe()
         stack.callback(os.close, self._its_input)
-        outgoing = stack.enter_context(os.fdopen(write_end, "wb"))
-        child = Child(
-            command, stdin=self._its_input, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=folder
-        )
-        assert child.stdout is not None
-        stack.enter_context(child.stdout)
-        copier = threading.Thread(target=_copy_stderr, args=(child.stderr, log), daemon=True)
+        self._outgoing = stack.enter_context(os.fdopen(write_end, "wb"))
+        self._log = AgentLog(log)
+        ours, theirs = socket.socketpair()
+        stack.enter_context(ours)
+        with theirs:
+            reaper = subprocess.Popen(
+                [sys.executable, "-P", _REAPER, str(theirs.fileno()), *command],
+                stdin=self._its_input,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                cwd=folder,
+                env=child_environment(),
+                start_new_session=True,
+            )
+        assert reaper.stdout is not None
+        stack.enter_context(reaper.stdout)
+        copier = threading.Thread(target=self._log.copy, args=(reaper.stderr,), daemon=True)
         copier.start()
         stack.callback(copier.join, 1)
-        stack.callback(child.end, grace_s=_EXIT_S)
-        self._channel = channel = await Channel.over_pipes(child.stdout, outgoing)
+        reports = stack.enter_context(ours.makefile(encoding="utf-8"))
+        stack.callback(_end, reaper, ours)
+        if failure := (await in_daemon_thread(reports.readline)).strip():
+            raise OSError(failure)
+        self._channel = channel = await Channel.over_pipes(reaper.stdout, self._outgoing)
         stack.callback(channel.abort)
-        self._exit = in_daemon_thread(child.wait)
-        # One of its own children may hold its output open after it has died.
+        self._exit = in_daemon_thread(lambda: _exit_code(reports.readline(), reaper))
+        # A child that could not be killed may hold its output open after it has died.
         self._exit.add_done_callback(lambda done: done.get_loop().call_later(_EXIT_S, channel.abort))
         stack.callback(self._exit.cancel)
         stack.callback(asyncio.create_task(self._send_one_at_a_time()).cancel)
@@ -121,12 +101,19 @@ class AgentProcess:
         """The answering line, which is over MAX_ANSWER_BYTES if it was cut, or None if none came in time."""
         self.matcher.expect(turn, is_mid_line=self._channel.is_mid_line)
         self.send(request)
+        answer = asyncio.create_task(self._receive_answer())
+        giving_up = asyncio.create_task(self._wait_until_it_has_finished())
         try:
-            return await asyncio.wait_for(self._receive_answer(), timeout_s)
-        except TimeoutError:
-            return None
+            await asyncio.wait([answer, giving_up], timeout=timeout_s, return_when=asyncio.FIRST_COMPLETED)
+            if answer.done():
+                return answer.result()
+            is_late = not giving_up.done() and self.matcher.numbers_answers
+            return None if is_late else self.matcher.take_fallback()
         finally:
             self.matcher.stop_expecting()
+            answer.cancel()
+            giving_up.cancel()
+            await asyncio.gather(answer, giving_up, return_exceptions=True)
 
     async def stop(self, timeout_s: float) -> None:
         """Close its input, give it time to exit by itself, and then kill whatever is left."""
@@ -135,49 +122,60 @@ class AgentProcess:
                 self._channel.close_output()
                 await asyncio.wait_for(self._receive_answer(), timeout_s)
 
+    async def _wait_until_it_has_finished(self) -> None:
+        """Return when the program has written a line that is no answer, and is not working on another.
+
+        A program that is still working reads nothing. So it is sent a space, which JSON allows before the
+        next message, and it has finished when that is gone.
+        """
+        while self.matcher.fallback is None or self.matcher.patience_s == math.inf:
+            await asyncio.sleep(_SLOWEST_POLL_S)
+        await self._outbox.join()
+        os.write(self._outgoing.fileno(), b" ")
+        await self._wait_until_read()
+        await asyncio.sleep(self.matcher.patience_s)
+
     async def _receive_answer(self) -> bytes:
         with suppress(ChannelLost):
             while True:
                 if self.matcher.take(line := await self._channel.receive_line(MAX_ANSWER_BYTES)):
                     return line
+                self._log.add_stray_line(line)
         if not (await asyncio.wait([self._exit], timeout=_EXIT_S))[0]:
             raise AgentDied("closed its output")
         code = self._exit.result()
         raise AgentDied(f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}")
 
     async def _send_one_at_a_time(self) -> None:
-        """This polls, because the operating system has no event for a pipe that has become empty."""
         while True:
             self._channel.send(await self._outbox.get())
-            pause_s = _FIRST_POLL_S
-            while self._channel.unsent_bytes or _unread_bytes(self._its_input):
-                await asyncio.sleep(pause_s)
-                pause_s = min(pause_s * 1.5, _SLOWEST_POLL_S)
+            await self._wait_until_read()
             self._outbox.task_done()
 
+    async def _wait_until_read(self) -> None:
+        """This polls, because the operating system has no event for a pipe that has become empty."""
+        pause_s = _FIRST_POLL_S
+        while self._channel.unsent_bytes or _unread_bytes(self._its_input):
+            await asyncio.sleep(pause_s)
+            pause_s = min(pause_s * 1.5, _SLOWEST_POLL_S)
 
-def _named_turn(line: bytes) -> int | None:
+
+def _end(reaper: subprocess.Popen[bytes], connection: socket.socket) -> None:
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
     try:
-        reply = orjson.loads(line)
-    except orjson.JSONDecodeError:
-        found = _TURN_FIELD.search(line)
-    else:
-        turn = reply.get("turn") if isinstance(reply, dict) else None
-        found = re.fullmatch(rb"\s*(\d{1,9})(\.0)?\s*", str(turn).encode())
-    return int(found[1]) if found else None
+        reaper.wait(_REAPER_EXIT_S)
+    except subprocess.TimeoutExpired:
+        reaper.kill()
+        reaper.wait()
+
+
+def _exit_code(report: str, reaper: subprocess.Popen[bytes]) -> int:
+    try:
+        return int(report)
+    except ValueError:  # The reaper itself was killed.
+        return reaper.wait()
 
 
 def _unread_bytes(pipe: int) -> int:
     return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
-
-
-def _copy_stderr(stderr: IO[bytes], path: Path) -> None:
-    """It keeps reading when the log is full or cannot be written, so that the program never blocks."""
-    with stderr:
-        with suppress(OSError), path.open("ab", buffering=0) as log:
-            while log.tell() < MAX_LOG_BYTES and (chunk := os.read(stderr.fileno(), _LOG_CHUNK_BYTES)):
-                log.write(chunk)
-                if log.tell() >= MAX_LOG_BYTES:
-                    log.write(b"\n[The log is full, and the rest is dropped.]\n")
-        while os.read(stderr.fileno(), _LOG_CHUNK_BYTES):
-            pass
