@@ -14,7 +14,10 @@ from decision_ra.records.result import ModelUse, PlayerResult, Result
 from decision_ra.render.encoder import find_ffmpeg
 
 NO_CALLS = ModelUse(
-    **{name: {} if name in ("failures", "models", "providers") else 0 for name in ModelUse.model_fields}
+    **{
+        name: {} if name in ("failures", "models", "providers", "formats") else 0
+        for name in ModelUse.model_fields
+    }
 )
 
 
