@@ -1,8 +1,30 @@
 """report and verify"""
 
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
 from decision_ra.cli import options
-from decision_ra.cli.terminal import say
-from decision_ra.errors import ArenaError
+from decision_ra.cli.terminal import say, warn
+from decision_ra.errors import ArenaError, Refused
+
+if TYPE_CHECKING:
+    from decision_ra.match.audit.findings import Audit, AuditOutcome
+    from decision_ra.records.validation import Validation
+
+Folders = Annotated[
+    list[Path], Argument(metavar="DIR...", help="Games, tournaments, or folders that hold them at any depth.")
+]
+
+_LIMIT = "No audit can prove which model wrote a reply, or what its provider charged."
+_DISTRUST = "Restore the folder from a copy, or do not trust this result."
+_OUTCOMES: "dict[AuditOutcome, str]" = {
+    "verified": "verified",
+    "differs": "failed",
+    "unknown": "could not be checked",
+}
 
 
 def report(path: options.Folder) -> None:
@@ -16,22 +38,100 @@ def report(path: options.Folder) -> None:
     folder.read_config()
     if folder.result.exists() and not is_live(path):
         with hold_folder(path):
-            refresh_outputs(folder)
+            warn_if_unconfirmed(refresh_outputs(folder))
     else:
         write_report(folder)
     say(f"Report: {folder.report}")
 
 
-def verify(path: options.Folder) -> None:
-    """Play a game's replay without a window, and confirm its end tick, winner and state hash."""
-    from decision_ra.match.verify import replay_differences
-    from decision_ra.records.folder import GameFolder
+def warn_if_unconfirmed(validation: "Validation") -> None:
+    from decision_ra.records.validation import RESULT_CHECKS
 
-    folder = GameFolder(path)
-    if differences := replay_differences(folder):
+    if not all(validation.checks[name] for name in RESULT_CHECKS):
+        warn(f"Warning: {validation.reason}")
+
+
+def verify(paths: Folders) -> None:
+    """Audit games: play each log and replay again, and compare every turn, the result and the costs.
+
+    It exits with 1 if anything differs, and otherwise with 2 if a game cannot be checked. It writes nothing.
+    """
+    from decision_ra.match.audit.game import audit_game
+    from decision_ra.records.folder import GameFolder
+    from decision_ra.tournament.rating.collect import game_folders
+
+    given = {path.resolve(): path for path in paths}
+    for path in paths:
+        if not any(game_folders([path])):
+            GameFolder(path).read_config()
+    found = [
+        given.get(path, path) for path, is_attempt in game_folders(paths) if path in given or not is_attempt
+    ]
+    if len(found) == 1 and found[0] in paths:
+        _show_one(audit_game(found[0]))
+        return
+    # A game that was asked for by name must have a result.
+    unfinished = [path for path in found if path not in paths and not GameFolder(path).result.exists()]
+    _verify_many(sorted(set(found) - set(unfinished)), unfinished)
+
+
+def _show_one(audit: "Audit") -> None:
+    from decision_ra.match.audit.findings import describe_differences
+
+    if audit.differences:
         raise ArenaError(
-            f"The replay does not confirm the result: {'; '.join(differences)}.",
-            hint="Restore the folder from a copy, or do not trust this result.",
+            f"The audit does not confirm the result: {describe_differences(audit.differences)}.",
+            hint=_DISTRUST,
         )
-    result = folder.require_result()
-    say(f"Verified: {result.headline()} at tick {result.end_tick}, state hash {result.state_hash}.")
+    if audit.refusal:
+        raise audit.refusal
+    say(f"Verified: {_describe(audit)}")
+    say(f"Checked: {'; '.join(audit.checked)}.")
+    if audit.unchecked:
+        say(f"Not checked: {'; '.join(audit.unchecked)}.")
+    say(_LIMIT)
+
+
+def _verify_many(paths: list[Path], unfinished: list[Path]) -> None:
+    from decision_ra.match.audit.many import audit_games
+
+    for path in unfinished:
+        say(f"{_shown(path)}: unfinished.")
+    outcomes: Counter[AuditOutcome] = Counter()
+    unchecked: Counter[str] = Counter()
+    for done, audit in enumerate(audit_games(paths), 1):
+        outcomes[audit.outcome] += 1
+        unchecked.update(audit.unchecked if audit.outcome == "verified" else ())
+        say(f"[{done}/{len(paths)}] {_shown(audit.path)}: {_OUTCOMES[audit.outcome]}. {_describe(audit)}")
+    counts = {label: outcomes[name] for name, label in _OUTCOMES.items()} | {"unfinished": len(unfinished)}
+    say(f"Games: {', '.join(f'{count} {label}' for label, count in counts.items())}.")
+    if outcomes["verified"]:
+        say("A verified game's log and replay were played again, and agree with its result and costs.")
+        for what, count in unchecked.items():
+            say(f"Not checked in {count} of them: {what}.")
+        say(_LIMIT)
+    if outcomes["differs"]:
+        raise ArenaError(
+            f"The audit does not confirm {outcomes['differs']} of {len(paths)} results.",
+            hint="Restore their folders from a copy, or do not trust them.",
+        )
+    if outcomes["unknown"]:
+        raise Refused(
+            f"{outcomes['unknown']} of {len(paths)} games could not be checked.", hint="See above why."
+        )
+    if not paths:
+        raise Refused("No game is finished, so there is nothing to verify.", hint="Resume the games first.")
+
+
+def _describe(audit: "Audit") -> str:
+    from decision_ra.match.audit.findings import describe_differences
+
+    if audit.differences:
+        return f"The differences: {describe_differences(audit.differences)}."
+    if audit.refusal or (result := audit.result) is None:
+        return str(audit.refusal)
+    return f"{result.headline()} at tick {result.end_tick}, state hash {result.state_hash}."
+
+
+def _shown(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

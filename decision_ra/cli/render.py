@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from decision_ra.cli.games import warn_if_unconfirmed
 from decision_ra.cli.terminal import progress, say
 
 if TYPE_CHECKING:
@@ -62,7 +63,8 @@ def _render(path: Path, options: "RenderOptions") -> None:
         try:
             video = _film(folder, options)
         finally:
-            refresh_outputs(folder)
+            validation = refresh_outputs(folder)
+    warn_if_unconfirmed(validation)
     say(f"Wrote {video} ({video.stat().st_size / 1e6:.1f} MB)")
 
 

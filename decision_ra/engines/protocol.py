@@ -56,6 +56,8 @@ class Playback(Frozen):
     state_hash: str
     winner: Slot | None
     in_sync: bool
+    setup: GameSetup | None = None
+    """What the replay says it was started with, where the engine tells."""
 
 
 class Backend(Protocol):

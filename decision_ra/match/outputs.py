@@ -1,38 +1,51 @@
 """What follows the result: the replay check, the video, and the files derived from the log."""
 
 import asyncio
+from dataclasses import dataclass
 
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.events import Emit, Progress
+from decision_ra.match.audit.findings import describe_differences
+from decision_ra.match.audit.game import audit_game
 from decision_ra.match.status import Heartbeat
 from decision_ra.match.verify import replay_differences
 from decision_ra.records.folder import GameFolder, write_record
-from decision_ra.records.validation import Validation
+from decision_ra.records.validation import Evidence, Validation
 from decision_ra.render import render_game, video_is_complete
+from decision_ra.results.evidence import changed_files, earlier_evidence, file_hashes, identity_differences
 from decision_ra.results.history import read_game
 from decision_ra.results.metrics import build_metrics
 from decision_ra.results.report import write_report
 from decision_ra.results.summary import write_summary
-from decision_ra.results.validation import earlier_check, validate_finished
+from decision_ra.results.validation import validate_finished
 from decision_ra.system.control import RunControl
+from decision_ra.system.logs import logging_to
+
+
+@dataclass(frozen=True)
+class ReplayCheck:
+    passed: bool
+    error: ArenaError | None = None
+    evidence: Evidence | None = None
+    """None when this install could not play the replay."""
 
 
 async def finish_outputs(folder: GameFolder, emit: Emit, control: RunControl, heartbeat: Heartbeat) -> None:
     """Check the replay, film and write the pages, where still needed. Raises unless all checks pass."""
     heartbeat.update(state="finishing")
     with heartbeat.timing("verify"):
-        confirmed = earlier_check(folder, "replay_in_sync")
-        differences = [] if confirmed else await asyncio.to_thread(replay_differences, folder)
-    reason = f"The replay does not confirm the result: {'; '.join(differences)}." if differences else None
+        replay = await asyncio.to_thread(check_replay, folder)
     # Before the video too, so that dying in the long render costs nothing else.
-    validation = await asyncio.to_thread(refresh_outputs, folder, in_sync=not differences, reason=reason)
+    validation = await asyncio.to_thread(refresh_outputs, folder, replay)
+    if isinstance(replay.error, Refused):
+        raise replay.error
     has_video = validation.checks.get("video_rendered") and validation.checks.get("video_complete")
     if folder.read_config().video and not has_video:
         with heartbeat.timing("video"):
             await _film(folder, emit, control)
-        validation = await asyncio.to_thread(refresh_outputs, folder, in_sync=not differences, reason=reason)
+        validation = await asyncio.to_thread(refresh_outputs, folder, replay)
     if not validation.passed:
-        raise ArenaError(validation.reason)
+        raise replay.error or ArenaError(validation.reason)
 
 
 async def _film(folder: GameFolder, emit: Emit, control: RunControl) -> None:
@@ -57,25 +70,56 @@ async def _film(folder: GameFolder, emit: Emit, control: RunControl) -> None:
         cancelled = True
 
 
-def refresh_outputs(
-    folder: GameFolder, *, in_sync: bool | None = None, reason: str | None = None
-) -> Validation:
-    """Unless `in_sync` is given, the replay is played only if that was not done before."""
+def refresh_outputs(folder: GameFolder, replay: ReplayCheck | None = None) -> Validation:
     game = read_game(folder.path)
     game.require_result()
-    if in_sync is None:
-        in_sync = earlier_check(folder, "replay_in_sync") or _replay_is_in_sync(folder)
+    replay = replay or check_replay(folder)
     write_record(folder.metrics, build_metrics(game))
     write_summary(game)
     write_report(folder)
-    complete = video_is_complete(folder)
-    validation = validate_finished(game, in_sync=in_sync, video_complete=complete, reason=reason)
+    validation = validate_finished(
+        game,
+        in_sync=replay.passed,
+        video_complete=video_is_complete(folder),
+        reason=replay.error and str(replay.error),
+        played=replay.evidence,
+    )
     write_record(folder.validation, validation)
     return validation
 
 
-def _replay_is_in_sync(folder: GameFolder) -> bool:
+def check_replay(folder: GameFolder) -> ReplayCheck:
+    """Play the replay, unless it has already confirmed this very result."""
+    game = read_game(folder.path)
+    replay = folder.replay(game.config.engine.name)
+    if not replay.is_file():
+        return ReplayCheck(passed=False)
+    earlier, hashes = earlier_evidence(folder).get("replay_in_sync"), file_hashes(folder.result, replay)
+    differences = list(identity_differences(game.config, game.require_result()))
+    if earlier == Evidence(passed=True, sha256=hashes) and not differences:
+        return ReplayCheck(passed=True, evidence=earlier)
+    changed = changed_files(earlier, hashes) if earlier else []
+    is_suspect = bool(changed or (earlier and not earlier.passed))
     try:
-        return not replay_differences(folder)
-    except Refused:
-        return False
+        with logging_to(folder.engine_log):
+            # A replay knows nothing of scores or costs, so alone it would approve an edited result.
+            differences = differences or (_audit(folder) if is_suspect else replay_differences(folder))
+    except Refused as refusal:
+        if earlier and not is_suspect:
+            return ReplayCheck(passed=True)
+        what = f"{' and '.join(changed)} changed after the last check, and the" if changed else "The"
+        problem = f"{what} result cannot be checked here. {refusal.message}"
+        return ReplayCheck(passed=False, error=Refused(problem, hint=refusal.hint))
+    error = ArenaError(
+        f"The replay and the records do not confirm the result: {describe_differences(differences)}.",
+        hint="Restore the folder from a copy, or play the game again.",
+    )
+    passed = not differences
+    return ReplayCheck(passed, None if passed else error, Evidence(passed=passed, sha256=hashes))
+
+
+def _audit(folder: GameFolder) -> list[str]:
+    audit = audit_game(folder.path, with_metrics=False)
+    if audit.refusal and not audit.differences:
+        raise audit.refusal
+    return audit.differences

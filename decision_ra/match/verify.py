@@ -4,11 +4,10 @@ from decision_ra.engines import load_backend
 from decision_ra.errors import ArenaError
 from decision_ra.match.plan import check_same_rules
 from decision_ra.records.folder import GameFolder
-from decision_ra.system.logs import logging_to
 
 
 def replay_differences(folder: GameFolder) -> list[str]:
-    """How the replay contradicts result.json; empty when it confirms it.
+    """How the replay contradicts result.json; empty when it confirms it. It writes nothing.
 
     Raises Refused when this install cannot tell, because it has other rules.
     """
@@ -19,8 +18,7 @@ def replay_differences(folder: GameFolder) -> list[str]:
     if not replay.is_file():
         return [f"{replay.name} is missing"]
     try:
-        with logging_to(folder.engine_log):
-            played = backend.play_back(replay, result.end_tick)
+        played = backend.play_back(replay, result.end_tick)
     except ArenaError as error:
         return [error.message.rstrip(".")]
     winner = played.winner and config.players[played.winner].name
@@ -35,4 +33,6 @@ def replay_differences(folder: GameFolder) -> list[str]:
         for what, (replayed, recorded) in compared.items()
         if replayed != recorded
     ]
+    if played.setup not in (None, config.setup()):
+        differences.append("the replay has another map, seed or player than runtime_config.json")
     return differences if played.in_sync else ["the replay goes out of sync", *differences]

@@ -3,18 +3,25 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field, computed_field
+from pydantic import ConfigDict, Field, computed_field, model_validator
 
 from decision_ra.game.base import Frozen, Slot
-from decision_ra.game.setup import DEFAULT_FACTION, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
-from decision_ra.records import Record
+from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
+from decision_ra.records import BothPlayers, Record
 from decision_ra.system.text import digest
 
 MAX_TICKS = 1_000_000
 
 PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python"]
+_NEEDED_FIELDS: dict[PlayerKind, tuple[str, ...]] = {
+    "openrouter": ("model",),
+    "local": ("model", "base_url"),
+    "cpu": ("level",),
+    "script": ("script",),
+    "agent": ("command",),
+}
 
 
 class ModelSettings(Frozen):
@@ -43,6 +50,17 @@ class PlayerConfig(Frozen):
     directory: str | None = None
     """Where `command` was given, so that a resume from elsewhere finds it."""
     settings: ModelSettings = ModelSettings()
+
+    @model_validator(mode="after")
+    def _has_what_its_kind_needs(self) -> Self:
+        for name in _NEEDED_FIELDS.get(self.kind, ()):
+            if not getattr(self, name):
+                raise ValueError(f"a player of the kind {self.kind} needs a {name}")
+        if self.level and self.kind != "cpu":
+            raise ValueError("only a cpu player has a level")
+        if self.kind == "python" and len(self.command) not in (0, 2):
+            raise ValueError("a python player's command is a file or module, and a class")
+        return self
 
     def working_folder(self) -> Path:
         return Path(self.directory) if self.directory and Path(self.directory).is_dir() else Path.cwd()
@@ -116,9 +134,9 @@ class RuntimeConfig(InterfaceVersioned, Record):
     """Of decision-ra."""
     engine: EngineInfo
     map: MapInfo
-    seed: int
+    seed: int = Field(ge=0, le=MAX_SEED)
     limits: Limits
-    players: dict[Slot, SeatedPlayer]
+    players: BothPlayers[SeatedPlayer]
     video: bool
     host: dict[str, str]
     key_variables: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.log import Decision, JournalEntry
 from decision_ra.records.result import Result
 from decision_ra.system.files import whole_lines, write_atomically
+from decision_ra.system.text import one_line
 
 R = TypeVar("R", bound=Record)
 
@@ -95,5 +96,6 @@ def _parse(content: bytes, model: type[R], where: str) -> R:
         problem = "it is not JSON"
     except ValidationError as error:
         first = error.errors()[0]
-        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        field, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        problem = one_line(f"{field}: {cause}" if field else cause, 300)
     raise Refused(f"{where} is damaged ({problem}).", hint="Restore it from a copy of the folder.")

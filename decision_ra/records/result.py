@@ -1,9 +1,12 @@
 """result.json"""
 
+from pydantic import Field
+
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import EngineName
 from decision_ra.game.standing import EndReason, Stats
-from decision_ra.records import Record
+from decision_ra.records import BothPlayers, Record
+from decision_ra.records.config import MAX_TICKS
 
 
 class ModelUse(Frozen):
@@ -52,9 +55,9 @@ class Result(Record):
     winner: str | None
     winner_slot: Slot | None
     end_reason: EndReason
-    end_tick: int
+    end_tick: int = Field(ge=1, le=MAX_TICKS)
     state_hash: str
-    players: dict[Slot, PlayerResult]
+    players: BothPlayers[PlayerResult]
     finished_at: str
 
     def headline(self) -> str:

@@ -22,12 +22,12 @@ def build_result(config: RuntimeConfig, standing: Standing, verdict: Verdict, fo
         end_reason=verdict.end_reason,
         end_tick=standing.tick,
         state_hash=standing.state_hash,
-        players={slot: _player_result(game, slot, standing.stats[slot]) for slot in SLOTS},
+        players={slot: player_result(game, slot, standing.stats[slot]) for slot in SLOTS},
         finished_at=datetime.now(UTC).isoformat(timespec="seconds"),
     )
 
 
-def _player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
+def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
     player = game.config.players[slot]
     turns = [turn for turn in game.series[slot] if turn.was_asked]
     return PlayerResult(

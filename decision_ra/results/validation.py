@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, turn_count
-from decision_ra.records.folder import REPLAY_NAMES, GameFolder, read_record
-from decision_ra.records.validation import CheckReport, Validation
+from decision_ra.records.folder import REPLAY_NAMES, GameFolder
+from decision_ra.records.validation import CheckReport, Evidence, Validation
+from decision_ra.results.evidence import earlier_evidence, file_hashes
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.system.files import whole_lines
 
@@ -36,8 +37,14 @@ _VIDEO_CHECKS = ("video_rendered", "video_complete")
 
 
 def validate_finished(
-    game: GameHistory, *, in_sync: bool, video_complete: bool, reason: str | None
+    game: GameHistory,
+    *,
+    in_sync: bool,
+    video_complete: bool,
+    reason: str | None,
+    played: Evidence | None = None,
 ) -> Validation:
+    """`played` is what playing the replay showed, if it could be played."""
     folder, result = game.folder, game.require_result()
     replay = folder.replay(result.engine)
     checks = {
@@ -52,7 +59,12 @@ def validate_finished(
     skipped = ["has_winner"] if result.end_reason == "draw" else []
     if not game.config.video and not folder.video.exists():
         skipped += _VIDEO_CHECKS
-    return _validation(folder, checks, skipped, reason)
+    evidence = earlier_evidence(folder) | ({"replay_in_sync": played} if played else {})
+    read = {"log_complete": folder.decisions, "video_complete": folder.video}
+    for name, path in read.items():
+        if path.is_file():
+            evidence[name] = Evidence(passed=checks[name], sha256=file_hashes(path))
+    return _validation(folder, checks, skipped, reason, evidence)
 
 
 def failed_validation(folder: GameFolder, reason: str) -> Validation:
@@ -64,14 +76,7 @@ def failed_validation(folder: GameFolder, reason: str) -> Validation:
         skipped = () if game.config.video else _VIDEO_CHECKS
         if result := game.result:
             checks |= {"game_ended": True, "has_winner": result.winner is not None}
-    return _validation(folder, checks, skipped, reason)
-
-
-def earlier_check(folder: GameFolder, name: str) -> bool:
-    """Whether the folder's validation report says that this check passed."""
-    with suppress(OSError, Refused):
-        return read_record(folder.validation, Validation).checks.get(name, False)
-    return False
+    return _validation(folder, checks, skipped, reason, {})
 
 
 def _log_is_complete(game: GameHistory, end_tick: int) -> bool:
@@ -91,7 +96,11 @@ def _explain(failed: list[str], folder: GameFolder) -> str:
 
 
 def _validation(
-    folder: GameFolder, all_checks: dict[str, bool], skipped: Sequence[str], reason: str | None
+    folder: GameFolder,
+    all_checks: dict[str, bool],
+    skipped: Sequence[str],
+    reason: str | None,
+    evidence: dict[str, Evidence],
 ) -> Validation:
     checks = {name: passed for name, passed in all_checks.items() if name not in skipped}
     failed = [name for name, passed in checks.items() if not passed]
@@ -105,6 +114,7 @@ def _validation(
         reason=(reason or _explain(failed, folder)) if failed else None,
         checks=checks,
         skipped=tuple(skipped),
+        evidence=evidence,
         run_date=datetime.now(UTC).isoformat(timespec="seconds"),
         parameters=_parameters(folder),
         stages=tuple(

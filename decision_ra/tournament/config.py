@@ -1,5 +1,6 @@
 """What the user asked for, and tournament.json, which holds the settings from one run to the next."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -28,6 +29,7 @@ MAX_PLAYERS = 100
 MAX_GAMES = 100_000
 MAX_JOBS = 1000
 _GAME_PATTERN = "r[0-9]*_*_vs_*"
+_LABEL = re.compile(r"[\w.-]+")
 
 
 class TournamentOptions(Frozen):
@@ -73,7 +75,7 @@ class TournamentConfig(Record):
     setup: TournamentSetup = Field(validation_alias="ground", serialization_alias="ground")
     seed: int
     """The seed of the first round."""
-    rounds: int
+    rounds: int = Field(ge=1, le=MAX_GAMES // 2)
     players: dict[str, PlayerConfig]
     """By id, including the anchor."""
     anchor: str | None
@@ -81,13 +83,28 @@ class TournamentConfig(Record):
     """The name in game ids of every player who was ever entered. A new display name does not change it."""
     limits: Limits
     """The cost and time limits are for the whole tournament."""
-    max_calls: int
+    max_calls: int = Field(ge=1)
     video: bool
     key_variables: tuple[str, ...] = ()
     """The names of the variables that are known to hold keys, also of players who are not entered."""
-    jobs: int | None = None
+    jobs: int | None = Field(default=None, ge=1, le=MAX_JOBS)
     cluster: str | None = None
     """`jobs` and `cluster` are those of the last run. Only `decision-ra resume` uses them again."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(self.players) < 2:
+            raise ValueError("it has fewer than two players")
+        if self.anchor is not None and self.anchor not in self.players:
+            raise ValueError("its anchor is not one of its players")
+        for key, player in self.players.items():
+            if not _LABEL.fullmatch(self.labels.get(key, "")):
+                raise ValueError(f"{player.name} has no label that can be part of a folder's name")
+        if len(set(self.labels.values())) < len(self.labels):
+            raise ValueError("two players have the same label")
+        if not self.setup.maps:
+            raise ValueError("it has no map")
+        return self
 
 
 def games_on_disk(out: Path) -> list[Path]:

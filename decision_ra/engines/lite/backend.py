@@ -85,7 +85,7 @@ def _play_back(replay: Path, end_tick: int) -> Playback:
             hint="It can still be rendered. To verify it, use the release that played it.",
         )
     try:
-        return _play(Simulation(header.setup), replay, end_tick)
+        return _play(Simulation(header.setup), replay, end_tick).model_copy(update={"setup": header.setup})
     except (ValueError, LookupError, TypeError) as fault:
         raise damaged(replay, fault) from fault
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from decision_ra.errors import Refused
-from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.game.base import Frozen, Slot
 from decision_ra.records.config import InterfaceVersioned, PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.result import Result
+from decision_ra.results.evidence import contradiction
 from decision_ra.results.history import read_game
 from decision_ra.system.text import well_formed
 from decision_ra.tournament.names import player_id
@@ -19,6 +20,7 @@ from decision_ra.tournament.names import player_id
 Reason = Literal[
     "unfinished",
     "damaged",
+    "contradicted",
     "attempt",
     "copy",
     "self_play",
@@ -31,6 +33,7 @@ Reason = Literal[
 REASONS: dict[Reason, str] = {
     "unfinished": "unfinished",
     "damaged": "damaged or unreadable",
+    "contradicted": "contradicted by their own checks",
     "attempt": "set aside in attempts/",
     "copy": "copied from a game that is already counted",
     "self_play": "played by one player on both sides",
@@ -177,10 +180,11 @@ def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> RatedGame |
     try:
         history = read_game(path)
         config, result = history.config, history.require_result()
+        doubt = contradiction(history.folder, config, result)
     except (Refused, OSError) as error:
         return _leave_out(path, "damaged", str(error))
-    if not len(config.players) == len(result.players) == len(SLOTS):
-        return _leave_out(path, "damaged", f"The game in {path} is missing a player.")
+    if doubt:
+        return _leave_out(path, "contradicted", f"In {path}, {doubt}. See: decision-ra verify")
     if config.mixed_with:
         return _leave_out(path, "mixed")
     ids = {slot: player_id(player) for slot, player in config.players.items()}

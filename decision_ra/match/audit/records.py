@@ -1,0 +1,123 @@
+"""The parts of an audit that need no engine: the replies, the journal, the costs and the metrics."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from decision_ra.commander import INTERFACE_VERSION
+from decision_ra.game.base import SLOTS, Slot
+from decision_ra.match.audit.findings import Audit, field_differences
+from decision_ra.players.reply import read_reply
+from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
+from decision_ra.records.folder import read_record
+from decision_ra.records.log import Answer, Call, Decision, Usage, total_usage
+from decision_ra.results.history import GameHistory, read_game
+from decision_ra.results.metrics import Metrics, build_metrics
+from decision_ra.results.result import player_result
+
+_ANSWER_FIELDS = tuple(Answer.model_fields)
+_ROUNDING = 1e-6
+
+
+def check_replies(game: GameHistory, audit: Audit) -> None:
+    """That each row's commands are what its raw reply reads as."""
+    was_read = False
+    for row in game.folder.read_decisions():
+        kind, where = game.config.players[row.slot].kind, f"at turn {row.turn} player {row.slot}"
+        if kind == "cpu":
+            if _answer_of(row) != Answer() or row.briefing is not None:
+                audit.differences.append(f"{where} has a reply, although the engine plays it")
+        elif game.config.interface_at(row.turn) != INTERFACE_VERSION:
+            continue
+        elif kind == "remote":
+            audit.skip("how a guest's replies were read, which its own install did")
+        elif len(row.reply) >= MAX_LOGGED_LENGTH - 1:
+            audit.skip("how replies were read that were too long to log whole")
+        elif _reads_as_logged(row):
+            was_read = True
+        else:
+            audit.differences.append(f"{where}'s reply does not read as the log says")
+    if was_read:
+        audit.checked.append("that each reply reads as its logged commands")
+
+
+def _reads_as_logged(row: Decision) -> bool:
+    if row.error not in (None, "unreadable", "truncated") or (row.forfeit and not row.reply):
+        return not row.commands
+    # The row does not say whether the model had hit its token limit.
+    readings = (read_reply(row.reply, cut_off=cut_off) for cut_off in (False, True))
+    return any(_meaning(reading) == _meaning(row) for reading in readings)
+
+
+def _meaning(answer: Answer) -> tuple[object, ...]:
+    return answer.error is None, answer.commands, answer.thoughts, answer.notes
+
+
+def _answer_of(row: Decision) -> Answer:
+    return Answer(**{name: getattr(row, name) for name in _ANSWER_FIELDS})
+
+
+def check_journal(game: GameHistory, audit: Audit) -> bool:
+    """That the log holds the journal's answers and usage. Returns whether the journal covers every turn."""
+    answers: dict[tuple[int, Slot], Answer] = {}
+    calls: dict[tuple[int, Slot], list[Call]] = defaultdict(list)
+    for entry in game.folder.read_journal():
+        if entry.answer:
+            answers[entry.turn, entry.slot] = entry.answer
+        if entry.call:
+            calls[entry.turn, entry.slot].append(Call(usage=entry.call.usage))
+    is_whole = True
+    for row in game.folder.read_decisions():
+        key = row.turn, row.slot
+        if key not in answers and game.config.players[row.slot].kind != "cpu":
+            is_whole = False
+            continue
+        logged = _answer_of(row).model_dump() | {"usage": row.usage and row.usage.model_dump()}
+        usage = total_usage(calls[key])
+        journaled = answers.get(key, Answer()).model_dump() | {"usage": usage and usage.model_dump()}
+        where = f"player {row.slot}'s row of turn {row.turn}"
+        audit.differences += field_differences(where, logged, "the journal", journaled)
+    if is_whole:
+        audit.checked.append("the log against the journal")
+    else:
+        audit.skip("calls that journal.jsonl no longer holds, so the costs only against the log")
+    return is_whole
+
+
+def check_totals(game: GameHistory, audit: Audit, *, journal_is_whole: bool) -> None:
+    """That each player's score, turn counts and costs in result.json add up."""
+    # Once there is a result, the history takes its totals from there.
+    from_logs = read_game(game.folder.path)
+    from_logs.result = None
+    left_out = set() if journal_is_whole else {"llm"}
+    left_out |= {"name", "spec", "faction"}
+    for slot in SLOTS:
+        recorded = game.require_result().players[slot]
+        expected = player_result(from_logs, slot, recorded.stats)
+        audit.differences += field_differences(
+            "result.json",
+            recorded.model_dump(exclude=left_out),
+            "adding it up again",
+            expected.model_dump(exclude=left_out),
+            f"players.{slot}",
+        )
+        if not journal_is_whole:
+            audit.differences += _understated_usage(game, slot)
+    audit.checked.append("the scores, turn counts and costs")
+
+
+def _understated_usage(game: GameHistory, slot: Slot) -> Iterator[str]:
+    logged = total_usage(Call(usage=row.usage) for row in game.folder.read_decisions() if row.slot == slot)
+    for name, least in logged or Usage():
+        recorded = getattr(game.model_use(slot), name, least)
+        if (recorded or 0) < (least or 0) - _ROUNDING:
+            yield f"players.{slot}.llm.{name} is {recorded} in result.json, but the log alone has {least}"
+
+
+def check_metrics(game: GameHistory, audit: Audit) -> None:
+    if not game.folder.metrics.is_file():
+        audit.skip("metrics.json, which is missing")
+        return
+    recorded = read_record(game.folder.metrics, Metrics).model_dump(mode="json")
+    expected = build_metrics(game).model_dump(mode="json")
+    audit.differences += field_differences("metrics.json", recorded, "the log", expected)
+    audit.checked.append("metrics.json")
