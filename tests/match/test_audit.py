@@ -38,7 +38,7 @@ NOT_CLAIMS = {
 def played(tmp_path_factory):
     out = tmp_path_factory.mktemp("audit") / "game"
     with ChatServer(lambda request: json.dumps(DEPLOY)) as server:
-        play(local(server), "script:idle", out=out, engine="lite", max_ticks=202)
+        play(local(server), "cpu:easy", out=out, engine="lite", max_ticks=202)
     return out
 
 
@@ -82,7 +82,7 @@ def changes(value, ignored=()):
         if isinstance(old, bool):
             value[key] = not old
         else:
-            value[key] = old + 1 if isinstance(old, int | float) else f"{old or ''}x"
+            value[key] = old + 1 if isinstance(old, int | float) else f"x{old or ''}"
         yield str(key)
         value[key] = old
 
@@ -135,7 +135,7 @@ def test_a_raised_score_gets_one_line_and_exit_code_1(game):
 
 def test_the_replay_must_be_of_this_game(game):
     replay = GAME.replay("lite")
-    replay.write_bytes(gzip.compress(gzip.decompress(replay.read_bytes()).replace(b"script:idle", b"Other")))
+    replay.write_bytes(gzip.compress(gzip.decompress(replay.read_bytes()).replace(b"cpu:easy", b"Other")))
     assert audit_game(GAME.path).differences == [
         "the replay has another map, seed or player than runtime_config.json"
     ]
