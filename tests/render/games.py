@@ -39,7 +39,10 @@ def write_game(
         map=MapInfo(name="m", title="Two Fields", hash="h", width=cells[0], height=cells[1]),
         seed=1,
         limits=Limits(),
-        players={slot: SeatedPlayer(kind="script", spec="script:idle", name=names[slot]) for slot in SLOTS},
+        players={
+            slot: SeatedPlayer(kind="script", spec="script:idle", script="idle", name=names[slot])
+            for slot in SLOTS
+        },
         video=True,
         host={},
     )

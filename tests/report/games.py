@@ -71,7 +71,9 @@ def _config(names, cpu, prompt):
     players = {
         slot: SeatedPlayer(kind="cpu", spec="cpu:easy", name=name, level="easy")
         if slot in cpu
-        else SeatedPlayer(kind="openrouter", spec=f"openrouter:{name}", name=name, system_prompt=prompt)
+        else SeatedPlayer(
+            kind="openrouter", spec=f"openrouter:{name}", name=name, model=name, system_prompt=prompt
+        )
         for slot, name in names.items()
     }
     return RuntimeConfig(
