@@ -1,10 +1,10 @@
 import json
+from itertools import permutations
 
 import pytest
 
 from decision_ra.players.reply import read_reply
-from decision_ra.players.reply.candidates import MAX_COMMANDS_READ
-from decision_ra.players.reply.reader import MAX_REPLY_LENGTH
+from decision_ra.players.reply.reader import MAX_COMMANDS_READ, MAX_REPLY_LENGTH
 from decision_ra.system.secrets import keep_secret
 from tests.players.table import KEY, round_tripped
 
@@ -31,11 +31,14 @@ WRAPPED = [
     f"Final: {FINAL} That is my final answer.",
     f"Maybe this: {FINAL}",
     f"{FINAL} Wait for the yard, but no rush. The queue is [] for now.",
-    f'{FINAL}\nThen I will send {{"type":"surrender"}} if I must.',
-    f"{FINAL}\nNext turn I might send {DRAFT}",
     f"{FINAL} I sent {ONE} to get a yard.",
     f'{FINAL} {{"confidence": 0.9}}',
     f"{FINAL}\n{FINAL}",
+    f"{FINAL}\nWhile we wait, the power plant goes up. Actually, no: it is final.",
+    f"Enemies seen: []\n- [ ] scout\n{FINAL}\nQueue: []",
+    f"<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>commentary<|message|>{FINAL}",
+    f"<|channel|>commentary<|message|>{FINAL}<|end|><|start|>assistant<|channel|>final<|message|>Done.",
+    f"<|channel|>final<|message|>{FINAL}<|end|><|start|>assistant<|channel|>final<|message|>{DRAFT}",
     f"[{FINAL}]",
     f'{{"response": {FINAL}}}',
     f'<tool_call>{{"name": "reply", "arguments": {FINAL}}}</tool_call>',
@@ -61,13 +64,6 @@ DRAFTS = [
     f'<think>{{"commands":[{{"type":"surr</think>{FINAL}',
     f'{{"commands":[{{"type":"surr</think>{FINAL}',
     f'{{"thoughts":"hm</think>{FINAL}',
-    f"I could play {DRAFT} but no. Final:\n{FINAL}",
-    f"```json\n{DRAFT}\n```\nThat loses. Better:\n```json\n{FINAL}\n```",
-    f"{DRAFT}\n{FINAL}",
-    f"I could play {DRAFT} but no. Final: [{ONE}]",
-    f"{DRAFT} Scratch that. {ONE}",
-    f"{DRAFT} That is bad, so I choose [{ONE}]",
-    f'I could send {{"type":"surrender"}} but I prefer {ONE}',
     f'The form is {{"commands": [...]}}, so: {FINAL}',
     f'{{"draft": {DRAFT}, "final": {FINAL}}}',
     json.dumps({"commands": [DEPLOY], "thoughts": f"not {DRAFT}"}),
@@ -140,8 +136,8 @@ def test_an_apostrophe_does_not_end_a_python_string():
         "[]",
         "```json\n[]\n```",
         '{"thoughts":"wait"}',
-    ]
-    + [f"I could play {DRAFT} but no. Final: {final}" for final in ('{"commands":[]}', "[]")],
+        "**Commands:** [] for now",
+    ],
 )
 def test_a_pass_is_no_fault(text):
     answer = read_reply(text)
@@ -168,6 +164,11 @@ def test_a_pass_is_no_fault(text):
         f"{DRAFT}</think>",
         f"{DRAFT}</think>I will wait.",
         f"<think>{DRAFT}",
+        f"<think><draft>a</draft>{FINAL}",
+        f"<|channel|>analysis<|message|></think>{FINAL}",
+        f'{{"commands":[{ONE}],"notes":"a</think>I will wait.',
+        f"{FINAL} <|im_end|> </think>I will wait.",
+        json.dumps({"commands": '[{"type":"stop","type":"deploy"}]'}),
         f"I could play {DRAFT} but no.",
         f"{DRAFT}\nWait, that loses the game.",
         f"{DRAFT} Final: {{commands = oops}}",
@@ -189,6 +190,90 @@ def test_nothing_runs_when_no_orders_are_surely_final(text):
     assert answer.error_detail
 
 
+TWO_SETS = [
+    f'{FINAL}\nThen I will send {{"type":"surrender"}} if I must.',
+    f"{FINAL}\nNext turn I might send {DRAFT}",
+    f"I could play {DRAFT} but no. Final:\n{FINAL}",
+    f"```json\n{DRAFT}\n```\nThat loses. Better:\n```json\n{FINAL}\n```",
+    f"{DRAFT}\n{FINAL}",
+    f"I could play {DRAFT} but no. Final: [{ONE}]",
+    f"{DRAFT} Scratch that. {ONE}",
+    f"{DRAFT} That is bad, so I choose [{ONE}]",
+    f'I could send {{"type":"surrender"}} but I prefer {ONE}',
+    *(f"I could play {DRAFT} but no. Final: {final}" for final in ('{"commands":[]}', "[]")),
+    f"{FINAL}\nI rejected {DRAFT} because the game has only begun.",
+    f'{FINAL}\n\nTURN 2 | tick 201\n\n{{"commands":[{{"type":"build","item":"proc"}}]}}',
+    f'{{"commands":[{ONE},{{"type":"sell","target":2}}]}} No, only {ONE}',
+    f"{FINAL}\nBetter:\n```json\n[]\n```",
+    f'{{"commands":[],"actions":[{ONE}]}}',
+    f"<|channel|>commentary<|message|>{DRAFT}<|end|><|start|>assistant<|channel|>final<|message|>{FINAL}",
+]
+
+
+@pytest.mark.parametrize("text", TWO_SETS)
+def test_two_sets_that_differ_run_nothing(text):
+    answer = read_reply(text)
+    assert (answer.commands, answer.error) == ((), "unreadable")
+    assert "two different sets" in answer.error_detail
+
+
+def test_an_unfinished_second_set_runs_nothing():
+    for length in range(1, len(FINAL)):
+        answer = read_reply(f"{FINAL}\n{FINAL[:length]}")
+        assert answer.commands == ()
+        assert "does not finish" in answer.error_detail
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ('{"commands":[{"type":"deploy","units":"mcv","type":"build","item":"powr"}]}', "type"),
+        (f'{{"commands":[{ONE}],"Commands":[]}}', "commands"),
+        (f'{{"commands":[{ONE}],"notes":{{"a":[{{"x":1,"\\u0058":1}}]}}}}', "x"),
+        (f'{ONE}\n{{"type":"stop","units":1,"units":2}}', "units"),
+        (f'{FINAL} {{"notes":"a","notes":"b"}}', "notes"),
+        (json.dumps({"response": '{"commands":[],"commands":[]}'}), "commands"),
+    ],
+)
+def test_a_repeated_key_runs_nothing_and_is_named(text, key):
+    answer = read_reply(text)
+    assert (answer.commands, answer.error) == ((), "unreadable")
+    assert f'"{key}" is given twice' in answer.error_detail
+
+
+@pytest.mark.parametrize("form", ["%s\n%s", "Orders: %s and to remember: %s"])
+@pytest.mark.parametrize("orders", [FINAL, ONE])
+def test_separate_notes_join_the_orders(form, orders):
+    for parts in permutations([orders, '{"notes":"proc next","confidence":0.9}']):
+        answer = read_reply(form % parts)
+        assert (answer.commands, answer.notes) == ((DEPLOY,), "proc next")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%s\n",
+        "```json\n%s\n```",
+        "<think>It is lost.</think>\n%s",
+        "It is lost.</think><answer>%s</answer>",
+        '%s {"notes":"lost"}',
+        "<|im_start|>assistant\n%s<|im_end|>Thank you.",
+        "<|channel|>analysis<|message|>Lost.<|end|><|start|>assistant<|channel|>final<|message|>%s<|return|>",
+        "<|channel|>commentary to=functions.reply <|constrain|>json<|message|>%s<|call|>",
+    ],
+)
+def test_a_surrender_counts_without_prose(form):
+    assert read_reply(form % DRAFT).commands == ({"type": "surrender"},)
+
+
+@pytest.mark.parametrize("form", ["Never %s", "%s は送らない", "❌ %s", "Not this:<think>hm</think>%s"])
+@pytest.mark.parametrize("surrender", ['{"type":"surrender"}', '{"_Type":"Sur-render!"}'])
+def test_a_surrender_amid_prose_runs_nothing_and_the_player_is_told(form, surrender):
+    answer = read_reply(form % f"[{ONE},{surrender}]")
+    assert (answer.commands, answer.error) == ((), "unreadable")
+    assert "`surrender` counts only" in answer.error_detail
+
+
 def test_commands_on_lines_of_their_own_are_one_list():
     build = {"type": "build", "item": "powr"}
     assert read_reply(f'1. {ONE}\n2. {json.dumps(build)}\n3. {{"type":"sell","id":1').commands == (
@@ -198,9 +283,7 @@ def test_commands_on_lines_of_their_own_are_one_list():
 
 
 @pytest.mark.parametrize("indent", [None, 2])
-@pytest.mark.parametrize(
-    "lead", ["", "```json\n", "<think>hm</think>", f"I could play {DRAFT} but no. Final:\n"]
-)
+@pytest.mark.parametrize("lead", ["", "```json\n", f"<think>{DRAFT}</think>", "My orders:\n"])
 def test_a_reply_cut_anywhere_runs_just_the_commands_that_were_finished(lead, indent):
     commands = [
         DEPLOY,

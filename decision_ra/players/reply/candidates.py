@@ -1,197 +1,171 @@
-"""Finding a reply's final orders among its thinking, drafts and asides. When in doubt, nothing runs."""
+"""Finding a reply's one set of orders. Only its structure decides, never the meaning of its words."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
-from decision_ra.players.reply.lenient import Ending, Parsed, parse_at
-from decision_ra.players.reply.orders import Orders, is_command, orders_in
+from decision_ra.commander.command import fold
+from decision_ra.players.reply import markup
+from decision_ra.players.reply.lenient import Parsed, parse_at
+from decision_ra.players.reply.orders import SEVERAL_SETS, Orders, is_command, orders_in
 
-MAX_COMMANDS_READ = 200
 MAX_PIECES = 2_000
 """The most JSON values and thinking blocks that one reply may hold."""
 
-_TAGS = r"(?:\w{1,10}:)?(?:think|thinking|thought|reasoning|reflection|analysis|scratchpad|draft)"
-_THINKING_BEGINS = (
-    rf"<{_TAGS}(?:\s[^<>]{{0,80}})?>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>"
-    r"|<\|channel\|>analysis|<\|channel>thought"
-)
-_THINKING_ENDS = (
-    rf"</{_TAGS}\s?>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>"
-    r"|<\|channel\|>final|assistantfinal|<channel\|>"
-)
 _COMMENTS = r"\s*+(?://[^\n{\[]*+\s*+|/\*[^*{\[]*+\*/\s*+)*+"
 _KEY = r"""["'\u201c\u2018]?[\w $-]{0,40}+["'\u201d\u2019]?\s*+"""
 _JSON_BEGINS = rf"\{{(?={_COMMENTS}{_KEY}(?::|\Z))|\[(?={_COMMENTS}(?:[{{\]]|\Z))"
-_TAG_OR_JSON = re.compile(
-    f"(?P<begins>{_THINKING_BEGINS})|(?P<ends>{_THINKING_ENDS})|{_JSON_BEGINS}", re.IGNORECASE
+_PIECE = re.compile(
+    rf"(?=[<\[{{◁a])(?:(?P<begins>{markup.REASONING_BEGINS})|(?P<ends>{markup.REASONING_ENDS})"
+    rf"|(?P<stop>{markup.TURN_ENDS}|(?P<message><\|end\|>))|(?P<json>{_JSON_BEGINS}))",
+    re.IGNORECASE,
 )
-_END_OF_THINKING = re.compile(_THINKING_ENDS, re.IGNORECASE)
-_LABEL = re.compile(r"(?:commands|orders|final)\W{0,4}[:=][\s*`]*(?:json\s*)?\Z", re.IGNORECASE)
+_AS_A_FIELD = re.compile(r"(?:commands|orders|final)\W{0,4}[:=][\s*`]*(?:json\s*)?\Z", re.IGNORECASE)
 _BEGINS_AS_A_REPLY = re.compile(r"""[\s\[{"']{0,200}+(?:thoughts|notes|commands|type)\b""", re.IGNORECASE)
-_DECORATION = re.compile(r"```\w*|</?\w{1,20}>|<\|\w{1,20}\|>")
-_HEDGE = re.compile(
-    r"\b(?:could|might|maybe|perhaps|draft|option|example|alternative(?:ly)?|considered|next turn|later"
-    r"|(?:then|next|afterwards),? (?:I|we)(?: will|'ll))\b"
-    r"[^.!?\n]{0,30}[\s`]*(?:json\s*)?\Z",
-    re.IGNORECASE,
-)
-_SECOND_THOUGHTS = re.compile(
-    r"\b(?:but no\b(?! \w)|scratch that|on second thought|never ?mind|(?:no|wait|actually|oops)(?:,|\.\.)"
-    r"|let me (?:reconsider|rethink|redo|revise|fix|correct)"
-    r"|(?:final|corrected|revised|correction|instead)(?: answer| orders?| reply| json| version)?\**:)",
-    re.IGNORECASE,
-)
+_BLANK_FORM = re.compile(r"\{[^{]*(?:\.\.\.|…)")
+_END_OF_LINE = re.compile(r"[ \t`*.]*+(?:[\r\n<]|\Z)")
+_TAG = re.compile(r"```\w*|</?\w{1,20}>|<\|\w{1,20}\|>")
 
 
-class NoFinalOrders(Exception):
-    """The reply holds no orders that are surely final. The message is for the player."""
-
-
-@dataclass(frozen=True)
-class Candidate:
-    orders: Orders
-    ending: Ending
-    before: str
-    """The prose since the last candidate."""
-    lone: bool = False
-    """Whether the commands are outside any list."""
+class NoOrders(Exception):
+    """Nothing in the reply may run. The message is for the player."""
 
 
 @dataclass
 class Scan:
-    candidates: list[Candidate] = field(default_factory=list)
+    found: list[Orders] = field(default_factory=list)
+    prose: list[str] = field(default_factory=lambda: [""])
+    """The text before each of `found`, and after the last."""
     thinking: list[str] = field(default_factory=list)
-    after: str = ""
-    """The prose after the last candidate."""
     ends_in_thinking: bool = False
 
 
-def _has_words(prose: str) -> bool:
-    return any(character.isalpha() for character in _DECORATION.sub("", prose))
-
-
 def scan_reply(text: str) -> Scan:
-    """Set the thinking aside and collect everything that may be orders, in one pass."""
-    scan = Scan()
-    at = prose_start = thinking_start = 0
-    pieces = 0
-    while found := _TAG_OR_JSON.search(text, at):
-        pieces += 1
-        if pieces > MAX_PIECES:
-            return Scan()
-        if found["begins"] or found["ends"]:
-            start = found.end() if found["begins"] else thinking_start
-            end = _END_OF_THINKING.search(text, found.start())
-            scan.thinking.append(text[start : end.start() if end else None])
-            if end is None:
-                scan.ends_in_thinking = True
-                scan.after = text[prose_start:]
+    """Set the reasoning aside and collect all that may be orders, up to the end of the turn."""
+    scan, at, reply_start, channel = Scan(), 0, 0, ""
+    for _ in range(MAX_PIECES + 1):
+        piece = _PIECE.search(text, at)
+        scan.prose[-1] += text[at : piece.start() if piece else None]
+        if piece is None:
+            return scan
+        at, tag = piece.end(), piece
+        if piece["json"]:
+            at = _take_json(scan, text, piece.start())
+            continue
+        if piece["message"] and not channel.endswith("final"):
+            continue
+        if piece["stop"]:
+            # If the prompt opened the reasoning, a closing tag is the only sign that this token is inside it.
+            if reply_start or not (closing := markup.end_of_reasoning(text, piece.start())):
                 return scan
-            if found["ends"]:
-                scan.candidates.clear()
-            at = thinking_start = end.end()
-            prose_start = prose_start if scan.candidates else at
-            continue
-        parsed = parse_at(text, found.start())
-        at = parsed.end
-        if swallowed := _swallowed_end_of_thinking(text, found.start(), parsed):
-            at = swallowed.start()
-            continue
-        if orders := _orders(text, prose_start, found.start(), parsed):
-            before = text[prose_start : found.start()]
-            scan.candidates.append(Candidate(orders, parsed.ending, before, is_command(parsed.value)))
-            prose_start = at
-    scan.after = text[prose_start:]
-    return scan
+            if scan.found:
+                return Scan()
+            tag = closing
+        elif piece["begins"]:
+            closing = markup.end_of_reasoning(text, at, piece[0])
+            scan.thinking.append(text[at : closing.start() if closing else None])
+            if closing is None:
+                return replace(scan, ends_in_thinking=True)
+            tag = closing
+        is_channel = markup.HARMONY_CHANNEL.match(tag[0])
+        if not piece["begins"] and not (is_channel and channel):
+            scan = Scan(thinking=[*scan.thinking, text[reply_start : tag.start()]])
+        channel = tag[0].lower() if is_channel else channel
+        at = reply_start = tag.end()
+    return Scan()
 
 
-def _swallowed_end_of_thinking(text: str, start: int, parsed: Parsed) -> re.Match[str] | None:
-    """A draft that was broken off in a string continues past the closing tag."""
+def _take_json(scan: Scan, text: str, start: int) -> int:
+    """Add the value at `start` to the scan, and return where to continue."""
+    parsed = parse_at(text, start)
+    if parsed.ending == "broken" and markup.END_OF_TURN.match(text, parsed.end):
+        parsed = replace(parsed, ending="cut")
+    if (tag := _swallowed_tag(text, start, parsed)) is not None:
+        orders, end = Orders(None, ending="broken"), tag
+    elif found := _orders(scan, text, start, parsed):
+        orders, end = replace(found, ending=parsed.ending, lone=is_command(parsed.value)), parsed.end
+    else:
+        scan.prose[-1] += text[start : parsed.end]
+        return parsed.end
+    last = scan.found[-1] if scan.found else None
+    follows = last and last.lone and not any(map(str.isalpha, _TAG.sub("", scan.prose[-1])))
+    if last and follows and (orders.lone or (orders.commands is None and not orders.aside)):
+        # Commands that follow one another, with no words between them, are one list.
+        broken = "broken" in (last.ending, orders.ending)
+        commands = (*(last.commands or ()), *(orders.commands or ()))
+        scan.found[-1] = replace(
+            last,
+            commands=None if broken else commands or None,
+            ending="broken" if broken else orders.ending,
+            problem=last.problem or orders.problem,
+        )
+        between = scan.prose.pop()
+        scan.prose[-1] += between
+    else:
+        scan.found.append(orders)
+    scan.prose.append("")
+    return end
+
+
+def _swallowed_tag(text: str, start: int, parsed: Parsed) -> int | None:
+    """JSON that was broken off in a string continues past the end of the reasoning or of the turn."""
     if parsed.ending == "closed" and not parsed.guessed:
         return None
-    tags = list(_END_OF_THINKING.finditer(text, start, parsed.end))
-    return tags[-1] if tags and _TAG_OR_JSON.search(text, tags[-1].end()) else None
+    tags = [tag.start() for tag in markup.END_OF_REASONING.finditer(text, start, parsed.end)][-1:]
+    if tags and parsed.ending == "closed" and not _PIECE.search(text, tags[0] + 1):
+        tags = []
+    if tags or parsed.guessed or parsed.ending == "broken":
+        stop = markup.END_OF_TURN.search(text, start, parsed.end)
+        tags += [stop.start()] if stop else []
+    return min(tags, default=None)
 
 
-def _orders(text: str, prose_start: int, start: int, parsed: Parsed) -> Orders | None:
-    orders = orders_in(parsed.value, parsed)
-    near = text[max(prose_start, start - 40) : start]
-    labelled = bool(_LABEL.search(near))
-    if orders:
-        return replace(orders, labelled=True) if labelled and isinstance(parsed.value, list) else orders
+def _orders(scan: Scan, text: str, start: int, parsed: Parsed) -> Orders | None:
+    if parsed.ending == "broken" and _BLANK_FORM.fullmatch(text[start : parsed.end + 3].rstrip("]} ")):
+        return None  # As in {"commands": [...]}.
+    if orders := orders_in(parsed.value, parsed):
+        return orders
     if parsed.ending == "cut" or (parsed.ending == "broken" and _BEGINS_AS_A_REPLY.match(text, start)):
         return Orders(None)
-    if parsed.value == []:
-        stands_alone = start - prose_start < 40 and not _has_words(near + text[parsed.end : parsed.end + 40])
-        return Orders((), labelled=labelled) if labelled or stands_alone else None
-    return None
+    if parsed.value != []:
+        return None
+    # An empty list inside a sentence is no pass.
+    before = scan.prose[-1][-200:]
+    lead = before.rpartition("\n")[2] if scan.found else before
+    stands_apart = _END_OF_LINE.match(text, parsed.end) and not markup.is_prose(lead)
+    return Orders(()) if stands_apart or _AS_A_FIELD.search(before) else None
 
 
-def final_orders(scan: Scan, *, cut_off: bool) -> Candidate:
-    """The last orders count, unless the words around them say otherwise."""
-    if not scan.candidates:
-        raise NoFinalOrders(
-            "it ended while still thinking"
-            if scan.ends_in_thinking
-            else 'it holds no JSON object with "commands"'
+def only_orders(scan: Scan, *, cut_off: bool) -> Orders:
+    """The reply's one set of orders, with the last thoughts and notes that it gives."""
+    if not scan.found:
+        thinking = scan.ends_in_thinking
+        raise NoOrders(
+            "it ended while still thinking" if thinking else 'it holds no JSON object with "commands"'
         )
-    chosen = _last_not_withdrawn(list(_joined(scan.candidates)))
-    unfinished = cut_off or scan.ends_in_thinking or chosen.ending == "cut"
-    amid_prose = _has_words(chosen.before) and _has_words(scan.after) and chosen.ending == "closed"
-    if _SECOND_THOUGHTS.search(scan.after) or (unfinished and (amid_prose or _is_hedged(chosen))):
-        raise NoFinalOrders("it holds a draft, but no final JSON object")
-    return chosen
-
-
-def _last_not_withdrawn(candidates: list[Candidate]) -> Candidate:
-    chosen, *later = candidates
-    opens_reply, doubt = not _has_words(chosen.before), False
-    for candidate in later:
-        fragment = not candidate.orders.labelled
-        if chosen.ending == "broken" and fragment:
-            doubt = True  # It is probably the rest of the broken one.
-        elif _SECOND_THOUGHTS.search(candidate.before) or _is_hedged(chosen):
-            chosen, opens_reply, doubt = candidate, False, False
-        elif _is_hedged(candidate) or (fragment and _quotes(candidate, chosen)):
-            doubt |= not (opens_reply or (fragment and chosen.orders.labelled)) or chosen.lone
-        else:
-            doubt = candidate.lone or (fragment and not candidate.orders.commands)
-            chosen, opens_reply = candidate, False
-    if doubt and not (chosen.ending == "broken" and chosen.orders.commands is None):
-        raise NoFinalOrders("it holds several sets of commands, and none is clearly the final one")
-    return chosen
-
-
-def _quotes(candidate: Candidate, chosen: Candidate) -> bool:
-    """An explanation may repeat one of the commands."""
-    commands = candidate.orders.commands or ()
-    return (
-        candidate.lone
-        and len(commands) == 1
-        and commands[0] in (chosen.orders.commands or ())[:MAX_COMMANDS_READ]
+    if problem := next((orders.problem for orders in scan.found if orders.problem), None):
+        raise NoOrders(problem)
+    first, *others = [orders for orders in scan.found if not orders.aside] or scan.found[-1:]
+    if others and first.ending == "broken":
+        raise NoOrders("its JSON is not valid")
+    if any(other.ending != "closed" for other in others):
+        raise NoOrders("it begins a second set of commands, and does not finish it")
+    if any(other.commands != first.commands for other in others):
+        raise NoOrders(SEVERAL_SETS)
+    if cut_off and first.ending == "closed" and all(map(markup.is_prose, (scan.prose[0], scan.prose[-1]))):
+        raise NoOrders("its commands stand in unfinished text, which may be reasoning")
+    if any(map(_is_surrender, first.commands or ())) and any(map(markup.is_prose, scan.prose)):
+        raise NoOrders("`surrender` counts only in a reply that has no text around its JSON")
+    latest = scan.found[::-1]
+    return replace(
+        first,
+        thoughts=next((orders.thoughts for orders in latest if orders.thoughts), None),
+        notes=next((orders.notes for orders in latest if orders.notes is not None), None),
     )
 
 
-def _is_hedged(candidate: Candidate) -> bool:
-    return bool(_HEDGE.search(candidate.before[-80:]))
-
-
-def _joined(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """Commands that follow one another, with no words between them, are one list."""
-    runs: list[list[Candidate]] = []
-    for candidate in candidates:
-        continues = runs and runs[-1][0].lone and not _has_words(candidate.before)
-        if continues and (candidate.lone or candidate.orders.commands is None):
-            runs[-1].append(candidate)
-        else:
-            runs.append([candidate])
-    for run in runs:
-        if len(run) == 1:
-            yield run[0]
-            continue
-        commands = tuple(chain.from_iterable(part.orders.commands or () for part in run))
-        broken = any(part.ending == "broken" for part in run)
-        orders = replace(run[0].orders, commands=None if broken else commands or None)
-        yield replace(run[0], orders=orders, ending=run[-1].ending)
+def _is_surrender(command: object) -> bool:
+    """In any spelling that the commander accepts."""
+    fields = command.items() if isinstance(command, dict) else ()
+    return any(
+        isinstance(word, str) and fold(word) == "surrender" and fold(key) == "type" for key, word in fields
+    )

@@ -47,6 +47,7 @@ class Parsed:
     guessed: bool
     """Whether the parser had to guess which of several quotes ends a string."""
     unclosed: tuple[Any, ...]
+    repeated_key: str | None
 
     def is_whole(self, value: Any) -> bool:
         return not any(value is container for container in self.unclosed)
@@ -61,7 +62,7 @@ def parse_at(text: str, start: int) -> Parsed:
         parser.value_into(found, None)
     except _Stop:
         ending = "cut" if _ONLY_A_FENCE_REMAINS.match(text, parser.at) else "broken"
-    return Parsed(found[0], parser.at, ending, parser.guessed, tuple(parser.unclosed))
+    return Parsed(found[0], parser.at, ending, parser.guessed, tuple(parser.unclosed), parser.repeated_key)
 
 
 class _Stop(Exception):
@@ -73,6 +74,7 @@ class _Parser:
         self.text = text
         self.at = start
         self.guessed = False
+        self.repeated_key: str | None = None
         self.unclosed: list[Any] = []
 
     def value_into(self, parent: Any, key: str | None) -> None:
@@ -105,7 +107,10 @@ class _Parser:
                 if self._peek() != ":":
                     raise _Stop
                 self.at += 1
-                self.value_into(members, key.strip().lower())
+                key = key.strip().lower()
+                if key in members:
+                    self.repeated_key = key
+                self.value_into(members, key)
             else:
                 raise _Stop
             separated = first == ","
@@ -149,7 +154,8 @@ class _Parser:
             self.guessed = stray_quotes = True
 
     def _peek(self) -> str:
-        self._match(_BLANK)
+        if self.text[self.at : self.at + 1] not in '{}[]:,"0123456789':  # This test only saves time.
+            self._match(_BLANK)
         if self.at >= len(self.text):
             raise _Stop
         return self.text[self.at]

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from decision_ra.players.reply.lenient import Parsed, parse_at
+from decision_ra.players.reply.lenient import Ending, Parsed, parse_at
+from decision_ra.system.text import one_line
+
+SEVERAL_SETS = "it holds two different sets of commands. Write only the set to carry out, and quote no other"
 
 _COMMAND_KEYS = ("commands", "orders", "actions")
 _WRAPPER_KEYS = (
@@ -19,12 +22,28 @@ class Orders:
     """Only those that were written to their end. None when they cannot be read."""
     thoughts: Any = None
     notes: Any = None
-    labelled: bool = True
-    """Whether the reply calls these its commands. A bare list or one bare command does not."""
+    problem: str | None = None
+    """Why nothing in the reply may run."""
+    aside: bool = False
+    """Whether these are only thoughts or notes, and so no set of commands."""
+    lone: bool = False
+    """Whether the commands are outside any list."""
+    ending: Ending = "closed"
 
 
 def orders_in(value: Any, parsed: Parsed, wrappers: int = 0) -> Orders | None:
     """None when the value is something else, such as a pair of coordinates in a sentence."""
+    orders = _from_value(value, parsed, wrappers)
+    if orders and parsed.repeated_key is not None:
+        key = one_line(parsed.repeated_key, 30)
+        problem = (
+            f'the key "{key}" is given twice in one object. Give it once, and each command its own braces'
+        )
+        return replace(orders, problem=problem)
+    return orders
+
+
+def _from_value(value: Any, parsed: Parsed, wrappers: int) -> Orders | None:
     if wrappers > _MAX_WRAPPERS:
         return None
     if isinstance(value, str):
@@ -37,7 +56,7 @@ def orders_in(value: Any, parsed: Parsed, wrappers: int = 0) -> Orders | None:
     if len(value) == 1 and not is_command(value[0]):
         return orders_in(value[0], parsed, wrappers + 1)
     if any(is_command(item) or _command_key(item) for item in value):
-        return Orders(_commands(value, parsed), labelled=False)
+        return Orders(_commands(value, parsed))
     return None
 
 
@@ -51,18 +70,28 @@ def _from_object(fields: dict[str, Any], parsed: Parsed, wrappers: int) -> Order
         for keys in (("thoughts", "thought", "reasoning"), ("notes", "note"))
     )
     if key := _command_key(fields):
-        return Orders(_commands(fields[key], parsed), thoughts, notes)
+        written = fields[key]
+        others = (fields[other] for other in _COMMAND_KEYS if fields.get(other, written) != written)
+        problem = SEVERAL_SETS if any(map(_holds_commands, others)) else None
+        return Orders(_commands(written, parsed), thoughts, notes, problem)
     if is_command(fields):
         if "properties" in fields:  # The model repeated the schema.
             return None
-        return Orders(_commands(fields, parsed), thoughts, notes, labelled=False)
-    if (key := _wrapper_key(fields)) and (inner := orders_in(fields[key], parsed, wrappers + 1)):
-        return replace(inner, thoughts=inner.thoughts or thoughts, notes=inner.notes or notes)
+        return Orders(_commands(fields, parsed), thoughts, notes)
+    if (key := _wrapper_key(fields)) and (held := orders_in(fields[key], parsed, wrappers + 1)):
+        return replace(held, thoughts=held.thoughts or thoughts, notes=held.notes or notes)
     if "thoughts" in fields or "notes" in fields:
         # Any other key may hold orders in an unknown form, so the model may not have meant to pass.
-        is_pass = fields.keys() <= {"thoughts", "notes"} and parsed.is_whole(fields)
-        return Orders(() if is_pass else None, thoughts, notes, labelled=parsed.ending != "closed")
+        unknown = [fields[key] for key in fields.keys() - {"thoughts", "notes"}]
+        aside = parsed.is_whole(fields) and not any(map(_holds_commands, unknown))
+        return Orders(() if aside and not unknown else None, thoughts, notes, aside=aside)
     return None
+
+
+def _holds_commands(value: Any) -> bool:
+    return any(
+        is_command(item) or _command_key(item) for item in (value if isinstance(value, list) else [value])
+    )
 
 
 def _commands(value: Any, parsed: Parsed) -> tuple[Any, ...] | None:
@@ -70,7 +99,8 @@ def _commands(value: Any, parsed: Parsed) -> tuple[Any, ...] | None:
         return ()
     if isinstance(value, str):
         inner = _parse_string(value)
-        return _commands(inner.value, inner) if inner and inner.ending == "closed" else None
+        is_sound = inner and inner.ending == "closed" and inner.repeated_key is None
+        return _commands(inner.value, inner) if inner and is_sound else None
     items = [value] if is_command(value) else value
     # A reply among the commands means that the writer broke off and began again.
     if not isinstance(items, list) or any(_command_key(item) for item in items):

@@ -5,13 +5,8 @@ from typing import Any
 
 import orjson
 
-from decision_ra.players.reply.candidates import (
-    MAX_COMMANDS_READ,
-    Candidate,
-    NoFinalOrders,
-    final_orders,
-    scan_reply,
-)
+from decision_ra.players.reply.candidates import NoOrders, only_orders, scan_reply
+from decision_ra.players.reply.orders import Orders
 from decision_ra.records.log import Answer
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import well_formed
@@ -20,6 +15,7 @@ MAX_REPLY_LENGTH = 1_000_000  # A longer reply is not read.
 MAX_LOGGED_LENGTH = 100_000  # This applies to a reply and to its reasoning.
 MAX_PROSE_LENGTH = 20_000  # This applies to thoughts and to notes.
 MAX_COMMAND_LENGTH = 5_000
+MAX_COMMANDS_READ = 200
 
 _CUT_OFF = "The reply was cut off"
 
@@ -39,14 +35,14 @@ def read_reply(text: str, *, cut_off: bool = False) -> Answer:
     thinking = "\n".join(scan.thinking).strip()
     answer = answer.model_copy(update={"reasoning": storable(thinking, MAX_LOGGED_LENGTH) or None})
     try:
-        chosen = final_orders(scan, cut_off=cut_off)
-    except NoFinalOrders as reason:
+        orders = only_orders(scan, cut_off=cut_off)
+    except NoOrders as reason:
         return _failed(answer, str(reason), cut_off=cut_off or scan.ends_in_thinking)
-    if chosen.orders.commands is not None:
-        return _filled(answer, chosen, chosen.orders.commands)
-    if chosen.ending == "cut":
+    if orders.commands is not None:
+        return _filled(answer, orders, orders.commands)
+    if orders.ending == "cut":
         return _failed(answer, "it ends before its first whole command", cut_off=True)
-    problem = "its JSON is not valid" if chosen.ending == "broken" else '"commands" is not a list of commands'
+    problem = "its JSON is not valid" if orders.ending == "broken" else '"commands" is not a list of commands'
     return _failed(answer, problem, cut_off=cut_off)
 
 
@@ -74,16 +70,16 @@ def _failed(answer: Answer, reason: str, *, cut_off: bool) -> Answer:
     return answer.model_copy(update={"error": error, "error_detail": f"{what}: {reason}."})
 
 
-def _filled(answer: Answer, chosen: Candidate, commands: tuple[Any, ...]) -> Answer:
+def _filled(answer: Answer, orders: Orders, commands: tuple[Any, ...]) -> Answer:
     detail = None
     if len(commands) > MAX_COMMANDS_READ:
         detail = f"Only the first {MAX_COMMANDS_READ} of {len(commands)} commands were read."
-    elif chosen.ending != "closed":
+    elif orders.ending != "closed":
         detail = f"{_CUT_OFF} or left unclosed. Only what was complete was read."
     return answer.model_copy(
         update={
-            "thoughts": _prose(chosen.orders.thoughts) or "",
-            "notes": _prose(chosen.orders.notes),
+            "thoughts": _prose(orders.thoughts) or "",
+            "notes": _prose(orders.notes),
             "commands": tuple(map(_command, commands[:MAX_COMMANDS_READ])),
             "error_detail": detail,
         }
