@@ -165,6 +165,7 @@ def test_a_pass_is_no_fault(text):
         f"{DRAFT}</think>I will wait.",
         f"<think>{DRAFT}",
         f"<think><draft>a</draft>{FINAL}",
+        f'{{"commands":[{{"ty<|im_end|><|im_start|>assistant <think>"```</think>{FINAL}',
         f"<|channel|>analysis<|message|></think>{FINAL}",
         f'{{"commands":[{ONE}],"notes":"a</think>I will wait.',
         f"{FINAL} <|im_end|> </think>I will wait.",

@@ -113,7 +113,7 @@ def _swallowed_tag(text: str, start: int, parsed: Parsed) -> int | None:
     tags = [tag.start() for tag in markup.END_OF_REASONING.finditer(text, start, parsed.end)][-1:]
     if tags and parsed.ending == "closed" and not _PIECE.search(text, tags[0] + 1):
         tags = []
-    if tags or parsed.guessed or parsed.ending == "broken":
+    if tags or parsed.guessed or parsed.end < len(text):
         stop = markup.END_OF_TURN.search(text, start, parsed.end)
         tags += [stop.start()] if stop else []
     return min(tags, default=None)
