@@ -13,19 +13,18 @@ from decision_ra.engines.openra.layout import ENGINE_ASSEMBLIES
 from decision_ra.engines.openra.setup.install import install_release
 from decision_ra.errors import Refused
 from decision_ra.game.setup import GameSetup, MapInfo, Side
+from tests.setup.packages import runtime_file, sdk_files
 
 MAP = MapInfo(name="singles", title="Singles", hash="abc", width=108, height=50)
-ENGINE_FILES = {*(f"{name}.dll" for name in ENGINE_ASSEMBLIES), "Eluant.dll", "lua51.so"}
-RUNTIME_FILES = {"System.Runtime.dll", "libcoreclr.so"}
+LIBRARIES = {"SDL2.so", "freetype6.so", "lua51.so", "soft_oal.so"}
+ENGINE_FILES = {*(f"{name}.dll" for name in ENGINE_ASSEMBLIES), "Eluant.dll", *LIBRARIES}
+RUNTIME_FILES = {"System.Runtime.dll", "libcoreclr.so", "libhostfxr.so", "libSystem.Native.so"}
 DEPENDENCIES = {
     "runtimepack.Microsoft.NETCore.App.Runtime.linux-x64/6.0.22": {
         "runtime": {"System.Runtime.dll": {}},
         "native": {"libcoreclr.so": {}},
     },
-    "OpenRA-Eluant/1.0.22": {
-        "runtime": {"lib/netstandard2.0/Eluant.dll": {}},
-        "native": {"runtimes/linux-x64/native/lua51.so": {}},
-    },
+    "OpenRA-Eluant/1.0.22": {"runtime": {"lib/netstandard2.0/Eluant.dll": {}}},
 }
 
 
@@ -43,8 +42,7 @@ def make_release(root, version="release-20231010", bin_folder=".", rules="cost")
 
 
 def make_sdk(root, version):
-    files = ["dotnet", f"sdk/{version}/Roslyn/bincore/csc.dll"]
-    write(root, dict.fromkeys([*files, f"packs/Microsoft.NETCore.App.Ref/{version}/ref/net/System.dll"], ""))
+    write(root, dict.fromkeys(["dotnet", *sdk_files(version), runtime_file(version)], ""))
     (root / "dotnet").chmod(0o755)
     return root / "dotnet"
 
@@ -164,6 +162,48 @@ def test_an_older_bridge_is_rebuilt_once_and_left_for_the_games_that_use_it(rele
     assert new.info().patch_hash != old.info().patch_hash
     assert new.info().rules_hash == old.info().rules_hash
     new.check_replay(old.info(), MAP)
+
+
+@pytest.mark.parametrize("bin_folder", [".", "bin"])
+@pytest.mark.parametrize("writable", [True, False])
+def test_an_upgrade_restores_missing_libraries_or_names_them(tmp_path, monkeypatch, bin_folder, writable):
+    install = install_release(make_release(tmp_path / "release", bin_folder=bin_folder), None)
+    for name in LIBRARIES:
+        (install.bin / name).unlink()
+    write(tmp_path / "sources", {"Program.cs": "second"})
+    monkeypatch.setattr(os, "access", lambda *_: writable)
+    backend.load()
+    if writable:
+        assert {path.name for path in install.bin.iterdir()} == ENGINE_FILES
+    else:
+        with pytest.raises(Refused, match=r"lacks SDL2.so.*decision-ra setup"):
+            install.require_libraries()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "builds", "suffix"),
+    [("8.0.1", "10.0.1", 1, "-net8"), ("10.0.1", "8.0.1", 2, "-net8"), ("10.0.1", "10.0.2", 1, "-net10")],
+)
+def test_the_bridge_is_rebuilt_if_another_sdk_cannot_start_it(
+    release, home, compiled, before, after, builds, suffix
+):
+    shutil.rmtree(home / "dotnet")
+    install_release(release, None, make_sdk(home / "dotnet", before))
+    shutil.rmtree(home / "dotnet")
+    make_sdk(home / "dotnet", after)
+    assert backend.load().bridge.folder.name.endswith(suffix)
+    assert len(compiled) == builds
+
+
+def test_without_its_sdk_an_install_plays_and_any_other_sdk_rebuilds_it(release, tmp_path, home, compiled):
+    install_release(release, None)
+    shutil.rmtree(home / "dotnet" / "sdk")
+    assert backend.load().maps() == (MAP,)
+    write(tmp_path / "sources", {"Program.cs": "second"})
+    with pytest.raises(Refused, match=r"no complete .NET SDK.*decision-ra setup"):
+        backend.load()
+    make_sdk(tmp_path / "path", "10.0.100")
+    assert backend.load().bridge.folder.name.endswith("-net10")
 
 
 def test_a_read_only_install_keeps_its_rebuilt_bridge_in_the_cache(release, tmp_path, monkeypatch):

@@ -51,7 +51,18 @@ def catalogue(package, mirror_list, names=ART_FILES):
     return f"before: Other\n{other}quickinstall: Test art\n{wanted}\nafter: Other\n{other}"
 
 
+def sdk_files(version):
+    return [
+        f"sdk/{version}/Roslyn/bincore/csc.dll",
+        f"packs/Microsoft.NETCore.App.Ref/{version}/ref/net/x.dll",
+    ]
+
+
+def runtime_file(version):
+    return f"shared/Microsoft.NETCore.App/{version}/System.Runtime.dll"
+
+
 def sdk_of(version="8.0.100"):
     program = f'#!/bin/sh\necho "{version} [here]"\n'.encode()
-    parts = (f"sdk/{version}/Roslyn/bincore/csc.dll", f"packs/Microsoft.NETCore.App.Ref/{version}/ref/net/x")
+    parts = (*sdk_files(version), runtime_file(version))
     return tar_of(("./dotnet", program), *((f"./{part}", b"") for part in parts), mode="w:gz")

@@ -25,6 +25,7 @@ def make_appimage(install, folder, mirror_list):
     if (tree / "bin").is_dir():
         shutil.copytree(tree / "bin", tree, dirs_exist_ok=True)
         shutil.rmtree(tree / "bin")
+    _unlist_native_libraries(tree)
     runtime = _add_runtime(tree, install.dotnet)
     (tree / "OpenRA").write_text(_LAUNCHER)
     (tree / "OpenRA").chmod(0o755)
@@ -33,6 +34,16 @@ def make_appimage(install, folder, mirror_list):
     art = zip_of(files)
     (tree / "mods/ra/installer/downloads.yaml").write_text(catalogue(art, mirror_list, files))
     return appimage_of(subprocess.check_output(["tar", "-c", "-C", folder, "usr"])), art, runtime
+
+
+def _unlist_native_libraries(tree):
+    """The official build's deps.json files name none of the engine's."""
+    for file in tree.glob("*.deps.json"):
+        manifest = json.loads(file.read_text())
+        for target in manifest["targets"].values():
+            for package in target.values():
+                package.pop("native", None)
+        file.write_text(json.dumps(manifest))
 
 
 def _add_runtime(tree, dotnet):

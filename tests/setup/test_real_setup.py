@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from decision_ra.engines.openra.build import SOURCES_VARIABLE, sources_folder
+from decision_ra.engines.openra.doctor import check_graphics
 from decision_ra.engines.openra.layout import Install, install_folder
 from decision_ra.engines.openra.setup import release, run, sdk
 from decision_ra.engines.openra.setup.run import Sources, set_up
@@ -45,6 +46,7 @@ def test_the_runtime_stays_out_of_bin_and_the_stock_tree_is_whole(made):
     assert not made.runtime & {path.name for path in made.install.bin.iterdir()}
     assert made.runtime <= {path.name for path in made.install.stock.iterdir()}
     assert (made.install.bin / "OpenRA.dll").is_file()
+    assert (made.install.bin / "SDL2.so").is_file()
     assert (made.install.version, made.install.art) == ("release-20231010", "real")
 
 
@@ -61,6 +63,20 @@ def test_doctor_passes_and_then_notices_missing_art(made, cli, monkeypatch):
     finally:
         aside.rename(file)
     assert code == 1 and "lacks speech.mix" in said
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed.")
+def test_doctor_starts_the_engines_renderer_and_fails_without_its_library(made):
+    *_, whole = check_graphics()
+    assert whole.verdict == "ok" and "OpenGL" in whole.text
+
+    file = made.install.bin / "SDL2.so"
+    aside = file.rename(file.with_suffix(".aside"))
+    try:
+        *_, broken = check_graphics()
+    finally:
+        aside.rename(file)
+    assert broken.verdict == "FAIL" and "lacks SDL2.so" in broken.text
 
 
 def test_watch_hands_a_played_game_to_the_stock_launcher(made, cli, monkeypatch, tmp_path):
@@ -115,4 +131,5 @@ def test_a_bridge_older_than_the_package_is_rebuilt_unasked(made, cli, monkeypat
     monkeypatch.setenv(SOURCES_VARIABLE, str(newer))
     assert cli("match", *GAME, "--out", "game")[0] == 0
     used = json.loads((tmp_path / "game/runtime_config.json").read_text())["engine"]["patch_hash"]
-    assert used not in built and (made.install.bridges / used).is_dir()
+    (added,) = {path.name for path in made.install.bridges.iterdir()} - built
+    assert added.startswith(f"{used}-net")

@@ -3,6 +3,7 @@ from tarfile import SYMTYPE
 
 import pytest
 
+from decision_ra.engines.openra.programs import ProgramResult
 from decision_ra.engines.openra.setup.download import Checksum
 from decision_ra.engines.openra.setup.release import obtain_release
 from decision_ra.errors import ArenaError
@@ -42,6 +43,26 @@ def test_a_local_appimage_need_not_be_executable_and_is_left_as_it_was(obtain, t
     file.chmod(0o400)
     assert obtain(file, Checksum("sha256", hashlib.sha256(APPIMAGE).hexdigest())).tree.name == "openra"
     assert file.stat().st_mode & 0o777 == 0o400
+
+
+def test_the_copy_that_runs_has_a_header_that_an_emulator_accepts(obtain, tmp_path, monkeypatch):
+    header, rest = b"\x7fELF\x02\x01\x01\x00", bytes(5) + b"the program"
+    marked = header + b"AI\x02" + rest
+    started = []
+
+    def run(argv, cwd, **_):
+        started.append(argv[0].read_bytes())
+        (cwd / "mods/ra").mkdir(parents=True)
+        (cwd / "mods/ra/mod.yaml").touch()
+        return ProgramResult(True, "")
+
+    monkeypatch.setattr("decision_ra.engines.openra.setup.release.run_program", run)
+    file = tmp_path / "Red Alert.AppImage"
+    file.write_bytes(marked)
+    sha256 = hashlib.sha256(marked).hexdigest()
+    assert obtain(file, Checksum("sha256", sha256)).sha256 == sha256
+    assert started == [header + bytes(3) + rest]
+    assert file.read_bytes() == marked
 
 
 @pytest.mark.parametrize("inner", ["", "usr/lib/openra", "squashfs-root/usr/lib/openra"])

@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-from decision_ra.engines.openra.dotnet import compile_program, dotnet_for
+from decision_ra.engines.openra.dotnet import compile_program, dotnet_for, require_sdk, runnable_targets
 from decision_ra.engines.openra.layout import ENGINE_ASSEMBLIES, Install
 from decision_ra.engines.openra.process import Bridge
 from decision_ra.errors import EngineFailure, Refused
@@ -36,7 +36,7 @@ class BuiltBridge:
     def start(self, mode: str, env: dict[str, str] | None = None) -> Bridge:
         program = [dotnet_for(self.install), self.folder / PROGRAM_NAME]
         process = Bridge([*program, mode, self.install.root, self.install.art], env)
-        if mode == "film":
+        if mode in ("film", "renderer"):
             process.silence_limit_s = _FILM_SILENCE_LIMIT_S
         return process
 
@@ -58,22 +58,26 @@ def hash_files(paths: Iterable[Path]) -> str:
 
 
 def ensure_bridge(install: Install) -> BuiltBridge:
-    """The bridge for this package's sources, compiled now if it never was."""
+    """A bridge of this package's sources that the installed .NET can start, compiled now if there is none."""
     sources = sorted(path for path in sources_folder().rglob("*") if path.suffix in _SOURCE_KINDS)
     if not sources:
         raise Refused(
             f"The bridge's sources are not in {sources_folder()}.", hint="Install decision-ra again."
         )
     patch_hash = hash_files(sources)
+    dotnet = dotnet_for(install)
     for parent in (install.bridges, _cache_for(install)):
-        if (parent / patch_hash / CATALOGUE_NAME).is_file():
-            return BuiltBridge(install, parent / patch_hash, patch_hash)
+        for target in runnable_targets(dotnet):
+            if ((folder := parent / f"{patch_hash}-net{target}") / CATALOGUE_NAME).is_file():
+                return BuiltBridge(install, folder, patch_hash)
     parent = install.bridges if os.access(install.root, os.W_OK) else _cache_for(install)
-    bridge = BuiltBridge(install, parent / patch_hash, patch_hash)
+    bridge = BuiltBridge(install, parent / f"{patch_hash}-net{require_sdk(dotnet).target}", patch_hash)
     try:
         parent.mkdir(parents=True, exist_ok=True)
         with FileLock(parent / ".lock"):
             if not (bridge.folder / CATALOGUE_NAME).is_file():
+                if parent == install.bridges:
+                    _restore_libraries(install)
                 _build(bridge, sources)
     except OSError as error:
         raise Refused(
@@ -87,6 +91,12 @@ def _cache_for(install: Install) -> Path:
     """For an install that is read-only."""
     key = digest(f"{install.root} {install.record.model_dump_json()}")
     return platformdirs.user_cache_path("decision-ra") / "bridges" / key
+
+
+def _restore_libraries(install: Install) -> None:
+    """An install made by an earlier decision-ra may lack them, and its first use here builds a bridge."""
+    for library in install.missing_libraries():
+        Path(shutil.copy(library, install.bin / ".new")).replace(install.bin / library.name)
 
 
 def _build(bridge: BuiltBridge, sources: list[Path]) -> None:

@@ -3,17 +3,18 @@
 import os
 import re
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from ctypes.util import find_library
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from decision_ra.engines.openra.backend import OpenRaBackend, is_set_up
-from decision_ra.engines.openra.dotnet import OLDEST_SDK, dotnet_for, find_dotnet
-from decision_ra.engines.openra.film import virtual_display
+from decision_ra.engines.openra.build import ensure_bridge
+from decision_ra.engines.openra.dotnet import OLDEST_SDK, dotnet_for, find_dotnet, has_sdk
+from decision_ra.engines.openra.film import probe_renderer, virtual_display
 from decision_ra.engines.openra.layout import Install, home, install_folder
 from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.art import read_package
@@ -28,7 +29,7 @@ from decision_ra.engines.openra.setup.sdk import sdk_version
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.game.setup import EngineName
 from decision_ra.records.folder import read_record
-from decision_ra.system.secrets import KEY_VARIABLE, child_environment
+from decision_ra.system.secrets import KEY_VARIABLE
 
 _SETUP = "Run `decision-ra setup`."
 
@@ -39,15 +40,6 @@ _XVFB_FIX = "Install it (Debian: apt install xvfb)."
 _XVFB_USE = "only `render --renderer xvfb` needs it"
 _GL_FIX = "Install Mesa (Debian: apt install libgl1 libgl1-mesa-dri libglx-mesa0)."
 _GL_USE = "only `watch` and `render --renderer xvfb` need it"
-# In a process of its own, since a bad driver crashes whatever loads it.
-_GL_PROBE = """
-import ctypes, pygame
-pygame.display.set_mode((64, 64), pygame.OPENGL | pygame.HIDDEN)
-describe = ctypes.CDLL("libGL.so.1").glGetString
-describe.restype = ctypes.c_char_p
-GL_RENDERER, GL_VERSION = 0x1F01, 0x1F02
-print("OpenGL", describe(GL_VERSION).decode(), "on", describe(GL_RENDERER).decode())
-"""
 
 
 @dataclass(frozen=True)
@@ -56,16 +48,15 @@ class Finding:
 
     name: str
     verdict: Literal["ok", "note", "FAIL"]
-    """A note limits what can be done. A failure stops a game or its video."""
+    """A note limits what can be done. A failure stops a game or its video, or is a broken install."""
     text: str
     fix: str = ""
 
 
 def check_all(engine: EngineName, find_ffmpeg: Callable[[], str]) -> Iterator[Finding]:
     """`engine` is the one that games would be played on. If that is lite, OpenRA's faults are only notes."""
-    for finding in check_install():
+    for finding in chain(check_install(), check_graphics()):
         yield replace(finding, verdict="note") if finding.verdict == "FAIL" and engine == "lite" else finding
-    yield from check_graphics()
     yield from (check_ffmpeg(find_ffmpeg), check_key(), check_disk())
 
 
@@ -111,6 +102,9 @@ def _art(install: Install) -> Finding:
 def _dotnet(install: Install | None) -> Finding:
     try:
         if program := dotnet_for(install) if install else find_dotnet():
+            if not has_sdk(program):
+                text = f"{program} has lost its SDK; only rebuilding the bridge after an upgrade needs one"
+                return Finding(".NET", "note", text, _SETUP)
             return Finding(".NET", "ok", f"SDK {sdk_version(program)} at {program}")
         problem = f"no SDK {OLDEST_SDK} or newer was found; only OpenRA needs one"
     except ArenaError as error:
@@ -119,7 +113,7 @@ def _dotnet(install: Install | None) -> Finding:
 
 
 def check_graphics() -> Iterator[Finding]:
-    """With OpenRA set up, Xvfb is really started and a GL window opened on it."""
+    """With OpenRA set up, Xvfb is really started and the engine's renderer on it."""
     program = shutil.which("Xvfb")
     if program and is_set_up():
         try:
@@ -141,11 +135,16 @@ def check_graphics() -> Iterator[Finding]:
 
 
 def _draw_on(display: str) -> Finding:
-    environment = child_environment(DISPLAY=display, SDL_VIDEODRIVER="x11")
-    outcome = run_program([sys.executable, "-P", "-c", _GL_PROBE], env=environment)
-    if outcome.ok:
-        return Finding("GL", "ok", outcome.last_line)
-    return Finding("GL", "note", f"no GL window opens ({outcome.last_line}); {_GL_USE}", _GL_FIX)
+    try:
+        bridge = ensure_bridge(Install.at(install_folder()))
+        bridge.install.require_libraries()
+    except ArenaError as error:
+        return Finding("GL", "FAIL", f"OpenRA's renderer cannot start. {error.message}", _SETUP)
+    try:
+        return Finding("GL", "ok", f"OpenRA's renderer starts, on OpenGL {probe_renderer(bridge, display)}")
+    except ArenaError as error:
+        text = f"OpenRA's renderer does not start; {_GL_USE}. {error.message}"
+        return Finding("GL", "note", text, f"{_GL_FIX} If it is installed, run `decision-ra setup` again.")
 
 
 def check_ffmpeg(find_ffmpeg: Callable[[], str]) -> Finding:

@@ -32,6 +32,7 @@ def film(bridge: BuiltBridge, replay: Path, request: FilmRequest) -> Generator[F
     with ExitStack() as stack:
         env = {}
         if request.renderer == "xvfb":
+            bridge.install.require_libraries()
             env = _X11 | {"DISPLAY": stack.enter_context(virtual_display(request.width, request.height))}
         process = stack.enter_context(bridge.start("film", env))
         process.send(
@@ -51,6 +52,12 @@ def film(bridge: BuiltBridge, replay: Path, request: FilmRequest) -> Generator[F
                 process.read_into(part.view(np.uint8).data)
             strip_at[starts] = strips
             yield frame.view(np.uint8).data
+
+
+def probe_renderer(bridge: BuiltBridge, display: str) -> str:
+    """Start the engine's OpenGL renderer as a film does, and give its OpenGL version."""
+    with bridge.start("renderer", _X11 | {"DISPLAY": display}) as process:
+        return str(orjson.loads(process.receive())["version"])
 
 
 @contextmanager

@@ -4,7 +4,7 @@ install.json        what was installed
 stock/              the release, untouched
 bin/                its assemblies and native libraries, without any .NET runtime
 Content/ra/v2/      the game's art; absent with placeholder art
-bridges/HASH/       the compiled bridge and its catalogue, one for each version of its sources
+bridges/HASH-netN/  the compiled bridge and its catalogue, for each version of its sources and of .NET
 """
 
 import os
@@ -24,6 +24,8 @@ HOME_VARIABLE = "DECISION_RA_HOME"
 RECORD_NAME = "install.json"
 ENGINE_ASSEMBLIES = ("OpenRA.Game", "OpenRA.Mods.Common", "OpenRA.Mods.Cnc", "OpenRA.Platforms.Default")
 
+_RUNTIME_LIBRARIES = ("libSystem.", "libclr", "libcoreclr", "libdbgshim", "libhost", "libmscor")
+
 
 def home() -> Path:
     chosen = os.environ.get(HOME_VARIABLE, "").strip()
@@ -32,6 +34,12 @@ def home() -> Path:
 
 def install_folder() -> Path:
     return home() / "openra"
+
+
+def native_libraries(folder: Path) -> list[Path]:
+    """The engine's, which no deps.json names, without those of a .NET runtime in the same folder."""
+    libraries = (path for path in folder.glob("*.so") if not path.name.startswith(_RUNTIME_LIBRARIES))
+    return sorted(filter(Path.is_file, libraries))
 
 
 class InstallRecord(Frozen):
@@ -90,6 +98,15 @@ class Install:
     def dotnet(self) -> Path:
         """As it was found at setup. `dotnet.dotnet_for` also finds it after it has moved."""
         return self.record.dotnet
+
+    def missing_libraries(self) -> list[Path]:
+        """The native libraries in stock/ that bin/ lacks. Most games need none of them."""
+        libraries = (*native_libraries(self.stock), *native_libraries(self.stock / "bin"))
+        return [path for path in libraries if not (self.bin / path.name).is_file()]
+
+    def require_libraries(self) -> None:
+        if missing := self.missing_libraries():
+            raise broken(self.root, f"bin/ lacks {', '.join(path.name for path in missing)}")
 
     def _essentials(self) -> list[Path]:
         art = [self.content] if self.art == "real" else []

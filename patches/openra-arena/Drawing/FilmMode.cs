@@ -50,7 +50,7 @@ sealed class FilmMode : IMode
 	}
 
 	/// <summary>The engine's own OpenGL window or our stand-in for it. Neither has sound or text.</summary>
-	sealed class FilmPlatform(bool useOpenGL) : IPlatform
+	internal sealed class FilmPlatform(bool useOpenGL) : IPlatform
 	{
 		readonly NullPlatform silent = new();
 

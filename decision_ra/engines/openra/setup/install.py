@@ -10,7 +10,7 @@ import orjson
 from filelock import FileLock
 
 from decision_ra.engines.openra.build import ensure_bridge
-from decision_ra.engines.openra.dotnet import GET_SDK, NO_SDK, find_dotnet
+from decision_ra.engines.openra.dotnet import GET_SDK, NO_SDK, find_dotnet, require_sdk
 from decision_ra.engines.openra.layout import (
     ENGINE_ASSEMBLIES,
     HOME_VARIABLE,
@@ -18,6 +18,7 @@ from decision_ra.engines.openra.layout import (
     Install,
     InstallRecord,
     install_folder,
+    native_libraries,
 )
 from decision_ra.errors import Refused
 
@@ -63,7 +64,7 @@ class Release:
         return [path for name in _SOURCE_TREE_PARTS if (path := self.root / name).exists()]
 
     def engine_files(self) -> list[Path]:
-        """The engine's assemblies and native libraries, as its deps.json files name them."""
+        """The engine's assemblies, as its deps.json files name them, and its native libraries."""
         manifests = sorted(self.bin.glob("OpenRA*.deps.json"))
         if not manifests:
             raise Refused(
@@ -71,6 +72,7 @@ class Release:
             )
         names = {name for manifest in manifests for name in _assets(manifest)}
         names.update(path.name for path in self.bin.glob("OpenRA*.dll"))
+        names.update(path.name for path in native_libraries(self.bin))
         return [path for name in sorted(names) if (path := self.bin / name).is_file()]
 
     def data_hash(self) -> str:
@@ -117,6 +119,7 @@ def install_release(
     dotnet = dotnet or find_dotnet()
     if dotnet is None:
         raise Refused(NO_SDK, hint=GET_SDK)
+    require_sdk(dotnet)
     target = install_folder()
     staged, previous = target.with_name(".openra.new"), target.with_name(".openra.old")
     try:

@@ -23,6 +23,8 @@ _HINT = "Give --from OpenRA-Red-Alert-x86_64.AppImage of release-20231010, as a 
 _TREES = ("", "usr/lib/openra", "*", "*/usr/lib/openra")
 _PROGRAM_HEADERS = (b"\x7fELF", b"#!")
 _LIMIT_MB = 1000
+_APPIMAGE_MARK = b"AI\x02"
+_MARK_OFFSET = 8
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,21 @@ def _extract_appimage(file: Path, folder: Path) -> None:
     folder.mkdir()
     program = folder / "release.AppImage"
     shutil.copyfile(file, program)
+    _clear_mark(program)
     program.chmod(0o700)
     outcome = run_program([program, "--appimage-extract"], cwd=folder, timeout_s=600)
     program.unlink()
     if not outcome.ok:
         raise SourceFailure(f"It could not unpack itself ({outcome.last_line}).")
+
+
+def _clear_mark(program: Path) -> None:
+    """The kernel hands a program to an emulator only if this padding in its ELF header is zero."""
+    with program.open("r+b") as content:
+        content.seek(_MARK_OFFSET)
+        if content.read(len(_APPIMAGE_MARK)) == _APPIMAGE_MARK:
+            content.seek(_MARK_OFFSET)
+            content.write(bytes(len(_APPIMAGE_MARK)))
 
 
 def _find_tree(folder: Path) -> Path:
