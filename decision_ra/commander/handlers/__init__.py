@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from decision_ra.commander.command import Command, Rejected
-from decision_ra.commander.handlers import base, units
+from decision_ra.commander.handlers import base, queues, units
 from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.commander.schema import MAX_COMMANDS, MAX_MESSAGE
 from decision_ra.records.log import CommandResult, ResultCode
@@ -18,9 +18,9 @@ def _surrender(_command: Command, context: CommandContext) -> str:
 
 _HANDLERS: dict[str, Callable[[Command, CommandContext], str]] = {
     "deploy": units.deploy,
-    "build": base.produce,
-    "train": base.produce,
-    "cancel": base.cancel,
+    "build": queues.produce,
+    "train": queues.produce,
+    "cancel": queues.cancel,
     "move": units.move,
     "attack_move": units.move,
     "attack": units.attack,
@@ -34,7 +34,7 @@ _HANDLERS: dict[str, Callable[[Command, CommandContext], str]] = {
     "unload": units.unload,
     "sell": base.sell,
     "repair": base.repair,
-    "rally": base.rally,
+    "rally": queues.rally,
     "power_down": base.power_down,
     "support_power": base.support_power,
     "surrender": _surrender,

@@ -1,0 +1,116 @@
+"""Commands for the queues, and for where their units go."""
+
+from decision_ra.commander.command import Command, Rejected
+from decision_ra.commander.handlers.base import _buildings, _named
+from decision_ra.commander.handlers.context import CommandContext
+from decision_ra.commander.production import PendingItem, describe_needs
+from decision_ra.commander.schema import MAX_BUILD_COUNT, MAX_QUEUE_LENGTH, MAX_TRAIN_COUNT
+from decision_ra.commander.terrain import cell_text, squared_distance
+from decision_ra.game.base import Cell
+from decision_ra.game.rules import ActorType
+
+NEXT_TO_BASE = 8
+
+
+def produce(command: Command, context: CommandContext) -> str:
+    """Serves `build` and `train` alike, since the item says which is meant."""
+    state, production = context.state, context.production
+    kind = state.kind(state.names.item(command.text("item")))
+    most = MAX_BUILD_COUNT if kind.is_structure else MAX_TRAIN_COUNT
+    count = command.count(1, most, zero_is_blank=kind.is_structure)
+    near = command.optional_cell(state.terrain) if kind.is_structure else None
+    _check_tech(kind, context)
+    count = _allowed_count(count, kind, command, context)
+    ahead = len(production.ordered(kind.queue))
+    production.pending += [PendingItem(kind.id, near) for _ in range(count)]
+    if near and _is_far_from_base(near, context):
+        command.remarks.append(
+            f"{cell_text(near)} is far from your base, so it goes on that side of the base."
+        )
+    if kind.power < 0 and (spare := production.power_ahead()[-1]) < 0:
+        command.remarks.append(f"Power will then be {spare}; a plant should come before it.")
+    if "ship" in kind.produces and not state.sites(kind.id):
+        command.remarks.append(
+            "It needs water next to your base, and has no site now; it will block the queue."
+        )
+    if kind.decoy:
+        command.remarks.append(f"Note that {kind.id} is a decoy and does nothing.")
+    if waits_for := production.holds()[-1][1]:
+        return f"{count} {kind.id} held, waiting for {waits_for}."
+    return f"{count} {kind.id} queued" + (f", with {ahead} more in that queue." if ahead else ".")
+
+
+def _check_tech(kind: ActorType, context: CommandContext) -> None:
+    state, production = context.state, context.production
+    if kind.id not in state.tech and kind.id not in production.buildable:
+        for source in state.tech:
+            if state.kind(source).deploys_into == kind.id:
+                raise Rejected("unavailable", f"A {kind.id} is not built: train a {source} and deploy it.")
+        raise Rejected(
+            "unavailable",
+            f"Your faction cannot make {state.names.label(kind.id)}.{state.names.suggest(kind.name)}",
+        )
+    if missing := production.unmet(kind.id, production.expected()):
+        yard = any("building" in state.kind(choices[0]).produces for choices in missing)
+        advice = "Deploy an MCV first" if yard else "Order that first"
+        raise Rejected(
+            "missing_prerequisite",
+            f"{kind.id} needs {describe_needs(missing)}, neither standing nor ordered. {advice}.",
+        )
+
+
+def _allowed_count(count: int, kind: ActorType, command: Command, context: CommandContext) -> int:
+    """As many as the queue and the item's own limit allow."""
+    ordered = context.production.ordered(kind.queue)
+    room = MAX_QUEUE_LENGTH - len(ordered)
+    reason = f"the {kind.queue} queue holds at most {MAX_QUEUE_LENGTH} items"
+    if kind.build_limit:
+        owned = [
+            a for a in context.state.seen.own if a.type == kind.id and a.id not in context.production.sold
+        ]
+        allowed = kind.build_limit - len(owned) - ordered.count(kind.id)
+        if allowed < room:
+            room, reason = allowed, f"you may have {kind.build_limit} {kind.id}, counting those ordered"
+    if room <= 0:
+        raise Rejected("limit", f"No more {kind.id} now: {reason}.")
+    if room < count:
+        command.fall_short(f"Not more, as {reason}.")
+    return min(count, room)
+
+
+def _is_far_from_base(cell: Cell, context: CommandContext) -> bool:
+    state = context.state
+    return not context.production.deploying and all(
+        squared_distance(cell, state.position(actor)) > NEXT_TO_BASE**2
+        for actor in state.seen.own
+        if state.kind(actor).is_structure
+    )
+
+
+def cancel(command: Command, context: CommandContext) -> str:
+    state, production = context.state, context.production
+    kind = state.kind(state.names.item(command.text("item")))
+    wanted = command.count(MAX_QUEUE_LENGTH, MAX_QUEUE_LENGTH, zero_is_blank=True)
+    count = min(wanted, production.ordered(kind.queue).count(kind.id))
+    if not count:
+        raise Rejected("nothing_to_do", f"No {kind.id} is queued or held. QUEUES shows what is.")
+    withdrawn = production.withdraw(kind.id, count)
+    if count > withdrawn and (refusal := production.cancel(kind.id, count - withdrawn)):
+        if not withdrawn:
+            raise Rejected.by_engine(refusal)
+        command.fall_short(f"The others stay: {refusal.reason}.")
+        count = withdrawn
+    context.prune(command)
+    return f"{count} {kind.id}; {production.ordered(kind.queue).count(kind.id)} left in the queue."
+
+
+def rally(command: Command, context: CommandContext) -> str:
+    state, production = context.state, context.production
+    cell = command.cell(state.terrain)
+    if _named(command) is None:
+        production.rally, production.rallied = cell, set(production.sold)
+        return f"every barracks and factory, future ones too, to {cell_text(cell)}."
+    units = _buildings(command, context, "rally", "has no rally point; name a barracks or a factory")
+    context.send("rally", units, cell=cell)
+    production.rallied.update(state.own[unit].id for unit in units)
+    return f"{state.describe(units)} to {cell_text(cell)}."
