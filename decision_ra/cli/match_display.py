@@ -12,7 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from decision_ra.cli.terminal import is_terminal, printing, say
+from decision_ra.cli.terminal import console, is_terminal, printing, say
 from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, TurnReport, Waiting
 from decision_ra.game.base import SLOTS, Slot, clock
 from decision_ra.match.options import MatchOptions
@@ -96,7 +96,9 @@ class _MatchDisplay:
         for notice in held:
             self._show(notice)
         if self._has_table:
-            self._stack.enter_context(Live(get_renderable=self._draw, refresh_per_second=4))
+            self._stack.enter_context(
+                Live(console=console(), get_renderable=self._draw, refresh_per_second=4)
+            )
 
     def _end(self, result: Result) -> None:
         self._stack.close()

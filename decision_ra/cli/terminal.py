@@ -4,12 +4,14 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import printable
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from decision_ra.events import Emit
 
 _PLAIN_PROGRESS_STEPS = 10
@@ -24,7 +26,14 @@ def warn(text: str) -> None:
 
 
 def is_terminal() -> bool:
-    return sys.stdout.isatty() and os.getenv("TERM") != "dumb"
+    return sys.stdout is not None and sys.stdout.isatty() and os.getenv("TERM") != "dumb"
+
+
+def console() -> "Console":
+    """For everything that rich draws. Its own console raises once the terminal is closed."""
+    from rich.console import Console
+
+    return Console(file=sys.stdout and cast(TextIO, _ClosableStream(sys.stdout)))
 
 
 @contextmanager
@@ -58,7 +67,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(transient=True) as bar:
+    with Progress(console=console(), transient=True) as bar:
         task = bar.add_task(escape(printable(label)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
@@ -75,12 +84,28 @@ def _plain_progress(label: str) -> Callable[[int, int], None]:
     return update
 
 
-def _write(stream: TextIO, text: str) -> None:
-    lines = "".join(printable(line) + "\n" for line in redact(text).split("\n"))
-    encoding = stream.encoding or "utf-8"
-    try:
-        stream.write(lines.encode(encoding, "replace").decode(encoding))
-        stream.flush()
-    except OSError:
-        # As with `| head`, or a log on a full disk. The game matters more than its commentary.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+def _write(stream: TextIO | None, text: str) -> None:
+    if stream is not None:  # It is None if the command was started with it closed.
+        lines = "".join(printable(line) + "\n" for line in redact(text).split("\n"))
+        _ClosableStream(stream).write(lines)
+
+
+class _ClosableStream:
+    """Discards its text after a write fails, as with a closed terminal, `| head` or a log on a full disk.
+
+    The game matters more than its commentary.
+    """
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> None:
+        encoding = self._stream.encoding or "utf-8"
+        try:
+            self._stream.write(text.encode(encoding, "replace").decode(encoding))
+            self._stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())

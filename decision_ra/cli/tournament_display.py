@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from decision_ra.cli.rate import show_ratings
-from decision_ra.cli.terminal import is_terminal, printing, say
+from decision_ra.cli.terminal import console, is_terminal, printing, say
 from decision_ra.events import Event, Notice, Paused
 from decision_ra.game.base import clock
 from decision_ra.results.pages import dollars
@@ -100,7 +100,13 @@ class TournamentTable(TournamentLines):
 
     def __init__(self, out: Path) -> None:
         super().__init__(out)
-        self._live = Live(auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
+        self._live = Live(
+            console=console(),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
 
     def on_event(self, event: Event) -> None:
         match event:

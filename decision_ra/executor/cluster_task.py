@@ -1,7 +1,7 @@
 """The Dask task that plays one match on a cluster's worker, and what it exchanges with the executor.
 
 The task asks for the match's files, and then sends updates. Each must be answered before the match pays for
-another turn. So when Dask runs the task again after losing a worker, the new attempt gets the latest files,
+another call. So when Dask runs the task again after losing a worker, the new attempt gets the latest files,
 and an old attempt that is still alive learns that the match is no longer its own.
 """
 

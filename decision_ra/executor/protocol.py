@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
+from urllib.parse import quote, unquote
 
-from pydantic import field_serializer
+from pydantic import field_serializer, field_validator
 
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
@@ -59,12 +60,33 @@ class MatchJob(Frozen):
     @field_serializer("options")
     def _only_given(self, options: MatchOptions) -> dict[str, Any]:
         """A default that was written out would count as given, and replace the folder's value."""
-        return options.model_dump(mode="json", exclude_unset=True)
+        given = options.model_dump(mode="json", exclude_unset=True, exclude={"out", "call_limit"})
+        if limit := options.call_limit:
+            given["call_limit"] = {"folder": _quoted(limit.folder), "calls": limit.calls}
+        return given | {"out": _quoted(self.folder)}
+
+    @field_validator("options", mode="before")
+    @classmethod
+    def _with_real_paths(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if limit := given.get("call_limit"):
+            given = given | {"call_limit": limit | {"folder": _unquoted(limit["folder"])}}
+        return given | {"out": _unquoted(given["out"])}
+
+
+def _quoted(path: Path) -> str:
+    """A path may hold bytes that are not UTF-8, which JSON cannot carry."""
+    return quote(str(path), errors="surrogateescape")
+
+
+def _unquoted(text: str) -> Path:
+    return Path(unquote(text, errors="surrogateescape"))
 
 
 @dataclass(frozen=True)
 class MatchProgress(Event):
-    """The match starts no new turn until the listener has returned, so it can be stopped in time."""
+    """The match starts no turn or call until the listener has returned, so it can be stopped in time."""
 
     turn: int
     tick: int
@@ -130,6 +152,7 @@ class ControlState(Frozen):
     """What a worker needs to know of the caller's RunControl."""
 
     paused: bool = False
+    is_over_budget: bool = False
     stop_within_s: float | None = None
     """Set when the match must stop: the time that calls in flight have to come back."""
 
@@ -140,7 +163,7 @@ class WorkerCommand(Frozen):
     job: MatchJob | None = None
     control: ControlState = ControlState()
     acknowledges: bool = False
-    """Whether the last MatchProgress has now been counted and stored."""
+    """Whether one more MatchProgress has now been counted and stored."""
 
 
 Supervisor = Callable[[list[WorkerEvent]], Awaitable[ControlState]]
@@ -153,6 +176,8 @@ def supervisor(emit: Emit, control: RunControl) -> Supervisor:
             if each.event is not None:
                 emit(each.event)
         stop_within_s = control.grace_left_s if control.reason else None
-        return ControlState(paused=control.paused, stop_within_s=stop_within_s)
+        return ControlState(
+            paused=control.paused, is_over_budget=control.is_over_budget, stop_within_s=stop_within_s
+        )
 
     return supervise

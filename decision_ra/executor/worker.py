@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from decision_ra.events import Event, MatchStarted, Notice, TurnReport
 from decision_ra.executor.protocol import (
@@ -16,7 +17,9 @@ from decision_ra.executor.protocol import (
     clean,
     stopped,
 )
+from decision_ra.match.pool import CostChanged
 from decision_ra.match.run import run_match
+from decision_ra.results.history import read_progress
 from decision_ra.system.channel import Channel, ChannelLost
 from decision_ra.system.control import RunControl
 
@@ -24,13 +27,22 @@ _FREE_MATCH_REPORTS_EVERY_S = 0.5
 
 
 class _WorkerControl(RunControl):
-    """It follows the executor, and starts no turn until the last one is counted and stored."""
+    """It follows the executor, and starts no turn or call until all before it is counted and stored."""
 
-    def __init__(self) -> None:
+    def __init__(self, channel: Channel) -> None:
         super().__init__()
-        self.acknowledged = asyncio.Event()
-        self.acknowledged.set()
+        self._channel = channel
+        self.progress = MatchProgress(0, 0, {})
+        self._unacknowledged = 0
+        self._acknowledged = asyncio.Event()
+        self._acknowledged.set()
         self._all_are_paused = False
+
+    def report(self, progress: MatchProgress) -> None:
+        self.progress = progress
+        self._unacknowledged += 1
+        self._acknowledged.clear()
+        self._channel.send(WorkerEvent(event=progress))
 
     def obey(self, command: WorkerCommand) -> None:
         state = command.control
@@ -39,12 +51,20 @@ class _WorkerControl(RunControl):
             self.paused = self._all_are_paused = state.paused
         if state.stop_within_s is not None:
             self.stop(stopped(), state.stop_within_s)
-        if command.acknowledges:
-            self.acknowledged.set()
+        self.is_over_budget = state.is_over_budget
+        self._unacknowledged -= command.acknowledges
+        if not self._unacknowledged:
+            self._acknowledged.set()
 
     async def checkpoint(self, on_pause: Callable[[], object] = lambda: None) -> None:
-        await self.acknowledged.wait()
+        await self._acknowledged.wait()
         await super().checkpoint(on_pause)
+
+    async def before_call(self) -> None:
+        """The acknowledgement tells whether the other matches have used up the budget."""
+        self.report(self.progress)
+        await self._acknowledged.wait()
+        await super().before_call()
 
 
 async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> None:
@@ -56,15 +76,18 @@ async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> Non
         match event:
             case MatchStarted(config):
                 has_started = True
+                earlier = read_progress(job.folder)
+                control.progress = MatchProgress(earlier.turns, 0, earlier.charged_usd)
                 if all(player.kind in ("cpu", "script") for player in config.players.values()):
                     report_every_s = _FREE_MATCH_REPORTS_EVERY_S
             # Earlier notices come from checking the players, which the caller does once for all matches.
             case Notice(text, is_warning) if has_started:
                 loop.call_soon_threadsafe(channel.send, WorkerEvent(event=Notice(clean(text), is_warning)))
+            case CostChanged(cost_usd) if cost_usd != control.progress.cost_usd:
+                control.report(replace(control.progress, cost_usd=cost_usd))
             case TurnReport() if time.monotonic() - reported_at >= report_every_s:
                 reported_at = time.monotonic()
-                control.acknowledged.clear()
-                channel.send(WorkerEvent(event=MatchProgress(event.turn, event.tick, event.cost_usd)))
+                control.report(MatchProgress(event.turn, event.tick, event.cost_usd))
 
     status = ExitStatus()
     try:
@@ -78,7 +101,7 @@ async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> Non
 
 async def _serve() -> None:
     channel = await Channel.over_stdio()
-    control = _WorkerControl()
+    control = _WorkerControl(channel)
     async with asyncio.TaskGroup() as matches:
         while True:
             try:
@@ -86,7 +109,7 @@ async def _serve() -> None:
             except ChannelLost:
                 os._exit(1)  # The executor is gone, so nothing more may be paid for.
             if command.job is not None:
-                control = _WorkerControl()
+                control = _WorkerControl(channel)
                 matches.create_task(_play(command.job, control, channel))
             control.obey(command)
 

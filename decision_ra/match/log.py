@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from decision_ra.errors import is_disk_full
+from decision_ra.errors import disk_full, is_disk_full
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Answer, Call, Decision, JournalEntry
+from decision_ra.records.log import Answer, Call, Decision, JournalEntry, calls_by_turn, total_usage
 from decision_ra.results.history import Cost
 from decision_ra.system.files import append_lines, drop_torn_line
 
@@ -16,36 +17,38 @@ _CPU_FIELDS = {"schema_version", "turn", "tick", "slot", "stats", "state_hash"}
 _RESERVE_BYTES = 256 * 1024
 
 
-class TurnLedger:
-    """One player's calls and answer in one turn."""
+@dataclass
+class TurnRecord:
+    """One player's calls and answer in a turn that is not logged yet."""
 
-    def __init__(self, log: "GameLog", turn: int, slot: Slot) -> None:
-        self.calls: list[Call] = []
-        self.answer: Answer | None = None
-        self._log, self._turn, self._slot = log, turn, slot
-
-    def record(self, call: Call) -> None:
-        self._log.journal(JournalEntry(turn=self._turn, slot=self._slot, call=call))
-
-    def record_answer(self, answer: Answer) -> None:
-        self._log.journal(JournalEntry(turn=self._turn, slot=self._slot, answer=answer))
+    calls: list[Call] = field(default_factory=list)
+    answer: Answer | None = None
 
 
 class GameLog:
     def __init__(self, folder: GameFolder) -> None:
         self._folder = folder
         self._reserve = folder.path / ".reserve"
-        self._ledgers: dict[tuple[int, Slot], TurnLedger] = {}
+        self._records: dict[tuple[int, Slot], TurnRecord] = defaultdict(TurnRecord)
+        self._ran_out_of_space = False
         self.cost_usd = dict.fromkeys(SLOTS, 0.0)
-        self.ran_out_of_space = False
+        """Without this run's calls in flight."""
+        self.pending_usd = dict.fromkeys(SLOTS, 0.0)
         drop_torn_line(folder.decisions)
         drop_torn_line(folder.journal)
         logged = self.logged_turns()
         self.turns_logged = sum(len(rows) == len(SLOTS) for rows in logged.values())
-        for entry in folder.read_journal():
-            self._remember(entry)
-            if entry.slot in logged.get(entry.turn, ()):
-                del self._ledgers[entry.turn, entry.slot]
+        self.last_turn_begun = max(logged, default=0)
+        logged_rows = (row for rows in logged.values() for row in rows.values())
+        for (_, slot), calls in calls_by_turn(folder.read_journal(), logged_rows).items():
+            self.cost_usd[slot] += Cost.of(total_usage(calls)).charged_usd
+        unlogged = [entry for entry in folder.read_journal() if entry.slot not in logged.get(entry.turn, ())]
+        for key, calls in calls_by_turn(unlogged, (), with_texts=True).items():
+            self._records[key].calls = calls
+        for entry in unlogged:
+            self.last_turn_begun = max(self.last_turn_begun, entry.turn)
+            if entry.answer:
+                self._records[entry.turn, entry.slot].answer = entry.answer
 
     def logged_turns(self) -> dict[int, dict[Slot, Decision]]:
         turns: dict[int, dict[Slot, Decision]] = defaultdict(dict)
@@ -53,38 +56,42 @@ class GameLog:
             turns[row.turn][row.slot] = row
         return dict(turns)
 
-    def ledger(self, turn: int, slot: Slot) -> TurnLedger:
-        return self._ledgers.setdefault((turn, slot), TurnLedger(self, turn, slot))
+    def record_of(self, turn: int, slot: Slot) -> TurnRecord:
+        return self._records[turn, slot]
 
     def journal(self, entry: JournalEntry) -> None:
-        absent = {"call"} if entry.call is None else {"answer"}
+        absent = {name for name, value in entry if value is None}
         self._append(self._folder.journal, [entry.model_dump_json(exclude=absent)])
-        self._remember(entry)
+        record = self.record_of(entry.turn, entry.slot)
+        record.answer = entry.answer or record.answer
+        self.pending_usd[entry.slot] = Cost.of(entry.pending.usage).charged_usd if entry.pending else 0
+        if entry.call is not None:
+            record.calls.append(entry.call)
+            self.cost_usd[entry.slot] += Cost.of(entry.call.usage).charged_usd
 
     def append(self, rows: Sequence[Decision]) -> None:
         lines = [row.model_dump_json(include=_CPU_FIELDS if row.briefing is None else None) for row in rows]
         self._append(self._folder.decisions, lines)
         for row in rows:
-            self._ledgers.pop((row.turn, row.slot), None)
+            self._records.pop((row.turn, row.slot), None)
 
     def reserve_space(self) -> None:
         """Hold back enough that a full disk still takes the replies in flight and the reason for stopping."""
         self._folder.decisions.touch()
         try:
             self._reserve.write_bytes(b"\xff" * _RESERVE_BYTES)
-        except OSError:
+        except OSError as error:
+            self._ran_out_of_space = is_disk_full(error)
             self.release_space()
+
+    def check_space(self) -> None:
+        """Without the reserve, a reply could be paid for and then not fit."""
+        if self._ran_out_of_space:
+            raise disk_full(self._folder.path)
 
     def release_space(self) -> None:
         with suppress(OSError):
             self._reserve.unlink()
-
-    def _remember(self, entry: JournalEntry) -> None:
-        ledger = self.ledger(entry.turn, entry.slot)
-        ledger.answer = entry.answer or ledger.answer
-        if entry.call is not None:
-            ledger.calls.append(entry.call)
-            self.cost_usd[entry.slot] += Cost.of(entry.call.usage).charged_usd
 
     def _append(self, path: Path, lines: list[str]) -> None:
         encoded = [line.encode() for line in lines]
@@ -93,6 +100,6 @@ class GameLog:
         except OSError as error:
             if not is_disk_full(error):
                 raise
-            self.ran_out_of_space = True
+            self._ran_out_of_space = True
             self.release_space()
             append_lines(path, encoded)

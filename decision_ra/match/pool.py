@@ -2,30 +2,43 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from decision_ra.errors import Suspended
-from decision_ra.events import Emit, Waiting
+from decision_ra.events import Emit, Event, Waiting
 from decision_ra.game.base import Slot
 from decision_ra.match.log import GameLog
 from decision_ra.players.protocol import Driver, Intro, Turn
 from decision_ra.records.config import Limits
-from decision_ra.records.log import Answer
+from decision_ra.records.log import Answer, Call, JournalEntry
+from decision_ra.system.control import RunControl
+
+
+@dataclass(frozen=True)
+class CostChanged(Event):
+    """A call is about to be sent, or has ended."""
+
+    cost_usd: dict[Slot, float]
+    """Without the calls in flight."""
 
 
 class PlayerPool:
     """The players of one run. It outlives a restart of the engine."""
 
-    def __init__(self, drivers: Mapping[Slot, Driver], limits: Limits, log: GameLog, emit: Emit) -> None:
+    def __init__(
+        self, drivers: Mapping[Slot, Driver], limits: Limits, log: GameLog, emit: Emit, control: RunControl
+    ) -> None:
         self.drivers = drivers
-        self._limits, self._log, self._emit = limits, log, emit
+        self._limits, self._log, self._emit, self._control = limits, log, emit, control
         self._began = time.monotonic()
         self._has_started = False
         self._waiting: frozenset[Slot] = frozenset()
 
-    async def get_ready(self, intros: dict[Slot, Intro]) -> None:
+    async def get_ready(self, turn: int, intros: dict[Slot, Intro]) -> None:
         """Before each new turn: check the limits, and start the players if this is the run's first."""
-        self.check_cost()
+        if turn > self._log.last_turn_begun:  # One that was begun may need no further call.
+            self._check_cost()
         if self._has_started:  # However short the time limit, each run plays a turn.
             if self._limits.max_time is not None and time.monotonic() - self._began >= self._limits.max_time:
                 raise self._out_of_time()
@@ -52,7 +65,17 @@ class PlayerPool:
             answers[slot] = reply
         return answers
 
-    def check_cost(self) -> None:
+    async def before_call(self) -> None:
+        await self._control.before_call()
+        self._check_cost()
+        self._log.check_space()
+
+    def journal(self, entry: JournalEntry) -> None:
+        self._log.journal(entry)
+        if entry.answer is None:
+            self._emit(CostChanged(dict(self._log.cost_usd)))
+
+    def _check_cost(self) -> None:
         spent, limit = sum(self._log.cost_usd.values()), self._limits.max_cost
         if limit is not None and round(spent, 9) >= limit:
             raise Suspended(
@@ -63,17 +86,33 @@ class PlayerPool:
         return Suspended(f"This run has reached its --max-time of {self._limits.max_time:g} s.", "max_time")
 
     async def _answer(self, slot: Slot, turn: Turn) -> Answer:
-        ledger = self._log.ledger(turn.turn, slot)
-        if ledger.answer is not None:
-            return ledger.answer
+        record = self._log.record_of(turn.turn, slot)
+        if record.answer is not None:
+            return record.answer
+        ledger = _TurnLedger(self, turn.turn, slot, record.calls)
         self._wait_for(self._waiting | {slot})
         try:
             answer = await self.drivers[slot].decide(turn, ledger)
         finally:
             self._wait_for(self._waiting - {slot})
-        ledger.record_answer(answer)
+        self.journal(JournalEntry(turn=turn.turn, slot=slot, answer=answer))
         return answer
 
     def _wait_for(self, slots: frozenset[Slot]) -> None:
         self._waiting = slots
         self._emit(Waiting(slots))
+
+
+@dataclass(frozen=True)
+class _TurnLedger:
+    pool: PlayerPool
+    turn: int
+    slot: Slot
+    calls: Sequence[Call]
+
+    async def begin(self, pending: Call) -> None:
+        await self.pool.before_call()
+        self.pool.journal(JournalEntry(turn=self.turn, slot=self.slot, pending=pending))
+
+    def record(self, call: Call) -> None:
+        self.pool.journal(JournalEntry(turn=self.turn, slot=self.slot, call=call))

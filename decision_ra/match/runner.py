@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import EngineFailure, Refused, Suspended, disk_full
-from decision_ra.events import Emit, MatchStarted, Notice, Paused, TurnReport
+from decision_ra.events import Emit, Event, MatchStarted, Notice, Paused, TurnReport
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.game import Diverged, Game
 from decision_ra.match.log import GameLog
 from decision_ra.match.plan import require_same_install
-from decision_ra.match.pool import PlayerPool
+from decision_ra.match.pool import CostChanged, PlayerPool
 from decision_ra.match.status import Heartbeat
 from decision_ra.players.protocol import Driver
 from decision_ra.records.config import RuntimeConfig
@@ -44,11 +44,12 @@ class MatchRunner:
         self._config, self._folder = config, folder
         self._emit, self._control, self._heartbeat = emit, control, heartbeat
         self._log = GameLog(folder)
-        self._players = PlayerPool(drivers, config.limits, self._log, emit)
+        self._players = PlayerPool(drivers, config.limits, self._log, self._on_player_event, control)
 
     async def play(self, backend: Backend) -> Result:
         """When this returns, the replay and result.json are on disk. A failed engine is restarted once."""
         self._emit(MatchStarted(self._config, self._folder.path, self._log.turns_logged))
+        self._show_costs()
         self._log.reserve_space()
         try:
             try:
@@ -59,7 +60,20 @@ class MatchRunner:
                 return await self._attempt(backend)
         finally:
             self._log.release_space()
-            self._heartbeat.update(cost_usd=sum(self._log.cost_usd.values()))
+
+    def _on_player_event(self, event: Event) -> None:
+        if isinstance(event, CostChanged):
+            self._show_costs()
+        self._emit(event)
+
+    def _show_costs(self) -> None:
+        """Calls in flight count at their estimate, so that the status stays true after a kill."""
+        costs = {slot: self._log.cost_usd[slot] + self._log.pending_usd[slot] for slot in SLOTS}
+        players = {
+            slot: player.model_copy(update={"cost_usd": costs[slot]})
+            for slot, player in self._heartbeat.status.players.items()
+        }
+        self._heartbeat.update(cost_usd=sum(costs.values()), players=players)
 
     async def _attempt(self, backend: Backend) -> Result:
         try:
@@ -98,7 +112,7 @@ class MatchRunner:
 
     async def _play_turn(self, game: Game, logged: dict[Slot, Decision]) -> None:
         await self._checkpoint()
-        await self._players.get_ready(game.intros)
+        await self._players.get_ready(game.turn, game.intros)
         asked = {slot: turn for slot, turn in game.turns.items() if slot not in logged}
         answers = {**logged, **await self._players.answers(asked)}
         await asyncio.to_thread(game.submit, answers)
@@ -112,8 +126,7 @@ class MatchRunner:
         await asyncio.to_thread(game.advance)
 
     async def _checkpoint(self) -> None:
-        if self._log.ran_out_of_space:
-            raise disk_full(self._folder.path)
+        self._log.check_space()
         await self._control.checkpoint(self._announce_pause)
         self._heartbeat.update(state="playing")
 
@@ -143,7 +156,7 @@ class MatchRunner:
             state_hash=game.state_hash,
             briefing=game.turns[slot].briefing if slot in game.turns else None,
             results=game.results.get(slot, ()),
-            usage=total_usage(self._log.ledger(game.turn, slot).calls),
+            usage=total_usage(self._log.record_of(game.turn, slot).calls),
             **dict(answer or {}),
         )
 

@@ -47,6 +47,12 @@ class Ledger(Protocol):
     def calls(self) -> Sequence[Call]:
         """Those so far. After a resume the earlier run's are here, and must not be paid for again."""
 
+    async def begin(self, pending: Call) -> None:
+        """Await this before each request, and `record` its end. Raises Suspended if it may not be paid for.
+
+        `pending` counts in the call's place if this process dies first.
+        """
+
     def record(self, call: Call) -> None:
         """Returns once the call is on disk."""
 

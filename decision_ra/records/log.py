@@ -1,5 +1,6 @@
 """The rows of decisions.jsonl and journal.jsonl."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from decision_ra.game.standing import Stats
 from decision_ra.records import Record
 
 Fault = Literal["unreadable", "truncated", "refused", "timeout", "crash", "provider", "abandoned"]
-"""Only an agent can `crash`. `provider` and `abandoned` (cut short by a suspension) never fail a turn."""
+"""Only an agent can `crash`. `provider` and `abandoned` (cut short by a stop or a kill) never fail a turn."""
 
 ReplyFormat = Literal["schema", "json", "text"]
 
@@ -103,9 +104,44 @@ class Decision(Answer, Record):
 
 
 class JournalEntry(Record):
-    """A row of journal.jsonl: a call or an answer, written the moment it came."""
+    """A row of journal.jsonl: a call that is about to be sent, a call that has ended, or an answer."""
 
     turn: int
     slot: Slot
+    pending: Call | None = None
+    """What counts in a call's place if the process dies before the `call` that follows is written."""
     call: Call | None = None
     answer: Answer | None = None
+
+
+def calls_by_turn(
+    journal: Iterable[JournalEntry], decisions: Iterable[Decision], *, with_texts: bool = False
+) -> dict[tuple[int, Slot], list[Call]]:
+    """Every call that may have been billed, in order. All costs are sums over this.
+
+    Where the journal lacks some of a logged turn's usage, one call made from its row stands for the turn.
+    """
+    calls: dict[tuple[int, Slot], list[Call]] = defaultdict(list)
+    still_pending = set()
+    without = {} if with_texts else {"content": "", "reasoning": None}
+    for entry in journal:
+        key = entry.turn, entry.slot
+        if entry.pending:
+            calls[key].append(entry.pending)
+            still_pending.add(key)
+        elif entry.call:
+            if key in still_pending:
+                still_pending.remove(key)
+                calls[key].pop()
+            calls[key].append(entry.call.model_copy(update=without))
+    for row in decisions:
+        key = row.turn, row.slot
+        if row.usage and (key in still_pending or _is_less(total_usage(calls[key]), row.usage)):
+            calls[key] = [
+                Call(usage=row.usage, latency_s=row.latency_s, model=row.model, provider=row.provider)
+            ]
+    return dict(sorted(calls.items()))
+
+
+def _is_less(usage: Usage | None, than: Usage) -> bool:
+    return usage is None or any((amount or 0) < (getattr(than, name) or 0) for name, amount in usage)

@@ -1,7 +1,7 @@
 """The one reader of a game's folder. Whatever is derived from a game is derived from a `GameHistory`.
 
 A player's *income* is the credits that it has harvested so far, which is a running total.
-Its *cost* is `Cost.total_usd` over every call in the journal, whether or not the reply was used.
+Its *cost* is `Cost.total_usd` over all its calls, whether or not the reply was used.
 """
 
 import math
@@ -12,17 +12,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Slot, turn_count
 from decision_ra.game.standing import Stats
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Call, Decision, Fault, Usage, total_usage
+from decision_ra.records.log import Call, Decision, Fault, Usage, calls_by_turn, total_usage
 from decision_ra.records.result import ModelUse, Result
 from decision_ra.system.files import whole_lines
 
-_NO_TEXTS = {"content": "", "reasoning": None}
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,7 @@ class GameHistory:
 
     def calls(self, slot: Slot) -> list[Call]:
         """The player's model calls in order, including retries and those of an interrupted turn."""
-        return list(self._iter_calls(slot))
+        return self._read_calls(slot, with_texts=True)
 
     @cached_property
     def series(self) -> dict[Slot, list[TurnSummary]]:
@@ -154,7 +155,7 @@ class GameHistory:
         asked = [turn for turn in self.series[slot] if turn.was_asked]
         latencies = sorted(turn.latency_s for turn in asked)
         # Without their texts, so that a long game's replies are never all in memory.
-        calls = [call.model_copy(update=_NO_TEXTS) for call in self._iter_calls(slot)]
+        calls = self._read_calls(slot, with_texts=False)
         # A program's missed deadlines and unreadable lines come without a call.
         failures = Counter(call.error for call in calls if call.error)
         failures |= Counter(turn.error for turn in asked if turn.error)
@@ -175,8 +176,9 @@ class GameHistory:
         """Of all the player's `calls`."""
         return Cost.of(self.model_use(slot))
 
-    def _iter_calls(self, slot: Slot) -> Iterator[Call]:
-        return (entry.call for entry in self.folder.read_journal() if entry.slot == slot and entry.call)
+    def _read_calls(self, slot: Slot, *, with_texts: bool) -> list[Call]:
+        turns = calls_by_turn(self.folder.read_journal(), self.folder.read_decisions(), with_texts=with_texts)
+        return [call for (_, caller), calls in turns.items() if caller == slot for call in calls]
 
 
 def read_game(path: str | Path) -> GameHistory:
@@ -198,7 +200,7 @@ class GameProgress:
 
 
 def read_progress(path: str | Path) -> GameProgress:
-    """As much as can be read of a game that may be missing, in play or damaged. It parses no turns."""
+    """As much as can be read of a game that may be missing, in play or damaged."""
     folder = GameFolder(Path(path))
     with suppress(Refused, OSError, KeyError):
         if result := folder.read_result():
@@ -207,10 +209,15 @@ def read_progress(path: str | Path) -> GameProgress:
     progress = GameProgress()
     with suppress(OSError):
         progress.turns = sum(1 for _ in whole_lines(folder.decisions)) // len(SLOTS)
-    with suppress(Refused, OSError):
-        for entry in folder.read_journal():
-            progress.charged_usd[entry.slot] += Cost.of(entry.call.usage if entry.call else None).charged_usd
+    turns = calls_by_turn(_until_damaged(folder.read_journal()), _until_damaged(folder.read_decisions()))
+    for (_, slot), calls in turns.items():
+        progress.charged_usd[slot] += Cost.of(total_usage(calls)).charged_usd
     return progress
+
+
+def _until_damaged(rows: Iterator[T]) -> Iterator[T]:
+    with suppress(Refused, OSError):
+        yield from rows
 
 
 def _summarize(row: Decision) -> TurnSummary:

@@ -4,8 +4,8 @@ import asyncio
 import math
 import signal
 import time
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
@@ -19,6 +19,9 @@ POLL_S = 0.1
 # A call in flight is paid for, so it gets some time to come back.
 SIGNAL_GRACE_S = 3
 STOP_GRACE_S = 20
+HANG_UP_GRACE_S = 300  # Nobody is waiting at a terminal that was closed.
+
+_STALL_S = 0.5
 
 _REQUEST_FILE = ".control"
 
@@ -38,6 +41,31 @@ def requested(folder: Path) -> Request:
         return "run"
 
 
+@asynccontextmanager
+async def running_timeout(seconds: float) -> AsyncIterator[None]:
+    """Like `asyncio.timeout`, but it does not count time in which this process was stopped or blocked.
+
+    After such a stall there is always a moment left to read what arrived during it.
+    """
+    loop = asyncio.get_running_loop()
+
+    def count(left_s: float, since: float) -> None:
+        nonlocal timer
+        now = loop.time()
+        left_s = max(left_s, _STALL_S) if now - since > _STALL_S else left_s - (now - since)
+        if left_s > 0:
+            timer = loop.call_later(min(left_s, POLL_S), count, left_s, now)
+        else:
+            timeout.reschedule(now)
+
+    async with asyncio.timeout(None) as timeout:
+        timer = loop.call_later(min(seconds, POLL_S), count, seconds, loop.time())
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
 class RunControl:
     """Signal handlers and other threads write to it, so it takes no lock."""
 
@@ -45,6 +73,8 @@ class RunControl:
         self.reason: Suspended | None = None
         """Set once the run must stop."""
         self.paused = False
+        self.is_over_budget = False
+        """Set, with `reason`, once the budget that several matches share is used up."""
         self.caught: signal.Signals | None = None
         """The first signal."""
         self.folder: Path | None = None
@@ -84,6 +114,11 @@ class RunControl:
             await asyncio.sleep(POLL_S)
             self.check()
 
+    async def before_call(self) -> None:
+        """Raise the reason if no more calls may be paid for. Any other stop lets the turn finish."""
+        if self.is_over_budget:
+            self.check()
+
     async def run(self, work: Coroutine[object, object, T]) -> T:
         """Run work that stops by itself at a checkpoint, and cancel it if the grace period ends first."""
         task = asyncio.create_task(work)
@@ -109,6 +144,8 @@ class RunControl:
         def handle(number: int, _: object) -> None:
             caught = signal.Signals(number)
             grace_s = 0 if self.caught else SIGNAL_GRACE_S
+            if caught.name == "SIGHUP":  # It often comes twice, from the shell and from the system.
+                grace_s = HANG_UP_GRACE_S
             self.caught = self.caught or caught
             self.stop(Suspended(f"Interrupted by {caught.name}.", "interrupted"), grace_s)
             if raising:

@@ -137,11 +137,15 @@ class TournamentRunner:
             case Notice():
                 self._emit(Notice(f"[{game.pairing.game_id}] {event}"))
             case MatchProgress(turn, tick, cost_usd):
-                # The game waits until this returns, so it starts no turn once the budget is used up.
-                paid_before = game.progress.total_charged_usd
-                game.progress, game.tick = GameProgress(None, turn, cost_usd), tick
-                if game.progress.total_charged_usd > paid_before and self._budget.is_used_up():
-                    self._stop_after_turn(self._over_budget())
+                game.tick = tick
+                self._count(game, GameProgress(None, turn, cost_usd))
+
+    def _count(self, game: TournamentGame, progress: GameProgress) -> None:
+        """Each call waits for this, so none starts once the budget is used up. Free games never use it up."""
+        paid_before, game.progress = game.progress.total_charged_usd, progress
+        if round(progress.total_charged_usd - paid_before, 9) > 0 and self._budget.is_used_up():
+            self._stop_after_turn(self._over_budget())
+            self.control.is_over_budget = True
 
     def _over_budget(self) -> Suspended:
         spent = f"${self._state.spent_usd():.4f} of the --max-cost of ${self._budget.limit_usd:g} is spent"
@@ -150,7 +154,7 @@ class TournamentRunner:
         return Suspended(f"{spent}.", "max_cost", hint="Raise it.")
 
     async def _end_game(self, game: TournamentGame, raised: BaseException | None) -> None:
-        game.progress = read_progress(game.folder.path)
+        self._count(game, read_progress(game.folder.path))
         self._budget.learn(game)
         game.stage = "finished"
         if raised is not None:

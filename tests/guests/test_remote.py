@@ -3,6 +3,7 @@ import re
 import signal
 import socket
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from decision_ra import Refused
 from decision_ra.players.remote.invitation import parse_address
 from decision_ra.players.remote.messages import Response
 from decision_ra.records.log import Answer, Call, Usage
-from tests.support.chat_server import OPENING, ChatServer
+from tests.support.chat_server import OPENING, ChatServer, completion
 from tests.support.games import (
     ENGINES,
     command,
@@ -95,6 +96,22 @@ def test_a_guest_plays_as_a_local_player_would_while_others_connect(engine):
     (replay,) = Path("guest").glob("replay.*")
     assert replay.read_bytes() == (Path("game") / replay.name).read_bytes()
     assert not any(host.code.encode() in path.read_bytes() for path in Path("game").iterdir())
+
+
+def test_a_guest_keeps_the_reply_in_flight_at_sigterm_and_obeys_its_cost_limit():
+    with held_at_the_third_call() as server, hosting(*host_arguments()) as host:
+        with joining(host, local(server)) as guest:
+            wait_until(lambda: len(server.requests) == 3)
+            guest.terminate()
+            time.sleep(0.5)
+            server.release()
+            assert guest.wait() == 3
+        (journal,) = Path("guest").glob("journal-*")
+        assert [row["turn"] for row in rows("guest", name=journal.name) if "answer" in row] == [1, 2, 3]
+        server.reply, server.cost = completion("Oh", finish_reason="error"), 0.25
+        join = ("join", host.address, "--code", host.code, "--as", local(server), "--out", "guest")
+        assert "--max-cost is $0.3" in command(*join, "--max-cost", 0.3).stderr
+    assert len(server.requests) == 5
 
 
 def test_a_guest_who_drops_loses_no_turn_even_if_the_game_is_suspended():

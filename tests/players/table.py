@@ -31,6 +31,9 @@ class MemoryLedger:
     def __init__(self, calls=()):
         self.calls = list(calls)
 
+    async def begin(self, pending):
+        self.pending = round_tripped(pending)
+
     def record(self, call):
         self.calls.append(round_tripped(call))
 

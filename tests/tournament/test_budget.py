@@ -79,7 +79,8 @@ def test_without_a_shared_disk_calls_are_limited_by_the_games_that_start(opponen
 
 def test_the_live_table_shows_standings_games_and_spend_with_names_as_text(monkeypatch):
     screen = io.StringIO()
-    monkeypatch.setattr("rich._console", Console(file=screen, force_terminal=True, width=100, height=30))
+    console = Console(file=screen, force_terminal=True, width=100, height=30)
+    monkeypatch.setattr("decision_ra.cli.tournament_display.console", lambda: console)
     _, budget, state = queue_up([f"{MODELS[0]}|[/bold]Ann", f"{MODELS[1]}|Bob"], 0, max_cost=9)
     done, playing = sorted(state.pairs[0], key=lambda game: game.players["a"].name == "Bob")
     finish(done, budget, 1.25)

@@ -26,7 +26,7 @@ from decision_ra.players.remote.messages import (
 )
 from decision_ra.records.result import Result
 from decision_ra.system.channel import Channel, ChannelLost
-from decision_ra.system.control import RunControl
+from decision_ra.system.control import STOP_GRACE_S, RunControl
 from decision_ra.system.text import one_line
 
 _RETRY_S = 1
@@ -35,10 +35,14 @@ logger = logging.getLogger(__name__)
 
 
 class GuestControl(RunControl):
-    """A guest has no checkpoint to reach, so it stops without a grace period."""
+    """A guest has no checkpoint to reach, so its grace period lasts only while its player is answering."""
 
-    def stop(self, reason: Suspended, grace_s: float) -> None:
-        super().stop(reason, 0)
+    is_answering = False
+
+    @property
+    def grace_left_s(self) -> float:
+        has_nothing_to_keep = self.caught == signal.SIGINT or not self.is_answering
+        return 0 if self.reason and has_nothing_to_keep else super().grace_left_s
 
 
 class GuestClient:
@@ -69,7 +73,7 @@ class GuestClient:
                 hint="Check that the host is waiting, and that it gave --listen or your SSH tunnel is open.",
             ) from None
         try:
-            self.session = GuestSession(self._options, welcome, self._emit)
+            self.session = GuestSession(self._options, welcome, self._emit, self._control)
             async with self.session.opened():
                 return await self._play_to_the_end(welcome.limits.outage_limit)
         finally:
@@ -105,6 +109,10 @@ class GuestClient:
                 await self._reconnect(time.monotonic() + outage_limit_s)
             await self._channel.close(Signal(type="received"))
             return result
+        except Suspended:
+            if self._answering is not None:  # The reply is paid for, and is used when the host is back.
+                await asyncio.wait([self._answering], timeout=STOP_GRACE_S)
+            raise
         finally:
             self._channel.abort()
             if self._answering is not None:
@@ -148,6 +156,8 @@ class GuestClient:
 
     async def _handle(self, message: object) -> None:
         match message:
+            case Question() if self._control.reason:
+                pass  # It is asked again when this guest rejoins.
             case Question(turn=turn) if self._answering is None or self._answering.done():
                 # It gets its own task, so that a paid call continues while the connection is down.
                 self._answering = asyncio.create_task(self._answer(turn))
@@ -159,6 +169,7 @@ class GuestClient:
                 raise Suspended("The host has suspended the game.", "stopped", hint="Wait until it resumes.")
 
     async def _answer(self, turn: Turn) -> None:
+        self._control.is_answering = True
         try:
             response = await self.session.respond(turn)
         except Exception as error:
@@ -166,3 +177,5 @@ class GuestClient:
             self._channel.abort()
         else:
             self._channel.send(response)
+        finally:
+            self._control.is_answering = False

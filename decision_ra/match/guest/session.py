@@ -24,6 +24,7 @@ from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.log import CommandResult
 from decision_ra.records.result import Result
 from decision_ra.system.channel import ChannelLost
+from decision_ra.system.control import RunControl
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import digest
 
@@ -65,7 +66,8 @@ class JoinOptions:
 
 
 class GuestSession:
-    def __init__(self, options: JoinOptions, welcome: Welcome, emit: Emit) -> None:
+    def __init__(self, options: JoinOptions, welcome: Welcome, emit: Emit, control: RunControl) -> None:
+        self._control = control
         self.slot = welcome.intro.slot
         self._intro, self._emit = welcome.intro.with_own_prompt(options.player.settings.prompt), emit
         self._game_id = re.sub(r"[^A-Za-z0-9_-]", "_", welcome.intro.game_id[:100])
@@ -85,24 +87,26 @@ class GuestSession:
         """Lock the folder and start the player."""
         with hold_folder(self.folder.path):
             self._log = GameLog(self.folder)
-            self._pool = PlayerPool({self.slot: self._driver}, self._limits, self._log, self._emit)
+            self._pool = PlayerPool(
+                {self.slot: self._driver}, self._limits, self._log, self._emit, self._control
+            )
+            self._log.reserve_space()
             try:
                 await self._driver.check()
                 await self._driver.start(self._intro)
                 self._emit(GuestJoined(self._game_id, self._intro.engine, self.slot))
                 yield
             finally:
+                self._log.release_space()
                 await self._driver.close(None if self.folder.result.exists() else "The game did not end.")
 
     async def respond(self, turn: Turn) -> Response:
         """The answer comes from the journal if it was given before the connection or this process broke."""
-        ledger = self._log.ledger(turn.turn, self.slot)
-        if ledger.answer is None:
-            self._pool.check_cost()
+        record = self._log.record_of(turn.turn, self.slot)
         answer = (await self._pool.answers({self.slot: turn}))[self.slot]
         self._unacknowledged = turn
         without_text = {"content": "", "reasoning": None}
-        calls = tuple(call.model_copy(update=without_text) for call in ledger.calls[-MAX_CALLS:])
+        calls = tuple(call.model_copy(update=without_text) for call in record.calls[-MAX_CALLS:])
         return Response(turn=turn.turn, answer=answer, calls=calls)
 
     async def acknowledge(self, message: Results) -> None:

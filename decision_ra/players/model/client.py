@@ -14,6 +14,7 @@ from decision_ra.players.model.request import prompt_text, reply_format, token_l
 from decision_ra.players.model.response import Exchange, parse_retry_after
 from decision_ra.players.protocol import Ledger
 from decision_ra.records.log import Call
+from decision_ra.system.control import running_timeout
 
 if TYPE_CHECKING:
     from decision_ra.players.model.connection import Connection
@@ -43,6 +44,8 @@ class ModelClient:
     async def call(
         self, body: dict[str, Any], purpose: Literal["decide", "correct"], deadline_s: float, ledger: Ledger
     ) -> CallResult:
+        lost = Call(purpose=purpose, error="abandoned", detail="Its end was never recorded.")
+        await ledger.begin(self._with_usage(lost, Exchange(), body))
         exchange, started = Exchange(), time.monotonic()
 
         def record(call: Call) -> Call:
@@ -55,7 +58,7 @@ class ModelClient:
 
         timed_out = False
         try:
-            async with asyncio.timeout(deadline_s):
+            async with running_timeout(deadline_s):
                 await self.connection.send("/chat/completions", exchange, body)
         except TimeoutError:
             timed_out = True
@@ -63,9 +66,9 @@ class ModelClient:
             ended = time.monotonic()
             if exchange.document:  # The answer had arrived, and only closing the connection was left.
                 record(self._read(exchange, body)[0])
-            elif exchange.sent:
+            else:
                 call = Call(error="abandoned", detail="Cut short by a suspension.")
-                record(self._with_usage(call, exchange, body))
+                record(self._with_usage(call, exchange, body) if exchange.sent else call)
             raise
         ended = time.monotonic()
         was_accepted = exchange.sent and (exchange.status is None or exchange.succeeded)
