@@ -134,7 +134,8 @@ def test_closing_the_terminal_suspends_and_keeps_the_reply_in_flight(kind):
     with ChatServer(close_the_terminal) as server:
         arguments = match_arguments(local(server))
         if kind == "tournament":
-            arguments = [kind, local(server), "cpu:easy", "--out", "game", "--jobs", 1, "--max-cost", 99]
+            arguments = [kind, "--player", local(server), "--player", "cpu:easy", "--out", "game"]
+            arguments += ["--jobs", 1, "--max-cost", 99]
         process = subprocess.Popen(
             [*DECISION_RA, *map(str, arguments)],
             stdout=terminal,
@@ -146,3 +147,10 @@ def test_closing_the_terminal_suspends_and_keeps_the_reply_in_flight(kind):
     assert (process.returncode, read("status.json")["state"]) == (3, "suspended")
     (log,) = Path("game").rglob("decisions.jsonl")
     assert OPENING in [json.loads(line).get("reply") for line in log.read_text().splitlines()]
+
+
+def test_a_tournament_plays_without_stdout_in_a_folder_whose_name_is_not_utf8(monkeypatch):
+    monkeypatch.setattr("sys.stdout", None)
+    out = Path(os.fsdecode(b"cup%41\xff"))
+    play_and_show(options("script:idle", "script:rush", out=out, max_ticks=100))
+    assert read("ratings.json", out)["games"] == 2
