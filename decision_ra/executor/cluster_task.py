@@ -6,6 +6,7 @@ and an old attempt that is still alive learns that the match is no longer its ow
 """
 
 import asyncio
+import json
 import logging
 import tempfile
 import time
@@ -110,7 +111,9 @@ async def run_on_worker(queue_name: str, match_id: str, job_json: str) -> None:
         folder = Path(scratch) / "game"
         folder.mkdir()
         try:
-            await _Attempt(updates, answers, match_id, folder).run(MatchJob.model_validate_json(job_json))
+            await _Attempt(updates, answers, match_id, folder).run(
+                MatchJob.model_validate(json.loads(job_json))
+            )
         except _LeaseLost:
             logger.warning("Ending match %s, which the executor no longer expects from here.", match_id)
 

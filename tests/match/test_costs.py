@@ -5,9 +5,11 @@ import errno
 import json
 import os
 import pty
+import select
 import shutil
 import signal
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from decision_ra import Suspended, play_match_async, read_game
 from decision_ra.cli.tournament_display import play_and_show
 from decision_ra.results.history import read_progress
 from tests.support.chat_server import COST, OPENING, ChatServer, Raw, completion
-from tests.support.games import DECISION_RA, local, match_arguments, play, read, resume, rows, wait_until
+from tests.support.games import DECISION_RA, local, match_arguments, play, read, resume, rows
 from tests.tournament.helpers import options
 
 BILLED_ERROR = Raw(completion("Oh", finish_reason="error").body, headers={"Retry-After": "0"})
@@ -123,15 +125,9 @@ def test_nothing_is_paid_when_the_disk_has_no_room_for_the_reserve(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["match", "tournament"])
 def test_closing_the_terminal_suspends_and_keeps_the_reply_in_flight(kind):
-    def close_the_terminal(_):
-        os.close(window)
-        for _ in range(2):
-            process.send_signal(signal.SIGHUP)
-            time.sleep(0.4)
-        return OPENING
-
+    is_closed = threading.Event()
     window, terminal = pty.openpty()
-    with ChatServer(close_the_terminal) as server:
+    with ChatServer(lambda _: is_closed.wait(120) and OPENING) as server:
         arguments = match_arguments(local(server))
         if kind == "tournament":
             arguments = [kind, "--player", local(server), "--player", "cpu:easy", "--out", "game"]
@@ -143,7 +139,15 @@ def test_closing_the_terminal_suspends_and_keeps_the_reply_in_flight(kind):
             env=os.environ | {"TERM": "xterm"},
         )
         os.close(terminal)
-        wait_until(lambda: process.poll() is not None)
+        while not server.requests:
+            if select.select([window], [], [], 0.05)[0]:
+                os.read(window, 1 << 16)
+        os.close(window)
+        for _ in range(2):
+            process.send_signal(signal.SIGHUP)
+            time.sleep(0.4)
+        is_closed.set()
+        process.wait(120)
     assert (process.returncode, read("status.json")["state"]) == (3, "suspended")
     (log,) = Path("game").rglob("decisions.jsonl")
     assert OPENING in [json.loads(line).get("reply") for line in log.read_text().splitlines()]
