@@ -174,7 +174,11 @@ def test_a_guest_is_told_when_the_host_suspends_the_game():
         wait_until(lambda: len(server.requests) == 3)
         host.terminate()
         host.send_signal(signal.SIGINT)  # A second signal skips the grace period.
-        assert (host.wait(), guest.wait()) == (3, 3)
+        assert host.wait() == 3
+        server.release()
+        assert guest.wait() == 3
+    (journal,) = Path("guest").glob("journal-*")
+    assert rows("guest", name=journal.name)[-1]["answer"]["reply"] == OPENING and len(server.requests) == 3
     assert "host has suspended" in guest.output() and "dropped out" not in host.output()
 
 

@@ -127,7 +127,8 @@ def test_progress_skips_the_lines_that_are_being_written(tmp_path):
         log.write(decision(4, "a").model_dump_json() + '\n{"turn": 4')
         journal.write('{"turn": 4, "sl')
     progress = read_progress(tmp_path)
-    assert progress.turns == 3 and progress.charged_usd == pytest.approx({"a": 0.03, "b": 0})
+    # The whole row of the half turn was paid for, although the journal lacks its call.
+    assert progress.turns == 3 and progress.charged_usd == pytest.approx({"a": 0.04, "b": 0})
 
 
 @pytest.mark.parametrize("extra_turn", [3, 4], ids=["a repeated row", "half a turn"])

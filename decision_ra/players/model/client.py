@@ -44,7 +44,12 @@ class ModelClient:
     async def call(
         self, body: dict[str, Any], purpose: Literal["decide", "correct"], deadline_s: float, ledger: Ledger
     ) -> CallResult:
-        lost = Call(purpose=purpose, error="abandoned", detail="Its end was never recorded.")
+        lost = Call(
+            purpose=purpose,
+            format=reply_format(body),
+            error="abandoned",
+            detail="Its end was never recorded.",
+        )
         await ledger.begin(self._with_usage(lost, Exchange(), body))
         exchange, started = Exchange(), time.monotonic()
 
