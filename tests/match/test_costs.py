@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from decision_ra import Suspended, play_match_async, read_game
+from decision_ra.cli.games import verify
 from decision_ra.cli.tournament_display import play_and_show
 from decision_ra.results.history import read_progress
 from tests.support.chat_server import COST, OPENING, ChatServer, Raw, completion
@@ -68,6 +69,7 @@ def test_a_call_lost_to_a_kill_counts_at_its_estimate_everywhere():
         with pytest.raises(Suspended, match="--max-cost"):
             resume("killed", max_cost=COST + estimate / 2)
         use = resume("killed", max_cost=1).players["a"].llm
+    verify([Path("killed")])
     assert (use.calls, use.failures, use.cost_usd) == (4, {"abandoned": 1}, 3 * COST)
     assert [
         use.estimated_cost_usd,

@@ -1,6 +1,5 @@
 """The parts of an audit that need no engine: the replies, the journal, the costs and the metrics."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from decision_ra.commander import INTERFACE_VERSION
@@ -9,7 +8,7 @@ from decision_ra.match.audit.findings import Audit, field_differences
 from decision_ra.players.reply import read_reply
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
 from decision_ra.records.folder import read_record
-from decision_ra.records.log import Answer, Call, Decision, Usage, total_usage
+from decision_ra.records.log import Answer, Call, Decision, Usage, calls_by_turn, total_usage
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.metrics import Metrics, build_metrics
 from decision_ra.results.result import player_result
@@ -59,12 +58,10 @@ def _answer_of(row: Decision) -> Answer:
 def check_journal(game: GameHistory, audit: Audit) -> bool:
     """That the log holds the journal's answers and usage. Returns whether the journal covers every turn."""
     answers: dict[tuple[int, Slot], Answer] = {}
-    calls: dict[tuple[int, Slot], list[Call]] = defaultdict(list)
+    calls = calls_by_turn(game.folder.read_journal(), ())
     for entry in game.folder.read_journal():
         if entry.answer:
             answers[entry.turn, entry.slot] = entry.answer
-        if entry.call:
-            calls[entry.turn, entry.slot].append(Call(usage=entry.call.usage))
     is_whole = True
     for row in game.folder.read_decisions():
         key = row.turn, row.slot
@@ -72,7 +69,7 @@ def check_journal(game: GameHistory, audit: Audit) -> bool:
             is_whole = False
             continue
         logged = _answer_of(row).model_dump() | {"usage": row.usage and row.usage.model_dump()}
-        usage = total_usage(calls[key])
+        usage = total_usage(calls.get(key, ()))
         journaled = answers.get(key, Answer()).model_dump() | {"usage": usage and usage.model_dump()}
         where = f"player {row.slot}'s row of turn {row.turn}"
         audit.differences += field_differences(where, logged, "the journal", journaled)
