@@ -209,8 +209,8 @@ def read_progress(path: str | Path) -> GameProgress:
     progress = GameProgress()
     with suppress(OSError):
         progress.turns = sum(1 for _ in whole_lines(folder.decisions)) // len(SLOTS)
-    turns = calls_by_turn(_until_damaged(folder.read_journal()), _until_damaged(folder.read_decisions()))
-    for (_, slot), calls in turns.items():
+    paid = calls_by_turn(_until_damaged(folder.read_journal()), _until_damaged(folder.read_decisions()))
+    for (_, slot), calls in paid.items():
         progress.charged_usd[slot] += Cost.of(total_usage(calls)).charged_usd
     return progress
 

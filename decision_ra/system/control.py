@@ -48,6 +48,7 @@ async def running_timeout(seconds: float) -> AsyncIterator[None]:
     After such a stall there is always a moment left to read what arrived during it.
     """
     loop = asyncio.get_running_loop()
+    timer: asyncio.TimerHandle
 
     def count(left_s: float, since: float) -> None:
         nonlocal timer
