@@ -174,6 +174,17 @@ def test_a_surrender_after_unreadable_replies_passes():
     assert audit_game(GAME.path).outcome == "verified"
 
 
+def test_a_resumed_game_with_a_call_lost_to_a_kill_passes(game):
+    journal = rows(name="journal.jsonl")
+    write_rows([row for row in journal if row["turn"] == 1 or "pending" in row], "journal.jsonl")
+    write_rows(rows()[:2])
+    GAME.result.unlink()
+    with ChatServer() as server:
+        result = resume(a=local(server))
+    assert result.players["a"].llm.calls == 3
+    assert audit_game(GAME.path).outcome == "verified"
+
+
 def test_many_games_are_audited_and_counted(game):
     shutil.copytree(ROOT / "tests/fixtures/tournament-v1", "all/deep/cup")
     raise_score()

@@ -57,11 +57,8 @@ def _answer_of(row: Decision) -> Answer:
 
 def check_journal(game: GameHistory, audit: Audit) -> bool:
     """That the log holds the journal's answers and usage. Returns whether the journal covers every turn."""
-    answers: dict[tuple[int, Slot], Answer] = {}
+    answers = {(each.turn, each.slot): each.answer for each in game.folder.read_journal() if each.answer}
     calls = calls_by_turn(game.folder.read_journal(), ())
-    for entry in game.folder.read_journal():
-        if entry.answer:
-            answers[entry.turn, entry.slot] = entry.answer
     is_whole = True
     for row in game.folder.read_decisions():
         key = row.turn, row.slot
