@@ -18,7 +18,27 @@ def _idle(turn: ScriptTurn) -> None:
     turn.think("I do nothing: I am the baseline that every player should beat.")
 
 
-_STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {"idle": _idle, "rush": rush, "macro": macro}
+def _greedy(turn: ScriptTurn) -> None:
+    """A refinery adds more to the score than it costs, so this leads early without playing the game."""
+    if turn.view.turn > 1:
+        return
+    turn.think("I order refineries, power and idle infantry once, and then say nothing more.")
+    turn.command("deploy", units="mcv")
+    for item, count in (("powr", 1), ("proc", 2), (turn.ours("barr", "tent"), 1), ("powr", 1), ("proc", 4)):
+        turn.order(item, count)
+    for _ in range(10):
+        turn.order("powr")
+        turn.order("proc", 3)
+    for item, count in (("e1", 10), ("e3", 20), ("e3", 20)):
+        turn.order(item, count)
+
+
+_STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {
+    "idle": _idle,
+    "greedy": _greedy,
+    "rush": rush,
+    "macro": macro,
+}
 
 
 def answer(script: str, guide: Guide, view: View) -> Answer:
