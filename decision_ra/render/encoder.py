@@ -55,7 +55,7 @@ def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
         "pipe:", format="rawvideo", pix_fmt="yuv420p", s=f"{width}x{height}", framerate=fps, probesize=32
     )
     video = pictures.output(
-        f"file:{path}",
+        "OUTPUT",  # The library cannot take a path that is not UTF-8.
         format="mp4",
         vcodec="libx264",
         preset="ultrafast",
@@ -67,7 +67,8 @@ def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
         movflags="+faststart",
         **{"x264-params": ":".join(_X264)},
     )
-    return list(video.global_args("-loglevel", "error").compile(find_ffmpeg(), overwrite_output=True))
+    command = video.global_args("-loglevel", "error").compile(find_ffmpeg(), overwrite_output=True)
+    return [f"file:{path}" if word == "OUTPUT" else word for word in command]
 
 
 @contextmanager

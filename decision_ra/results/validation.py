@@ -12,6 +12,7 @@ from decision_ra.records.validation import CheckReport, Evidence, Validation
 from decision_ra.results.evidence import earlier_evidence, file_hashes
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.system.files import whole_lines
+from decision_ra.system.text import well_formed
 
 _MEANINGS = {
     "game_ended": "the game was played to its end",
@@ -111,7 +112,7 @@ def _validation(
     ]
     return Validation(
         passed=not failed,
-        reason=(reason or _explain(failed, folder)) if failed else None,
+        reason=well_formed(reason or _explain(failed, folder)) if failed else None,
         checks=checks,
         skipped=tuple(skipped),
         evidence=evidence,

@@ -8,6 +8,7 @@ from decision_ra import ArenaError
 from decision_ra.match.outputs import refresh_outputs
 from decision_ra.match.verify import replay_differences
 from decision_ra.records.folder import GameFolder
+from decision_ra.render import RenderOptions, render_game
 from tests.support.games import command, play, read, resume, rows
 
 FOLDER = GameFolder(Path("game"))
@@ -80,3 +81,13 @@ def test_metrics_agree_with_the_log():
         row["stats"]["army_value"] for row in log
     ]
     assert metrics["peak_army"] >= max(row["stats"]["army_value"] for row in log)
+
+
+def test_a_folder_whose_name_is_not_utf_8_is_filmed_and_explained():
+    folder = GameFolder(Path(os.fsdecode(b"caf\xe9")))
+    play(out=folder.path, max_ticks=30)
+    assert render_game(
+        folder, RenderOptions(size=(320, 180), fps=2, output=folder.path / "clip.mp4")
+    ).exists()
+    folder.video.write_text("not a video")
+    assert "decision-ra render" in refresh_outputs(folder).reason

@@ -67,7 +67,7 @@ def _explain(endpoint: Endpoint, reason: Reason) -> tuple[SuspensionCause, str, 
         url = endpoint.base_url
         hint = f"Check the path in {url}." if url.endswith("/v1") else f"Add /v1 to the URL, as in {url}/v1."
         if not endpoint.is_openrouter:
-            hint += " The URL is part of the player, so another one needs a new game."
+            hint += " Give the corrected spec with --a or --b when you resume."
         return "wrong_url", "has no chat API at this path", hint
     if endpoint.is_openrouter:
         hint = "Check the model id, its roster settings, and the account's provider and privacy settings."

@@ -118,6 +118,7 @@ def _checked_call(call: Call) -> Call:
         usage = usage.model_copy(update={"estimated_cost_usd": 0}) if is_plausible else None
     return Call(
         purpose=call.purpose,
+        format=call.format,
         latency_s=min(max(call.latency_s, 0), _MAX_FIGURE),
         usage=usage,
         model=_label(call.model),
