@@ -25,7 +25,7 @@ def audit_games(paths: Sequence[Path]) -> Iterator[Audit]:
             hint="Run the command again, or give it one game at a time.",
         ) from None
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 def _end_with_parent() -> None:
