@@ -103,7 +103,7 @@ class Army:
             turn.think(f"Advancing on {cell_text(goal)} in short hops, to arrive together.")
             self.send(self._next_stop(goal))
         else:
-            self._search()
+            self.search()
 
     def _effort(self, building: Building) -> float:
         item = self._turn.item(building.type)
@@ -138,7 +138,7 @@ class Army:
         ahead = [cell for cell in way[here + 1 : there + 1] if dist(cell, self.cell) >= STRIDE]
         return ahead[0] if ahead and dist(self.cell, goal) > NEAR_GOAL else goal
 
-    def _search(self) -> None:
+    def search(self) -> None:
         """Search the map in small groups."""
         turn = self._turn
         idle = [

@@ -8,6 +8,7 @@ from decision_ra.commander.view import Guide, View
 from decision_ra.errors import Refused
 from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
 from decision_ra.players.script import SCRIPTS
+from decision_ra.players.script.expert import expert
 from decision_ra.players.script.strategies import macro, rush
 from decision_ra.players.script.turn import ScriptTurn
 from decision_ra.records.config import PlayerConfig
@@ -38,6 +39,7 @@ _STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {
     "greedy": _greedy,
     "rush": rush,
     "macro": macro,
+    "expert": expert,
 }
 
 
