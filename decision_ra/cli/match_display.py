@@ -30,7 +30,7 @@ _THOUGHTS_SHOWN = 200
 
 def _commands(row: Decision) -> str:
     if row.briefing is None:
-        return "-"
+        return "waited" if row.waited else "-"
     return row.error or f"{sum(result.ok for result in row.results)} of {len(row.results)} accepted"
 
 
@@ -117,6 +117,7 @@ class _MatchDisplay:
             f"destroyed {row.stats.value_destroyed} credits {row.stats.credits}"
             + (f" spent ${cost:.2f}" if cost else "")
             + (f" ({row.error})" if row.error else "")
+            + (" (waited)" if row.waited else "")
         )
 
     def _draw(self) -> RenderableType:

@@ -10,6 +10,7 @@ from decision_ra.system.text import one_line
 MAX_ALERT = 200
 NEARLY_FULL = 0.9
 LOW_CREDITS = 20
+OUT_OF_CREDITS = "out_of_credits"
 
 _FAULTS = {
     "unreadable": "Your last reply could not be read. Reply with one JSON object.",
@@ -33,56 +34,58 @@ def about_answer(answer: Answer) -> list[str]:
     return notices
 
 
-def alerts(state: SideState, production: ProductionQueues) -> tuple[str, ...]:
-    found = [*state.notices, *_about_base(state, production), *_about_economy(state, production)]
-    return tuple(one_line(alert, MAX_ALERT) for alert in dict.fromkeys(found))
+def alerts(state: SideState, production: ProductionQueues) -> dict[str, str]:
+    """Each alert under a key that stays the same while its cause lasts. A new key ends a `wait`."""
+    found = {notice: notice for notice in state.notices}
+    found |= _about_base(state, production) | _about_economy(state, production)
+    return {key: one_line(alert, MAX_ALERT) for key, alert in found.items()}
 
 
-def _about_base(state: SideState, production: ProductionQueues) -> list[str]:
-    found = []
+def _about_base(state: SideState, production: ProductionQueues) -> dict[str, str]:
+    found = {}
     if not any("building" in state.kind(item).produces for item in production.expected()):
         has_mcv = any(state.kind(actor).deploys_into for actor in state.seen.own)
-        found.append(
+        found["no_yard"] = (
             f"You have no construction yard: {'deploy your' if has_mcv else 'to build, you need an'} MCV."
         )
     if state.seen.power_drained > state.seen.power_provided:
         coming = any(state.kind(item).power > 0 for item in production.ordered("building"))
         advice = "A power plant is ordered." if coming else "Build a power plant."
-        found.append(f"LOW POWER: production is slow and powered defences are off. {advice}")
+        found["low_power"] = f"LOW POWER: production is slow and powered defences are off. {advice}"
     elif (spare := min(production.power_ahead())) < 0:
-        found.append(
+        found["power_ahead"] = (
             f"Power will be {spare} as your ordered buildings go up, unless a plant comes before them."
         )
     for item in production.ready():
         if not production.site(item, SitePlanner(state)):
-            found.append(
+            found[f"no_room_{item}"] = (
                 f"{item} is ready but there is no room for it, and it blocks its queue. "
                 "Cancel it, or make room: move units, sell a building or deploy an MCV."
             )
     return found
 
 
-def _about_economy(state: SideState, production: ProductionQueues) -> list[str]:
+def _about_economy(state: SideState, production: ProductionQueues) -> dict[str, str]:
     seen = state.seen
-    found = []
+    found = {}
     harvesters = {
         unit: actor for unit, actor in state.own.items() if "harvest" in state.kind(actor).abilities
     }
     kinds = [state.kind(item) for item in production.expected()]
     if not any("refine" in kind.abilities for kind in kinds):
         if any(kind.is_structure for kind in kinds):
-            found.append("You have no refinery, so no income.")
+            found["no_refinery"] = "You have no refinery, so no income."
     elif not harvesters and not any(
         state.kind(item).comes_with or "harvest" in state.kind(item).abilities
         for item in production.ordered("building") + production.ordered("vehicle")
     ):
-        found.append("You have no harvester, so no income.")
+        found["no_harvester"] = "You have no harvester, so no income."
     if idle := [unit for unit, actor in harvesters.items() if actor.activity == "idle"]:
-        found.append(f"Idle harvesters: {spans(idle[:8])}. Send them to a field with `harvest`.")
+        found["idle_harvesters"] = f"Idle harvesters: {spans(idle[:8])}. Send them to a field with `harvest`."
     if seen.storage and seen.stored >= NEARLY_FULL * seen.storage:
-        found.append(
+        found["storage_full"] = (
             "Ore storage is nearly full, and what does not fit is lost. Spend more, or build a silo."
         )
     if seen.credits < LOW_CREDITS and any(production.queues.values()):
-        found.append("Out of credits: your queues advance only as fast as ore comes in.")
+        found[OUT_OF_CREDITS] = "Out of credits: your queues advance only as fast as ore comes in."
     return found

@@ -27,6 +27,13 @@ _EVENTS = {
     "completed": "completed",
 }
 
+_WAKE_REASONS = {
+    "contact": "contact with the enemy",
+    "loss": "a loss",
+    "empty_queue": "a queue running dry",
+    "alert": "a new alert",
+}
+
 # Each list's share of the briefing. The one furthest above its share is cut first.
 _SHARES = {
     "alerts": 6,
@@ -85,6 +92,7 @@ def _sections(view: View) -> dict[str, str]:
     return dict(
         [
             ("heading", _heading(view)),
+            ("waited", _waited(view)),
             block("alerts", "ALERTS", view.alerts),
             block("results", "YOUR LAST COMMANDS", results),
             block("events", "SINCE LAST TURN", map(_event, view.events)),
@@ -126,6 +134,14 @@ def _heading(view: View) -> str:
         f"Power {money.power_provided - money.power_drained:+} "
         f"({money.power_provided} provided, {money.power_drained} drained)"
     )
+
+
+def _waited(view: View) -> str:
+    if not (view.waited or view.woken_by):
+        return ""
+    reasons = ", ".join(_WAKE_REASONS[reason] for reason in view.woken_by)
+    ending = f"Woken by: {reasons}." if reasons else "Nothing woke you."
+    return f"YOU WAITED {view.waited} turn{'s' * (view.waited != 1)}. {ending}"
 
 
 def _event(event: Happening) -> str:

@@ -104,6 +104,10 @@ class ProductionQueues:
         waiting = [entry.item for entry in self.pending if self._state.kind(entry.item).queue == queue]
         return [entry.item for entry in (self.queues.get(queue, []) if queue else [])] + waiting
 
+    def busy_queues(self) -> set[QueueName]:
+        held = (self._state.kind(entry.item).queue for entry in self.pending)
+        return {name for name, queue in self.queues.items() if queue}.union(filter(None, held))
+
     def power_ahead(self) -> list[int]:
         """The spare power with all ordered defences, and then after each ordered building."""
         seen = self._state.seen

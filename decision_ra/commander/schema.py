@@ -12,6 +12,7 @@ MAX_QUEUE_LENGTH = 50
 MAX_SELECTORS = 200
 MAX_GROUPS = 12
 MAX_GROUP_NAME = 20
+MAX_WAIT = 8
 MAX_NOTES = 1000
 MAX_MESSAGE = 300
 MAX_CELLS_OFF_MAP = 10
@@ -41,6 +42,7 @@ COMMAND_FORMS: dict[str, str] = {
     "rally": "[units], x, y: where new units gather (default: all barracks and factories, future ones too)",
     "power_down": "units, [on]: switch buildings off to save power; on=false switches them back on",
     "support_power": "item, x, y, [units]: use a ready support power there; a teleport takes `units`",
+    "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an emptied queue or a new alert wakes you",
     "surrender": "give up the game at once",
 }
 COMMAND_TYPES: tuple[str, ...] = tuple(COMMAND_FORMS)
@@ -64,7 +66,7 @@ _TEXT = {"type": "string"}
 _NUMBER = {"type": "integer"}
 _FLAG = {"type": "boolean"}
 
-# One flat shape for every command: a union of 21 shapes would strain the providers' limits.
+# One flat shape for every command: a union of 22 shapes would strain the providers' limits.
 _COMMAND = _object(
     {
         "type": {"type": "string", "enum": list(COMMAND_TYPES)},

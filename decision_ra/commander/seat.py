@@ -1,7 +1,7 @@
 """Stands between one player and the engine: it briefs the player and carries out its commands."""
 
 from decision_ra.commander import INTERFACE_VERSION
-from decision_ra.commander.alerts import about_answer
+from decision_ra.commander.alerts import about_answer, alerts
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.guide import make_guide
 from decision_ra.commander.handlers import execute_commands
@@ -12,6 +12,7 @@ from decision_ra.commander.schema import MAX_NOTES
 from decision_ra.commander.state import SideState
 from decision_ra.commander.view import View
 from decision_ra.commander.view_builder import ViewBuilder
+from decision_ra.commander.waiting import Wait
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import TICKS_PER_TURN, Slot, turn_tick
 from decision_ra.records.log import Answer, CommandResult
@@ -31,25 +32,45 @@ class Seat:
         self.system_prompt = system_prompt(self.guide)
         self.surrendered = False
         self._view_builder = ViewBuilder(self._state, self._production, self.guide)
+        self._wait = Wait(self._state, self._production)
+        self._is_waiting = False
         self._results: list[CommandResult] = []
         self._notes = ""
 
-    def brief(self, turn: int, interface_version: int = INTERFACE_VERSION) -> tuple[str, View]:
-        """Call at the turn's tick. The version holds until the next turn."""
+    def brief(self, turn: int, interface_version: int = INTERFACE_VERSION) -> tuple[str, View] | None:
+        """Call at each turn's tick. None means that the player waits. The version holds for the turn."""
         self._state.interface_version = interface_version
         self._observe()
         self._state.number_actors()
         self._production.drop_stale()
-        view = self._view_builder.view(turn, self._results, self._notes)
+        self._view_builder.note_earnings()
+        wait, found = self._wait, alerts(self._state, self._production)
+        woken_by = wait.reasons_to_wake(found) if wait.turns_left else ()
+        self._is_waiting = wait.turns_left > 0 and not woken_by
+        wait.remember_alerts(found, were_shown=not self._is_waiting)
+        if self._is_waiting:
+            wait.skip_turn()
+            return None
+        view = self._view_builder.view(turn, self._results, self._notes, found.values())
+        view = view.model_copy(update={"waited": wait.turns_waited, "woken_by": woken_by})
         self._state.events, self._state.notices, self._results = [], [], []
         return render_briefing(view)
 
     def execute(self, answer: Answer) -> list[CommandResult]:
-        """Call once after `brief`, even if there are no commands. Returns one result for each command."""
-        context = CommandContext(self._state, self._production)
+        """Call once after `brief`, even if there are no commands. Returns one result for each command.
+
+        In a turn that the player waits, the answer is not read.
+        """
         self._production.send_new_harvesters_to_ore()
-        self._results = execute_commands(answer.commands, context)
+        results = [] if self._is_waiting else self._carry_out(answer)
         self._production.advance()
+        self._wait.remember_turn()
+        return results
+
+    def _carry_out(self, answer: Answer) -> list[CommandResult]:
+        context = CommandContext(self._state, self._production)
+        self._results = execute_commands(answer.commands, context)
+        self._wait.begin(context.wait_turns)
         self.surrendered |= context.surrendered
         self._state.notices += about_answer(answer)
         if answer.notes is not None:

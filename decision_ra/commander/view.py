@@ -9,6 +9,7 @@ from decision_ra.game.rules import Category, QueueName, Requirement
 from decision_ra.records.log import ResultCode
 
 TargetClass = Literal["infantry", "light", "heavy", "building", "air"]
+WakeReason = Literal["contact", "loss", "empty_queue", "alert"]
 
 
 class Item(Frozen):
@@ -225,3 +226,7 @@ class View(Frozen):
     notes: str
     omitted: dict[str, int] = {}
     """For each list above that was cut to keep the briefing short, how many entries were left out."""
+    waited: int = 0
+    """The turns that a `wait` skipped just before this one. `events` and `results` cover them too."""
+    woken_by: tuple[WakeReason, ...] = ()
+    """What ended that wait early."""

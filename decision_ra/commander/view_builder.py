@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import groupby
 from typing import get_args
 
-from decision_ra.commander.alerts import alerts
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.forces import enemy_clusters, own_forces
 from decision_ra.commander.guide import seconds
@@ -48,7 +47,7 @@ class ViewBuilder:
         self._fields = [field.cell for field in guide.map.ore_fields]
         self._nearest_field = cache(lambda cell: min(self._fields, key=partial(squared_distance, cell)))
 
-    def view(self, turn: int, results: list[CommandResult], notes: str) -> View:
+    def view(self, turn: int, results: list[CommandResult], notes: str, alerts: Iterable[str]) -> View:
         state = self._state
         forces = own_forces(state)
         state.forces = {force.label: units for force, units in forces}
@@ -63,7 +62,7 @@ class ViewBuilder:
             tick=state.seen.tick,
             seconds_left=seconds(max(0, self._guide.max_ticks - state.seen.tick)),
             economy=self._economy(),
-            alerts=alerts(state, self._production),
+            alerts=tuple(alerts),
             queues=self._queues(),
             can_build=tuple(kind.id for kind in offered if kind.is_structure),
             can_train=tuple(kind.id for kind in offered if not kind.is_structure),
@@ -89,10 +88,14 @@ class ViewBuilder:
             omitted={"results": len(results) - len(outcomes)} if len(results) > len(outcomes) else {},
         )
 
-    def _economy(self) -> Economy:
+    def note_earnings(self) -> None:
+        """Call at every turn, also at one that gets no view."""
         seen = self._state.seen
         self._earnings = [(t, e) for t, e in self._earnings if t >= seen.tick - INCOME_WINDOW_TICKS]
         self._earnings.append((seen.tick, seen.earned))
+
+    def _economy(self) -> Economy:
+        seen = self._state.seen
         since, earned_then = self._earnings[0]
         queued = [entry for queue in self._production.queues.values() for entry in queue]
         owed = sum(self._state.kind(entry.item).cost * (100 - entry.progress) // 100 for entry in queued)

@@ -41,7 +41,9 @@ class Game:
     intros: dict[Slot, Intro]
     """What each of the caller's sides is told before the game."""
     turns: dict[Slot, Turn]
-    """The present turn of each of the caller's sides. It is empty once the game has ended."""
+    """The present turn of each of the caller's sides that is asked. It is empty once the game has ended."""
+    waiting: set[Slot]
+    """The sides that are not asked in the present turn, because of their `wait`."""
     results: dict[Slot, tuple[CommandResult, ...]]
     """What became of each command in the last step."""
     verdict: Verdict | None
@@ -126,17 +128,18 @@ class Game:
         return self.standing.stats
 
     def step(self, replies: Mapping[Slot, Reply] | None = None) -> Verdict | None:
-        """Carry out a reply for each of the caller's sides, and play to the next turn or the end."""
+        """Carry out a reply for each side in `turns`, and play until the caller is asked again or the end."""
         replies = {} if replies is None else replies
         if self.verdict is not None or self._is_closed:
             state = "has ended" if self.verdict else "is closed"
             raise Refused(f"The game {state}, so it takes no more steps.", hint="Start a new Game.")
         example = ", ".join(f'"{slot}": {{"commands": []}}' for slot in self.turns)
-        hint = f"Give one reply for each of your sides, as in step({{{example}}})."
+        hint = f"Give one reply for each side in game.turns, as in step({{{example}}})."
         if not isinstance(replies, Mapping):
             raise Refused(f"step() takes replies by side, not a {type(replies).__name__}.", hint=hint)
         for slot in replies.keys() - self.turns.keys():
-            raise Refused(f"{slot!r:.40} is not one of your sides.", hint=hint)
+            problem = "is waiting in this turn" if slot in self.intros else "is not one of your sides"
+            raise Refused(f"{slot!r:.40} {problem}.", hint=hint)
         for slot in self.turns:
             if not isinstance(replies.get(slot), Mapping | str):
                 raise Refused(
@@ -144,18 +147,24 @@ class Game:
                 )
         self.submit({slot: read_python_reply(reply) for slot, reply in replies.items()})
         self.advance()
+        results = self.results
+        while self.verdict is None and self.intros and not self.turns:
+            self.submit({})
+            self.advance()
+        self.results = results
         return self.verdict
 
     def submit(self, answers: Mapping[Slot, Answer]) -> None:
         """The first half of a step: it sets `results`, so that a turn can be logged before it is played."""
-        answers = {**self._script_answers, **answers}
+        answers = {**self._script_answers, **answers, **dict.fromkeys(self.waiting, Answer())}
         self.results = {slot: tuple(seat.execute(answers[slot])) for slot, seat in self._seats.items()}
-        losses = {slot: loss for slot in self._seats if (loss := self._loss(slot, answers[slot]))}
+        asked = [slot for slot in self._seats if slot not in self.waiting]
+        losses = {slot: loss for slot in asked if (loss := self._loss(slot, answers[slot]))}
         self.verdict = by_losses(self.standing, losses)
 
     def advance(self) -> None:
         """The second half of a step: play to the next turn and brief the seats, unless the game ends."""
-        self.turns, self._script_answers = {}, dict[Slot, Answer]()
+        self.turns, self.waiting, self._script_answers = {}, set(), dict[Slot, Answer]()
         if self.verdict is None:
             self.verdict = self._play_until(turn_tick(self.turn + 1))
         if self.verdict is not None:
@@ -163,7 +172,11 @@ class Game:
         self.turn += 1
         deadline_s = self.config.limits.turn_timeout
         for slot, seat in self._seats.items():
-            briefing, view = seat.brief(self.turn, self.config.interface_at(self.turn))
+            briefed = seat.brief(self.turn, self.config.interface_at(self.turn))
+            if briefed is None:
+                self.waiting.add(slot)
+                continue
+            briefing, view = briefed
             if slot in self._scripts:
                 self._script_answers[slot] = script_answer(self._scripts[slot], seat.guide, view)
             else:
@@ -184,6 +197,9 @@ class Game:
                 )
             if (row.tick, row.stats) != (self.tick, self.stats[slot]):
                 raise Diverged(f"At turn {row.turn} player {slot}'s tick or stats differ.")
+            if row.waited != (slot in self.waiting):
+                truth = "is asked" if row.waited else "waits"
+                raise Diverged(f"At turn {row.turn} player {slot} {truth}, unlike in the log.")
             briefing = self.turns[slot].briefing if slot in self.turns else None
             if row.briefing != briefing and self._is_worded_as_now():
                 raise Diverged(f"At turn {row.turn} player {slot}'s briefing differs.")

@@ -70,7 +70,10 @@ class GameLog:
             self.cost_usd[entry.slot] += Cost.of(entry.call.usage).charged_usd
 
     def append(self, rows: Sequence[Decision]) -> None:
-        lines = [row.model_dump_json(include=_CPU_FIELDS if row.briefing is None else None) for row in rows]
+        lines = [
+            row.model_dump_json(include=_CPU_FIELDS if row.briefing is None and not row.waited else None)
+            for row in rows
+        ]
         self._append(self._folder.decisions, lines)
         for row in rows:
             self._records.pop((row.turn, row.slot), None)

@@ -155,6 +155,7 @@ class MatchRunner:
             stats=game.stats[slot],
             state_hash=game.state_hash,
             briefing=game.turns[slot].briefing if slot in game.turns else None,
+            waited=slot in game.waiting,
             results=game.results.get(slot, ()),
             usage=total_usage(self._log.record_of(game.turn, slot).calls),
             **dict(answer or {}),
@@ -173,7 +174,7 @@ class MatchRunner:
     def _check_timeouts(self, game: Game) -> None:
         for slot, count in game.timeouts_in_a_row.items():
             # At every third, so that a resumed game gets three more tries.
-            if count and count % TIMEOUTS_TO_SUSPEND == 0:
+            if count and count % TIMEOUTS_TO_SUSPEND == 0 and slot not in game.waiting:
                 raise Suspended(
                     f"{self._config.players[slot].name} timed out in {TIMEOUTS_TO_SUSPEND} turns in a row.",
                     "timeouts",

@@ -101,6 +101,8 @@ class Decision(Answer, Record):
     results: tuple[CommandResult, ...] = ()
     usage: Usage | None = None
     """Of all the turn's calls."""
+    waited: bool = False
+    """The player was not asked, because of its `wait`. Such a row has no briefing and no reply."""
 
 
 class JournalEntry(Record):

@@ -44,6 +44,8 @@ class PlayerResult(Frozen):
     failed_turns: int
     idle_turns: int
     """Turns without one accepted command, including failed turns."""
+    waited_turns: int = 0
+    """Turns that it skipped with `wait`. They are not among `turns`."""
     llm: ModelUse
 
 

@@ -67,7 +67,7 @@ class TurnSummary:
     tick: int
     stats: Stats
     was_asked: bool
-    """False for the engine's own AI, which gets no briefing."""
+    """False in a waited turn, and for the engine's own AI, which gets no briefing."""
     thoughts: str
     commands_sent: int
     commands_refused: int
@@ -75,6 +75,7 @@ class TurnSummary:
     latency_s: float
     cost: Cost
     """Of this turn's calls alone."""
+    waited: bool = False
 
     @property
     def income(self) -> int:
@@ -232,6 +233,7 @@ def _summarize(row: Decision) -> TurnSummary:
         error=row.error,
         latency_s=row.latency_s,
         cost=Cost.of(row.usage),
+        waited=row.waited,
     )
 
 

@@ -32,6 +32,7 @@ class TurnMetrics(Frozen):
     orders_refused: int
     latency_s: float
     cost_usd: float | None
+    waited: bool = False
 
 
 class PlayerMetrics(Frozen):
@@ -109,4 +110,5 @@ def _turn_metrics(turn: TurnSummary) -> TurnMetrics:
         orders_refused=turn.commands_refused,
         latency_s=turn.latency_s,
         cost_usd=turn.cost.reported_usd,
+        waited=turn.waited,
     )

@@ -145,6 +145,8 @@ def _game_totals(game: GameHistory, slot: Slot) -> dict[str, str]:
     }
     if any(commands.values()):
         figures |= commands
+    if any(turn.waited for side in game.series.values() for turn in side) and turns[0].was_asked:
+        figures["Waited turns"] = sum(turn.waited for turn in turns)
     return {label: f"{figure:,}" for label, figure in figures.items()}
 
 
@@ -171,7 +173,7 @@ def _details(game: GameHistory, turns: int) -> Iterator[dict[Slot, dict[str, Any
 
 def _detail(row: Decision) -> dict[str, Any]:
     if row.briefing is None:
-        return {}
+        return {"waited": True} if row.waited else {}
     texts = {"briefing", "reply", "reasoning", "notes", "error_detail"}
     facts = {"latency_s", "usage", "model", "provider"}
     commands = [_command(*pair) for pair in zip_longest(row.commands, row.results)]

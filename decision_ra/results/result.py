@@ -42,5 +42,6 @@ def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
         turns=len(turns),
         failed_turns=sum(turn.error is not None for turn in turns),
         idle_turns=sum(turn.commands_refused == turn.commands_sent for turn in turns),
+        waited_turns=sum(turn.waited for turn in game.series[slot]),
         llm=game.model_use(slot),
     )

@@ -26,6 +26,7 @@ _ROWS: dict[str, Callable[[PlayerResult], object]] = {
     "Income": lambda player: player.stats.earned,
     "Failed turns": lambda player: f"{player.failed_turns} of {player.turns}" if player.turns else "-",
     "Idle turns": lambda player: f"{player.idle_turns} of {player.turns}" if player.turns else "-",
+    "Waited turns": lambda player: player.waited_turns if player.turns else "-",
     "Model calls": lambda player: player.llm.calls,
     "Median latency": lambda player: f"{player.llm.latency_p50_s:.1f} s" if player.turns else "-",
     "Cost": lambda player: describe_cost(player.llm),

@@ -10,7 +10,7 @@ _ROUNDING_USD = 1e-9
 
 
 class Budget:
-    """Every game is assumed to run to --max-ticks."""
+    """Every game is assumed to run to --max-ticks with no waited turn, since contact ends any wait."""
 
     def __init__(self, state: TournamentState, listed: Mapping[str, float | None]) -> None:
         """`listed` is each player's cost of a turn as estimated from its price, or None without a price."""
@@ -28,9 +28,9 @@ class Budget:
         for slot, key in game.pairing.player_ids.items():
             is_free = progress.charged_usd[slot] == 0 and self._listed[key] is None
             if progress.turns and (progress.result is not None or is_free):
-                self._measured[key] = max(
-                    self._measured.get(key, 0), progress.charged_usd[slot] / progress.turns
-                )
+                waited = progress.result.players[slot].waited_turns if progress.result else 0
+                each = progress.charged_usd[slot] / max(progress.turns - waited, 1)
+                self._measured[key] = max(self._measured.get(key, 0), each)
 
     def turn_cost(self, key: str) -> float | None:
         """The average in the player's most expensive game so far, or else the estimate."""

@@ -117,7 +117,7 @@ class Stage:
 
     def brief(self):
         self.turn += 1
-        self.text, self.view = self.seat.brief(self.turn)
+        self.text, self.view = self.seat.brief(self.turn) or (None, None)
         return self.view
 
     def run(self, *commands, **answer):

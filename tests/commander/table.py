@@ -60,7 +60,7 @@ class Table:
             for slot in self.standing.woken:
                 self.seats[slot].run_production()
         for slot, seat in self.seats.items():
-            self.texts[slot], self.views[slot] = seat.brief(self.turn)
+            self.texts[slot], self.views[slot] = seat.brief(self.turn) or (None, None)
 
     def answer(self, answers):
         results = {slot: seat.execute(answers.get(slot, Answer())) for slot, seat in self.seats.items()}

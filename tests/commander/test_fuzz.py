@@ -62,7 +62,7 @@ def play(table):
             record += results
         if table.standing.eliminated:
             break
-        assert len(table.text.encode().decode()) < 6000
+        assert table.view is None or len(table.text.encode().decode()) < 6000
     return record, table.text
 
 

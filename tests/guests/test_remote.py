@@ -210,3 +210,15 @@ def test_addresses_are_read_as_people_type_them(text, address):
 def test_a_bad_address_is_refused(text):
     with pytest.raises(Refused, match="HOST:PORT"):
         parse_address(text, "--listen")
+
+
+def test_a_guest_is_not_asked_while_it_waits():
+    reply = '{"commands": [{"type": "wait", "count": 2}]}'
+    with (
+        ChatServer(reply=reply) as server,
+        hosting(*host_arguments()) as host,
+        joining(host, local(server)) as guest,
+    ):
+        assert (host.wait(120), guest.wait(120)) == (0, 0)
+    assert len(server.requests) == 2 and host.output().count("(waited)") == 3
+    assert [row["waited"] for row in rows("guest")] == [False, True, True, False, True]

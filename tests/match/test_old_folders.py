@@ -48,7 +48,10 @@ def test_a_version_1_folder_is_reported_and_rendered():
     recorded = read("metrics.json")["players"]["a"]
     assert refresh_outputs(folder).passed
     assert folder.require_result().players["a"].llm.failures == {"provider": 1, "unreadable": 1}
-    assert recorded.items() <= read("metrics.json")["players"]["a"].items()
+    refreshed = read("metrics.json")["players"]["a"]
+    for old, new in zip(recorded.pop("series"), refreshed["series"], strict=True):
+        assert old.items() <= new.items()
+    assert recorded.items() <= refreshed.items()
     assert "Deploy, then power." in folder.report.read_text(encoding="utf-8")
     clip = render_game(folder, RenderOptions(size=(320, 180), fps=2, output=Path("clip.mp4")))
     assert video_seconds(clip) > 800 / 150

@@ -168,3 +168,17 @@ def test_a_long_game_puts_one_turn_on_the_page(tmp_path, open_page):
     assert page.locator("main *").count() < 1000
     page.locator("#search").fill("plan")
     expect(page.locator("#match-count")).to_have_text("3,000 matches, 200 listed")
+
+
+def test_a_waited_turn_says_so_in_place_of_an_empty_reply(open_page, tmp_path):
+    waited = {"waited": True, "briefing": None, "thoughts": "", "commands": [], "results": [], "usage": None}
+    game = write_game(
+        tmp_path / "game", changes=lambda turn, slot: waited if (turn, slot) == (2, "a") else {}
+    )
+    page = open_page(write_report(game))
+    expect(page.locator("#player-a .waited")).to_be_hidden()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#player-a .waited")).to_be_visible()
+    expect(page.locator("#player-a .thoughts")).to_be_hidden()
+    expect(page.locator("#player-b .thoughts")).to_have_text("Plan b2.")
+    expect(page.locator("#totals tr", has_text="Waited turns").locator("td")).to_have_text(["1", "0"])

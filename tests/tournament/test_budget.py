@@ -100,3 +100,15 @@ def test_the_live_table_shows_standings_games_and_spend_with_names_as_text(monke
         ("[/bold]Ann", 1, 0),
         ("Bob", 0, 1),
     ]
+
+
+def test_the_turns_that_a_player_waited_do_not_lower_its_price():
+    queue, budget, _ = queue_up(MODELS, 0.01)
+    game = queue.take([])
+    finish(game, budget, 1)
+    game.progress.result.players["a"] = game.progress.result.players["a"].model_copy(
+        update={"waited_turns": TURNS // 2}
+    )
+    budget.learn(game)
+    waiter, other = map(budget.turn_cost, game.pairing.player_ids.values())
+    assert waiter == pytest.approx(2 * other)

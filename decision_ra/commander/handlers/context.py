@@ -43,6 +43,7 @@ class CommandContext:
         self.number = 0
         """The current command's place in the reply."""
         self.surrendered = False
+        self.wait_turns = 0
         self.powers_used: set[str] = set()
         self.boarding: Counter[int] = Counter()
         """For each transport, how many were sent into it."""

@@ -22,9 +22,10 @@ def check_replies(game: GameHistory, audit: Audit) -> None:
     was_read = False
     for row in game.folder.read_decisions():
         kind, where = game.config.players[row.slot].kind, f"at turn {row.turn} player {row.slot}"
-        if kind == "cpu":
+        if kind == "cpu" or row.waited:
             if _answer_of(row) != Answer() or row.briefing is not None:
-                audit.differences.append(f"{where} has a reply, although the engine plays it")
+                why = "it waited" if row.waited else "the engine plays it"
+                audit.differences.append(f"{where} has a reply, although {why}")
         elif game.config.interface_at(row.turn) != INTERFACE_VERSION:
             continue
         elif kind == "remote":
@@ -62,7 +63,7 @@ def check_journal(game: GameHistory, audit: Audit) -> bool:
     is_whole = True
     for row in game.folder.read_decisions():
         key = row.turn, row.slot
-        if key not in answers and game.config.players[row.slot].kind != "cpu":
+        if key not in answers and game.config.players[row.slot].kind != "cpu" and not row.waited:
             is_whole = False
             continue
         logged = _answer_of(row).model_dump() | {"usage": row.usage and row.usage.model_dump()}

@@ -50,6 +50,8 @@ function showPlayer(slot, turn, detail) {
   }
   const thoughts = panel.querySelector(".thoughts");
   if (!thoughts) return;
+  panel.querySelector(".waited").hidden = !detail.waited;
+  for (const part of panel.querySelectorAll(".asked")) part.hidden = Boolean(detail.waited);
   thoughts.replaceChildren(...highlighted(side.thoughts[turn]));
   panel.querySelector(".call").replaceChildren(...callFacts(detail));
   panel.querySelector(".commands").replaceChildren(...(detail.commands ?? []).map(commandItem));

@@ -51,6 +51,7 @@ class RatedPlayer(Tally):
     turns: int
     failed_turns: int
     idle_turns: int
+    waited_turns: int = 0
     against: dict[str, Tally]
     """By the opponent's id."""
 
@@ -176,6 +177,7 @@ def _rated(
         turns=sum(result.turns for result in results),
         failed_turns=sum(result.failed_turns for result in results),
         idle_turns=sum(result.idle_turns for result in results),
+        waited_turns=sum(result.waited_turns for result in results),
         against={other: _tally(against[other]) for other in sorted(against)},
     )
 
