@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from decision_ra.commander.combat import counters, damage_table, is_armed, reach
-from decision_ra.commander.overview import overview
+from decision_ra.commander.combat import (
+    attack_table,
+    counters,
+    damage_table,
+    has_area_damage,
+    is_armed,
+    reach,
+)
+from decision_ra.commander.overview import has_room_for_ships, overview
 from decision_ra.commander.schema import COMMAND_TYPES
-from decision_ra.commander.terrain import Terrain
-from decision_ra.commander.view import Guide, Item, Product, TargetClass
-from decision_ra.game.base import STEPS_PER_CELL, TICKS_PER_SECOND
-from decision_ra.game.rules import Ability, ActorType, Rules
+from decision_ra.commander.terrain import Terrain, centre, squared_distance
+from decision_ra.commander.view import Guide, Item, PowerGuide, Product, TargetClass
+from decision_ra.game.base import STEPS_PER_CELL, TICKS_PER_SECOND, Cell
+from decision_ra.game.rules import Ability, ActorType, Faction, Rules
 
 _CATEGORY_ORDER = ("building", "defense", "wall", "infantry", "vehicle", "aircraft", "ship", "other")
 
@@ -16,40 +23,58 @@ ARTILLERY_RANGE = 9
 
 # What the numbers in the rules do not show.
 _REMARKS = {
-    "dome": "sees far",
     "kenn": "for dogs only",
-    "iron": "support power: makes your vehicles invulnerable for a while",
-    "pdox": "support power: teleports your vehicles for a while",
-    "mslo": "support power: a nuclear strike",
-    "atek": "shows the map once its satellite is up",
-    "afld": "rearms planes; gives support powers",
+    "iron": "gives a support power",
+    "pdox": "gives a support power",
+    "mslo": "gives a support power",
+    "afld": "rearms planes",
     "hpad": "rearms helicopters",
     "gap": "hides the ground around it",
     "mgg": "hides the ground around it",
-    "mrj": "jams radar and turns missiles aside",
-    "mech": "mends vehicles",
-    "e7": "blows up buildings",
-    "mnly": "lays a mine on `deploy`",
-    "spy": "`enter` an enemy building to infiltrate it",
-    "thf": "`enter` an enemy refinery to steal credits",
-    "dtrk": "blows itself up with a huge blast",
-    "qtnk": "on `deploy`, destroys itself and damages all vehicles and buildings around",
-    "truk": "carries credits to an ally, so useless here",
-    "tsla": "does not fire while power is low",
-    "sam": "does not fire while power is low",
-    "agun": "does not fire while power is low",
+    "mrj": "turns missiles aside",
+    "medi": "heals infantry",
+    "mech": "repairs vehicles",
+    "pbox": "comes with the e1 who fires it",
+    "hbox": "comes with the e1 who fires it",
+    "e7": "`attack` on a building blows it up",
+    "mnly": "`deploy` lays one of 5 mines against vehicles",
+    "spy": (
+        "`enter` an enemy soldier to look like him until the spy fires; only dogs and spies see "
+        "through that. `enter` a refinery to steal half the credits, a power plant to cut the power for "
+        "20s, a barracks or factory to make your new units of that kind veterans, or a superweapon to reset "
+        "its charge"
+    ),
+    "thf": "takes only vehicles; `enter` a refinery to steal credits",
+    "dtrk": "blows itself up on `attack`, `deploy` or death, which kills infantry within 9 cells, yours too",
+    "qtnk": "`deploy` destroys it and a third of the health of vehicles and buildings within 7 cells",
+    "4tnk": "range 4.8 against vehicles and buildings",
+    "truk": "useless without an ally",
+    "tsla": "needs power",
+    "sam": "needs power",
+    "agun": "needs power",
 }
 NEUTRALS = {
-    "oilb": "neutral: pays credits to whoever captures it",
-    "hosp": "neutral: heals the infantry of whoever captures it",
-    "fcom": "neutral: lets whoever captures it build around it",
-    "miss": "neutral: sees far for whoever captures it",
+    "oilb": "pays 100 credits every 15s",
+    "hosp": "heals your infantry everywhere",
+    "fcom": "lets you build around it",
+    "miss": "sees 10 cells",
+}
+_TELEPORT = "moves the vehicles in `units` to x, y for 16s, killing passengers. They must stand within"
+_POWERS = {
+    "spy_plane": "shows the ground at x, y for a few seconds",
+    "paratroopers": "a plane drops 3 e1 and 2 e3 at x, y",
+    "parabombs": "a plane drops 10 bombs in a line across x, y",
+    "invulnerability": "the Iron Curtain protects the vehicles and buildings within 1 cell of x, y for 16s",
+    "chronoshift": f"{_TELEPORT} 1 cell of their middle",
+    "advanced_chronoshift": f"{_TELEPORT} 2 cells of their middle",
+    "atom_bomb": "lands 16s later, and destroys most things within 3 cells and infantry within 12, yours too",
+    "gps_satellite": "launches by itself, and adds no enemies to your briefing",
 }
 _ABILITIES: dict[Ability, str] = {
     "harvest": "gathers ore by itself",
     "refine": "turns ore into credits",
     "capture": "can `capture`",
-    "hide": "hard to see",
+    "hide": "can hide",
 }
 _TARGET_NAMES: dict[TargetClass, str] = {
     "infantry": "infantry",
@@ -67,11 +92,17 @@ def seconds(ticks: int) -> int:
     return -(-ticks // TICKS_PER_SECOND)
 
 
-def make_guide(rules: Rules, faction: str, terrain: Terrain, max_ticks: int) -> Guide:
+def make_guide(
+    rules: Rules, faction: str, terrain: Terrain, max_ticks: int, enemy_faction: str | None = None
+) -> Guide:
+    """Without the enemy's faction, the items of every faction are in play."""
+    enemies = [rules.factions[enemy_faction]] if enemy_faction else list(rules.factions.values())
+    neutrals = _neutral_buildings(rules, terrain)
+    in_play = _in_play(rules, [rules.factions[faction], *enemies], terrain) | neutrals.keys()
     tech = rules.factions[faction].tech
     made = {item for other in rules.factions.values() for item in other.tech}
     made |= {into for item in made if (into := rules.actors[item].deploys_into)}
-    made |= NEUTRALS.keys() & rules.actors.keys()
+    made |= NEUTRALS.keys() & rules.actors.keys() | neutrals.keys()
     kinds = sorted(
         (rules.actors[item] for item in made),
         key=lambda kind: (
@@ -86,6 +117,7 @@ def make_guide(rules: Rules, faction: str, terrain: Terrain, max_ticks: int) -> 
     products = {
         kind.id: Product(
             **_figures(kind, ours),
+            in_play=kind.id in in_play,
             queue=kind.queue,
             build_seconds=seconds(kind.build_ticks),
             power=kind.power,
@@ -98,11 +130,51 @@ def make_guide(rules: Rules, faction: str, terrain: Terrain, max_ticks: int) -> 
         faction=rules.factions[faction].name,
         starting_credits=rules.starting_credits,
         max_ticks=max_ticks,
-        map=overview(terrain),
+        map=overview(terrain).model_copy(update={"neutral_buildings": neutrals}),
         products=products,
-        foreign={k.id: Item(**_figures(k, ours)) for k in kinds if k.id not in tech and not k.decoy},
+        foreign={
+            k.id: Item(**_figures(k, ours), in_play=k.id in in_play)
+            for k in kinds
+            if k.id not in tech and not k.decoy
+        },
         commands=tuple(name for name in COMMAND_TYPES if name not in rules.absent_orders),
+        enemy_faction=enemies[0].name if enemy_faction else None,
+        support_powers=_support_powers(rules.factions[faction], enemies),
     )
+
+
+def _in_play(rules: Rules, factions: list[Faction], terrain: Terrain) -> set[str]:
+    """A captured building makes only what its first owner could, so no third faction's items can occur."""
+    kinds = [rules.actors[item] for faction in factions for item in faction.tech]
+    on_land = [kind for kind in kinds if kind.category != "ship" and "ship" not in kind.produces]
+    if len(on_land) < len(kinds) and not has_room_for_ships(terrain):
+        kinds = on_land
+    return {item for kind in kinds for item in (kind.id, kind.deploys_into) if item}
+
+
+def _neutral_buildings(rules: Rules, terrain: Terrain) -> dict[str, tuple[Cell, ...]]:
+    places: dict[str, list[Cell]] = {}
+    for building in terrain.map.neutrals:
+        places.setdefault(building.type, []).append(centre(rules.actors[building.type], building.cell))
+    return {
+        item: tuple(sorted(cells, key=lambda cell: squared_distance(cell, terrain.start)))
+        for item, cells in places.items()
+    }
+
+
+def _support_powers(own: Faction, enemies: list[Faction]) -> tuple[PowerGuide, ...]:
+    powers: dict[str, PowerGuide] = {}
+    for faction in (own, *enemies):
+        for power in faction.support_powers:
+            told = PowerGuide(
+                id=power.id,
+                building=power.building,
+                charge_seconds=seconds(power.charge_ticks),
+                effect=_POWERS[power.id],
+                enemy_only=faction is not own,
+            )
+            powers.setdefault(power.id, told)
+    return tuple(powers.values())
 
 
 def _figures(kind: ActorType, ours: list[ActorType]) -> dict[str, Any]:
@@ -113,6 +185,10 @@ def _figures(kind: ActorType, ours: list[ActorType]) -> dict[str, Any]:
         "range": round(reach(kind), 1),
         "damage": damage_table(kind),
         "countered_by": counters(kind, ours),
+        "sight": round(kind.sight / STEPS_PER_CELL, 1),
+        "min_range": round(min((weapon.min_range for weapon in kind.weapons), default=0) / STEPS_PER_CELL, 1),
+        "damage_per_attack": attack_table(kind),
+        "rearm_seconds": seconds(kind.rearm_ticks) if kind.weapons else 0,
     }
 
 
@@ -120,22 +196,20 @@ def role(kind: ActorType) -> str:
     if kind.id in NEUTRALS:
         return NEUTRALS[kind.id]
     if kind.decoy:
-        return "DECOY: only looks like the real building, and does nothing"
+        return "DECOY, which does nothing"
     parts = [_fighting_role(kind)] if is_armed(kind) else []
     parts += [text for ability, text in _ABILITIES.items() if ability in kind.abilities]
-    if "heal" in kind.abilities:
-        patients = "ships" if "ship" in kind.produces else "vehicles"
-        parts.append(f"mends {patients} sent to it with `repair`" if kind.is_structure else "heals")
+    if "heal" in kind.abilities and kind.is_structure:
+        parts.append(f"repairs {'ships' if 'ship' in kind.produces else 'vehicles'}")
     optional = {
-        "has ammunition for a short attack, then flies home to rearm": kind.category == "aircraft"
-        and kind.weapons,
+        "area damage": has_area_damage(kind),
         "blocks the way": kind.category == "wall",
         f"deploys into {kind.deploys_into}": kind.deploys_into and not kind.is_structure,
         f"comes with a free {kind.comes_with}": kind.comes_with,
         f"runs the {' and '.join(kind.produces)} queue": kind.produces,
         "supplies power": kind.power > 0,
         f"stores {kind.storage}": kind.storage and kind.is_structure,
-        f"carries {kind.cargo}": kind.cargo,
+        f"carries {kind.cargo}": kind.cargo and not kind.is_structure,
     }
     parts += [text for text, applies in optional.items() if applies]
     if remark := _REMARKS.get(kind.id.split(".")[0]):
@@ -149,4 +223,4 @@ def _fighting_role(kind: ActorType) -> str:
         return "fights ships"
     targets = [_TARGET_NAMES[name] for name in worth if worth[name] >= 0.6 * max(worth.values())]
     artillery = "artillery, " if reach(kind) >= ARTILLERY_RANGE and kind.category == "vehicle" else ""
-    return f"{artillery}best against {', '.join(targets)}"
+    return artillery + ("all-round" if len(targets) > 2 else f"best against {', '.join(targets)}")

@@ -2,11 +2,16 @@
 
 from decision_ra.commander import schema
 from decision_ra.commander.terrain import cell_text
-from decision_ra.commander.view import Guide, Item, MapOverview, OreField, Product
-from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, clock
+from decision_ra.commander.view import Guide, Item, MapOverview, OreField, Product, TargetClass, TerrainGrid
+from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, Cell, clock
+
+CELLS_PER_LABEL = 20
+PLAIN_SIGHT = 5
+"""A building that sees no further is listed without its sight."""
+_GROUND_TARGETS: tuple[TargetClass, ...] = ("infantry", "light", "heavy", "building")
 
 _RULES = """\
-You command {faction} in a 1v1 game of Command & Conquer: Red Alert. Every {turn} game-seconds the game \
+You command {faction}{enemy} in a game of Command & Conquer: Red Alert. Every {turn} game-seconds the game \
 stops, you get a briefing and you reply with commands. Thinking costs no game time. You remember nothing \
 between turns except your `notes`.
 
@@ -17,22 +22,21 @@ enemy things you destroyed. Unspent credits do not count.
 
 # How the game works
 - You start with an MCV and {credits} credits. Deploy it, then build power, a refinery and production.
-- Harvesters earn all income by themselves. Each refinery comes with one; more harvesters and refineries \
-earn more. Ore beyond your storage is lost. Fields run out and regrow slowly.
-- Each queue (building, defense, infantry, vehicle, ...) makes one item at a time, and all run at once. \
-Items are paid for as they progress, so all queues share your income and stall at 0 credits. A second \
-barracks or factory speeds up its queue.
-- When power drained exceeds power provided, production is much slower and powered defences stop.
-- Finished buildings are placed for you, next to your base: refineries by the ore, defences towards the \
-enemy. Give x, y to get the nearest legal spot to that place. To expand far away, deploy another MCV.
-- You may order an item whose prerequisites are only ordered so far: it is held, and starts by itself. So \
-one reply can hold a whole opening. Never repeat an order that is already under QUEUES.
+- Harvesters earn all income by themselves; more harvesters and refineries earn more. Ore beyond your \
+storage is lost. Fields run out, and regrow slowly only around mines.
+- Each queue makes one item at a time, and all run at once. Items are paid for as they progress, so all \
+queues share your income and stall at 0 credits. A second barracks or factory speeds up its queue.
+- When more power is drained than provided, production is much slower and what `needs power` stops.
+- Finished buildings are placed for you next to your base: refineries by the ore, defences towards the \
+enemy, or as near as possible to your x, y. To expand far away, deploy another MCV.
+- An item whose prerequisites are only ordered so far is held, and starts by itself, so one reply can hold \
+a whole opening. Do not order again what is already under QUEUES.
 - Orders last until they are done or replaced. Units fire on enemy units in range by themselves, and on \
-ordinary buildings only under `attack`, `attack_move` or the stance attack_anything, which also makes them \
-chase. New units wait at their building's rally point until you send them on.
+unarmed buildings only under `attack`, `attack_move` or the stance attack_anything, which also makes them \
+chase. New units wait at the rally point.
 - Units travel at their own speeds, so a mixed army arrives in pieces unless you gather it on the way.
-- Fog of war: you see only what is near your units and buildings. Enemy buildings are remembered as last \
-seen, and enemy units for a minute.
+- You see only what is in sight of your units and buildings, and units fire only at what you see. Enemy \
+buildings are remembered as last seen, and enemy units for a minute.
 
 # Your reply
 One JSON object and nothing else:
@@ -42,27 +46,31 @@ One JSON object and nothing else:
   {{"type": "train", "item": "e1", "count": 5}},
   {{"type": "attack_move", "units": ["army"], "x": 60, "y": 20}},
   {{"type": "attack", "units": ["7", "9"], "target": 1004}}]}}
-That shows the form only. Commands run in order, and a refused one does not affect the others. Leave out, or \
-set to null or [], the fields that a command does not use. Null notes keep the old ones. Limits: {commands} \
+That shows the form only. Commands run in order, and a refused one does not affect the others. Unused fields \
+may be left out, null or []. Null notes keep the old ones. Limits: {commands} \
 commands, {notes} characters of notes, a count of {train} to train or {build} to build, \
 {queue} items in a queue.
 
 Commands, with their fields ([optional]):
 {forms}
 
-- `units` is a list of any of these: an id ("7"); a range of ids ("7-12"); a type ("e1": all of \
-them); a force's label in this briefing ("F2"); a group's name; "army" (all fighting units); "idle" (those \
-of them without orders); "infantry" or "vehicles" (those of them of that kind).
+- `units` lists ids ("7", "7-12"), types ("e1": all of them), labels in this briefing ("F2"), group names, \
+"army" (all fighting units), or its "idle", "infantry" or "vehicles".
 - `item` is an id or a name from the lists below. `target` is an id from the briefing.
 - In a briefing, `#7-9,12` are ids and a percentage is health, shown only when below 100. Own ids start at \
 1 and others at 1001.
 - `"queued": true` makes an order wait until the units' earlier orders are done.
 """
+_AIRCRAFT = (
+    "Aircraft fly over anything, and only `air` weapons hit them in flight. They hold fire unless told to "
+    "attack. `load` is the damage of all their ammunition: then they fly home, rearm and wait for orders."
+)
 
 
 def system_prompt(guide: Guide) -> str:
     rules = _RULES.format(
         faction=guide.faction,
+        enemy=f" against {guide.enemy_faction}" if guide.enemy_faction else "",
         turn=TICKS_PER_TURN // TICKS_PER_SECOND,
         limit=clock(guide.max_ticks),
         credits=guide.starting_credits,
@@ -73,68 +81,143 @@ def system_prompt(guide: Guide) -> str:
         queue=schema.MAX_QUEUE_LENGTH,
         forms="\n".join(f"- {name}: {schema.COMMAND_FORMS[name]}" for name in guide.commands),
     )
-    return "\n".join([rules, *_map_lines(guide.map), "", *_item_lines(guide)]) + "\n"
+    sections = [_map_lines(guide), _product_lines(guide), _foreign_lines(guide), _power_lines(guide)]
+    return "\n".join([rules, *("\n".join(lines) + "\n" for lines in sections if lines)])
 
 
-def _map_lines(world: MapOverview) -> list[str]:
-    route = "There is no way by land between the starts."
-    if world.route:
-        points = " ".join(map(cell_text, world.route))
-        route = f"That is {world.route_length} cells by land. The main way leads through {points}."
-    chokepoints = ", ".join(f"{cell_text(choke.cell)} {choke.width} wide" for choke in world.chokepoints)
-    return [
+def _cells(cells: tuple[Cell, ...]) -> str:
+    return " ".join(map(cell_text, cells))
+
+
+def _map_lines(guide: Guide) -> list[str]:
+    world = guide.map
+    lines = [
         f"# The map: {world.name}",
         f"Cells are (x,y), from {cell_text(world.top_left)} in the north-west "
         f"to {cell_text(world.bottom_right)} in the south-east. "
         f"You start at {cell_text(world.start)} and the enemy at {cell_text(world.enemy_start)}.",
-        route,
-        f"Chokepoints: {chokepoints or 'none'}.",
-        "Ore fields:",
-        *map(_ore_line, world.ore_fields),
+        *(_grid_lines(world.grid) if world.grid else ()),
+        *_route_lines(world),
+        "Ore fields (with the distance by land from you/the enemy): "
+        + "; ".join(map(_ore_text, world.ore_fields)),
+    ]
+    if world.neutral_buildings:
+        lines.append("Neutral buildings, which an engineer can `capture`:")
+    for item, cells in world.neutral_buildings.items():
+        kind = guide.products.get(item) or guide.foreign[item]
+        lines.append(f"- {item} ({kind.name}) at {_cells(cells)}: {kind.role}")
+    if unusable := [item for item, p in guide.products.items() if not p.in_play and p.category == "building"]:
+        lines.append(f"No water has room for a {' or '.join(unusable)}, so there are no ships.")
+    return lines
+
+
+def _grid_lines(grid: TerrainGrid) -> list[str]:
+    """In groups of a few marks under a label each, since a model cannot count along a long row."""
+    (left, top), group = grid.corner, CELLS_PER_LABEL // grid.step
+    starts = range(0, len(grid.rows[0]), group)
+    labels = " ".join(f"{left + start * grid.step:<{group}}" for start in starts)
+    return [
+        f"Each mark is {grid.step} by {grid.step} cells: . land, # cliff or forest, ~ water, $ ore, Y you, "
+        "E the enemy. A row starts with its y, and above each group is the x of its first mark.",
+        f"y\\x {labels.rstrip()}",
+        *(
+            f"{top + number * grid.step:<3} " + " ".join(row[start : start + group] for start in starts)
+            for number, row in enumerate(grid.rows)
+        ),
     ]
 
 
-def _ore_line(field: OreField) -> str:
-    ours, theirs = ("no way" if way is None else way for way in (field.from_you, field.from_enemy))
-    return f"- {cell_text(field.cell)} size {field.size}, {ours} from you, {theirs} from the enemy"
+def _route_lines(world: MapOverview) -> list[str]:
+    if not world.route:
+        return ["There is no way by land between the starts."]
+    chokepoints = ", ".join(f"{cell_text(choke.cell)} {choke.width} wide" for choke in world.chokepoints)
+    return [
+        f"The main way to the enemy, {world.route_length} cells: {_cells(world.route)}",
+        *(f"Another way, {route.length} cells: {_cells(route.points)}" for route in world.other_routes),
+        f"Chokepoints: {chokepoints or 'none'}.",
+    ]
 
 
-def _item_lines(guide: Guide) -> list[str]:
+def _ore_text(field: OreField) -> str:
+    ways = "/".join("no way" if way is None else str(way) for way in (field.from_you, field.from_enemy))
+    mines = {0: "no mine", 1: "1 mine"}.get(field.mines, f"{field.mines} mines")
+    return f"{cell_text(field.cell)} {field.size} cells, {ways}, {mines}"
+
+
+def _product_lines(guide: Guide) -> list[str]:
     lines = [
         "# What you can make",
-        "Speed is in cells a second, range in cells. `dps` is damage a second to infantry, light armour, "
-        "heavy armour, buildings and aircraft. `counters` are your units that beat it for the same money.",
+        "Speed is in cells a second; sight and range are in cells. "
+        "`dps` is damage a second to infantry/light armour/heavy armour/buildings, and `air` to aircraft. "
+        "`counters` are your units that beat it for the same money.",
     ]
-    for queue in dict.fromkeys(product.queue for product in guide.products.values()):
-        lines.append(f"## In the {queue} queue")
-        lines += [_item_line(p, _terms(p)) for p in guide.products.values() if p.queue == queue]
-    lines += [
-        "",
-        "# Other things you may meet",
-        "Any type not listed is a mine, scenery or a support power's plane.",
-    ]
-    return lines + [_item_line(item, [item.category]) for item in guide.foreign.values()]
+    products = [product for product in guide.products.values() if product.in_play]
+    for queue in dict.fromkeys(product.queue for product in products):
+        made = [product for product in products if product.queue == queue]
+        shared = [need for need in made[0].needs if all(need in product.needs for product in made)]
+        lines.append(f"## The {queue} queue" + (f" (all need {_needs(shared)})" if shared else ""))
+        if queue == "aircraft":
+            lines.append(_AIRCRAFT)
+        lines += [_item_line(product, _terms(product, shared)) for product in made]
+    return lines
 
 
-def _terms(product: Product) -> list[str]:
+def _foreign_lines(guide: Guide) -> list[str]:
+    """Neutral buildings, which cost nothing, are told with the map."""
+    items = [item for item in guide.foreign.values() if item.in_play and item.cost]
+    lines = ["# Other things you may meet", *(_item_line(item, [item.category]) for item in items)]
+    if any(item.category in ("infantry", "vehicle") for item in items):
+        lines.append("A captured building makes the items of the faction that built it.")
+    return [*lines, "Any type not listed is a mine, scenery or a support power's plane."]
+
+
+def _power_lines(guide: Guide) -> list[str]:
+    lines = [
+        f"- {power.id} ({'enemy ' * power.enemy_only}{power.building}, {power.charge_seconds}s): "
+        + power.effect
+        for power in guide.support_powers
+    ]
+    return ["# Support powers (building, time to charge)", *lines] if lines else []
+
+
+def _needs(needs: list[tuple[str, ...]]) -> str:
+    return " + ".join("/".join(choices) for choices in needs)
+
+
+def _terms(product: Product, shared: list[tuple[str, ...]]) -> list[str]:
     terms = [f"{product.build_seconds}s"]
     if product.power:
         terms.append(f"power {product.power:+}")
     if product.limit:
         terms.append(f"at most {product.limit}")
-    if product.needs:
-        terms.append("needs " + " + ".join("/".join(choices) for choices in product.needs))
+    if needs := [need for need in product.needs if need not in shared]:
+        terms.append(f"needs {_needs(needs)}")
     return terms
 
 
+def _damage_text(label: str, damage: dict[TargetClass, int]) -> str:
+    parts = [label]
+    if damage.keys() - {"air"}:
+        parts.append("/".join(str(damage.get(target, 0)) for target in _GROUND_TARGETS))
+    if "air" in damage:
+        parts.append(f"air {damage['air']}")
+    return " ".join(parts)
+
+
 def _item_line(item: Item, terms: list[str]) -> str:
-    figures = [f"hp {item.health} {item.armor}"]
+    figures = [f"hp {item.health} {item.armor}".removesuffix(" none")]
     if item.speed:
-        figures.append(f"speed {item.speed}")
+        figures.append(f"speed {item.speed:g}")
+    if item.speed or item.sight > PLAIN_SIGHT:
+        figures.append(f"sight {item.sight:g}")
     if item.range:
-        figures.append(f"range {item.range}")
-    if item.damage:
-        figures.append("dps " + " ".join(f"{name} {damage}" for name, damage in item.damage.items()))
+        figures.append("range " + f"{item.min_range:g}-" * (item.min_range >= 2) + f"{item.range:g}")
+    if item.rearm_seconds:
+        figures += [_damage_text("load", item.damage_per_attack), f"rearms in {item.rearm_seconds}s"]
+    elif item.damage_per_attack:
+        figures.append(_damage_text("damage", item.damage_per_attack))
+    elif item.damage:
+        figures.append(_damage_text("dps", item.damage))
     parts = [", ".join([f"${item.cost}", *terms]), item.role, ", ".join(figures)]
     if item.countered_by:
         parts.append("counters: " + " ".join(item.countered_by))

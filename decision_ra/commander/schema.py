@@ -22,9 +22,9 @@ MAX_CELLS_OFF_MAP = 10
 STANCES: tuple[Stance, ...] = get_args(Stance)
 
 COMMAND_FORMS: dict[str, str] = {
-    "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or on open ground near x, y",
-    "build": "item, [count], [x, y]: queue a building; it is placed for you when ready, near x, y if given",
-    "train": "item, [count]: queue infantry, vehicles, aircraft or ships",
+    "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or near x, y",
+    "build": "item, [count], [x, y]: queue a building",
+    "train": "item, [count]: queue units",
     "cancel": "item, [count]: take the last `count` (default: all) out of the queue, with a refund",
     "move": "units, x, y, [queued]: go there without stopping to fight; use it to retreat",
     "attack_move": "units, x, y, [queued]: go there, fighting every enemy unit and building on the way",
@@ -32,18 +32,18 @@ COMMAND_FORMS: dict[str, str] = {
     "stop": "units: drop their orders",
     "guard": "units, target: follow and protect a unit or building of yours",
     "stance": f"units, stance: one of {', '.join(STANCES)}",
-    "group": "name, units: name these units, to select them by that name later; no units disbands it",
-    "harvest": "units, [x, y]: send harvesters to work, at the ore nearest x, y if given",
+    "group": "name, units: name these units for later; no units disbands it",
+    "harvest": "units, [x, y]: send harvesters to the nearest ore",
     "capture": "units, target: an engineer takes over an enemy or neutral building",
     "enter": "units, target: board your transport, visit your depot, or infiltrate an enemy building",
     "unload": "units: transports let their passengers out",
     "sell": "units: sell buildings for up to half their cost",
-    "repair": "[units], [on]: mend buildings (default: all damaged ones) for credits; vehicles go to a depot",
+    "repair": "[units], [on]: repair buildings (default: all damaged) for credits; vehicles go to a depot",
     "rally": "[units], x, y: where new units gather (default: all barracks and factories, future ones too)",
-    "power_down": "units, [on]: switch buildings off to save power; on=false switches them back on",
-    "support_power": "item, x, y, [units]: use a ready support power there; a teleport takes `units`",
+    "power_down": "units, [on]: switch buildings off to save power; on=false undoes it",
+    "support_power": "item, x, y, [units]: use a charged support power",
     "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an emptied queue or a new alert wakes you",
-    "surrender": "give up the game at once",
+    "surrender": "give up; it counts only in a reply with no text around its JSON",
 }
 COMMAND_TYPES: tuple[str, ...] = tuple(COMMAND_FORMS)
 

@@ -25,10 +25,12 @@ ORDER_DELAY_TICKS = 6
 class Seat:
     """Deterministic: the same game and the same answers give the same briefings."""
 
-    def __init__(self, engine: Engine, slot: Slot, faction: str, max_ticks: int) -> None:
+    def __init__(
+        self, engine: Engine, slot: Slot, faction: str, max_ticks: int, enemy_faction: str | None = None
+    ) -> None:
         self._state = SideState(engine, slot, faction)
         self._production = ProductionQueues(self._state)
-        self.guide = make_guide(self._state.rules, faction, self._state.terrain, max_ticks)
+        self.guide = make_guide(self._state.rules, faction, self._state.terrain, max_ticks, enemy_faction)
         self.system_prompt = system_prompt(self.guide)
         self.surrendered = False
         self._view_builder = ViewBuilder(self._state, self._production, self.guide)

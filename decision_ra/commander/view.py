@@ -27,8 +27,16 @@ class Item(Frozen):
     range: float = 0
     """Cells."""
     damage: dict[TargetClass, int] = {}
-    """Per second."""
+    """Per second. For an aircraft, the time that it takes to rearm counts, but not its flight."""
     countered_by: tuple[str, ...] = ()
+    sight: float = 0
+    """Cells."""
+    min_range: float = 0
+    damage_per_attack: dict[TargetClass, int] = {}
+    """Of a full load of ammunition, or of blowing itself up."""
+    rearm_seconds: int = 0
+    in_play: bool = True
+    """False when it cannot occur in this match. The prompt then leaves it out."""
 
 
 class Product(Item):
@@ -49,11 +57,28 @@ class OreField(Frozen):
     from_you: int | None
     """Cells to drive from your start; None when there is no way by land."""
     from_enemy: int | None
+    mines: int = 0
+    """Ore grows back only around mines."""
 
 
 class Chokepoint(Frozen):
     cell: Cell
     width: int
+
+
+class Route(Frozen):
+    points: tuple[Cell, ...]
+    length: int
+
+
+class TerrainGrid(Frozen):
+    """The map in squares: `.` land, `#` no way through, `~` water, `$` ore, `Y` you, `E` the enemy."""
+
+    corner: Cell
+    """The top-left cell of the first square."""
+    step: int
+    """The cells along a square's side."""
+    rows: tuple[str, ...]
 
 
 class MapOverview(Frozen):
@@ -68,6 +93,20 @@ class MapOverview(Frozen):
     ore_fields: tuple[OreField, ...]
     """Nearest first."""
     chokepoints: tuple[Chokepoint, ...]
+    other_routes: tuple[Route, ...] = ()
+    grid: TerrainGrid | None = None
+    neutral_buildings: dict[str, tuple[Cell, ...]] = {}
+    """The places of those that can be captured, by type, nearest first."""
+
+
+class PowerGuide(Frozen):
+    """A support power that either side can get."""
+
+    id: str
+    building: str
+    charge_seconds: int
+    effect: str
+    enemy_only: bool = False
 
 
 class Guide(Frozen):
@@ -82,6 +121,8 @@ class Guide(Frozen):
     """What other factions make, and neutral buildings."""
     commands: tuple[str, ...]
     """The command types that this engine has."""
+    enemy_faction: str | None = None
+    support_powers: tuple[PowerGuide, ...] = ()
 
 
 class Economy(Frozen):

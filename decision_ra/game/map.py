@@ -9,6 +9,12 @@ BLOCKED = "#"
 WATER = "~"
 
 
+class NeutralBuilding(Frozen):
+    type: str
+    cell: Cell
+    """Its top-left cell."""
+
+
 class GameMap(Frozen):
     name: str
     terrain: tuple[str, ...]
@@ -18,6 +24,10 @@ class GameMap(Frozen):
     starts: dict[Slot, Cell]
     ore: tuple[Cell, ...]
     """Cells that hold ore or gems at the start."""
+    mines: tuple[Cell, ...] = ()
+    """Ore or gems grow back around these cells, and nowhere else."""
+    neutrals: tuple[NeutralBuilding, ...] = ()
+    """Those that can be captured."""
 
     def contains(self, cell: Cell) -> bool:
         left, top, width, height = self.bounds

@@ -29,18 +29,28 @@ Ability = Literal[
 class Weapon(Frozen):
     id: str
     damage: int
-    """Per shot, before armour. Negative when it heals."""
+    """Of a direct hit by one shot, with all its warheads, before armour. Negative when it heals."""
     reload_ticks: int
     range: int
     burst: int = 1
     burst_delay_ticks: int = 0
     min_range: int = 0
+    charge_ticks: int = 0
+    """Lost before each burst, and again for each new target."""
+    instant: bool = False
+    """Whether a shot lands as it is fired."""
+    scatter: int = 0
+    """The most by which a shot misses along each axis, at full range."""
     spread: int = 0
+    falloff: tuple[int, ...] = ()
+    """Percent of the damage at 0, 1, 2... times `spread` from the impact."""
     versus: dict[str, int] = {}
     """Percent of the damage dealt to each armour type; 100 where absent."""
     targets: tuple[Domain, ...] = ("ground",)
     only_hits: tuple[Category, ...] = ()
     """When not empty, nothing else can be hit, as with a dog's bite."""
+    never_hits: tuple[Category, ...] = ()
+    """It is not aimed at these."""
 
 
 class ActorType(Frozen):
@@ -69,6 +79,13 @@ class ActorType(Frozen):
     comes_with: str | None = None
     """A unit that is delivered free with this building."""
     weapons: tuple[Weapon, ...] = ()
+    suicide_blast: Weapon | None = None
+    """Set when it attacks by blowing itself up."""
+    ammo: int = 0
+    """Shots until it must rearm; 0 when it never must."""
+    rearm_ticks: int = 0
+    prone_ticks: int = 0
+    """For so long after a hit, it lies down and takes half the damage."""
     abilities: tuple[Ability, ...] = ()
     decoy: bool = False
 
@@ -81,11 +98,18 @@ Requirement = tuple[str, ...]
 """Building types, any one of which meets it."""
 
 
+class SupportPowerType(Frozen):
+    id: str
+    building: str
+    charge_ticks: int
+
+
 class Faction(Frozen):
     id: str
     name: str
     tech: dict[str, tuple[Requirement, ...]]
     """Everything the faction can make, with all that it needs, the producing building included."""
+    support_powers: tuple[SupportPowerType, ...] = ()
 
 
 class Rules(Frozen):

@@ -14,7 +14,7 @@ from decision_ra.commander.seat import Seat
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
-from decision_ra.game.base import SLOTS, Slot, turn_tick
+from decision_ra.game.base import SLOTS, Slot, opponent, turn_tick
 from decision_ra.game.standing import EndReason, Stats, Verdict, by_losses, by_score
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.plan import choose_engine, given_players, new_game_id, plan_game
@@ -98,7 +98,13 @@ class Game:
         self._engine = backend.start(config.setup())
         try:
             self._seats = {
-                slot: Seat(self._engine, slot, player.faction, config.limits.max_ticks)
+                slot: Seat(
+                    self._engine,
+                    slot,
+                    player.faction,
+                    config.limits.max_ticks,
+                    config.players[opponent(slot)].faction,
+                )
                 for slot, player in config.players.items()
                 if player.kind != "cpu"
             }

@@ -81,7 +81,7 @@ def response_schema():
 def openra_prompts():
     """OpenRA's unit figures on a lite map, so that OpenRA need not be installed."""
     rules = Rules.model_validate_json(RULES.read_bytes())
-    seats = {faction: Seat(Stage(rules), "a", faction, 30_000) for faction in rules.factions}
+    seats = {faction: Seat(Stage(rules), "a", faction, 30_000, "russia") for faction in rules.factions}
     digests = [
         f"{faction} prompt={digest(seat.system_prompt)} guide={digest(seat.guide.model_dump_json())}\n"
         for faction, seat in seats.items()

@@ -4,7 +4,7 @@ import pytest
 
 from decision_ra.commander.seat import Seat
 from decision_ra.engines.openra.engine import OpenRaEngine
-from decision_ra.game.map import CLEAR, GameMap
+from decision_ra.game.map import CLEAR, WATER, GameMap
 from decision_ra.game.observation import Observation
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import GameSetup, Side
@@ -12,7 +12,7 @@ from tests.fixtures import OBSERVATIONS, RULES, figures_of
 
 PLAIN = GameMap(
     name="plain",
-    terrain=(CLEAR * 120,) * 60,
+    terrain=(CLEAR * 120,) * 56 + (WATER * 120,) * 4,
     bounds=(0, 0, 120, 60),
     starts={"a": (12, 16), "b": (95, 11)},
     ore=((20, 5), (21, 5), (85, 5), (86, 5)),

@@ -89,6 +89,7 @@ def _actor_type(kind: Kind) -> ActorType:
         deploys_into="fact" if kind.id == "mcv" else None,
         comes_with="harv" if kind.id == "proc" else None,
         weapons=tuple(map(_weapon, kind.guns)),
+        prone_ticks=figures.PRONE_TICKS if kind.on_foot and kind.id != "dog" else 0,
         abilities=abilities(kind),
     )
 
@@ -107,7 +108,11 @@ def _weapon(gun: Gun) -> Weapon:
         burst=gun.burst,
         burst_delay_ticks=gun.gap,
         min_range=gun.least,
+        charge_ticks={"tesla": gun.windup, "bite": figures.DOG_MEAL_TICKS - gun.reload}.get(gun.look, 0),
+        instant=not gun.flight,
+        scatter=0 if gun.look == "missile" else gun.scatter,
         spread=gun.spread,
+        falloff=tuple(100 * percent // gun.falloff[0] for percent in gun.falloff) if gun.spread else (),
         versus=gun.versus,
         only_hits=only_hits,
     )

@@ -19,6 +19,12 @@ sealed class FactionTech
 
 	public Dictionary<string, string[][]> Requirements() => reachable.Where(CanBuild).ToDictionary(type => type.Name, RequirementsOf);
 
+	public IEnumerable<(ActorInfo Building, SupportPowerInfo Power)> SupportPowers() =>
+		from building in reachable
+		from power in building.TraitInfos<SupportPowerInfo>()
+		where power.Prerequisites.All(IsMet)
+		select (building, power);
+
 	string[][] RequirementsOf(ActorInfo type)
 	{
 		var needed = Prerequisites(type).Where(name => !name.StartsWith('!')).Select(Providers).Prepend(Producers(type));
@@ -28,8 +34,9 @@ sealed class FactionTech
 		return [.. distinct.Where(choices => !distinct.Any(other => other != choices && other.All(choices.Contains)))];
 	}
 
-	bool CanBuild(ActorInfo type) =>
-		Producers(type).Length > 0 && Prerequisites(type).All(name => name.StartsWith('!') == (Providers(name.TrimStart('!')).Length == 0));
+	bool CanBuild(ActorInfo type) => Producers(type).Length > 0 && Prerequisites(type).All(IsMet);
+
+	bool IsMet(string prerequisite) => prerequisite.StartsWith('!') == (Providers(prerequisite.TrimStart('!')).Length == 0);
 
 	static IEnumerable<string> Prerequisites(ActorInfo type) =>
 		type.TraitInfo<BuildableInfo>().Prerequisites.Select(name => name.Replace("~", "")).Where(name => !name.StartsWith(TechLevelPrefix));

@@ -34,8 +34,15 @@ static class MapExport
 			Bounds = new[] { map.Bounds.Left, map.Bounds.Top, map.Bounds.Width, map.Bounds.Height },
 			Starts = players.ToDictionary(side => side.Key, side => side.Value.HomeLocation),
 			Ore = ore,
+			Mines = world.Actors.Where(IsOreMine).Select(mine => mine.Location).ToArray(),
+			Neutrals = world.Actors.Where(IsNeutralBuilding).Select(actor => new { Type = actor.Info.Id(), Cell = actor.Location }).ToArray(),
 		};
 	}
+
+	// By name, because the trait is not public.
+	static bool IsOreMine(Actor actor) => actor.Info.TraitInfos<TraitInfo>().Any(trait => trait.GetType().Name == "SeedsResourceInfo");
+
+	static bool IsNeutralBuilding(Actor actor) => IsObstacle(actor) && actor.Info.IsReported() && actor.Info.HasTraitInfo<CapturableInfo>();
 
 	static bool IsObstacle(Actor actor) => actor.Info.IsStructure() && !actor.Owner.Playable;
 }

@@ -12,13 +12,27 @@ static class RulesExport
 			.ToDictionary(type => type.Name, type => Describe(type, rules)),
 		Factions = Catalogue.PlayableFactions(rules).ToDictionary(
 			faction => faction.InternalName,
-			faction => new { Id = faction.InternalName, faction.Name, Tech = new FactionTech(rules, faction.InternalName).Requirements() }),
+			faction => Describe(faction, new FactionTech(rules, faction.InternalName))),
 		StartingCredits = int.Parse(Lobby.PinnedOptions["startingcash"]),
+	};
+
+	static object Describe(FactionInfo faction, FactionTech tech) => new
+	{
+		Id = faction.InternalName,
+		faction.Name,
+		Tech = tech.Requirements(),
+		SupportPowers = tech.SupportPowers().Select(granted => new
+		{
+			Id = granted.Power.Name.ToLowerInvariant().Replace(' ', '_'),
+			Building = granted.Building.Name,
+			ChargeTicks = granted.Power.ChargeInterval,
+		}),
 	};
 
 	static object Describe(ActorInfo type, Ruleset rules)
 	{
 		var buildable = type.TraitInfos<BuildableInfo>().FirstOrDefault(terms => !terms.Prerequisites.Contains("~disabled"));
+		var ammo = type.TraitInfos<AmmoPoolInfo>().FirstOrDefault();
 		return new
 		{
 			Id = type.Name,
@@ -41,6 +55,10 @@ static class RulesExport
 			DeploysInto = type.IsStructure() ? null : type.TraitInfoOrDefault<TransformsInfo>()?.IntoActor.ToLowerInvariant(),
 			ComesWith = type.TraitInfoOrDefault<FreeActorInfo>()?.Actor.ToLowerInvariant(),
 			Weapons = WeaponExport.Of(type, rules),
+			SuicideBlast = WeaponExport.SuicideBlast(type),
+			ammo?.Ammo,
+			RearmTicks = ammo?.Ammo * ammo?.ReloadDelay / ammo?.ReloadCount,
+			ProneTicks = type.TraitInfos<TakeCoverInfo>().FirstOrDefault()?.Duration,
 			Abilities = Abilities(type).Where(ability => ability.Has).Select(ability => ability.Name),
 			Decoy = type.IsDecoy(),
 		};

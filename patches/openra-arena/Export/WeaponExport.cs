@@ -1,10 +1,13 @@
 using OpenRA.GameRules;
+using OpenRA.Mods.Common.Projectiles;
 using OpenRA.Mods.Common.Warheads;
 
 namespace Arena.Export;
 
 static class WeaponExport
 {
+	sealed record Cycle(int Burst, int BurstDelay, int Reload, int Charge);
+
 	const string GarrisonArmament = "garrisoned";
 
 	static readonly (string Domain, string[] TargetTypes)[] Domains =
@@ -26,35 +29,61 @@ static class WeaponExport
 		return armaments.Select(armament => Describe(armament.Weapon, armament.WeaponInfo, CycleOf(type, armament.WeaponInfo)));
 	}
 
+	/// <summary>The explosion of a unit whose attack is to blow itself up.</summary>
+	public static object SuicideBlast(ActorInfo type)
+	{
+		var attacks = type.TraitInfos<ArmamentInfo>().Any(armament => armament.WeaponInfo.ValidTargets.Contains("DetonateAttack"));
+		var explosion = attacks ? type.TraitInfos<ExplodesInfo>().FirstOrDefault() : null;
+		return explosion == null ? null : Describe(explosion.Weapon, explosion.WeaponInfo, new Cycle(1, 0, 0, 0));
+	}
+
 	static DamageWarhead MainWarhead(WeaponInfo weapon) => weapon.Warheads.OfType<DamageWarhead>().FirstOrDefault();
 
-	static (int Burst, int BurstDelay, int Reload) CycleOf(ActorInfo type, WeaponInfo weapon)
+	static Cycle CycleOf(ActorInfo type, WeaponInfo weapon)
 	{
 		// A Tesla coil keeps time itself, whatever its weapon says.
 		if (type.TraitInfos<AttackBaseInfo>().FirstOrDefault(attack => attack.GetType().Name == "AttackTeslaInfo") is { } coil)
-			return (Reflection.Figure(coil, "MaxCharges"), Reflection.Figure(coil, "ChargeDelay"), Reflection.Figure(coil, "ReloadDelay"));
+		{
+			int Figure(string name) => Reflection.Figure(coil, name);
+			return new Cycle(Figure("MaxCharges"), Figure("ChargeDelay"), Figure("ReloadDelay"), Figure("InitialChargeDelay"));
+		}
 
-		return (weapon.Burst, weapon.Burst > 1 ? weapon.BurstDelays[0] : 0, weapon.ReloadDelay);
+		// A dog eats before it looks for its next victim.
+		var meal = type.TraitInfos<GrantConditionOnAttackInfo>().FirstOrDefault(grant => grant.Condition == "eating")?.RevokeDelay ?? 0;
+		return new Cycle(weapon.Burst, weapon.Burst > 1 ? weapon.BurstDelays[0] : 0, weapon.ReloadDelay, meal);
 	}
 
-	static object Describe(string name, WeaponInfo weapon, (int Burst, int BurstDelay, int Reload) cycle)
+	static int DirectHit(DamageWarhead warhead) => warhead.Damage * ((warhead as SpreadDamageWarhead)?.Falloff[0] ?? 100) / 100;
+
+	/// <summary>Each warhead's percentage, weighted by its damage.</summary>
+	static Dictionary<string, int> Versus(DamageWarhead[] warheads, int damage) =>
+		warheads.SelectMany(warhead => warhead.Versus.Keys).Distinct().ToDictionary(
+			armor => armor.ToLowerInvariant(),
+			armor => damage == 0 ? 100 : warheads.Sum(warhead => DirectHit(warhead) * warhead.Versus.GetValueOrDefault(armor, 100)) / damage);
+
+	static object Describe(string name, WeaponInfo weapon, Cycle cycle)
 	{
-		var warhead = MainWarhead(weapon);
-		var blast = warhead as SpreadDamageWarhead;
-		var percentOnDirectHit = blast?.Falloff[0] ?? 100;
+		var warheads = weapon.Warheads.OfType<DamageWarhead>().ToArray();
+		var damage = warheads.Sum(DirectHit);
+		var blast = MainWarhead(weapon) as SpreadDamageWarhead;
 		return new
 		{
 			Id = name.ToLowerInvariant(),
-			Damage = (warhead?.Damage ?? 0) * percentOnDirectHit / 100,
+			Damage = damage,
 			ReloadTicks = cycle.Reload,
 			Range = weapon.Range.Length,
 			cycle.Burst,
 			BurstDelayTicks = cycle.BurstDelay,
+			ChargeTicks = cycle.Charge,
 			MinRange = weapon.MinRange.Length,
+			Instant = weapon.Projectile is not (BulletInfo or MissileInfo),
+			Scatter = (weapon.Projectile as BulletInfo)?.Inaccuracy.Length,
 			Spread = blast?.Spread.Length,
-			Versus = warhead?.Versus.ToDictionary(entry => entry.Key.ToLowerInvariant(), entry => entry.Value),
+			Falloff = blast?.Falloff.Select(percent => 100 * percent / blast.Falloff[0]),
+			Versus = Versus(warheads, damage),
 			Targets = Domains.Where(domain => domain.TargetTypes.Any(weapon.ValidTargets.Contains)).Select(domain => domain.Domain),
 			OnlyHits = OnlyHits(weapon),
+			NeverHits = weapon.InvalidTargets.Contains("Infantry") ? ["infantry"] : Array.Empty<string>(),
 		};
 	}
 

@@ -62,6 +62,7 @@ def load_map(name: str) -> LiteMap:
             bounds=(0, 0, WIDTH, HEIGHT),
             starts={"a": coordinates(west), "b": coordinates(east)},
             ore=tuple(map(coordinates, bales)),
+            mines=tuple(map(coordinates, marked("M"))),
         ),
         scenery=scenery,
         starts={"a": west, "b": east},
