@@ -10,6 +10,7 @@ from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.schema import MAX_NOTES
 from decision_ra.commander.state import SideState
+from decision_ra.commander.transports import Transports
 from decision_ra.commander.view import View
 from decision_ra.commander.view_builder import ViewBuilder
 from decision_ra.commander.waiting import Wait
@@ -30,6 +31,7 @@ class Seat:
     ) -> None:
         self._state = SideState(engine, slot, faction)
         self._production = ProductionQueues(self._state)
+        self._transports = Transports(self._state)
         self.guide = make_guide(self._state.rules, faction, self._state.terrain, max_ticks, enemy_faction)
         self.system_prompt = system_prompt(self.guide)
         self.surrendered = False
@@ -45,6 +47,7 @@ class Seat:
         self._observe()
         self._state.number_actors()
         self._production.drop_stale()
+        self._transports.update()
         self._view_builder.note_earnings()
         wait, found = self._wait, alerts(self._state, self._production)
         woken_by = wait.reasons_to_wake(found) if wait.turns_left else ()
@@ -70,7 +73,7 @@ class Seat:
         return results
 
     def _carry_out(self, answer: Answer) -> list[CommandResult]:
-        context = CommandContext(self._state, self._production)
+        context = CommandContext(self._state, self._production, self._transports)
         self._results = execute_commands(answer.commands, context)
         self._wait.begin(context.wait_turns)
         self.surrendered |= context.surrendered

@@ -25,7 +25,7 @@ OrderKind = Literal[
     "repair",  # actors, on; a vehicle drives to a depot
     "rally",  # actors, cell
     "power_down",  # actors, on
-    "support_power",  # item, cell; `source` for a power that moves units
+    "support_power",  # item, cell; `source` for a power that moves units; if strict, the actors to use it on
 ]
 
 RefusalCode = Literal[
@@ -51,6 +51,8 @@ class Refusal(Frozen):
     code: RefusalCode
     reason: str
     """A clause in lower case. It holds no id and nothing that the side cannot see."""
+    actors: tuple[int, ...] = ()
+    """For a strict order, the actors that it is about. If there are none, it is about the whole order."""
 
 
 class Order(Frozen):
@@ -68,3 +70,7 @@ class Order(Frozen):
     """The state wanted, so that repeating an order never undoes it."""
     queued: bool = False
     """Carry it out after the actors' present orders."""
+    strict: bool = False
+    """Refuse the whole order if it would have no effect on any one of its actors, and name those actors."""
+    dry_run: bool = False
+    """Only check it. This is for strict orders to units."""

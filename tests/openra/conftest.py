@@ -9,6 +9,7 @@ from decision_ra.engines.openra.backend import OpenRaBackend
 from decision_ra.engines.openra.build import SOURCES_VARIABLE, sources_folder
 from decision_ra.engines.openra.layout import Install
 from tests.openra.recorded_game import RecordedGame
+from tests.openra.staged_game import StagedGame
 
 
 @pytest.fixture(scope="session")
@@ -44,3 +45,23 @@ def altered_backend(backend, tmp_path_factory):
 @pytest.fixture(scope="session")
 def witness(altered_backend):
     return altered_backend(lambda sources: shutil.copy(Path(__file__).with_name("WitnessMode.cs"), sources))
+
+
+@pytest.fixture(scope="session")
+def staging(altered_backend):
+    return altered_backend(lambda sources: shutil.copy(Path(__file__).with_name("StagedMode.cs"), sources))
+
+
+@pytest.fixture(scope="class")
+def staged_game(staging, request):
+    """One game for all of a class's tests, with the factions that the class names."""
+    game = StagedGame(staging, *request.cls.factions)
+    yield game
+    game.engine.close()
+
+
+@pytest.fixture
+def game(staged_game):
+    """The class's game, with nothing in it but the two MCVs."""
+    staged_game.clear()
+    return staged_game

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from decision_ra.commander.command import Command, Rejected
-from decision_ra.commander.handlers import base, lasting, queues, units
+from decision_ra.commander.handlers import base, lasting, powers, queues, units
 from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.commander.schema import MAX_COMMANDS, MAX_MESSAGE
 from decision_ra.records.log import CommandResult, ResultCode
@@ -36,7 +36,7 @@ _HANDLERS: dict[str, Callable[[Command, CommandContext], str]] = {
     "repair": base.repair,
     "rally": queues.rally,
     "power_down": base.power_down,
-    "support_power": base.support_power,
+    "support_power": powers.support_power,
     "wait": lasting.wait,
     "surrender": _surrender,
 }

@@ -1,10 +1,7 @@
-"""Commands for the base: buildings and support powers."""
+"""Commands for buildings."""
 
-from decision_ra.commander.command import Command, Rejected, as_integer, fold, quote
-from decision_ra.commander.guide import seconds
+from decision_ra.commander.command import Command, Rejected, as_integer
 from decision_ra.commander.handlers.context import CommandContext
-from decision_ra.commander.terrain import cell_text, middle
-from decision_ra.game.observation import SupportPower
 from decision_ra.game.rules import Ability
 
 
@@ -33,7 +30,7 @@ def _damaged_buildings(context: CommandContext) -> list[int]:
 def sell(command: Command, context: CommandContext) -> str:
     state, production = context.state, context.production
     units = _buildings(command, context, "sell", "cannot be sold")
-    context.send("sell", units)
+    units = context.submit(command, "sell", units)
     production.sold.update(state.own[unit].id for unit in units)
     standing = production.standing()
     kinds = [state.kind(item) for item in standing]
@@ -71,7 +68,7 @@ def repair(command: Command, context: CommandContext) -> str:
     vehicles = [unit for unit in units if unit not in buildings]
     done = []
     if buildings:
-        context.send("repair", buildings, on=on)
+        buildings = context.submit(command, "repair", buildings, on=on)
         done.append(f"{state.describe(buildings)} {'being repaired' if on else 'no longer being repaired'}.")
     if vehicles:
         try:
@@ -80,51 +77,20 @@ def repair(command: Command, context: CommandContext) -> str:
             if not buildings:
                 raise
             command.fall_short(f"Left out: {state.describe(vehicles)}. {refusal}")
+    if on and not state.seen.credits:
+        command.remarks.append("You have no credits, so the repairs wait until some come in.")
     return " ".join(done)
 
 
 def _send_to_depot(command: Command, context: CommandContext, vehicles: list[int], *, on: bool) -> str:
     if not on:
         raise Rejected("bad_field", "To call vehicles back from a depot, give them another order.")
-    context.order(command, "repair", vehicles)
+    vehicles = context.order(command, "repair", vehicles)
     return f"{context.state.describe(vehicles)} to a depot."
 
 
 def power_down(command: Command, context: CommandContext) -> str:
     down = command.flag("on", default=True)
     units = _buildings(command, context, "power_down", "cannot be switched off")
-    context.send("power_down", units, on=down)
+    units = context.submit(command, "power_down", units, on=down)
     return f"{context.state.describe(units)} {'switched off' if down else 'working again'}."
-
-
-def support_power(command: Command, context: CommandContext) -> str:
-    state = context.state
-    power = _find_power(
-        command.text("name" if command.get("item") is None and command.get("name") else "item"), context
-    )
-    if power.id in context.powers_used:
-        raise Rejected("not_ready", f"{power.name} was used earlier in this reply.")
-    if power.remaining_ticks:
-        raise Rejected("not_ready", f"{power.name} is ready in {seconds(power.remaining_ticks)}s.")
-    cell = command.cell(state.terrain)
-    source = None
-    if command.get("units") is not None:
-        source = middle([state.own[unit].cell for unit in context.select(command)])
-    context.send("support_power", [], item=power.id, cell=cell, source=source)
-    context.powers_used.add(power.id)
-    return f"{power.name} at {cell_text(cell)}."
-
-
-def _find_power(word: str, context: CommandContext) -> SupportPower:
-    powers = context.state.seen.support_powers
-    for power in powers:
-        if fold(word) in (fold(power.id), fold(power.name)):
-            return power
-    if not powers:
-        raise Rejected(
-            "missing_prerequisite", "You have no support power. They come with advanced buildings."
-        )
-    raise Rejected(
-        "unknown_item",
-        f"You have no power {quote(word)}. Yours: {', '.join(power.name for power in powers)}.",
-    )

@@ -9,7 +9,8 @@ from decision_ra.commander.combat import is_army
 from decision_ra.commander.command import Command, Rejected, as_integer, fold, quote, singulars, suggest
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.schema import MAX_SELECTORS
-from decision_ra.commander.state import SideState
+from decision_ra.commander.state import SideState, spans
+from decision_ra.commander.transports import Transports
 from decision_ra.game.observation import OwnActor, Sighting
 from decision_ra.game.order import Order, OrderKind, RefusalCode
 from decision_ra.game.rules import ActorType
@@ -34,24 +35,28 @@ _RANGE = re.compile(r"\s*#?([0-9]{1,9})\s*-\s*#?([0-9]{1,9})\s*")
 _LABEL = re.compile(r"f[0-9]+")
 MAX_TEXT = 2000
 PROBLEMS_SHOWN = 2
+IDS_SHOWN = 8
 
 
 class CommandContext:
-    def __init__(self, state: SideState, production: ProductionQueues) -> None:
+    def __init__(self, state: SideState, production: ProductionQueues, transports: Transports) -> None:
         self.state = state
         self.production = production
+        self.transports = transports
         self.number = 0
         """The current command's place in the reply."""
         self.surrendered = False
         self.wait_turns = 0
         self.powers_used: set[str] = set()
         self.boarding: Counter[int] = Counter()
-        """For each transport, how many were sent into it."""
+        """For each transport, how many this reply sent into it. Only interface version 1 counts so."""
+        self.teleported: set[int] = set()
         self._busy: dict[int, int] = {}
         """For each unit that got an order in this reply, the command that gave it."""
 
     def select(self, command: Command, written: Any = None) -> list[int]:
-        units = select(command.get("units") if written is None else written, command, self.state, self._busy)
+        busy = {*self._busy, *self.transports.holding()}
+        units = select(command.get("units") if written is None else written, command, self.state, busy)
         return self.keep(
             command,
             units,
@@ -106,17 +111,67 @@ class CommandContext:
         if refusal := self.state.submit(Order(kind=kind, actors=actors, **details)):
             raise Rejected.by_engine(refusal)
 
-    def order(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> None:
-        """Send an order that takes the place of the units' current ones, unless it is queued."""
+    def submit(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> list[int]:
+        """Send an order to the units on which it has an effect, and return them. Name the rest."""
+        if self.state.interface_version < 2:
+            self.send(kind, units, **details)
+            return units
+        left_out: list[str] = []
+        while refusal := self.state.submit(self._strict_order(kind, units, **details)):
+            failed = [unit for unit in units if self.state.own[unit].id in refusal.actors] or units
+            units = [unit for unit in units if unit not in failed]
+            if not units and not left_out:
+                raise Rejected.by_engine(refusal)
+            ids = f" {spans(failed)}" if len(failed) <= IDS_SHOWN else ""
+            left_out.append(f"{self.state.describe(failed)}{ids} ({refusal.reason})")
+            if not units:
+                raise Rejected(refusal.code, f"None can: {'; '.join(left_out)}.")
+        if left_out:
+            command.fall_short(f"Left out: {'; '.join(left_out)}.")
+        return units
+
+    def _strict_order(self, kind: OrderKind, units: list[int], **details: Any) -> Order:
+        return Order(
+            kind=kind, actors=tuple(self.state.own[unit].id for unit in units), strict=True, **details
+        )
+
+    def order(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> list[int]:
+        """Like `submit`, for an order that takes the place of the units' current ones unless it is queued."""
         queued = kind != "stop" and command.flag("queued", default=False)
-        self.send(kind, units, queued=queued, **details)
+        if not queued and self.teleported.intersection(units):
+            # Any other order would cancel the teleport, whose charge is spent by then.
+            staying = [self.state.own[unit] for unit in units if unit not in self.teleported]
+            why = 'is being teleported, and takes only orders with "queued": true in this reply'
+            units = self.keep(command, units, lambda actor: actor in staying, why, "not_ready")
         if queued:
-            command.remarks.append("It follows their earlier orders.")
+            units = self._queue(command, kind, units, **details)
         else:
+            units = self.submit(command, kind, units, **details)
             self._override(command, units)
+        self.mark_busy(units)
+        return units
+
+    def _queue(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> list[int]:
+        waiting = self.transports.boarding.keys() & units
+        units = self.submit(command, kind, units, queued=True, dry_run=bool(waiting), **details)
+        command.remarks.append("It follows their earlier orders.")
+        if waiting:
+            for unit in units:
+                order = self._strict_order(kind, [unit], queued=True, **details)
+                if unit in waiting:
+                    self.transports.boarding[unit].held.append(order)
+                else:
+                    self.state.submit(order)
+            command.remarks.append("A transport first waits for its passengers.")
+        return units
+
+    def mark_busy(self, units: list[int]) -> None:
         self._busy.update(dict.fromkeys(units, self.number))
 
     def _override(self, command: Command, units: list[int]) -> None:
+        self.transports.forget(units)
+        if command.type != "stop" and any(map(self.transports.awaited, units)):
+            command.remarks.append('Passengers are still on their way; "queued": true would wait for them.')
         if earlier := sorted({self._busy[unit] for unit in units if unit in self._busy}):
             command.remarks.append(
                 f"This replaces command {', '.join(map(str, earlier))} for those in both; "

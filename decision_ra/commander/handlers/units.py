@@ -1,16 +1,20 @@
 """Commands for units."""
 
 import re
+from collections.abc import Sequence
 
 from decision_ra.commander.combat import can_hit
 from decision_ra.commander.command import Command, Rejected, fold, quote
 from decision_ra.commander.handlers.context import CommandContext, is_reserved
 from decision_ra.commander.placement import deployment_site
 from decision_ra.commander.schema import MAX_GROUP_NAME, MAX_GROUPS, STANCES
+from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import cell_text, squared_distance
 from decision_ra.game.base import Cell
 from decision_ra.game.rules import ActorType
 
+ORE_SEARCH_RADIUS = 8
+"""A harvester looks this far for ore by itself."""
 _GROUP_NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_GROUP_NAME - 1}}}")
 
 
@@ -22,11 +26,11 @@ def move(command: Command, context: CommandContext) -> str:
     state = context.state
     units = context.select_if(command, _is_mobile, "cannot move")
     cell = command.cell(state.terrain)
-    context.order(command, "move" if command.type == "move" else "attack_move", units, cell=cell)
+    units = context.order(command, "move" if command.type == "move" else "attack_move", units, cell=cell)
     on_land = [unit for unit in units if state.kind(state.own[unit]).category in ("infantry", "vehicle")]
     reached = state.terrain.from_start
     if cell not in reached and any(state.own[unit].cell in reached for unit in on_land):
-        command.remarks.append("No way by land leads to that cell: ground units stop short, or stay put.")
+        command.remarks.append("No way by land leads to that cell: ground units stop short of it.")
     return f"{state.describe(units)} to {cell_text(cell)}."
 
 
@@ -36,8 +40,12 @@ def attack(command: Command, context: CommandContext) -> str:
     number = context.target_number(command)
     target = context.other(number)
     kind = context.state.kind(target)
-    units = context.select_if(command, lambda own: can_hit(own, kind), f"cannot hit a {target.type}")
-    context.order(command, "attack", units, target=target.id)
+    if context.state.interface_version < 2:
+        units = context.select_if(command, lambda own: can_hit(own, kind), f"cannot hit a {target.type}")
+    else:
+        # Only the engine can judge, since some units attack with explosives rather than with a weapon.
+        units = context.select(command)
+    units = context.order(command, "attack", units, target=target.id)
     return f"{context.state.describe(units)} on {target.type} #{number}."
 
 
@@ -45,7 +53,7 @@ def stop(command: Command, context: CommandContext) -> str:
     units = context.select_if(
         command, lambda kind: _is_mobile(kind) or bool(kind.weapons), "has no orders to drop"
     )
-    context.order(command, "stop", units)
+    units = context.order(command, "stop", units)
     return f"{context.state.describe(units)}."
 
 
@@ -56,7 +64,7 @@ def guard(command: Command, context: CommandContext) -> str:
     target = context.state.own[number]
     units = context.select_if(command, lambda kind: _is_mobile(kind) and bool(kind.weapons), "cannot guard")
     units = context.keep(command, units, lambda actor: actor is not target, "cannot guard itself")
-    context.order(command, "guard", units, target=target.id)
+    units = context.order(command, "guard", units, target=target.id)
     return f"{context.state.describe(units)} with {target.type} #{number}."
 
 
@@ -66,7 +74,7 @@ def stance(command: Command, context: CommandContext) -> str:
     if chosen is None:
         raise Rejected("bad_field", f"There is no stance {quote(written)}. Use one of {', '.join(STANCES)}.")
     units = context.select_if(command, lambda kind: bool(kind.weapons), "has no weapon")
-    context.send("stance", units, stance=chosen)
+    units = context.submit(command, "stance", units, stance=chosen)
     return f"{context.state.describe(units)} now {chosen}."
 
 
@@ -116,10 +124,12 @@ def deploy(command: Command, context: CommandContext) -> str:
             cell = deployment_site(state, state.kind(into), cell)
             if cell is None:
                 raise Rejected("blocked", f"There is no room for a {into} near there. Choose open ground.")
-        context.order(command, "move", units, cell=cell)
+        elif state.interface_version >= 2:
+            context.submit(command, "deploy", units, queued=True, dry_run=True)
+        units = context.order(command, "move", units, cell=cell)
         context.send("deploy", units, queued=True)
     else:
-        context.order(command, "deploy", units)
+        units = context.order(command, "deploy", units)
     actors = [state.own[unit] for unit in units]
     context.production.deploying.update(actor.id for actor in actors if state.kind(actor).deploys_into)
     return state.describe(units) + (f" on arrival at {cell_text(cell)}." if cell else ".")
@@ -127,10 +137,18 @@ def deploy(command: Command, context: CommandContext) -> str:
 
 def harvest(command: Command, context: CommandContext) -> str:
     units = context.select_if(command, lambda kind: "harvest" in kind.abilities, "cannot harvest")
-    cell = command.optional_cell(context.state.terrain)
+    state = context.state
+    cell = command.optional_cell(state.terrain)
     if cell:
-        cell = _nearest_ore(cell, context)
-    context.order(command, "harvest", units, cell=cell)
+        cell = _nearest_ore(cell, state.seen.ore, state)
+    elif state.interface_version >= 2 and not all(
+        _has_ore_nearby(state.own[unit].cell, state) for unit in units
+    ):
+        by_land = [ore for ore in state.seen.ore if ore in state.terrain.from_start]
+        cell = _nearest_ore(state.own[units[0]].cell, by_land or state.seen.ore, state)
+    units = context.order(command, "harvest", units, cell=cell)
+    if not any("refine" in state.kind(item).abilities for item in context.production.expected()):
+        command.remarks.append("You have no refinery, so the ore earns nothing yet.")
     return f"{context.state.describe(units)} to the ore {f'at {cell_text(cell)}' if cell else 'nearby'}."
 
 
@@ -140,7 +158,7 @@ def capture(command: Command, context: CommandContext) -> str:
     units = context.select_if(
         command, lambda kind: "capture" in kind.abilities, "cannot capture; use an engineer"
     )
-    context.order(command, "capture", units, target=target.id)
+    units = context.order(command, "capture", units, target=target.id)
     return f"{context.state.describe(units)} to take {target.type} #{number}."
 
 
@@ -154,30 +172,46 @@ def enter(command: Command, context: CommandContext) -> str:
         units = context.keep(
             command, units, lambda actor: "board" in state.kind(actor).abilities, "cannot board"
         )
-        free = max(0, seats - state.own[number].passengers - context.boarding[number])
+        if state.interface_version < 2:
+            expected = context.boarding[number]
+        else:
+            expected = len(context.transports.awaited(number).difference(units))
+            units = context.submit(command, "enter", units, target=target.id, dry_run=True)
+        free = max(0, seats - state.own[number].passengers - expected)
         fitting = [state.own[unit] for unit in units[:free]]
         units = context.keep(
             command, units, lambda actor: actor in fitting, f"finds no room in #{number}", "limit"
         )
-    context.order(command, "enter", units, target=target.id)
-    context.boarding[number] += len(units)
-    return f"{state.describe(units)} into {target.type} #{number}."
+    units = context.order(command, "enter", units, target=target.id)
+    if state.interface_version < 2:
+        context.boarding[number] += len(units)
+    elif number in state.own and state.kind(target).cargo:
+        context.transports.expect(number, units)
+    how = "disguised as" if state.kind(target).category == "infantry" else "into"
+    return f"{state.describe(units)} {how} {target.type} #{number}."
 
 
 def unload(command: Command, context: CommandContext) -> str:
+    state, units = context.state, context.select(command)
+    waits = command.flag("queued", default=False)
+    filling = [state.own[unit] for unit in units if waits and context.transports.awaited(unit)]
     units = context.keep(
         command,
-        context.select(command),
-        lambda actor: actor.passengers > 0,
+        units,
+        lambda actor: actor.passengers > 0 or actor in filling,
         "carries nobody",
         "nothing_to_do",
     )
-    context.order(command, "unload", units)
-    return f"{context.state.describe(units)}."
+    units = context.order(command, "unload", units)
+    context.transports.expect_unloading(units)
+    return f"{state.describe(units)}."
 
 
-def _nearest_ore(cell: Cell, context: CommandContext) -> Cell:
-    state = context.state
-    if not state.seen.ore:
+def _has_ore_nearby(cell: Cell, state: SideState) -> bool:
+    return any(squared_distance(ore, cell) <= ORE_SEARCH_RADIUS**2 for ore in state.seen.ore)
+
+
+def _nearest_ore(cell: Cell, ore: Sequence[Cell], state: SideState) -> Cell:
+    if not ore:
         raise Rejected("no_such_target", "You know of no ore. Wait for the fields to regrow.")
-    return min(state.seen.ore, key=lambda ore: (squared_distance(ore, cell), state.terrain.sort_key(ore)))
+    return min(ore, key=lambda each: (squared_distance(each, cell), state.terrain.sort_key(each)))

@@ -68,7 +68,7 @@ class LiteEngine:
             if side not in self._players:
                 return Refusal(code="unavailable", reason="this side is played by the engine")
             reason = refusal(self.world, side, order)
-            if reason is None:
+            if reason is None and not order.dry_run:
                 side.orders.append(trimmed(side, order))
             return reason
 

@@ -6,7 +6,7 @@ from decision_ra.engines.lite.kinds import KINDS, Kind
 from decision_ra.engines.lite.production import can_deploy, place, sites
 from decision_ra.engines.lite.rulebook import NO_SUPPORT_POWERS, abilities, rules
 from decision_ra.engines.lite.state import LiteActor, LiteSide, Task
-from decision_ra.engines.lite.tasks import break_off
+from decision_ra.engines.lite.tasks import break_off, exit_cell
 from decision_ra.engines.lite.upkeep import show_condition
 from decision_ra.engines.lite.world import World
 from decision_ra.game.order import Order, OrderKind, Refusal
@@ -27,7 +27,7 @@ _NEED_AN_ABILITY: dict[OrderKind, tuple[Ability, str]] = {
 
 
 def refusal(world: World, side: LiteSide, order: Order) -> Refusal | None:
-    """Why none of the order's actors can carry it out, or None."""
+    """Why none of the order's actors can carry it out, or some of a strict order's cannot, or None."""
     if order.kind == "support_power":
         return Refusal(code="unavailable", reason=NO_SUPPORT_POWERS)
     if order.cell is None and order.kind in _NEED_A_CELL:
@@ -38,9 +38,17 @@ def refusal(world: World, side: LiteSide, order: Order) -> Refusal | None:
         return _production_refusal(world, side, order)
     if order.kind == "stance" and order.stance is None:
         return Refusal(code="bad_field", reason="it needs a stance")
-    reasons = [actor_refusal(world, actor, order) for actor in actors_of(side, order)]
+    actors = actors_of(side, order)
+    reasons = [actor_refusal(world, actor, order) for actor in actors]
     if not reasons:
         return Refusal(code="no_such_units", reason="you have no such unit or building")
+    if order.strict:
+        reasons = [
+            reason or _futility(world, actor, order) for actor, reason in zip(actors, reasons, strict=True)
+        ]
+        if first := next(filter(None, reasons), None):
+            named = tuple(actor.id for actor, reason in zip(actors, reasons, strict=True) if reason == first)
+            return first.model_copy(update={"actors": named})
     return reasons[0] if all(reasons) else None
 
 
@@ -54,6 +62,7 @@ def trimmed(side: LiteSide, order: Order) -> Order:
             "item": order.item if order.kind in PRODUCTION_ORDERS else None,
             "count": min(max(order.count, 1), figures.QUEUE_LIMIT),
             "source": None,
+            "strict": False,
         }
     )
 
@@ -150,6 +159,19 @@ def _state_refusal(world: World, actor: LiteActor, order: Order) -> Refusal | No
                 code="missing_prerequisite",
                 reason="vehicles are repaired at a service depot, and you have none",
             )
+    return None
+
+
+def _futility(world: World, actor: LiteActor, order: Order) -> Refusal | None:
+    """Why an order that the actor would take has no effect."""
+    if order.queued:
+        return None
+    if order.kind == "enter" and not actor.kind.on_foot and actor.health == actor.kind.health:
+        return Refusal(code="nothing_to_do", reason="it is not damaged")
+    if order.kind == "unload" and exit_cell(world, actor) is None:
+        return Refusal(
+            code="blocked", reason="its passengers cannot get out here; move it to open ground first"
+        )
     return None
 
 

@@ -120,10 +120,15 @@ def _board(world: World, soldier: LiteActor, task: Task) -> int:
     return DONE
 
 
+def exit_cell(world: World, transport: LiteActor) -> int | None:
+    """Where the next passenger can get out."""
+    return world.room_near(transport.passengers[-1].kind, transport.side, transport.cell, _CELLS_AROUND)
+
+
 def _unload(world: World, transport: LiteActor, _: Task) -> int:
     if not transport.passengers:
         return DONE
-    cell = world.room_near(transport.passengers[-1].kind, transport.side, transport.cell, _CELLS_AROUND)
+    cell = exit_cell(world, transport)
     if cell is None:
         return DONE
     world.enter(transport.passengers.pop(), cell)

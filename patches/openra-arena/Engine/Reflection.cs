@@ -47,5 +47,7 @@ static class Reflection
 
 	public static int Figure(TraitInfo trait, string name) => (int)Field(trait.GetType(), name).GetValue(trait);
 
+	public static T Setting<T>(TraitInfo trait, string name) => (T)Field(trait.GetType(), name).GetValue(trait);
+
 	static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.Name, name);
 }

@@ -26,7 +26,7 @@ sealed class Seat
 		events = new EventLog(player, enemy);
 		production = new ProductionWatcher(player);
 		Sites = new BuildingSites(player, enemy, sightings, ore, waiting);
-		orders = new OrderTranslator(player, sightings, destinations, Sites, waiting);
+		orders = new OrderTranslator(player, sightings, destinations, Sites, new Routes(player.World), waiting);
 	}
 
 	public void Tick()

@@ -15,7 +15,7 @@ sealed class GameMode : IMode
 			channel.Send(Answer(game, channel.Receive<GameRequest>(), channel));
 	}
 
-	static object Answer(HostedGame game, GameRequest request, Channel channel) => request.Op switch
+	internal static object Answer(HostedGame game, GameRequest request, Channel channel) => request.Op switch
 	{
 		"rules" => RulesExport.Of(game.World.Map.Rules),
 		"map" => game.Map,

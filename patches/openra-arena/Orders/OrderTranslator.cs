@@ -4,13 +4,15 @@ using Arena.Sight;
 namespace Arena.Orders;
 
 /// <summary>Turns a side's commands into the orders that a human's clicks would give.</summary>
-sealed class OrderTranslator(Player player, Sightings sightings, Destinations destinations, BuildingSites sites, List<Order> waiting)
+sealed class OrderTranslator(Player player, Sightings sightings, Destinations destinations, BuildingSites sites, Routes routes, List<Order> waiting)
 {
 	static readonly string[] KindsWithCell = ["move", "attack_move", "rally", "place", "support_power"];
 	static readonly string[] KindsWithTarget = ["attack", "guard", "capture", "enter"];
 
 	readonly ProductionOrders production = new(player, sites, waiting);
 	readonly UpkeepOrders upkeep = new(waiting);
+	readonly SupportPowerOrders powers = new(player, sightings, routes, waiting);
+	readonly StrictChecks checks = new(routes, waiting);
 
 	public bool HasWaitingOrders => waiting.Count > 0;
 
@@ -28,14 +30,14 @@ sealed class OrderTranslator(Player player, Sightings sightings, Destinations de
 			"produce" => Keep(production.Produce(command)),
 			"cancel" => Keep(production.Cancel(command)),
 			"place" => Keep(production.Place(command)),
-			"support_power" => Keep(SupportPowerOrders.Use(player, command, waiting)),
+			"support_power" => Keep(powers.Use(command, ActorsOf(command))),
 			_ => SubmitToActors(command),
 		};
 	}
 
 	Refusal SubmitToActors(Command command)
 	{
-		var actors = command.Actors.Distinct().Select(Own).Where(actor => actor != null).ToArray();
+		var actors = ActorsOf(command);
 		if (actors.Length == 0)
 			return Cause.NoSuchUnits.Because("none of these is yours and on the map");
 
@@ -43,9 +45,28 @@ sealed class OrderTranslator(Player player, Sightings sightings, Destinations de
 		if (target.Type == TargetType.Invalid && KindsWithTarget.Contains(command.Kind))
 			return Cause.NoSuchTarget.Because("no such target is in sight");
 
+		if (command.Strict)
+			return SubmitStrictly(actors, command, target);
+
 		var refusals = actors.Select(actor => Keep(OrderFor(actor, command, target))).ToArray();
 		return refusals.Contains(null) ? null : refusals[0];
 	}
+
+	Refusal SubmitStrictly(Actor[] actors, Command command, Target target)
+	{
+		var outcomes = actors
+			.Select(actor => checks.Apply(OrderFor(actor, command with { Queued = command.Queued && !checks.IsGuarding(actor) }, target)))
+			.ToArray();
+		if (outcomes.FirstOrDefault(outcome => outcome.Refusal != null).Refusal is { } refusal)
+			return refusal.For(actors.Where((_, place) => outcomes[place].Refusal == refusal));
+
+		foreach (var outcome in command.DryRun ? [] : outcomes)
+			Keep(outcome);
+
+		return null;
+	}
+
+	Actor[] ActorsOf(Command command) => [.. command.Actors.Distinct().Select(Own).Where(actor => actor != null)];
 
 	Outcome OrderFor(Actor actor, Command command, Target target) => command.Kind switch
 	{

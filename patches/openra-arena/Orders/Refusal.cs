@@ -5,7 +5,10 @@ namespace Arena.Orders;
 /// <summary>These mirror RefusalCode in decision_ra/game/order.py.</summary>
 enum Cause { BadField, NoSuchUnits, NoSuchTarget, NotCapable, BadTarget, MissingPrerequisite, Unreachable, Blocked, NotReady, NothingToDo, Limit }
 
-sealed record Refusal(string Code, string Reason);
+sealed record Refusal(string Code, string Reason, uint[] Actors = null)
+{
+	public Refusal For(IEnumerable<Actor> actors) => this with { Actors = [.. actors.Select(actor => actor.ActorID)] };
+}
 
 static class Causes
 {

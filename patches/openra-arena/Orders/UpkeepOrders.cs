@@ -14,7 +14,8 @@ sealed class UpkeepOrders(List<Order> waiting)
 			return Cause.NotCapable.Because("it cannot be sold");
 
 		if (actor.TraitsImplementing<Sellable>().All(sellable => sellable.IsTraitDisabled))
-			return Cause.NotReady.Because("it cannot be sold while it is being built, sold or captured");
+			return Cause.NotReady.Because(
+				actor.Info.HasTraitInfo<BuildingInfo>() ? "it cannot be sold while it is being built, sold or captured" : "a unit can be sold only on a service depot");
 
 		return waiting.Any(order => order.OrderString == "Sell" && order.Subject == actor) ? Outcome.AlreadySo : new Order("Sell", actor, false);
 	}
