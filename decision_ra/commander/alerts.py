@@ -1,9 +1,15 @@
 """What needs the player's attention now."""
 
+from collections.abc import Sequence
+from math import dist
+
 from decision_ra.commander.placement import SitePlanner
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.schema import MAX_COMMANDS, MAX_NOTES
 from decision_ra.commander.state import SideState, spans
+from decision_ra.commander.terrain import cell_text
+from decision_ra.commander.view import Ore, OreField
+from decision_ra.game.base import Cell
 from decision_ra.records.log import Answer
 from decision_ra.system.text import one_line
 
@@ -11,6 +17,8 @@ MAX_ALERT = 200
 NEARLY_FULL = 0.9
 LOW_CREDITS = 20
 OUT_OF_CREDITS = "out_of_credits"
+RUNNING_OUT = 0.5
+"""The share of a field's cells that is left when the player is warned."""
 
 _FAULTS = {
     "unreadable": "Your last reply could not be read. Reply with one JSON object.",
@@ -41,14 +49,53 @@ def alerts(state: SideState, production: ProductionQueues) -> dict[str, str]:
     return {key: one_line(alert, MAX_ALERT) for key, alert in found.items()}
 
 
+class OreWatch:
+    """Warns once about each field that is the nearest to one of the player's refineries."""
+
+    def __init__(self, state: SideState, fields: Sequence[OreField]) -> None:
+        self._state = state
+        self._first_sizes = {field.cell: field.size for field in fields}
+        self._warned: set[Cell] = set()
+
+    def warnings(self, fields: Sequence[Ore]) -> list[str]:
+        state = self._state
+        low = [field for field in fields if field.size <= RUNNING_OUT * self._first_sizes[field.cell]]
+        refineries = [
+            state.position(a) for a in state.seen.own if low and "refine" in state.kind(a).abilities
+        ]
+        home = {_nearest(fields, refinery) for refinery in refineries}
+        found = []
+        for field in low:
+            if field in home and field.cell not in self._warned:
+                self._warned.add(field.cell)
+                text = (
+                    f"The ore field at {cell_text(field.cell)} is running out: "
+                    f"{field.size} of its {self._first_sizes[field.cell]} cells are left."
+                )
+                if others := [other for other in fields if other not in low and other not in home]:
+                    spare = _nearest(others, field.cell)
+                    text += " The nearest good field with no refinery of yours "
+                    text += f"is at {cell_text(spare.cell)}, with {spare.size}."
+                found.append(text)
+        return found
+
+
+def _nearest(fields: Sequence[Ore], cell: Cell) -> Ore:
+    return min(fields, key=lambda field: dist(field.cell, cell))
+
+
 def _about_base(state: SideState, production: ProductionQueues) -> dict[str, str]:
     found = {}
     if not any("building" in state.kind(item).produces for item in production.expected()):
         has_mcv = any(state.kind(actor).deploys_into for actor in state.seen.own)
-        found["no_yard"] = (
-            f"You have no construction yard: {'deploy your' if has_mcv else 'to build, you need an'} MCV."
+        carried = any(state.kind(rider.type).deploys_into for rider, _ in state.aboard.values())
+        advice = (
+            "deploy your" if has_mcv else "unload and deploy your" if carried else "to build, you need an"
         )
-    if state.seen.power_drained > state.seen.power_provided:
+        found["no_yard"] = f"You have no construction yard: {advice} MCV."
+    if state.seen.power_outage:
+        found["outage"] = "POWER OUTAGE: a spy got into one of your plants. The power comes back by itself."
+    elif state.seen.power_drained > state.seen.power_provided:
         coming = any(state.kind(item).power > 0 for item in production.ordered("building"))
         advice = "A power plant is ordered." if coming else "Build a power plant."
         found["low_power"] = f"LOW POWER: production is slow and powered defences are off. {advice}"
@@ -72,12 +119,13 @@ def _about_economy(state: SideState, production: ProductionQueues) -> dict[str, 
         unit: actor for unit, actor in state.own.items() if "harvest" in state.kind(actor).abilities
     }
     kinds = [state.kind(item) for item in production.expected()]
+    carried = [rider.type for rider, _ in state.aboard.values()]
     if not any("refine" in kind.abilities for kind in kinds):
         if any(kind.is_structure for kind in kinds):
             found["no_refinery"] = "You have no refinery, so no income."
     elif not harvesters and not any(
         state.kind(item).comes_with or "harvest" in state.kind(item).abilities
-        for item in production.ordered("building") + production.ordered("vehicle")
+        for item in production.ordered("building") + production.ordered("vehicle") + carried
     ):
         found["no_harvester"] = "You have no harvester, so no income."
     if idle := [unit for unit, actor in harvesters.items() if actor.activity == "idle"]:

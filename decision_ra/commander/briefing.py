@@ -8,7 +8,9 @@ from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import (
     Batch,
     Building,
+    Cause,
     Cluster,
+    Discovery,
     Force,
     Happening,
     Members,
@@ -16,15 +18,26 @@ from decision_ra.commander.view import (
     QueueView,
     View,
 )
-from decision_ra.game.base import TICKS_PER_SECOND, clock
+from decision_ra.game.base import TICKS_PER_SECOND, Cell, clock
 from decision_ra.system.text import one_line
 
 _EVENTS = {
     "lost": "you lost",
     "attacked": "came under fire:",
-    "killed": "the enemy lost",
+    "killed": "you saw the enemy lose",
     "captured": "you captured",
     "completed": "completed",
+}
+_BLAMES = {"unseen": "an unseen attacker", "own": "your own side's fire or explosions", "capture": "capture"}
+_GAINS = {
+    "credits": "you stole {credits} credits",
+    "power_outage": "the enemy has no power for 20s",
+    "power_reset": "its support power must charge again from the start",
+    "sonar": "you gain the Sonar Pulse support power",
+    "veteran_infantry": "your new infantry will be veterans",
+    "veteran_vehicles": "your new vehicles will be veterans",
+    "veteran_aircraft": "your new aircraft will be veterans",
+    None: "it gave you nothing",
 }
 
 _WAKE_REASONS = {
@@ -38,7 +51,8 @@ _WAKE_REASONS = {
 _SHARES = {
     "alerts": 6,
     "results": 10,
-    "events": 4,
+    "events": 7,
+    "discoveries": 2,
     "queues": 6,
     "unlocks": 2,
     "support_powers": 3,
@@ -53,6 +67,7 @@ _SHARES = {
 _IDS_KEPT = (12, 4, 1)
 _MESSAGE_LENGTHS = ((60, 200), (36, 130), (24, 80))
 _BATCHES_KEPT = (6, 4, 2)
+_CAUSES_KEPT = (3, 2, 1)
 
 
 def render_briefing(view: View) -> tuple[str, View]:
@@ -96,6 +111,7 @@ def _sections(view: View) -> dict[str, str]:
             block("alerts", "ALERTS", view.alerts),
             block("results", "YOUR LAST COMMANDS", results),
             block("events", "SINCE LAST TURN", map(_event, view.events)),
+            block("discoveries", "ALSO LEARNED", map(_discovery, view.discoveries)),
             block("queues", "QUEUES", map(_queue, view.queues), "none"),
             ("can_build", _line("CAN BUILD", " ".join(view.can_build))),
             ("can_train", _line("CAN TRAIN", " ".join(view.can_train))),
@@ -108,6 +124,7 @@ def _sections(view: View) -> dict[str, str]:
             block("enemies", "ENEMY UNITS IN SIGHT", map(_cluster, view.enemies), "none"),
             block("remembered", "ENEMY UNITS SEEN EARLIER", map(_cluster, view.remembered)),
             block("enemy_buildings", "ENEMY BUILDINGS", _buildings(view.enemy_buildings), "none known"),
+            ("enemy_types", _line("ENEMY TYPES SEEN SO FAR", " ".join(view.enemy_types))),
             block("neutral_buildings", "NEUTRAL BUILDINGS", _buildings(view.neutral_buildings)),
             ("ore", _line("ORE CELLS LEFT, AS LAST SEEN", ore)),
             ("notes", f"YOUR NOTES: {view.notes or 'none'}"),
@@ -125,14 +142,16 @@ def _joined(parts: Iterable[str]) -> list[str]:
 
 
 def _heading(view: View) -> str:
-    money = view.economy
+    money, ledger = view.economy, view.ledger
     return (
         f"TURN {view.turn} | tick {view.tick} | clock {clock(view.tick)} | "
         f"{clock(view.seconds_left * TICKS_PER_SECOND)} left\n"
-        f"Credits {money.credits} | income {money.income}/min | queues still to pay {money.owed} | "
-        f"ore stored {money.stored} of {money.storage}\n"
+        f"Credits {money.credits} | income {money.income}/min over the last minute | "
+        f"queues still to pay {money.owed} | ore stored {money.stored} of {money.storage}\n"
         f"Power {money.power_provided - money.power_drained:+} "
-        f"({money.power_provided} provided, {money.power_drained} drained)"
+        f"({money.power_provided} provided, {money.power_drained} drained)\n"
+        f"Your score {ledger.score} | value destroyed {ledger.value_destroyed} | "
+        f"value lost {ledger.value_lost}"
     )
 
 
@@ -145,8 +164,31 @@ def _waited(view: View) -> str:
 
 
 def _event(event: Happening) -> str:
-    where = f" near {cell_text(event.cell)}" if event.cell else ""
-    return f"{_EVENTS[event.kind]} {tally(event.types)}{where}"
+    where = f" {_place(event.cell, event.spread, 'near')}" if event.cell else ""
+    verb = "to" if event.kind == "lost" else "hit by"
+    if [cause.count for cause in event.causes] == [sum(event.types.values())]:
+        why = f", {verb} {_cause(event.causes[0])}"
+    else:
+        why = "".join(f"; {cause.count} {verb} {_cause(cause)}" for cause in event.causes)
+    return f"{_EVENTS[event.kind]} {tally(event.types)}{where}{why}"
+
+
+def _cause(cause: Cause) -> str:
+    who = _BLAMES.get(cause.blame) or f"enemy {cause.type}"
+    return who + (f" from the {'/'.join(cause.directions)}" if cause.directions else "")
+
+
+def _discovery(found: Discovery) -> str:
+    building = f"{found.type} at {cell_text(found.cell)}"
+    if found.kind == "gone":
+        return f"the enemy's {building} is gone: destroyed or sold"
+    if found.kind == "robbed":
+        return f"the enemy stole credits from your {building}"
+    return f"you infiltrated the enemy's {building}: {_GAINS[found.gain].format(credits=found.credits)}"
+
+
+def _place(cell: Cell, spread: int, word: str = "at") -> str:
+    return f"{f'within {spread} cells of' if spread else word} {cell_text(cell)}"
 
 
 def _queue(queue: QueueView) -> str:
@@ -180,6 +222,7 @@ def _building(building: Building) -> str:
         "switched off": building.powered_down,
         f"rally {building.rally and cell_text(building.rally)}": building.rally,
         f"seen {building.age}s ago": building.age,
+        f"holding {' and '.join(map(_members, building.cargo))}": building.cargo,
     }
     return " ".join(
         [f"#{building.id} {cell_text(building.cell)}", *(text for text, shown in details.items() if shown)]
@@ -187,21 +230,28 @@ def _building(building: Building) -> str:
 
 
 def _force(force: Force) -> str:
+    target = force.target
     details = {
+        "with": target and force.activity == "busy",
+        f"{target and target.type} {f'#{target.id}' if target and target.id else 'out of sight'}": target,
         f"to {force.destination and cell_text(force.destination)}": force.destination,
+        f"then {' '.join(map(cell_text, force.waypoints))}": force.waypoints,
+        f"and {force.more_waypoints} more": force.more_waypoints,
+        f"({force.with_other_orders} with other orders)": force.with_other_orders,
         f"on {force.stance}": force.stance,
         f"carrying {force.passengers}": force.passengers,
+        f"({'; '.join(map(_members, force.cargo))})": force.cargo,
     }
     doing = " ".join([force.activity, *(text for text, shown in details.items() if shown)])
     group = f" of group {force.group}" if force.group else ""
-    return (
-        f"{force.label}{group} at {cell_text(force.cell)} {doing}: {'; '.join(map(_members, force.members))}"
-    )
+    where = _place(force.cell, force.spread)
+    return f"{force.label}{group} {where} {doing}: {'; '.join(map(_members, force.members))}"
 
 
 def _cluster(cluster: Cluster) -> str:
-    when = f" {cluster.age}s ago" if cluster.age else ""
-    return f"at {cell_text(cluster.cell)}{when}: {'; '.join(map(_members, cluster.members))}"
+    ages = f"{cluster.age}-{cluster.oldest_age}" if cluster.oldest_age else cluster.age
+    when = f" {ages}s ago" if ages else ""
+    return f"{_place(cluster.cell, cluster.spread)}{when}: {'; '.join(map(_members, cluster.members))}"
 
 
 def _members(members: Members) -> str:
@@ -210,12 +260,14 @@ def _members(members: Members) -> str:
         text += f" {spans(members.ids)}" + (",…" if len(members.ids) < members.count else "")
     if members.health < 100:
         text += f" {members.health}%"
+    if members.max_ammo:
+        text += f" ammo {members.ammo}/{members.max_ammo}"
     return text + (f" (hurt {spans(members.hurt)})" if members.hurt else "")
 
 
 def _cut(view: View, field: str, step: int) -> View:
     entries = getattr(view, field)
-    if step < len(_IDS_KEPT) and isinstance(entries[0], Force | Cluster | Outcome | QueueView):
+    if step < len(_IDS_KEPT) and isinstance(entries[0], Force | Cluster | Outcome | QueueView | Happening):
         return view.model_copy(update={field: tuple(_shorten(entry, step) for entry in entries)})
     count = len(entries) * 4 // 5
     kept = entries[:count]
@@ -226,7 +278,9 @@ def _cut(view: View, field: str, step: int) -> View:
     return view.model_copy(update={field: kept, "omitted": omitted})
 
 
-def _shorten(entry: Force | Cluster | Outcome | QueueView, step: int) -> Any:
+def _shorten(entry: Force | Cluster | Outcome | QueueView | Happening, step: int) -> Any:
+    if isinstance(entry, Happening):
+        return entry.model_copy(update={"causes": entry.causes[: _CAUSES_KEPT[step]]})
     if isinstance(entry, Outcome):
         if_ok, if_refused = _MESSAGE_LENGTHS[step]
         return entry.model_copy(
@@ -236,8 +290,11 @@ def _shorten(entry: Force | Cluster | Outcome | QueueView, step: int) -> Any:
         kept, cut = entry.batches[: _BATCHES_KEPT[step]], entry.batches[_BATCHES_KEPT[step] :]
         return entry.model_copy(update={"batches": kept, "more": entry.more + sum(b.count for b in cut)})
     most = _IDS_KEPT[step]
-    members = [
-        some.model_copy(update={"ids": some.ids[:most], "hurt": some.hurt[: most - 1]})
-        for some in entry.members
-    ]
-    return entry.model_copy(update={"members": tuple(members)})
+    shortened = {
+        field: tuple(
+            some.model_copy(update={"ids": some.ids[:most], "hurt": some.hurt[: most - 1]})
+            for some in getattr(entry, field)
+        )
+        for field in (("members", "cargo") if isinstance(entry, Force) else ("members",))
+    }
+    return entry.model_copy(update=shortened)

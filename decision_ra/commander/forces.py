@@ -1,20 +1,35 @@
 """Sums up units as clusters."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import ceil, dist
+from typing import TypeVar
 
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.guide import seconds
 from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import cluster_nearby, middle
-from decision_ra.commander.view import Cluster, Force, Members
+from decision_ra.commander.view import Cluster, Force, Members, Target
+from decision_ra.game.base import Cell
 from decision_ra.game.observation import Actor, OwnActor
 
 RADII = (6, 12, 24, 1000)
 MAX_FORCES = 12
 MAX_WORK_FORCES = 4
 MAX_CLUSTERS = 8
+MAX_WAYPOINTS = 4
 HURT = 50
+CLOSE = 6
+"""A place is given without a spread when everything is within so many cells of it."""
+
+T = TypeVar("T")
+
+
+def place_of(cells: Sequence[Cell]) -> tuple[Cell, int]:
+    """The middle one of the cells, and their spread around it."""
+    cell = middle(cells)
+    spread = ceil(max(dist(cell, each) for each in cells))
+    return cell, spread if spread > CLOSE else 0
 
 
 def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
@@ -23,28 +38,75 @@ def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
     alike: dict[Hashable, list[int]] = {}
     for unit, actor in state.own.items():
         if not (kind := state.kind(actor)).is_structure:
-            key = is_army(kind), group_of.get(unit), actor.activity, _is_passive(actor, state)
+            # Version 1 did not tell the two passive stances apart.
+            stance = _is_passive(actor, state) and (state.interface_version < 2 or actor.stance)
+            key = is_army(kind), group_of.get(unit), actor.activity, stance
             alike.setdefault(key, []).append(unit)
     army = [units for units in alike.values() if is_army(state.kind(state.own[units[0]]))]
     workers = [units for units in alike.values() if units not in army]
     clusters = _by_value(_clusters(army, state.own, MAX_FORCES), state.own, state)
     clusters += _by_value(_clusters(workers, state.own, MAX_WORK_FORCES), state.own, state)
-    forces = []
-    for number, units in enumerate(clusters, 1):
-        actors = [state.own[unit] for unit in units]
-        destinations = Counter(a.destination for a in actors if a.destination and a.activity != "idle")
-        force = Force(
-            label=f"F{number}",
-            cell=middle([actor.cell for actor in actors]),
-            members=_members(units, state.own),
-            activity=actors[0].activity,
-            destination=destinations.most_common(1)[0][0] if destinations else None,
-            group=group_of.get(units[0]),
-            stance=actors[0].stance if _is_passive(actors[0], state) else None,
-            passengers=sum(actor.passengers for actor in actors),
-        )
-        forces.append((force, units))
-    return forces
+    return [
+        (_force(f"F{number}", units, group_of.get(units[0]), state), units)
+        for number, units in enumerate(clusters, 1)
+    ]
+
+
+def _force(label: str, units: list[int], group: str | None, state: SideState) -> Force:
+    actors = [state.own[unit] for unit in units]
+    cell, spread = place_of([actor.cell for actor in actors])
+    orders = [(a.destination, a.target, a.waypoints) for a in actors if a.activity != "idle"]
+    destination = _commonest(order[0] for order in orders if order[0])
+    alike = [order for order in orders if order[0] == destination]
+    shown = _commonest(order for order in alike if any(order)) or (None, None, ())
+    _, target, waypoints = shown
+    return Force(
+        label=label,
+        cell=cell,
+        spread=spread,
+        members=_with_ammo(_members(units, state.own), actors),
+        activity=actors[0].activity,
+        destination=destination,
+        target=_target(target, state),
+        waypoints=waypoints[:MAX_WAYPOINTS],
+        more_waypoints=len(waypoints[MAX_WAYPOINTS:]),
+        with_other_orders=len(orders) - orders.count(shown),
+        group=group,
+        stance=actors[0].stance if _is_passive(actors[0], state) else None,
+        passengers=sum(actor.passengers for actor in actors),
+        cargo=cargo_of(units, state),
+    )
+
+
+def _commonest(values: Iterable[T]) -> T | None:
+    return next((value for value, _ in Counter(values).most_common(1)), None)
+
+
+def _target(engine_id: int | None, state: SideState) -> Target | None:
+    if engine_id is None or (number := state.number_of(engine_id)) is None:
+        return None
+    if number in state.own:
+        return Target(id=number, type=state.own[number].type)
+    other = state.others[number]
+    has_id = state.in_sight(other) or state.kind(other).is_structure
+    return Target(id=number if has_id else None, type=other.type)
+
+
+def cargo_of(carriers: Sequence[int], state: SideState) -> tuple[Members, ...]:
+    by_type: dict[str, list[int]] = {}
+    for unit, (rider, carrier) in sorted(state.aboard.items()):
+        if carrier in carriers:
+            by_type.setdefault(rider.type, []).append(unit)
+    return tuple(Members(type=item, count=len(ids), ids=tuple(ids)) for item, ids in sorted(by_type.items()))
+
+
+def _with_ammo(members: tuple[Members, ...], actors: list[OwnActor]) -> tuple[Members, ...]:
+    def with_ammo(some: Members) -> Members:
+        armed = [actor for actor in actors if actor.max_ammo and actor.type == some.type]
+        totals = {"ammo": sum(a.ammo for a in armed), "max_ammo": sum(a.max_ammo for a in armed)}
+        return some.model_copy(update=totals) if armed else some
+
+    return tuple(map(with_ammo, members))
 
 
 def _is_passive(actor: OwnActor, state: SideState) -> bool:
@@ -64,8 +126,10 @@ def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
         members = _members(found, state.others)
         if not in_sight:
             members = tuple(Members(type=some.type, count=some.count) for some in members)
-        age = seconds(state.seen.tick - max(other.seen_tick for other in others))
-        clusters.append(Cluster(cell=middle([other.cell for other in others]), members=members, age=age))
+        ages = [seconds(state.seen.tick - other.seen_tick) for other in others]
+        oldest = max(ages) if max(ages) > min(ages) else 0
+        cell, spread = place_of([other.cell for other in others])
+        clusters.append(Cluster(cell=cell, spread=spread, members=members, age=min(ages), oldest_age=oldest))
     return tuple(clusters)
 
 

@@ -48,7 +48,7 @@ class Seat:
         self._state.number_actors()
         self._production.drop_stale()
         self._transports.update()
-        self._view_builder.note_earnings()
+        self._view_builder.note_turn()
         wait, found = self._wait, alerts(self._state, self._production)
         woken_by = wait.reasons_to_wake(found) if wait.turns_left else ()
         self._is_waiting = wait.turns_left > 0 and not woken_by

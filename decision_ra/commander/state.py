@@ -8,7 +8,7 @@ from decision_ra.commander.command import ItemNames
 from decision_ra.commander.terrain import centre, terrain_of
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import Cell, Slot
-from decision_ra.game.observation import Actor, Observation, ObservedEvent, OwnActor, Sighting
+from decision_ra.game.observation import Actor, Observation, ObservedEvent, OwnActor, Passenger, Sighting
 from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import ActorType
 
@@ -62,6 +62,11 @@ class SideState:
         self._other_ids = Numbering(first_block=1)
         self.own: dict[int, OwnActor] = {}
         self.others: dict[int, Sighting] = {}
+        self.aboard: dict[int, tuple[Passenger, int]] = {}
+        """Own units that are inside something, each with the id of what it is in."""
+        self.enemy_types: set[str] = set()
+        """All that were seen so far."""
+        self._enemy_buildings: dict[int, Sighting] = {}
         self.groups: dict[str, list[int]] = {}
         self.forces: dict[str, list[int]] = {}
         """The members of the forces in the last briefing, by label."""
@@ -72,6 +77,24 @@ class SideState:
     def observe(self) -> None:
         self.seen = self._engine.observe(self._slot)
         self.events += self.seen.events
+        enemies = [other for other in self.seen.others if other.owner == "enemy"]
+        self.enemy_types.update(other.type for other in enemies)
+        for event in self.seen.events:
+            if event.kind == "killed":
+                self.enemy_types.add(event.type)
+            elif event.attacker and event.attacker.type:
+                self.enemy_types.add(event.attacker.type)
+        self._notice_gone({other.id: other for other in enemies if self.kind(other).is_structure})
+
+    def _notice_gone(self, buildings: dict[int, Sighting]) -> None:
+        """The engine forgets a building when its place is seen without it."""
+        explained = {event.actor for event in self.events if event.kind in ("killed", "captured")}
+        gone = self._enemy_buildings.keys() - buildings.keys() - explained
+        self.events += [
+            ObservedEvent(kind="gone", tick=self.seen.tick, actor=last.id, type=last.type, cell=last.cell)
+            for last in sorted((self._enemy_buildings[key] for key in gone), key=lambda last: last.cell)
+        ]
+        self._enemy_buildings = buildings
 
     def number_actors(self) -> None:
         self.own = dict(sorted((self._own_ids.of(actor.id), actor) for actor in self.seen.own))
@@ -80,14 +103,30 @@ class SideState:
             self.seen.others, key=lambda s: (self.terrain.sort_key(s.cell), s.type, s.health, s.seen_tick)
         )
         self.others = dict(sorted((self._other_ids.of(other.id), other) for other in others))
+        # The soldier who comes with a pillbox has no id, and counts as a part of it until he steps out.
+        self.aboard = {
+            unit: (rider, carrier)
+            for carrier, actor in self.own.items()
+            for rider in actor.cargo
+            if (unit := self._own_ids.known(rider.id))
+        }
         self._update_groups()
 
+    def number_of(self, engine_id: int) -> int | None:
+        """The player's id of an actor in `own` or `others`."""
+        own, other = self._own_ids.known(engine_id), self._other_ids.known(engine_id)
+        return own if own in self.own else other if other in self.others else None
+
     def _update_groups(self) -> None:
-        """A unit that is missing but was not reported lost may be in a transport, and stays in its group."""
+        """Passengers stay in their groups. Version 1 took any unit that was not reported lost for one."""
         gone = {self._own_ids.known(event.actor) for event in self.events if event.kind == "lost"}
-        carrying = any(actor.passengers for actor in self.seen.own)
+        guessing = self.interface_version < 2 and any(actor.passengers for actor in self.seen.own)
         living = {
-            name: [unit for unit in units if unit in self.own or (carrying and unit not in gone)]
+            name: [
+                unit
+                for unit in units
+                if unit in self.own or unit in self.aboard or (guessing and unit not in gone)
+            ]
             for name, units in self.groups.items()
         }
         self.notices += [f"Group {name} has no units left." for name, units in living.items() if not units]

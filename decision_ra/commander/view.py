@@ -3,7 +3,7 @@
 from typing import Literal
 
 from decision_ra.game.base import Cell, Frozen
-from decision_ra.game.observation import Activity
+from decision_ra.game.observation import Activity, Blame, Direction, Gain, Ledger
 from decision_ra.game.order import Stance
 from decision_ra.game.rules import Category, QueueName, Requirement
 from decision_ra.records.log import ResultCode
@@ -128,7 +128,7 @@ class Guide(Frozen):
 class Economy(Frozen):
     credits: int
     income: int
-    """Harvested per minute, over the last minute."""
+    """The credits that came in per minute, as a mean over about the last minute."""
     owed: int
     """What all that is queued or held has still to cost."""
     stored: int
@@ -162,19 +162,6 @@ class Unlock(Frozen):
     items: tuple[str, ...]
 
 
-class Building(Frozen):
-    id: int
-    type: str
-    cell: Cell
-    health: int
-    """Percent."""
-    rally: Cell | None = None
-    repairing: bool = False
-    powered_down: bool = False
-    age: int = 0
-    """Seconds since it was last seen; 0 for one's own and for one in sight."""
-
-
 class Members(Frozen):
     """The units of one type in a cluster."""
 
@@ -186,6 +173,24 @@ class Members(Frozen):
     """The mean, in percent."""
     hurt: tuple[int, ...] = ()
     """The ids of those under half health."""
+    ammo: int | None = None
+    """The shots that they have left, in all. Only for own units whose ammunition can run out."""
+    max_ammo: int | None = None
+
+
+class Building(Frozen):
+    id: int
+    type: str
+    cell: Cell
+    health: int
+    """Percent."""
+    rally: Cell | None = None
+    repairing: bool = False
+    powered_down: bool = False
+    age: int = 0
+    """Seconds since it was last seen; 0 for one's own and for one in sight."""
+    cargo: tuple[Members, ...] = ()
+    """Own units that were sent into it."""
 
 
 class Cluster(Frozen):
@@ -194,7 +199,17 @@ class Cluster(Frozen):
     cell: Cell
     members: tuple[Members, ...]
     age: int = 0
-    """Seconds since they were last seen."""
+    """Seconds since the last of them was seen."""
+    spread: int = 0
+    """All are within so many cells of `cell`. 0 stands for 6 or fewer."""
+    oldest_age: int = 0
+    """Seconds since the first of them was lost from sight; 0 when that is `age`."""
+
+
+class Target(Frozen):
+    id: int | None
+    """None for an enemy unit that is out of sight."""
+    type: str
 
 
 class Force(Frozen):
@@ -210,12 +225,50 @@ class Force(Frozen):
     stance: Stance | None = None
     """Shown when it keeps them from opening fire."""
     passengers: int = 0
+    spread: int = 0
+    """All are within so many cells of `cell`. 0 stands for 6 or fewer."""
+    target: Target | None = None
+    """What they were sent to attack, guard, capture or enter."""
+    waypoints: tuple[Cell, ...] = ()
+    """Where their queued orders send them afterwards."""
+    more_waypoints: int = 0
+    with_other_orders: int = 0
+    """How many of them have another destination, target or waypoints than those given here."""
+    cargo: tuple[Members, ...] = ()
+    """The passengers. Their health is not known."""
+
+
+class Cause(Frozen):
+    """What killed or hit some of the player's units and buildings."""
+
+    blame: Blame
+    type: str | None = None
+    """The enemy's type, if it was seen."""
+    count: int
+    """Of victims."""
+    directions: tuple[Direction, ...] = ()
+    """Where it came from, as far as that could be seen. The most frequent is first."""
 
 
 class Happening(Frozen):
     kind: Literal["lost", "attacked", "completed", "killed", "captured"]
     types: dict[str, int]
     cell: Cell | None = None
+    spread: int = 0
+    """All were within so many cells of `cell`. 0 stands for 6 or fewer."""
+    causes: tuple[Cause, ...] = ()
+    """For `lost` and `attacked`, those with the most victims. A victim counts under one cause only."""
+
+
+class Discovery(Frozen):
+    """An enemy building was found `gone` or was `infiltrated`, or one of the player's was `robbed`."""
+
+    kind: Literal["gone", "infiltrated", "robbed"]
+    type: str
+    cell: Cell
+    gain: Gain | None = None
+    credits: int | None = None
+    """What the infiltration took."""
 
 
 class Ore(Frozen):
@@ -253,6 +306,7 @@ class View(Frozen):
     building_counts: dict[str, int]
     buildings: tuple[Building, ...]
     unit_counts: dict[str, int]
+    """Passengers included."""
     army_value: int
     forces: tuple[Force, ...]
     groups: dict[str, int]
@@ -271,3 +325,7 @@ class View(Frozen):
     """The turns that a `wait` skipped just before this one. `events` and `results` cover them too."""
     woken_by: tuple[WakeReason, ...] = ()
     """What ended that wait early."""
+    ledger: Ledger = Ledger()
+    discoveries: tuple[Discovery, ...] = ()
+    enemy_types: tuple[str, ...] = ()
+    """Every type of enemy unit and building that was seen so far, except walls."""

@@ -6,19 +6,20 @@ from functools import cache, partial
 from itertools import groupby
 from typing import get_args
 
+from decision_ra.commander.alerts import OreWatch
 from decision_ra.commander.combat import is_army
-from decision_ra.commander.forces import enemy_clusters, own_forces
+from decision_ra.commander.forces import cargo_of, enemy_clusters, own_forces
 from decision_ra.commander.guide import seconds
+from decision_ra.commander.happenings import discoveries, happenings
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.schema import MAX_COMMANDS
 from decision_ra.commander.state import SideState
-from decision_ra.commander.terrain import cluster_nearby, middle, squared_distance
+from decision_ra.commander.terrain import squared_distance
 from decision_ra.commander.view import (
     Batch,
     Building,
     Economy,
     Guide,
-    Happening,
     Ore,
     Outcome,
     Power,
@@ -32,7 +33,6 @@ from decision_ra.game.rules import QueueName
 from decision_ra.records.log import CommandResult
 
 INCOME_WINDOW_TICKS = 1600
-EVENT_RADIUS = 12
 MAX_BATCHES = 10
 MAX_NEUTRALS = 6
 MAX_ORE_FIELDS = 10
@@ -46,17 +46,22 @@ class ViewBuilder:
         self._earnings: list[tuple[int, int]] = []
         self._fields = [field.cell for field in guide.map.ore_fields]
         self._nearest_field = cache(lambda cell: min(self._fields, key=partial(squared_distance, cell)))
+        self._ore_watch = OreWatch(state, guide.map.ore_fields)
+        self._ore: tuple[Ore, ...] = ()
 
     def view(self, turn: int, results: list[CommandResult], notes: str, alerts: Iterable[str]) -> View:
         state = self._state
         forces = own_forces(state)
         state.forces = {force.label: units for force, units in forces}
         kinds = [state.kind(actor) for actor in state.own.values()]
+        kinds += [state.kind(rider.type) for rider, _ in state.aboard.values()]
+        neutrals = self._other_buildings("neutral")
         offered = [kind for item in self._production.buildable if not (kind := state.kind(item)).decoy]
         outcomes = [
             Outcome(number=n, ok=r.ok, message=r.message, code=r.code)
             for n, r in enumerate(results[: MAX_COMMANDS + 1], 1)
         ]
+        omitted = {"results": len(results) - len(outcomes), "neutral_buildings": len(neutrals[MAX_NEUTRALS:])}
         return View(
             turn=turn,
             tick=state.seen.tick,
@@ -80,19 +85,26 @@ class ViewBuilder:
             enemies=enemy_clusters(state, in_sight=True),
             enemy_buildings=self._other_buildings("enemy"),
             remembered=enemy_clusters(state, in_sight=False),
-            neutral_buildings=self._other_buildings("neutral")[:MAX_NEUTRALS],
-            ore=self._ore(),
-            events=self._events(),
+            neutral_buildings=neutrals[:MAX_NEUTRALS],
+            ore=self._ore[:MAX_ORE_FIELDS],
+            events=happenings(state),
+            discoveries=discoveries(state),
+            ledger=state.seen.ledger,
+            enemy_types=tuple(
+                sorted(item for item in state.enemy_types if state.kind(item).category != "wall")
+            ),
             results=tuple(outcomes),
             notes=notes,
-            omitted={"results": len(results) - len(outcomes)} if len(results) > len(outcomes) else {},
+            omitted={field: count for field, count in omitted.items() if count},
         )
 
-    def note_earnings(self) -> None:
+    def note_turn(self) -> None:
         """Call at every turn, also at one that gets no view."""
         seen = self._state.seen
         self._earnings = [(t, e) for t, e in self._earnings if t >= seen.tick - INCOME_WINDOW_TICKS]
         self._earnings.append((seen.tick, seen.earned))
+        self._ore = self._count_ore()
+        self._state.notices += self._ore_watch.warnings(self._ore)
 
     def _economy(self) -> Economy:
         seen = self._state.seen
@@ -161,6 +173,7 @@ class ViewBuilder:
                 rally=actor.destination if "rally" in state.kind(actor).abilities else None,
                 repairing=actor.repairing,
                 powered_down=actor.powered_down,
+                cargo=cargo_of([number], state) if actor.cargo else (),
             )
             for number, actor in state.own.items()
             if state.kind(actor).is_structure
@@ -197,21 +210,6 @@ class ViewBuilder:
             seen[building.type] += 1
         return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:-1]))
 
-    def _ore(self) -> tuple[Ore, ...]:
+    def _count_ore(self) -> tuple[Ore, ...]:
         sizes = Counter(map(self._nearest_field, self._state.seen.ore if self._fields else ()))
-        return tuple(Ore(cell=field, size=sizes[field]) for field in self._fields[:MAX_ORE_FIELDS])
-
-    def _events(self) -> tuple[Happening, ...]:
-        state = self._state
-        happenings = []
-        for kind in ("lost", "attacked", "killed", "captured", "completed"):
-            events = list({event.actor: event for event in state.events if event.kind == kind}.values())
-            if kind == "attacked":
-                living = {actor.id for actor in state.seen.own}
-                events = [event for event in events if event.actor in living]
-            everywhere = kind == "completed"
-            for near in cluster_nearby(events, state.position, 10**6 if everywhere else EVENT_RADIUS):
-                cell = None if everywhere else middle([state.position(event) for event in near])
-                types = dict(sorted(Counter(event.type for event in near).items()))
-                happenings.append(Happening(kind=near[0].kind, types=types, cell=cell))
-        return tuple(happenings)
+        return tuple(Ore(cell=field, size=sizes[field]) for field in self._fields)

@@ -8,6 +8,20 @@ from decision_ra.game.rules import QueueName
 
 Activity = Literal["idle", "moving", "attack_moving", "attacking", "guarding", "harvesting", "busy"]
 
+Direction = Literal["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
+EventKind = Literal["lost", "attacked", "completed", "killed", "captured", "gone", "infiltrated", "robbed"]
+Blame = Literal["enemy", "unseen", "own", "capture"]
+"""An enemy that was seen, one that was not, the side's own weapons or explosions, or a change of owner."""
+Gain = Literal[
+    "credits",
+    "power_outage",
+    "power_reset",
+    "sonar",
+    "veteran_infantry",
+    "veteran_vehicles",
+    "veteran_aircraft",
+]
+
 UNIT_MEMORY_TICKS = 1500
 
 
@@ -20,6 +34,11 @@ class Actor(Frozen):
     """Percent, 1 to 100."""
 
 
+class Passenger(Frozen):
+    id: int
+    type: str
+
+
 class OwnActor(Actor):
     activity: Activity = "idle"
     destination: Cell | None = None
@@ -28,6 +47,14 @@ class OwnActor(Actor):
     passengers: int = 0
     repairing: bool = False
     powered_down: bool = False
+    target: int | None = None
+    """The actor that it was sent against or to, while that is the side's own, in sight or remembered."""
+    waypoints: tuple[Cell, ...] = ()
+    """Where its queued orders send it afterwards."""
+    cargo: tuple[Passenger, ...] = ()
+    ammo: int = 0
+    max_ammo: int = 0
+    """0 when it never runs out."""
 
 
 class Sighting(Actor):
@@ -64,19 +91,52 @@ class SupportPower(Frozen):
     """0 when it is ready."""
 
 
+class Attacker(Frozen):
+    """What harmed one of the side's actors. Only an enemy that is in sight, or was seen to die, is named."""
+
+    blame: Blame
+    id: int | None = None
+    type: str | None = None
+    direction: Direction | None = None
+    """Where it is from the victim. For an unseen enemy, where its shot came from, if shots of that kind show.
+
+    None within one cell.
+    """
+
+
 class ObservedEvent(Frozen):
     """Something that the side could see happen.
 
     `lost`, `attacked` and `completed` are about its own actors; `completed` is a new unit or a
     building that has been placed or deployed. `killed` is an enemy that was seen to die, and `captured`
     an actor that became its own. `attacked` comes at most once for an actor in an observation.
+    `infiltrated` is an enemy building that its spy or thief got into, and `robbed` one of its own from
+    which credits were stolen. `gone` is an enemy building that is no longer where it was seen: the seat
+    adds those, from the sightings.
     """
 
-    kind: Literal["lost", "attacked", "completed", "killed", "captured"]
+    kind: EventKind
     tick: int
     actor: int
     type: str
     cell: Cell
+    attacker: Attacker | None = None
+    """For `lost` and `attacked`."""
+    gain: Gain | None = None
+    """For `infiltrated`."""
+    credits: int = 0
+    """What the infiltration took."""
+
+
+class Ledger(Frozen):
+    """The side's own figures, as the referee counts them.
+
+    `value_destroyed`, and so `score`, includes kills out of sight. Nothing else in an observation does.
+    """
+
+    score: int = 0
+    value_destroyed: int = 0
+    value_lost: int = 0
 
 
 class Observation(Frozen):
@@ -84,7 +144,7 @@ class Observation(Frozen):
     credits: int
     """Cash and stored ore."""
     earned: int
-    """All that was harvested so far."""
+    """All that was harvested so far. OpenRA adds all other credits that came in, such as refunds."""
     stored: int
     storage: int
     power_provided: int
@@ -99,3 +159,6 @@ class Observation(Frozen):
     events: tuple[ObservedEvent, ...]
     """Since this side's last observation, oldest first."""
     support_powers: tuple[SupportPower, ...] = ()
+    ledger: Ledger = Ledger()
+    power_outage: bool = False
+    """A spy has cut all of its power for a while."""

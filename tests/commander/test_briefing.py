@@ -1,15 +1,36 @@
 import random
+from math import dist
+from typing import get_args
 
 import pytest
 
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.view import Guide, View
-from decision_ra.game.observation import ObservedEvent, QueueItem, SupportPower
+from decision_ra.game.observation import (
+    Attacker,
+    Direction,
+    ObservedEvent,
+    Passenger,
+    QueueItem,
+    SupportPower,
+)
 from tests.commander.stage import Stage, rules_and_map
 from tests.commander.table import build, train
 
 ACTIVITIES = ("idle", "moving", "attack_moving", "attacking", "guarding", "busy")
+
+
+def event(kind, actor, **fields):
+    return ObservedEvent(
+        **{"kind": kind, "tick": 1, "actor": actor.id, "type": actor.type, "cell": actor.cell} | fields
+    )
+
+
+def board(stage, carrier, riders):
+    cargo = tuple(Passenger(id=rider.id, type=rider.type) for rider in riders)
+    loaded = carrier.model_copy(update={"cargo": cargo, "passengers": len(cargo)})
+    stage.own = [loaded if actor is carrier else actor for actor in stage.own if actor not in riders]
 
 
 def crowd(stage, own, dice):
@@ -21,13 +42,16 @@ def crowd(stage, own, dice):
 
     for number in range(own - len(stage.own)):
         fields = {"activity": dice.choice(ACTIVITIES), "destination": cell(), "repairing": True}
+        fields |= {"waypoints": [cell() for _ in range(9)], "target": 5007, "ammo": 10, "max_ammo": 24}
         stage.add(kinds[number % len(kinds)], cell(), health=dice.randrange(1, 99), **fields)
     stage.others = []
     for _ in range(300):
         stage.add_other(dice.choice(kinds), cell(), age=dice.choice((0, 900)), health=dice.randrange(1, 99))
     for actor in stage.own[:100]:
-        kind = dice.choice(("lost", "attacked", "completed", "killed", "captured"))
-        stage.events.append(ObservedEvent(kind=kind, tick=1, actor=actor.id, type=actor.type, cell=cell()))
+        kind = dice.choice(("lost", "attacked", "completed", "killed", "captured", "gone"))
+        by = Attacker(blame="enemy", type=dice.choice(kinds), direction=dice.choice(get_args(Direction)))
+        by = by if kind in ("lost", "attacked") else None
+        stage.events.append(event(kind, actor, cell=cell(), attacker=by))
     for queue, items in {
         "infantry": ("e1", "e3"),
         "vehicle": ("3tnk", "harv"),
@@ -114,7 +138,13 @@ def test_the_view_holds_nothing_that_the_text_does_not_show(stage):
     stage.extra["support_powers"] = [SupportPower(id="spy", name="Spy Plane", remaining_ticks=90)]
     stage.run(build("fix"), train("3tnk"), notes="hello")
     stage.items["building"] = [QueueItem(item="fix", progress=10, remaining_ticks=500)]
-    stage.events = [ObservedEvent(kind="lost", tick=5, actor=1, type="e1", cell=(3, 3))]
+    by = Attacker(blame="enemy", type="3tnk", direction="east")
+    stage.events = [
+        ObservedEvent(kind="lost", tick=5, actor=1, type="e1", cell=(3, 3), attacker=by),
+        event("infiltrated", stage.others[2], gain="credits", credits=700),
+    ]
+    stage.add("mcv", activity="guarding", target=stage.own[5].id, waypoints=[(9, 9)], ammo=2, max_ammo=5)
+    board(stage, stage.own[12], stage.own[6:8])
     compared = 0
     for data in variants(stage.brief().model_dump(mode="json")):
         try:
@@ -124,6 +154,99 @@ def test_the_view_holds_nothing_that_the_text_does_not_show(stage):
         assert render_briefing(changed)[0] != stage.text, changed
         compared += 1
     assert compared > 150
+
+
+def test_every_stated_place_is_true_of_all_that_is_listed_there():
+    stage, dice = Stage(), random.Random(4)
+    for _ in range(60):
+        cell = dice.randrange(100), dice.randrange(45)
+        stage.add("e1", cell, activity=dice.choice(ACTIVITIES))
+        stage.add_other("e1", cell)
+    stage.events = [event("attacked", stage.add("e3", (x, 5))) for x in (20, 9, 31)]
+    view = stage.brief()
+    cells = {number: actor.cell for number, actor in enumerate(stage.own, 1)}
+    assert view.omitted == {}
+    for force in view.forces:
+        farthest = max(dist(force.cell, cells[unit]) for some in force.members for unit in some.ids)
+        assert force.spread - 1 < farthest <= (force.spread or 6)
+    assert max(force.spread for force in view.forces) > 24
+    for other in stage.others:
+        assert any(dist(cluster.cell, other.cell) <= (cluster.spread or 6) for cluster in view.enemies)
+    assert "came under fire: 3 e3 within 11 cells of (20,5)" in stage.text
+
+
+def test_a_force_tells_its_orders_and_how_many_have_others():
+    stage = Stage()
+    plant, tank = stage.add_other("powr", age=50), stage.add_other("3tnk", (41, 20), age=50)
+    stage.add_other("e1", (42, 20), age=500)
+    route = {"activity": "moving", "destination": (50, 9), "waypoints": [(x, 9) for x in range(51, 57)]}
+    stage.add("e1", count=2, **route)
+    stage.add("e1", activity="moving", destination=(5, 5))
+    stage.add("v2rl", (60, 5), count=2, activity="attacking", target=plant.id, ammo=3, max_ammo=8)
+    stage.add("3tnk", (80, 5), activity="attacking", target=tank.id)
+    stage.add("e3", stance="hold_fire"), stage.add("e3", stance="return_fire")
+    stage.brief()
+    for line in (
+        "moving to (50,9) then (51,9) (52,9) (53,9) (54,9) and 2 more (1 with other orders): 3 e1",
+        "attacking powr #1001: 2 v2rl #4-5 ammo 6/16",
+        "attacking 3tnk out of sight: 1 3tnk",
+        "on hold_fire: 1 e3 #7",
+        "on return_fire: 1 e3 #8",
+        "2-20s ago: 1 3tnk; 1 e1",
+    ):
+        assert line in stage.text
+
+
+def test_passengers_are_counted_listed_and_not_called_gone(stage):
+    stage.run({"type": "group", "name": "riders", "units": "e1"})
+    before = stage.view
+    board(stage, stage.own[12], stage.own[6:9])
+    by_id, by_type = stage.run({"type": "stop", "units": 7}, {"type": "stop", "units": "e1"})
+    assert (stage.view.unit_counts, stage.view.army_value) == (before.unit_counts, before.army_value)
+    assert stage.view.groups == {"riders": 3}
+    assert "carrying 3 (3 e1 #7-9): 1 apc #13" in stage.text
+    assert "e1 #7 is inside apc #13" in by_id.message
+    assert "no e1 outside a transport" in by_type.message
+
+
+def test_losses_are_summed_up_by_cause_and_types_are_remembered(stage):
+    east, north = (Attacker(blame="enemy", type="tsla", direction=way) for way in ("east", "north"))
+    causes = [north, east, east, Attacker(blame="unseen", direction="west"), Attacker(blame="own")]
+    stage.events = [event("lost", stage.add("e2"), attacker=cause) for cause in causes]
+    stage.destroy("e2")
+    stage.add_other("dog")
+    stage.brief()
+    assert (
+        "you lost 5 e2 near (20,20); 3 to enemy tsla from the east/north; "
+        "1 to an unseen attacker from the west; 1 to your own side's fire or explosions\n"
+    ) in stage.text
+    stage.others.clear()
+    assert stage.brief().enemy_types == ("dog", "tsla")
+
+
+def test_a_building_is_found_gone_unless_its_end_was_seen(stage):
+    seen_to_die, taken, _ = (stage.add_other("silo", (x, 20)) for x in (40, 44, 48))
+    stage.add_other("e1")
+    stage.brief()
+    stage.others, stage.events = [], [event("killed", seen_to_die), event("captured", taken)]
+    assert [(found.kind, found.cell) for found in stage.brief().discoveries] == [("gone", (48, 20))]
+    assert stage.brief().discoveries == ()
+
+
+def test_a_home_field_that_runs_out_is_told_once_and_ends_a_wait(stage):
+    game_map = stage.map()
+    stage.run({"type": "wait", "count": 8})
+    home = min(stage.view.ore, key=lambda field: dist(field.cell, stage.own[3].cell))
+    by_distance = sorted(game_map.ore, key=lambda cell: dist(cell, home.cell))
+    # The far side of the map is mined out too, which is no news for this side.
+    left = [cell for cell in by_distance[home.size // 2 + 1 :] if cell[0] < 80]
+    stage._map = game_map.model_copy(update={"ore": tuple(left)})
+    stage.run()
+    assert stage.view.woken_by == ("alert",)
+    (warning,) = stage.view.alerts
+    assert f"({home.cell[0]},{home.cell[1]}) is running out" in warning
+    assert warning.endswith(".")
+    assert stage.brief().alerts == ()
 
 
 def test_notes_are_kept_replaced_and_cannot_pose_as_the_briefing(stage):

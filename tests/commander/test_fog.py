@@ -1,5 +1,9 @@
 import re
 
+import pytest
+
+from decision_ra.engines.lite.grid import coordinates, index
+from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.game.base import turn_tick
 from decision_ra.players.script.driver import answer
 from decision_ra.records.log import Answer
@@ -27,7 +31,118 @@ def test_briefings_are_the_same_bytes_whatever_the_unseen_enemy_does(new_table):
     busy, much = briefings(lambda table: answer("macro", table.seats["b"].guide, table.views["b"]))
     assert much > little + 5000
     assert quiet == busy
-    assert not re.search("Player-B|score", "".join(quiet[1:]))
+    assert "Player-B" not in "".join(quiet[1:])
+    assert re.search("Your score [1-9]", quiet[-2])
+
+
+def put(table, slot, item, cell):
+    world = table.engine.world
+    add = world.add_building if KINDS[item].footprint else world.add_unit
+    return add(world.sides[slot], KINDS[item], index(cell))
+
+
+@pytest.mark.parametrize(
+    ("attacker", "line"),
+    [
+        ("v2rl", "you lost 1 e6 near (30,24), to an unseen attacker from the east\n"),
+        ("e1", "1 e6 near (30,24), to an unseen attacker\n"),
+    ],
+)
+def test_an_unseen_attacker_gives_away_no_more_than_the_direction_of_a_visible_shot(
+    new_table, attacker, line
+):
+    def briefings(*, row, escort):
+        table = new_table()
+        victim = put(table, "a", "e6", (30, 24))
+        table.engine.world.sides["b"].building_sight = victim.mask
+        put(table, "b", attacker, (38, row) if attacker == "v2rl" else (34, 2 * row - 24))
+        put(table, "b", escort, (60, 24))
+        table.play()
+        return table.text, table.view.model_dump_json()
+
+    first, second = briefings(row=23, escort="harv"), briefings(row=25, escort="4tnk")
+    assert first == second
+    assert line in first[0]
+
+
+def test_orders_causes_and_discoveries_are_the_same_bytes_whatever_is_out_of_sight(new_table):
+    def briefings(hidden):
+        table = new_table()
+        world = table.engine.world
+        for place, item in enumerate(hidden):
+            put(table, "b", item, (70 + 4 * place, 24))
+        own = {
+            "proc": (14, 14),
+            "apc": (20, 22),
+            "e1": (21, 22),
+            "3tnk": (24, 26),
+            "e6": (30, 24),
+            "e2": (24, 32),
+        }
+        *_, scout = (put(table, "a", item, cell) for item, cell in own.items())
+        for cell in ((10, 9), (13, 11), (9, 13)):
+            put(table, "a", "dog", cell)
+        sold = put(table, "b", "silo", (24, 34))
+        put(table, "b", "stek", (26, 28))
+        put(table, "b", "ttnk", (32, 22))
+        table.play()
+        seen = [table.text, table.view.model_dump_json()]
+        world.remove(scout, "")
+        stek = next(building.id for building in table.view.enemy_buildings if building.type == "stek")
+        route = [go("move", "mcv", (x, 40), queued=True) for x in (5, 30, 5)]
+        board = {"type": "enter", "units": "e1", "target": table.ids("apc")[0]}
+        for commands in ((board, attack(stek) | {"units": "3tnk"}, *route), (go("move", "apc", (24, 32)),)):
+            table.do(*commands, b=(go("move", "harv", (90, 5)),) if hidden else ())
+            seen += [table.text, table.view.model_dump_json()]
+            if sold.alive:
+                world.remove(sold, "sold")
+                for cell in [cell for cell in world.ore.bales if hidden or coordinates(cell)[0] < 30]:
+                    while world.ore.bales[cell]:
+                        world.ore.take(cell)
+        return seen
+
+    quiet = briefings(())
+    assert quiet == briefings(("weap", "tsla", "harv", "dome"))
+    for shown in (
+        "to enemy ttnk",
+        "attacking stek #",
+        " then (",
+        "carrying 1 (1 e1",
+        "is gone",
+        "SO FAR",
+        "running out",
+    ):
+        assert shown in "".join(quiet)
+
+
+def test_an_attacker_in_sight_is_named_with_its_direction(new_table):
+    table = new_table()
+    put(table, "a", "e6", (30, 24))
+    put(table, "b", "ttnk", (32, 22))
+    table.play()
+    assert "you lost 1 e6 near (30,24), to enemy ttnk from the north-east\n" in table.text
+    stats = table.standing.stats
+    assert table.view.ledger.value_lost == table.views["b"].ledger.value_destroyed == KINDS["e6"].cost
+    assert [table.views[slot].ledger.score for slot in "ab"] == [stats["a"].score, stats["b"].score]
+
+
+def test_a_kill_out_of_sight_changes_the_ledger_and_nothing_else(new_table):
+    def briefings(health):
+        table = new_table()
+        put(table, "a", "v2rl", (20, 18))
+        scout, silo = put(table, "a", "e6", (23, 28)), put(table, "b", "silo", (23, 26))
+        table.play()
+        table.engine.world.remove(scout, "")
+        table.play()
+        silo.health = health
+        table.do(attack(1001))
+        return table.text.splitlines(), table.view
+
+    (killed_text, killed), (spared_text, spared) = briefings(1), briefings(10**9)
+    cost = KINDS["silo"].cost
+    assert (killed.ledger.value_destroyed, killed.ledger.score) == (cost, spared.ledger.score + cost)
+    assert killed.model_copy(update={"ledger": spared.ledger}) == spared
+    assert [line[:10] for line in killed_text if line not in spared_text] == ["Your score"]
 
 
 def test_ids_are_the_players_own_and_hide_the_order_of_the_engines():
@@ -87,4 +202,6 @@ def test_a_building_destroyed_out_of_sight_is_remembered_until_its_place_is_seen
     assert table.play(*probe) == before
     assert known().cell == remembered.cell
     table.do(go("move", "e1", plant))
+    assert table.view.discoveries == ()
     table.until(lambda: not known())
+    assert [(found.kind, found.cell) for found in table.view.discoveries] == [("gone", remembered.cell)]

@@ -1,3 +1,5 @@
+using OpenRA.GameRules;
+
 namespace Arena.Tests;
 
 sealed record Glance(int Tick, string Slot);
@@ -39,8 +41,38 @@ sealed class WitnessMode : IMode
 			{
 				Actors = replay.World.ActorsHavingTrait<Health>().Where(actor => actor.Owner.Playable).Select(actor => Describe(actor, viewer, replay)),
 				Dying = lastLooks.Where(look => look.Tick == glance.Tick && look.Viewer == viewer).Select(look => look.Actor),
+				Ghosts = viewer.FrozenActorLayer.FrozenActorsInRegion(replay.World.Map.AllCells).Select(ghost => ghost.ID),
+				Shots = replay.World.Effects.OfType<IProjectile>().Where(shot => shot.Render(replay.Renderer).Any())
+					.Select(Reflection.ShotOf).Where(shot => shot != null)
+					.Select(shot => new { From = Point(shot.Source), Own = shot.SourceActor.Owner == viewer }),
+				Figures = Figures(viewer),
 			});
 		}
+	}
+
+	static double[] Point(WPos position) => [position.X / 1024.0, position.Y / 1024.0];
+
+	/// <summary>From the sidebar, and from the table that the engine shows to spectators.</summary>
+	static object Figures(Player viewer)
+	{
+		var table = viewer.PlayerActor.Trait<PlayerStatistics>();
+		var resources = viewer.PlayerActor.Trait<PlayerResources>();
+		return new
+		{
+			table.AssetsValue,
+			table.KillsCost,
+			table.DeathsCost,
+			resources.Earned,
+			Outage = viewer.PlayerActor.Trait<PowerManager>().PowerOutageRemainingTicks > 0,
+		};
+	}
+
+	/// <summary>The ends of the lines that are drawn from a selected unit.</summary>
+	static IEnumerable<object> Lines(Actor actor)
+	{
+		for (var activity = actor.CurrentActivity; activity != null; activity = activity.NextActivity)
+			foreach (var end in activity.TargetLineNodes(actor).Select(node => node.Target).Where(end => end.Type != TargetType.Invalid))
+				yield return new { Id = end.Actor?.ActorID ?? end.FrozenActor?.ID ?? 0, Point = Point(end.CenterPosition) };
 	}
 
 	static object Describe(Actor actor, Player viewer, ReplayPlayer replay)
@@ -61,6 +93,10 @@ sealed class WitnessMode : IMode
 			Label = posesAsAnother ? text.GenericName : text?.Name,
 			Cell = actor.Info.HasTraitInfo<BuildingInfo>() ? actor.Location : replay.World.Map.Clamp(replay.World.Map.CellContaining(actor.CenterPosition)),
 			Health = Math.Max(1, health.HP * 100L / health.MaxHP),
+			Point = Point(actor.CenterPosition),
+			Lines = actor.Owner == viewer && !actor.IsDead ? Lines(actor).ToArray() : [],
+			Cargo = actor.TraitOrDefault<Cargo>()?.Passengers.Select(rider => rider.ActorID).ToArray() ?? [],
+			Ammo = actor.TraitsImplementing<AmmoPool>().Select(pool => new[] { pool.CurrentAmmoCount, pool.Info.Ammo }).FirstOrDefault([0, 0]),
 		};
 	}
 }

@@ -1,29 +1,54 @@
 """Holds observations against what the engine draws for the same player when it plays the replay."""
 
+import math
 from collections import defaultdict
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import orjson
+
+from decision_ra.game.observation import Direction
+
+REACH = 11
+"""The engine moves a goal by up to 10 cells, to one that is free."""
 
 
 class Screen(NamedTuple):
     actors: dict
     dying: dict
+    ghosts: list
+    """The ids of the buildings that are drawn under the fog."""
+    shots: list
+    figures: dict
 
 
 def audit(witness, replay, rules, observations):
     """Every way in which the observations, as (slot, observation) pairs, are not what a human saw."""
-    screens = _screens(witness, replay, observations)
+    return faults(watch(witness, replay, observations), rules, observations)
+
+
+def faults(screens, rules, observations):
     names = {type_id: actor_type.name for type_id, actor_type in rules.actors.items()}
-    return [
-        f"{slot} at tick {observation.tick}: {fault}"
-        for slot, observation in observations
-        for check in (_own_faults, _sighting_faults, _event_faults)
-        for fault in check(observation, screens[slot], names)
-    ]
+    found, earlier, seen_to_die = [], {}, defaultdict(dict)
+    for slot, observation in observations:
+        seen_to_die[slot].update((e.actor, e) for e in observation.events if e.kind == "killed")
+        of_side = screens[slot]
+        found += [
+            f"{slot} at tick {observation.tick}: {fault}"
+            for fault in (
+                *_own_faults(observation, of_side, names),
+                *_order_faults(observation, of_side[observation.tick]),
+                *_sighting_faults(observation, of_side, names),
+                *_memory_faults(observation, earlier.get(slot, observation), of_side[observation.tick]),
+                *_event_faults(observation, of_side, names),
+                *_attacker_faults(observation, of_side, names, seen_to_die[slot]),
+                *_figure_faults(observation, of_side[observation.tick].figures),
+            )
+        ]
+        earlier[slot] = observation
+    return found
 
 
-def _screens(witness, replay, observations):
+def watch(witness, replay, observations):
     moments = set()
     for slot, observation in observations:
         ticks = [observation.tick, *(other.seen_tick for other in observation.others)]
@@ -35,9 +60,8 @@ def _screens(witness, replay, observations):
         process.send({"replay": str(replay.absolute()), "glances": glances})
         for glance in glances:
             reply = orjson.loads(process.receive())
-            screens[glance["slot"]][glance["tick"]] = Screen(
-                *({actor["id"]: actor for actor in reply[part]} for part in Screen._fields)
-            )
+            by_id = {part: {actor["id"]: actor for actor in reply[part]} for part in ("actors", "dying")}
+            screens[glance["slot"]][glance["tick"]] = Screen(**reply | by_id)
     return screens
 
 
@@ -79,7 +103,7 @@ def _sighting_faults(observation, screens, names):
 def _event_faults(observation, screens, names):
     for event in observation.events:
         before = screens[event.tick - 1].actors.get(event.actor)
-        after, dying = (part.get(event.actor) for part in screens[event.tick])
+        after, dying = (part.get(event.actor) for part in screens[event.tick][:2])
         was_own, is_own = (bool(shown and shown["own"]) for shown in (before, after))
         seen_to_die = dying and not dying["own"] and (dying["drawn"] or (before and before["drawn"]))
         is_true = {
@@ -88,6 +112,104 @@ def _event_faults(observation, screens, names):
             "attacked": was_own or is_own,
             "completed": is_own,
             "captured": is_own and not was_own,
+            "infiltrated": event.kind == "infiltrated" and _was_infiltrated(event, screens, names),
+            "robbed": event.kind == "robbed" and is_own and _went_in(event, screens, own=False),
         }[event.kind]
         if not is_true:
             yield f"unseen {event} is reported"
+
+
+def _went_in(event, screens, *, own):
+    """Whether a unit that was at the building has left the world alive."""
+    before, after = screens[event.tick - 1], screens[event.tick]
+    building = before.actors[event.actor]["point"]
+    return any(
+        shown["own"] == own and math.dist(shown["point"], building) < 3
+        for actor, shown in before.actors.items()
+        if actor not in after.actors and actor not in after.dying
+    )
+
+
+def _was_infiltrated(event, screens, names):
+    before, after = screens[event.tick - 1], screens[event.tick]
+    shown = before.actors[event.actor]
+    received = after.figures["earned"] - before.figures["earned"]
+    return (
+        _went_in(event, screens, own=True)
+        and shown["drawn"]
+        and shown["label"] == names[event.type]
+        and (0 < event.credits <= received if event.gain == "credits" else not event.credits)
+    )
+
+
+def _order_faults(observation, screen):
+    known = {actor.id for actor in (*observation.own, *observation.others)}
+    for actor in (actor for actor in observation.own if actor.id in screen.actors):
+        shown = screen.actors[actor.id]
+        if actor.target and actor.target not in known.intersection(end["id"] for end in shown["lines"]):
+            yield f"no line is drawn to the target of {actor}"
+        for cell in actor.waypoints:
+            if not any(math.dist(cell, end["point"]) <= REACH for end in shown["lines"]):
+                yield f"no line is drawn to a waypoint of {actor}"
+        if [rider.id for rider in actor.cargo] != shown["cargo"]:
+            yield f"the cargo of {actor} is {shown['cargo']}"
+        if [actor.ammo, actor.max_ammo] != shown["ammo"]:
+            yield f"the ammunition of {actor} is {shown['ammo']}"
+
+
+def _memory_faults(observation, earlier, screen):
+    """The seat calls a building gone when it is forgotten, so that must not come before a human knows."""
+    known = {actor.id for actor in (*observation.own, *observation.others)}
+    for other in earlier.others:
+        if other.id not in known and other.id in screen.ghosts:
+            yield f"{other} is forgotten, but is still drawn under the fog"
+
+
+def _attacker_faults(observation, screens, names, seen_to_die):
+    for event in (event for event in observation.events if event.attacker):
+        attacker, before, after = event.attacker, screens[event.tick - 1], screens[event.tick]
+        looks = (before.actors, after.actors, after.dying)
+        if attacker.blame == "enemy":
+            shown = [look[attacker.id] for look in looks if attacker.id in look]
+            shown = [each for each in shown if each["drawn"] and each["looks_hostile"]]
+            origins = [each["point"] for each in shown if each["label"] == names[attacker.type]]
+            if (
+                (death := seen_to_die.get(attacker.id))
+                and death.tick <= event.tick
+                and death.type == attacker.type
+            ):
+                origins += [each["point"] for each in [screens[death.tick].dying.get(attacker.id)] if each]
+            if not origins:
+                yield f"the unseen attacker of {event} is named"
+        else:
+            if attacker.id or attacker.type:
+                yield f"the unseen attacker of {event} is named"
+            origins = [shot["from"] for shot in (*before.shots, *after.shots) if not shot["own"]]
+        # A passenger dies where its transport is.
+        places = [(event.cell[0] + 0.5, event.cell[1] + 0.5)]
+        places += [look[event.actor]["point"] for look in looks if event.actor in look]
+        if attacker.direction and not any(
+            _lies_towards(attacker.direction, place, origin) for place in places for origin in origins
+        ):
+            yield f"nothing is drawn in the direction of {event}"
+
+
+def _lies_towards(direction, here, there):
+    """With some slack, since both move during the tick."""
+    bearing = math.degrees(math.atan2(there[0] - here[0], here[1] - there[1]))
+    return abs((bearing - 45 * get_args(Direction).index(direction) + 180) % 360 - 180) < 35
+
+
+def _figure_faults(observation, figures):
+    """The ledger is on no player's screen. It must be the side's own row of the spectators' table."""
+    ledger = observation.ledger
+    # That table counts what a side kills of its own as a kill too.
+    friendly_fire = figures["kills_cost"] - ledger.value_destroyed
+    if not (
+        ledger.value_lost == figures["deaths_cost"]
+        and ledger.score - ledger.value_destroyed == figures["assets_value"]
+        and 0 <= friendly_fire <= ledger.value_lost
+    ):
+        yield f"the ledger {ledger} is not {figures}"
+    if observation.power_outage != figures["outage"]:
+        yield "the power outage is wrong"

@@ -3,34 +3,55 @@ from collections import Counter
 import pytest
 
 from decision_ra.engines.openra.engine import OpenRaEngine
-from tests.openra.fog_audit import audit
+from decision_ra.game.observation import Attacker, Ledger, Passenger
+from tests.commander.table import DEPLOY, Table, build, go, train
+from tests.openra.fog_audit import audit, faults, watch
 from tests.openra.recorded_game import RecordedGame, hold_fire, in_sight, settle
 from tests.support.games import play
 
 pytestmark = pytest.mark.openra
 
 
+@pytest.fixture
+def observations(monkeypatch):
+    """All that any game's engine tells either side."""
+    told = []
+    observe = OpenRaEngine.observe
+
+    def observe_and_record(engine, slot):
+        told.append((slot, observe(engine, slot)))
+        return told[-1][1]
+
+    monkeypatch.setattr(OpenRaEngine, "observe", observe_and_record)
+    return told
+
+
+@pytest.fixture
+def table():
+    table = Table("openra", factions=("england", "russia"))
+    yield table
+    table.engine.close()
+
+
 def faults_in(game, witness):
     return audit(witness, game.finish(), game.rules, game.observations)
 
 
-def test_all_that_both_sides_were_told_in_a_whole_game_was_on_their_screens(witness, monkeypatch, tmp_path):
-    observations, rules = [], []
-    observe = OpenRaEngine.observe
-
-    def observe_and_record(engine, slot):
-        rules.append(engine.rules())
-        observations.append((slot, observe(engine, slot)))
-        return observations[-1][1]
-
-    monkeypatch.setattr(OpenRaEngine, "observe", observe_and_record)
+def test_all_that_both_sides_were_told_in_a_whole_game_was_on_their_screens(
+    witness, observations, start, tmp_path
+):
+    with start() as game:
+        rules = game.rules
     result = play("script:rush", "script:macro", engine="openra", seed=1, max_ticks=30_000)
 
     events = Counter(event.kind for _, seen in observations for event in seen.events)
     assert result.end_reason == "elimination"
     assert min(events[kind] for kind in ("killed", "lost", "attacked", "completed")) > 20
+    attackers = [event.attacker for _, seen in observations for event in seen.events if event.attacker]
+    kinds = {(attacker.blame, bool(attacker.direction)) for attacker in attackers}
+    assert kinds >= {("enemy", True), ("unseen", True), ("unseen", False)}
     assert any(other.seen_tick < seen.tick for _, seen in observations for other in seen.others)
-    assert audit(witness, tmp_path / "game" / "replay.orarep", rules[0], observations) == []
+    assert audit(witness, tmp_path / "game" / "replay.orarep", rules, observations) == []
 
 
 def test_the_audit_catches_a_bridge_that_sees_through_fog(witness, altered_backend, tmp_path):
@@ -44,9 +65,100 @@ def test_the_audit_catches_a_bridge_that_sees_through_fog(witness, altered_backe
         shooter, victim = game.b.train("e1", 2)
         game.b.order("attack", [shooter], target=victim.id)
         game.until(lambda: game.a.happened("killed"))
-        faults = "\n".join(faults_in(game, witness))
-    assert "unseen id=" in faults
-    assert "unseen kind='killed'" in faults
+        # A rocket soldier outranges the sight of an MCV.
+        game.b.order("attack", game.b.train("e3"), target=game.a.own("mcv")[0].id)
+        game.until(lambda: game.a.happened("attacked"), every=200)
+        found = "\n".join(faults_in(game, witness))
+    assert "unseen id=" in found
+    assert "unseen kind='killed'" in found
+    assert "the unseen attacker of kind='attacked'" in found
+
+
+def test_what_a_briefing_adds_is_true_and_the_audit_catches_each_lie(observations, table, witness, tmp_path):
+    def until_told(text, slot="a"):
+        table.until(lambda: text in table.texts[slot])
+
+    def enter(unit, target):
+        return {"type": "enter", "units": unit, "target": target}
+
+    def enemy(item):
+        return next(building for building in table.view.enemy_buildings if building.type == item)
+
+    base = map(build, ("powr", "proc", "tent", "weap", "powr", "dome", "fix"))
+    table.do(
+        *(DEPLOY, *base, train("e1", 2), train("spy", 2), train("jeep"), train("mnly")),
+        b=(DEPLOY, *map(build, ("powr", "proc", "barr", "silo")), train("e3")),
+    )
+    table.until_owned("mnly", turns=90)
+    table.until_owned("spy", 2)
+    (rider, walker), (thief, saboteur) = table.ids("e1"), table.ids("spy")
+    plant, refinery, silo = (table.building(item, "b").cell for item in ("powr", "proc", "silo"))
+    hold = {"type": "stance", "units": "army", "stance": "hold_fire"}
+    table.do(enter(rider, table.ids("jeep")[0]), {"type": "deploy", "units": "mnly"}, hold, b=(hold,))
+    until_told(f"carrying 1 (1 e1 #{rider})")
+    assert table.view.unit_counts["e1"] == 2
+    assert "ammo 4/5" in table.text
+    assert "is inside jeep" in table.play({"type": "stop", "units": rider})[0].message
+
+    table.do(go("move", "spy", (50, 30)), *(go("move", "spy", cell, queued=True) for cell in (silo, plant)))
+    assert (table.force(thief).destination, table.force(thief).waypoints) == ((50, 30), (silo, plant))
+    table.until(lambda: table.force(thief).activity == "idle")
+    table.do(go("move", thief, refinery), go("move", saboteur, table.seats["a"].guide.map.route[-4]))
+    table.until(lambda: table.force(thief).activity == table.force(saboteur).activity == "idle")
+    table.do(enter(thief, enemy("proc").id))
+    until_told("you infiltrated the enemy's proc")
+    assert table.view.discoveries[0].credits >= 500
+    assert "the enemy stole credits from your proc" in table.texts["b"]
+
+    table.do(b=({"type": "sell", "units": "silo"},))
+    assert enemy("silo").age
+    table.do(go("move", saboteur, silo), enter(saboteur, enemy("powr").id) | {"queued": True})
+    until_told(f"the enemy's silo at ({silo[0]},{silo[1]}) is gone")
+    until_told("the enemy has no power for 20s")
+    assert "POWER OUTAGE" in table.texts["b"]
+
+    table.do({"type": "attack", "units": walker, "target": enemy("proc").id})
+    assert f"attacking proc #{enemy('proc').id}" in table.text
+    until_told("hit by", "b")
+    table.do(b=(hold | {"stance": "attack_anything"}, go("attack_move", "e3", table.force(walker).cell)))
+    until_told("enemy e1 from the", "b")
+
+    rules, replay = table.engine.rules(), tmp_path / "replay.orarep"
+    table.engine.finish("a", replay)
+    screens = watch(witness, replay, observations)
+    assert faults(screens, rules, observations) == []
+
+    def caught(part, applies, **lie):
+        """The faults that are found when the first entry to which the lie applies is changed."""
+        for slot, seen in observations:
+            for entry in filter(applies, getattr(seen, part)):
+                changed = seen.model_copy(update={part: (entry.model_copy(update=lie),)})
+                return "\n".join(faults(screens, rules, [(slot, changed)]))
+        raise AssertionError(f"The game has nothing to change with {lie}.")
+
+    def hit(event):
+        return event.attacker and event.attacker.blame == "enemy"
+
+    true = next(event.attacker for _, seen in observations for event in seen.events if hit(event))
+    backwards = "east" if "west" in true.direction else "west"
+    assert "is named" in caught("events", hit, attacker=true.model_copy(update={"type": "3tnk"}))
+    assert "direction of" in caught("events", hit, attacker=true.model_copy(update={"direction": backwards}))
+    assert "direction of" in caught(
+        "events", hit, attacker=Attacker(blame="unseen", direction=true.direction)
+    )
+    assert "unseen kind='infiltrated'" in caught("events", lambda event: event.credits, credits=99_999)
+    assert "unseen kind='robbed'" in caught("events", hit, kind="robbed")
+    assert "the target of" in caught("own", lambda actor: actor.target, target=1)
+    assert "a waypoint of" in caught("own", lambda actor: actor.waypoints, waypoints=((5, 50),))
+    assert "the cargo of" in caught("own", lambda actor: actor.cargo, cargo=(Passenger(id=1, type="e1"),))
+    assert "the ammunition of" in caught("own", lambda actor: actor.ammo, ammo=99)
+    slot, last = next(pair for pair in reversed(observations) if pair[0] == "a")
+    for lie, fault in (
+        ({"ledger": Ledger(score=last.ledger.score + 100)}, "the ledger"),
+        ({"power_outage": True}, "power outage"),
+        ({"others": ()}, "still drawn under the fog"),
+    ):
+        assert fault in "\n".join(faults(screens, rules, [(slot, last), (slot, last.model_copy(update=lie))]))
 
 
 @pytest.mark.parametrize("kind", ["move", "attack_move"])

@@ -241,6 +241,12 @@ def _parts(written: Any) -> list[Any]:
 
 def _resolve(part: Any, state: SideState, busy: Container[int]) -> list[int]:
     if (number := as_integer(part)) is not None:
+        if number in state.aboard:
+            rider, carrier = state.aboard[number]
+            inside = f"{state.own[carrier].type} #{carrier}"
+            raise Rejected(
+                "no_such_units", f"Your {rider.type} #{number} is inside {inside}. Unload it first."
+            )
         if number not in state.own:
             raise Rejected("no_such_units", f"You have no #{number}: it is gone, or was never yours.")
         return [number]
@@ -264,6 +270,8 @@ def _resolve_word(word: str, state: SideState, busy: Container[int]) -> list[int
             return _some(units, f"units that count as {form} now")
     if types := state.names.meanings(word):
         units = [unit for unit, actor in state.own.items() if actor.type in types]
+        if any(rider.type in types for rider, _ in state.aboard.values()):
+            return _some(units, f"{state.names.item(word)} outside a transport")
         return _some(units, f"{state.names.item(word)} now; orders reach only what already exists")
     owned = dict.fromkeys(actor.type for actor in state.own.values())
     close = suggest(word, [*state.groups, *state.forces, "army", "idle", *owned]) or state.names.suggest(word)

@@ -130,5 +130,6 @@ def _fire(world: World, actor: LiteActor, gun: Gun, target: LiteActor, point: Po
         dx, dy = (scaled(side.roll(1025) + side.roll(1025) - 1024, most, 1024) for _ in "xy")
         point = (point[0] + dx * side.hand, point[1] + dy)
     ticks = gun.windup + distance // gun.flight if gun.flight else 0
-    world.impacts.setdefault(world.tick + ticks, []).append(Impact(gun, actor, side, point, target))
+    origin = actor.point if gun.flight or gun.look == "tesla" else None
+    world.impacts.setdefault(world.tick + ticks, []).append(Impact(gun, actor, side, point, target, origin))
     world.replay_events.append(("shot", actor.id, gun.look, point[0] // GRAIN, point[1] // GRAIN, ticks))

@@ -8,28 +8,37 @@ from decision_ra.engines.lite import figures
 from decision_ra.engines.lite.grid import WIDTH, Point, squared
 from decision_ra.engines.lite.kinds import Gun
 from decision_ra.engines.lite.state import LiteActor, LiteSide
+from decision_ra.engines.lite.vision import attacker_seen_by
 from decision_ra.engines.lite.world import Impact, World
 from decision_ra.game.base import STEPS_PER_CELL
+from decision_ra.game.observation import Attacker
 
 
 def land_shots(world: World) -> None:
-    dying: dict[LiteActor, LiteSide] = {}
+    dying: dict[LiteActor, tuple[LiteSide, Attacker]] = {}
     for impact in world.impacts.pop(world.tick, ()):
         for victim, percent in _victims(world, impact):
             _hurt(world, victim, impact, percent)
-            if victim.health <= 0:
-                dying.setdefault(victim, impact.side)
-    for victim, killer in dying.items():
-        destroy(world, victim, killer, "killed")
+            if victim.health <= 0 and victim not in dying:
+                dying[victim] = impact.side, attacker_seen_by(victim, impact.shooter, impact.origin)
+    for victim, (killer, attacker) in dying.items():
+        _destroy(world, victim, killer, attacker, "killed")
 
 
-def destroy(world: World, victim: LiteActor, killer: LiteSide, cause: Literal["killed", "crushed"]) -> None:
+def crush(world: World, victim: LiteActor, by: LiteActor) -> None:
+    _destroy(world, victim, by.side, attacker_seen_by(victim, by, None), "crushed")
+
+
+def _destroy(
+    world: World, victim: LiteActor, killer: LiteSide, attacker: Attacker, cause: Literal["killed", "crushed"]
+) -> None:
     side = victim.side
     if victim.id in side.enemy.seen:
         side.enemy.add_event("killed", world.tick, victim)
+        side.enemy.seen_to_die.add(victim.id)
     for lost in (victim, *victim.passengers):
         lost.cell = victim.cell
-        side.add_event("lost", world.tick, lost)
+        side.add_event("lost", world.tick, lost, attacker)
         group = "buildings" if lost.kind.footprint else "units"
         side.tally.update({f"{group}_lost": 1, "value_lost": lost.kind.cost})
         if killer is not side:
@@ -42,7 +51,7 @@ def destroy(world: World, victim: LiteActor, killer: LiteSide, cause: Literal["k
 
 def _victims(world: World, impact: Impact) -> list[tuple[LiteActor, int]]:
     """Who is hit, friend or foe, and by what percent of the damage."""
-    gun, shooter, side, point, target = impact
+    gun, shooter, side, point, target, _ = impact
     now = world.tick
     near = [target] if target and target.alive else []
     if not gun.spread:
@@ -95,7 +104,9 @@ def _hurt(world: World, victim: LiteActor, impact: Impact, percent: int) -> None
         return
     if victim.id not in side.reported_hit:
         side.reported_hit.add(victim.id)
-        side.add_event("attacked", world.tick, victim)
+        side.add_event(
+            "attacked", world.tick, victim, attacker_seen_by(victim, impact.shooter, impact.origin)
+        )
     _retaliate(world, victim, impact.shooter)
 
 

@@ -3,7 +3,7 @@
 from math import isqrt
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.damage import destroy
+from decision_ra.engines.lite.damage import crush
 from decision_ra.engines.lite.grid import WIDTH, bearing, middle, squared, swing
 from decision_ra.engines.lite.paths import STRAIGHT, FlowField
 from decision_ra.engines.lite.replay import FULL_TURN
@@ -113,7 +113,7 @@ def _run_over(world: World, unit: LiteActor, cell: int) -> bool:
         if free and soldier.side.roll(100) < figures.DODGE_PERCENT:
             push(world, soldier, free[soldier.side.roll(len(free))])
         else:
-            destroy(world, soldier, unit.side, "crushed")
+            crush(world, soldier, unit)
     return True
 
 

@@ -1,7 +1,7 @@
 """The production queues, which are paid for as they build, and the placing of buildings."""
 
 from decision_ra.engines.lite import figures
-from decision_ra.engines.lite.damage import destroy
+from decision_ra.engines.lite.damage import crush
 from decision_ra.engines.lite.grid import HALF_CELL, WIDTH, disc, grown, index, mask_of
 from decision_ra.engines.lite.harvest import door
 from decision_ra.engines.lite.kinds import KINDS, Kind
@@ -145,7 +145,7 @@ def _erect(world: World, side: LiteSide, kind: Kind, cell: int) -> LiteActor:
     for unit in sorted(bystanders, key=lambda unit: (unit.side is side, unit.id)):
         refuge = world.room_near(unit.kind, unit.side, unit.cell)
         if refuge is None:
-            destroy(world, unit, unit.side, "crushed")
+            crush(world, unit, unit)
         else:
             push(world, unit, refuge)
     return building

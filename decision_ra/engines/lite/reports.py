@@ -10,9 +10,11 @@ from decision_ra.engines.lite.state import Job, LastSeen, LiteActor, LiteSide, T
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import (
     Activity,
+    Ledger,
     Observation,
     ObservedEvent,
     OwnActor,
+    Passenger,
     Queue,
     QueueItem,
     Sighting,
@@ -31,12 +33,13 @@ _ACTIVITIES: dict[TaskKind, Activity] = {
 def observation(side: LiteSide, tick: int) -> Observation:
     """Hands over the side's events, and changes nothing that the game depends on."""
     events = tuple(
-        ObservedEvent(kind=kind, tick=when, actor=actor, type=type_, cell=coordinates(cell))
-        for kind, when, actor, type_, cell in side.events
+        ObservedEvent(kind=kind, tick=when, actor=actor, type=type_, cell=coordinates(cell), attacker=by)
+        for kind, when, actor, type_, cell, by in side.events
     )
     side.events.clear()
     side.reported_hit.clear()
     actors = side.units | side.buildings
+    totals = stats(side)
     return Observation(
         tick=tick,
         credits=side.funds.credits,
@@ -50,6 +53,9 @@ def observation(side: LiteSide, tick: int) -> Observation:
         queues=_queues(side),
         ore=_ore(side.known_ore),
         events=events,
+        ledger=Ledger(
+            score=totals.score, value_destroyed=totals.value_destroyed, value_lost=totals.value_lost
+        ),
     )
 
 
@@ -72,9 +78,11 @@ def stats(side: LiteSide) -> Stats:
 
 def _own(actor: LiteActor) -> OwnActor:
     activity: Activity = "attacking" if actor.target else "idle"
-    destination = actor.rally
+    destination, target = actor.rally, None
     if actor.tasks:
         activity, destination = _ACTIVITIES.get(actor.tasks[0].kind, "busy"), actor.tasks[0].cell
+        target = actor.tasks[0].target
+    is_known = target and (target.id in actor.side.memory or actor.side.own(target.id))
     return OwnActor(
         id=actor.id,
         type=actor.kind.id,
@@ -86,6 +94,9 @@ def _own(actor: LiteActor) -> OwnActor:
         passengers=len(actor.passengers),
         repairing=actor.repairing,
         powered_down=actor.powered_down,
+        target=target.id if target and is_known else None,
+        waypoints=tuple(coordinates(task.cell) for task in actor.tasks[1:] if task.cell),
+        cargo=tuple(Passenger(id=rider.id, type=rider.kind.id) for rider in actor.passengers),
     )
 
 

@@ -12,6 +12,7 @@ from decision_ra.engines.lite.maps import LiteMap
 from decision_ra.engines.lite.paths import Routes
 from decision_ra.engines.lite.replay import State
 from decision_ra.game.base import Slot
+from decision_ra.game.observation import Attacker, EventKind
 from decision_ra.game.order import Order, Stance
 from decision_ra.game.rules import QueueName
 
@@ -33,8 +34,6 @@ TaskKind = Literal[
 
 QUEUES: tuple[QueueName, ...] = ("building", "defense", "vehicle", "infantry")
 _EVENTS_KEPT = 4000
-
-EventKind = Literal["lost", "attacked", "completed", "killed", "captured"]
 
 
 class Task(NamedTuple):
@@ -214,8 +213,9 @@ class LiteSide:
         self.routes = Routes(lite_map.passable, self.hand)
         self.crowds = (LONG_AGO, 0, 0)
         """A tick, and the cells then closed by standing units to vehicles and to infantry."""
-        self.events: deque[tuple[EventKind, int, int, str, int]] = deque(maxlen=_EVENTS_KEPT)
+        self.events: deque[tuple[EventKind, int, int, str, int, Attacker | None]] = deque(maxlen=_EVENTS_KEPT)
         self.reported_hit: set[int] = set()
+        self.seen_to_die: set[int] = set()
 
     @property
     def low_power(self) -> bool:
@@ -230,8 +230,8 @@ class LiteSide:
     def buildings_of(self, kind_id: str) -> list[LiteActor]:
         return [building for building in self.buildings.values() if building.kind.id == kind_id]
 
-    def add_event(self, kind: EventKind, tick: int, actor: LiteActor) -> None:
-        self.events.append((kind, tick, actor.id, actor.kind.id, actor.cell))
+    def add_event(self, kind: EventKind, tick: int, actor: LiteActor, by: Attacker | None = None) -> None:
+        self.events.append((kind, tick, actor.id, actor.kind.id, actor.cell, by))
 
     def known_buildings(self) -> list[LiteActor]:
         remembered = [last_seen.actor for last_seen in self.memory.values() if last_seen.actor.kind.footprint]

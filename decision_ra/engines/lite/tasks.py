@@ -11,6 +11,7 @@ from decision_ra.engines.lite.production import deploy
 from decision_ra.engines.lite.state import LiteActor, Task, TaskKind
 from decision_ra.engines.lite.upkeep import repair, sell_value
 from decision_ra.engines.lite.world import World
+from decision_ra.game.observation import Attacker
 
 DONE = 0
 _POLL_TICKS = 12
@@ -97,7 +98,7 @@ def _capture(world: World, engineer: LiteActor, task: Task) -> int:
 
 def _hand_over(world: World, building: LiteActor) -> None:
     loser, winner = building.side, building.side.enemy
-    loser.add_event("lost", world.tick, building)
+    loser.add_event("lost", world.tick, building, Attacker(blame="capture"))
     winner.add_event("captured", world.tick, building)
     winner.buildings[building.id] = loser.buildings.pop(building.id)
     winner.seen.pop(building.id, None)

@@ -1,11 +1,19 @@
 """Shroud, fog and memory."""
 
+from decision_ra.engines.lite.grid import Point
 from decision_ra.engines.lite.state import LastSeen, LiteActor, LiteSide
 from decision_ra.engines.lite.world import World
-from decision_ra.game.observation import UNIT_MEMORY_TICKS
+from decision_ra.game.base import STEPS_PER_CELL
+from decision_ra.game.observation import UNIT_MEMORY_TICKS, Attacker, Direction
 
 LOOK_TICKS = 8
 """A divisor of a turn's ticks, so that every briefing follows a fresh look."""
+
+_COMPASS: tuple[tuple[Direction | None, ...], ...] = (
+    ("north-west", "north", "north-east"),
+    ("west", None, "east"),
+    ("south-west", "south", "south-east"),
+)
 
 
 def look(world: World, side: LiteSide) -> None:
@@ -24,6 +32,27 @@ def look(world: World, side: LiteSide) -> None:
         _forget(world.tick, side)
     if seen:
         _alert(world, side)
+
+
+def attacker_seen_by(victim: LiteActor, shooter: LiteActor, shot_from: Point | None) -> Attacker:
+    """What the victim's side can tell about who hit it."""
+    side = victim.side
+    if shooter.side is side:
+        return Attacker(blame="own")
+    if shooter.id in side.seen_to_die or (shooter.alive and shooter.mask & side.visible):
+        direction = _direction(victim.point, shooter.point)
+        return Attacker(blame="enemy", id=shooter.id, type=shooter.kind.id, direction=direction)
+    return Attacker(blame="unseen", direction=_direction(victim.point, shot_from) if shot_from else None)
+
+
+def _direction(here: Point, there: Point) -> Direction | None:
+    dx, dy = there[0] - here[0], there[1] - here[1]
+    if dx * dx + dy * dy <= STEPS_PER_CELL**2:
+        return None
+    # 5/12 is the slope halfway between two of the eight directions.
+    east = (12 * dx > 5 * abs(dy)) - (-12 * dx > 5 * abs(dy))
+    south = (12 * dy > 5 * abs(dx)) - (-12 * dy > 5 * abs(dx))
+    return _COMPASS[south + 1][east + 1]
 
 
 def _remember(now: int, side: LiteSide, seen: list[LiteActor]) -> None:

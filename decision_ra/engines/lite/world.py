@@ -55,6 +55,8 @@ class Impact(NamedTuple):
     side: LiteSide
     point: Point
     target: LiteActor | None
+    origin: Point | None = None
+    """Where it was fired from, if it can be seen on its way."""
 
 
 class World:

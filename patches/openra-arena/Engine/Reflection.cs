@@ -1,4 +1,5 @@
 using System.Reflection;
+using OpenRA.GameRules;
 using OpenRA.Graphics;
 using OpenRA.Network;
 using OpenRA.Support;
@@ -48,6 +49,12 @@ static class Reflection
 	public static int Figure(TraitInfo trait, string name) => (int)Field(trait.GetType(), name).GetValue(trait);
 
 	public static T Setting<T>(TraitInfo trait, string name) => (T)Field(trait.GetType(), name).GetValue(trait);
+
+	public static T Value<T>(object owner, string name) => (T)Field(owner.GetType(), name).GetValue(owner);
+
+	/// <summary>Null for a nuclear missile, which keeps no record of its shot.</summary>
+	public static ProjectileArgs ShotOf(IProjectile projectile) =>
+		projectile.GetType().GetField("args", Any)?.GetValue(projectile) as ProjectileArgs;
 
 	static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.Name, name);
 }

@@ -80,7 +80,7 @@ sealed class HostedGame
 		return connection.Replay(Metadata(winner, decidedAt));
 	}
 
-	Seat SeatFor(Player player) => new(player, players.Values.Single(other => other != player), connection.Waiting(player.ClientIndex));
+	Seat SeatFor(Player player) => new(player, players.Values.Single(other => other != player), statsTracker, connection.Waiting(player.ClientIndex));
 
 	void Step()
 	{

@@ -9,6 +9,7 @@ sealed class Seat
 	const int TicksPerLook = 5;
 
 	readonly Player player;
+	readonly StatsTracker stats;
 	readonly Sightings sightings;
 	readonly KnownOre ore;
 	readonly EventLog events;
@@ -18,9 +19,9 @@ sealed class Seat
 
 	public BuildingSites Sites { get; }
 
-	public Seat(Player player, Player enemy, List<Order> waiting)
+	public Seat(Player player, Player enemy, StatsTracker stats, List<Order> waiting)
 	{
-		this.player = player;
+		(this.player, this.stats) = (player, stats);
 		sightings = new Sightings(player, enemy);
 		ore = new KnownOre(player);
 		events = new EventLog(player, enemy);
@@ -58,12 +59,14 @@ sealed class Seat
 			Storage = resources.ResourceCapacity,
 			power.PowerProvided,
 			power.PowerDrained,
-			Own = OwnActor.AllOf(player, destinations),
+			PowerOutage = power.PowerOutageRemainingTicks > 0,
+			Own = OwnActor.AllOf(player, destinations, sightings),
 			Others = sightings.All,
 			Queues = QueueView.AllOf(player),
 			Ore = ore.Cells,
 			Events = events.Drain(),
 			SupportPowers = SupportPowers.Of(player).Select(SupportPowers.Describe),
+			Ledger = stats.LedgerOf(player),
 		};
 	}
 

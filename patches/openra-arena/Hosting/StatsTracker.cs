@@ -22,11 +22,7 @@ sealed class StatsTracker
 		var resources = player.PlayerActor.Trait<PlayerResources>();
 		var power = player.PlayerActor.Trait<PowerManager>();
 		var (killed, lost) = tallies[player];
-		var owned = new Tally();
-		foreach (var actor in player.World.ActorsHavingTrait<UpdatesPlayerStatistics>())
-			if (actor.Owner == player && !actor.IsDead)
-				owned.Add(actor.Info);
-
+		var owned = OwnedBy(player);
 		return new
 		{
 			Credits = resources.Cash + resources.Resources,
@@ -45,6 +41,23 @@ sealed class StatsTracker
 			power.PowerProvided,
 			power.PowerDrained,
 		};
+	}
+
+	/// <summary>The part that the player itself is told.</summary>
+	public object LedgerOf(Player player)
+	{
+		var (killed, lost) = tallies[player];
+		return new { Score = OwnedBy(player).Value + killed.Value, ValueDestroyed = killed.Value, ValueLost = lost.Value };
+	}
+
+	static Tally OwnedBy(Player player)
+	{
+		var owned = new Tally();
+		foreach (var actor in player.World.ActorsHavingTrait<UpdatesPlayerStatistics>())
+			if (actor.Owner == player && !actor.IsDead)
+				owned.Add(actor.Info);
+
+		return owned;
 	}
 
 	void CountDeath(Actor victim, Player enemy)

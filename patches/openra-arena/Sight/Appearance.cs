@@ -15,6 +15,8 @@ static class Appearance
 		return type.IsDecoy() ? type.TraitInfo<OpenRA.Mods.Common.Traits.Render.RenderSpritesInfo>().Image.ToLowerInvariant() : type.Id();
 	}
 
+	public static Actor OrItsTransport(this Actor actor) => actor.TraitOrDefault<Passenger>()?.Transport ?? actor;
+
 	/// <summary>A moving unit's Location is the cell it is heading for, and aircraft can leave the map.</summary>
 	public static CPos Cell(this Actor actor)
 	{

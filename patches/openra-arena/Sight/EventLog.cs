@@ -3,7 +3,7 @@ using Arena.Hosting;
 
 namespace Arena.Sight;
 
-sealed record Event(string Kind, int Tick, uint Actor, string Type, CPos Cell);
+sealed record Event(string Kind, int Tick, uint Actor, string Type, CPos Cell, Attacker Attacker = null, string Gain = null, int? Credits = null);
 
 /// <summary>What one side could see happen since it was last asked.</summary>
 sealed class EventLog
@@ -11,6 +11,7 @@ sealed class EventLog
 	readonly Player viewer;
 	readonly Player enemy;
 	readonly Dictionary<uint, Player> owners;
+	readonly Attackers attackers;
 	readonly HashSet<uint> attacked = [];
 	List<Event> events = [];
 
@@ -18,9 +19,11 @@ sealed class EventLog
 	{
 		(this.viewer, this.enemy) = (viewer, enemy);
 		owners = viewer.World.Actors.ToDictionary(actor => actor.ActorID, actor => actor.Owner);
+		attackers = new Attackers(viewer, enemy);
 		viewer.World.ActorAdded += OnAdded;
+		viewer.World.ActorRemoved += OnRemoved;
 		CasualtyReports.Of(viewer).Damaged += OnOwnDamaged;
-		CasualtyReports.Of(viewer).Killed += (victim, _) => NoteOwn("lost", victim);
+		CasualtyReports.Of(viewer).Killed += (victim, attack) => NoteOwn("lost", victim, attackers.Of(victim, attack.Attacker));
 		CasualtyReports.Of(enemy).Killed += (victim, _) => OnEnemyKilled(victim);
 	}
 
@@ -43,26 +46,41 @@ sealed class EventLog
 		if (actor.Owner == viewer)
 			NoteOwn(formerOwner == null ? "completed" : "captured", actor);
 		else if (formerOwner == viewer)
-			NoteOwn("lost", actor);
+			NoteOwn("lost", actor, new Attacker("capture"));
+	}
+
+	void OnRemoved(Actor actor)
+	{
+		if (Infiltration.By(actor) is not { Building: var building } infiltration || !building.Info.IsReported())
+			return;
+
+		// The game announces a theft to its victim, and no other infiltration.
+		if (actor.Owner == viewer)
+			events.Add(About("infiltrated", building, building.ApparentType()) with { Gain = infiltration.Gain, Credits = infiltration.Credits });
+		else if (building.Owner == viewer && infiltration.Gain == "credits")
+			NoteOwn("robbed", building);
 	}
 
 	void OnOwnDamaged(Actor victim, AttackInfo attack)
 	{
 		if (attack.Damage.Value > 0 && attack.Attacker?.Owner != viewer && attacked.Add(victim.ActorID))
-			NoteOwn("attacked", victim);
+			NoteOwn("attacked", victim, attackers.Of(victim, attack.Attacker));
 	}
 
 	void OnEnemyKilled(Actor victim)
 	{
 		if (victim.Info.IsReported() && victim.IsInSightOf(viewer) && victim.ApparentOwner() == enemy)
-			Note("killed", victim, victim.ApparentType(), victim.Cell());
+		{
+			events.Add(About("killed", victim, victim.ApparentType()));
+			attackers.NoteSeenToDie(victim);
+		}
 	}
 
-	void NoteOwn(string kind, Actor actor)
+	void NoteOwn(string kind, Actor actor, Attacker attacker = null)
 	{
 		if (actor.Info.TakesOrders())
-			Note(kind, actor, actor.Info.Id(), (actor.TraitOrDefault<Passenger>()?.Transport ?? actor).Cell());
+			events.Add(About(kind, actor, actor.Info.Id()) with { Attacker = attacker });
 	}
 
-	void Note(string kind, Actor actor, string type, CPos cell) => events.Add(new Event(kind, viewer.World.WorldTick, actor.ActorID, type, cell));
+	Event About(string kind, Actor actor, string type) => new(kind, viewer.World.WorldTick, actor.ActorID, type, actor.OrItsTransport().Cell());
 }

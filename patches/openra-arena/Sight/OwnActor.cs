@@ -2,28 +2,33 @@ using Arena.Export;
 
 namespace Arena.Sight;
 
+sealed record Rider(uint Id, string Type);
+
 sealed record OwnActor(
-	uint Id, string Type, CPos Cell, int Health, string Activity, CPos? Destination, string Stance, int Passengers, bool Repairing, bool PoweredDown)
+	uint Id, string Type, CPos Cell, int Health, string Activity, CPos? Destination, string Stance, int Passengers, bool Repairing, bool PoweredDown,
+	uint? Target, CPos[] Waypoints, Rider[] Cargo, int? Ammo, int? MaxAmmo)
 {
 	/// <summary>In the order of the engine's UnitStance.</summary>
 	public static readonly string[] Stances = ["hold_fire", "return_fire", "defend", "attack_anything"];
 
-	public static IEnumerable<OwnActor> AllOf(Player player, Destinations destinations) =>
+	public static IEnumerable<OwnActor> AllOf(Player player, Destinations destinations, Sightings sightings) =>
 		from actor in player.World.Actors
 		where actor.Owner == player && !actor.IsDead && actor.Info.TakesOrders()
-		select Describe(actor, destinations);
+		select Describe(actor, destinations, sightings);
 
 	public static bool IsRepairing(Actor actor) => actor.TraitOrDefault<RepairableBuilding>()?.Repairers.Contains(actor.Owner) ?? false;
 
 	public static bool IsPoweredDown(Actor actor) =>
 		actor.TraitsImplementing<PowerMultiplier>().Any(power => !power.IsTraitDisabled && power.Info.Modifier == 0);
 
-	static OwnActor Describe(Actor actor, Destinations destinations)
+	static OwnActor Describe(Actor actor, Destinations destinations, Sightings sightings)
 	{
 		// The line that the game draws from a selected unit to its goal.
-		var goal = actor.CurrentActivity?.TargetLineNodes(actor).FirstOrDefault()?.Target ?? Target.Invalid;
+		var goal = actor.CurrentActivity?.TargetLineNodes(actor).FirstOrDefault()?.Target ?? OpenRA.Traits.Target.Invalid;
 		var activity = ActivityOf(actor, goal);
 		var stance = actor.TraitOrDefault<AutoTarget>()?.Stance;
+		var cargo = actor.TraitOrDefault<Cargo>();
+		var ammo = actor.TraitsImplementing<AmmoPool>().FirstOrDefault();
 		return new OwnActor(
 			actor.ActorID,
 			actor.Info.Id(),
@@ -32,9 +37,28 @@ sealed record OwnActor(
 			activity,
 			activity is "moving" or "attack_moving" ? destinations.Of(actor, goal) : RallyPointOf(actor),
 			stance == null ? null : Stances[(int)stance],
-			actor.TraitOrDefault<Cargo>()?.PassengerCount ?? 0,
+			cargo?.PassengerCount ?? 0,
 			IsRepairing(actor),
-			IsPoweredDown(actor));
+			IsPoweredDown(actor),
+			activity is "attacking" or "guarding" or "busy" ? KnownId(goal, actor.Owner, sightings) : null,
+			actor.CurrentActivity?.NextActivity == null ? null : [.. WaypointsOf(actor, destinations)],
+			cargo?.Passengers.Select(rider => new Rider(rider.ActorID, rider.Info.Id())).ToArray(),
+			ammo?.CurrentAmmoCount,
+			ammo?.Info.Ammo);
+	}
+
+	static uint? KnownId(Target goal, Player viewer, Sightings sightings) => goal.Type switch
+	{
+		TargetType.Actor when goal.Actor.Owner == viewer || sightings.Knows(goal.Actor.ActorID) => goal.Actor.ActorID,
+		TargetType.FrozenActor when sightings.Knows(goal.FrozenActor.ID) => goal.FrozenActor.ID,
+		_ => null,
+	};
+
+	static IEnumerable<CPos> WaypointsOf(Actor actor, Destinations destinations)
+	{
+		for (var next = actor.CurrentActivity.NextActivity; next != null; next = next.NextActivity)
+			if (next.TargetLineNodes(actor).FirstOrDefault() is { } node && destinations.Of(actor, node.Target) is { } cell)
+				yield return cell;
 	}
 
 	static CPos? RallyPointOf(Actor actor) => actor.TraitOrDefault<RallyPoint>()?.Path is [.., var last] ? last : null;

@@ -52,6 +52,8 @@ sealed class Sightings
 			memory.Remove(seen.Id);
 	}
 
+	public bool Knows(uint id) => memory.ContainsKey(id);
+
 	/// <summary>What a human could click on: an actor in sight, or the ghost of a building under the fog.</summary>
 	public Target TargetFor(uint id)
 	{
