@@ -9,7 +9,6 @@ from decision_ra.players.script.turn import ScriptTurn
 
 def expert(turn: ScriptTurn) -> None:
     enemy = Enemy(turn)
-    detached = scout(turn, enemy)
-    detached |= raid(turn, enemy, detached)
+    detached = scout(turn, enemy) | raid(turn, enemy)
     MainArmy(turn, enemy, detached).command()
     produce(turn, enemy)

@@ -30,6 +30,7 @@ POST_GAP = 2
 BEHIND = 3
 REINFORCEMENT = 2500
 SIEGE_TURNS = 6
+STAND_TURNS = 2
 
 
 class MainArmy:
@@ -55,22 +56,25 @@ class MainArmy:
         intruders = enemy.intruders()
         if not turn.memory.get("attacking"):
             intruders = intruders or enemy.near(self._camp, CONTACT)
-        posted = turn.memory.pop(f"posted{self._tenths}", 0)
+        # Any other order breaks the line, so only forming it writes these notes again.
+        posted, camp = turn.memory.pop("posted", 0), turn.memory.pop("camp", 0)
+        posted = posted if camp == self._tenths else 0
         if chances < RETREAT_ODDS and not self._is_home():
             turn.think(f"Retreating: the army would lose to {describe(turn, opposition)}.")
             turn.memory.pop("attacking", 0)
             self._send(self._forces, turn.waypoint(1), "move")
-        elif posted and self._should_wait_for_them():
-            turn.think(
-                "The enemy is near. The army holds its line, because the side that stands still fires first."
-            )
+        elif posted and self._should_stand():
+            turn.think("The enemy is near. The army holds its line, since whoever stands still fires first.")
             self._form_line(posted)
-        elif intruders and self._must_defend(intruders):
+        elif self._is_serious(intruders):
             self._defend(intruders)
         elif self._decide_to_attack():
             self._attack(chances)
             self._reinforce(intruders)
+        elif intruders:
+            self._defend(intruders)
         else:
+            self._explain_wait()
             self._form_line(posted)
 
     def _form_line(self, posted: int) -> None:
@@ -91,23 +95,28 @@ class MainArmy:
         kind = "attack_move" if dist(self._cell, self._camp) <= CONTACT else "move"
         for cell, ids in sorted(posts.items()):
             turn.command(kind, cell, units=sorted(ids))
-        turn.memory[f"posted{self._tenths}"] = max((unit for unit, _ in units), default=0)
+        turn.memory |= {"posted": max((unit for unit, _ in units), default=0), "camp": self._tenths}
 
-    def _should_wait_for_them(self) -> bool:
-        """Whether an enemy is in front of the line, and has not opened fire."""
-        unharmed = not any(event.kind in ("attacked", "lost") for event in self._turn.view.events)
-        return unharmed and bool(self._enemy.near(self._camp, CONTACT))
+    def _should_stand(self) -> bool:
+        """Whether an enemy has just come before the line, and has not opened fire."""
+        memory = self._turn.memory
+        stood = memory.pop("stood", 0)
+        harmed = any(event.kind in ("attacked", "lost") for event in self._turn.view.events)
+        if harmed or stood >= STAND_TURNS or not self._enemy.near(self._camp, CONTACT):
+            return False
+        memory["stood"] = stood + 1
+        return True
 
     def _is_home(self) -> bool:
         return any(dist(self._cell, building.cell) <= TOGETHER for building in self._turn.view.buildings)
 
-    def _must_defend(self, intruders: list[Cluster]) -> bool:
-        """An attack turns back only for a real threat, and only while home is nearer than its goal."""
+    def _is_serious(self, intruders: list[Cluster]) -> bool:
+        """Whether the reserve cannot stop them. An attack turns back only while it is nearer to home."""
         turn = self._turn
-        if not turn.memory.get("attacking"):
-            return True
+        if value(turn, armed(turn, intruders)) <= max(self._worth(self._rest), SPENT):
+            return False
         nearer = dist(self._cell, intruders[0].cell) < dist(self._cell, turn.guide.map.enemy_start)
-        return nearer and value(turn, armed(turn, intruders)) > max(self._worth(self._rest), SPENT)
+        return nearer or not turn.memory.get("attacking")
 
     def _defend(self, intruders: list[Cluster]) -> None:
         turn = self._turn
@@ -124,23 +133,30 @@ class MainArmy:
         turn, memory = self._turn, self._turn.memory
         worth = self._worth(self._body)
         chances = odds(turn, self._troops, self._enemy.likely_army())
-        balance = f"It is worth {worth}, and the enemy's about {round(self._enemy.worth, -2)}"
         if memory.get("attacking"):
             busy = memory.get("searched") or self._enemy.near(self._cell, TOGETHER)
-            if busy or (worth >= SPENT and (chances >= 1 or worth >= LARGEST_ATTACK // 2)):
-                return True
-            turn.think("The attack has run out of strength, so the army returns to its line.")
-            del memory["attacking"]
-        elif not turn.guide.map.route:
-            turn.think("No way leads to the enemy by land, so the army guards the base.")
-        elif worth < SMALLEST_ATTACK:
-            turn.think("The army guards the way in while the economy grows.")
-        elif chances < ATTACK_ODDS and worth < LARGEST_ATTACK:
-            turn.think(f"The army guards the way in. {balance}, which is no basis for an attack.")
-        else:
-            turn.think(f"The army attacks. {balance}.")
+            if not busy and (worth < SPENT or (chances < 1 and worth < LARGEST_ATTACK // 2)):
+                turn.think("The attack has run out of strength, so the army returns.")
+                del memory["attacking"]
+        elif turn.guide.map.route and worth >= (
+            SMALLEST_ATTACK if chances >= ATTACK_ODDS else LARGEST_ATTACK
+        ):
+            turn.think(f"The army attacks. {self._balance()}")
             memory["attacking"] = 1
         return "attacking" in memory
+
+    def _explain_wait(self) -> None:
+        if not self._turn.guide.map.route:
+            self._turn.think("No way leads to the enemy by land, so the army guards the base.")
+        elif self._worth(self._forces) < SMALLEST_ATTACK:
+            self._turn.think("The army guards the way in while it grows.")
+        else:
+            self._turn.think(f"An attack would be risky, so the army guards the way in. {self._balance()}")
+
+    def _balance(self) -> str:
+        return (
+            f"It is worth {self._worth(self._forces)}, and the enemy's about {round(self._enemy.worth, -2)}."
+        )
 
     def _attack(self, chances: float) -> None:
         turn, enemy = self._turn, self._enemy

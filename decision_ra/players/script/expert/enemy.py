@@ -17,6 +17,8 @@ USUAL_ARMY = Troops({"e1": 10, "e3": 3, "3tnk": 1})
 MAIN_ARMY_SHARE = 0.6
 """When this much of the estimated army is seen at once, there is little more."""
 WITH_RESERVES = 1.15
+FADING = 0.99
+"""An estimate that nothing confirms shrinks in each turn, so a weak enemy is not feared for ever."""
 RECENT_SECONDS = 10
 BASE_RADIUS = 14
 TOWER_MARGIN = 5
@@ -32,6 +34,7 @@ class Enemy:
         self.army = self._count_army()
         """The most of each type that has been seen at one time."""
         self.worth = self._estimate_worth()
+        """The probable cost of its whole army."""
 
     def likely_army(self) -> Troops:
         """The types that have been seen, in the numbers that the estimate of its value allows."""
@@ -44,7 +47,7 @@ class Enemy:
         turn, memory = self._turn, self._turn.memory
         ours = value(turn, armed(turn, turn.view.forces))
         added = ours - memory.get("our_worth", 0) + self._casualties("lost")
-        worth = max(memory.get("their_worth", 0) + added - self._casualties("killed"), 0)
+        worth = max(round(memory.get("their_worth", 0) * FADING) + added - self._casualties("killed"), 0)
         seen = value(turn, armed(turn, self.clusters))
         if seen >= MAIN_ARMY_SHARE * worth:
             worth = max(seen, min(worth, round(seen * WITH_RESERVES)))

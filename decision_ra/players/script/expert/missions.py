@@ -46,12 +46,12 @@ def scout(turn: ScriptTurn, enemy: Enemy) -> set[int]:
     return set(recruits)
 
 
-def raid(turn: ScriptTurn, enemy: Enemy, taken: set[int]) -> set[int]:
+def raid(turn: ScriptTurn, enemy: Enemy) -> set[int]:
     """Hunt harvesters with a few rocket soldiers. Returns their ids."""
     fields = _enemy_ore(turn)
     party = _group(turn, RAIDERS)
     if not party:
-        return _start_raid(turn, enemy, fields, taken) if fields else set()
+        return _start_raid(turn, enemy, fields) if fields else set()
     cell = party[0].cell
     guards = enemy.troops_at(cell, DANGER)
     if not fields or odds(turn, armed(turn, party), guards) < 1:
@@ -78,8 +78,8 @@ def _is_raid_due(turn: ScriptTurn) -> bool:
     return strong and turn.view.turn >= turn.memory.get("next_raid", 0)
 
 
-def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell], taken: set[int]) -> set[int]:
-    recruits = [unit for unit in _free(turn, "e3") if unit not in taken][:RAID_SIZE]
+def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell]) -> set[int]:
+    recruits = _free(turn, "e3")[:RAID_SIZE]
     if len(recruits) < RAID_SIZE or not _is_raid_due(turn) or enemy.intruders():
         return set()
     field = fields[turn.memory.get("raided", 0) % len(fields)]
@@ -94,7 +94,7 @@ def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell], taken: set[i
 
 
 def _enemy_ore(turn: ScriptTurn) -> list[Cell]:
-    """The three fields that the enemy most probably harvests, those far from the main route first."""
+    """The two fields that the enemy most probably harvests, those far from the main route first."""
     left = {ore.cell: ore.size for ore in turn.view.ore}
     fields = sorted(
         (field.from_enemy, field.cell)

@@ -108,31 +108,35 @@ def _train_vehicles(turn: ScriptTurn, enemy: Enemy, threatened: bool) -> None:
     elif artillery in offered and turn.total(artillery) * 2 < sum(map(turn.total, ESCORTS)):
         turn.think(f"Training {turn.name(artillery)}, to outrange defences and massed soldiers.")
         turn.order(artillery)
-    elif vehicle := _counter(turn, enemy, VEHICLES):
+    elif vehicle := _counter(turn, enemy, VEHICLES, Troops()):
         _explain(turn, enemy, vehicle)
         turn.order(vehicle)
 
 
 def _train_infantry(turn: ScriptTurn, enemy: Enemy) -> None:
-    """One at a time, since each choice changes what the army lacks most."""
-    ordered = Troops()
-    while turn.seconds_queued("infantry") < QUEUE_SECONDS + 3 * turn.owned(turn.ours("barr", "tent")):
-        soldier = _counter(turn, enemy, ("e3",) if wants_raiders(turn) else SOLDIERS)
-        if soldier is None:
-            break
-        turn.order(soldier)
-        ordered[soldier] += 1
-    if ordered:
-        _explain(turn, enemy, ordered.most_common(1)[0][0])
+    """Chosen one at a time, since each choice changes what the army lacks most."""
+    seconds = QUEUE_SECONDS + 3 * turn.owned(turn.ours("barr", "tent")) - turn.seconds_queued("infantry")
+    chosen = Troops()
+    if seconds > 0 and "e3" in turn.view.can_train and wants_raiders(turn):
+        turn.think("Training a rocket soldier for a raid.")
+        turn.order("e3")
+        seconds -= turn.guide.products["e3"].build_seconds
+    while seconds > 0 and (soldier := _counter(turn, enemy, SOLDIERS, chosen)):
+        chosen[soldier] += 1
+        seconds -= turn.guide.products[soldier].build_seconds
+    for soldier, count in chosen.items():
+        turn.order(soldier, count)
+    if chosen:
+        _explain(turn, enemy, chosen.most_common(1)[0][0])
 
 
-def _counter(turn: ScriptTurn, enemy: Enemy, choices: tuple[str, ...]) -> str | None:
+def _counter(turn: ScriptTurn, enemy: Enemy, choices: tuple[str, ...], chosen: Troops) -> str | None:
     offered = [item for item in choices if item in turn.view.can_train]
-    return best_counter(turn, offered, _planned_army(turn), enemy.army + USUAL_ARMY)
+    return best_counter(turn, offered, _planned_army(turn) + chosen, enemy.army + USUAL_ARMY)
 
 
 def _planned_army(turn: ScriptTurn) -> Troops:
-    """The army once its queues are done."""
+    """The army once its queues are done. One more rifleman keeps it from being empty."""
     return Troops({item: turn.total(item) for item in (*SOLDIERS, *VEHICLES)}) + Troops(["e1"])
 
 
