@@ -48,6 +48,7 @@ class MainArmy:
     def command(self) -> None:
         turn, enemy = self._turn, self._enemy
         if not self._forces:
+            turn.think("There is no army to command, so the economy comes first.")
             return
         if dist(self._cell, turn.guide.map.enemy_start) <= ARRIVED:
             turn.memory["seen_base"] = 1

@@ -86,10 +86,10 @@ def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell]) -> set[int]:
     turn.memory["next_raid"] = turn.view.turn + RAID_EVERY
     turn.think(f"{RAID_SIZE} rocket soldiers leave to raid the harvesters at {cell_text(field)}.")
     turn.command("group", name=RAIDERS, units=recruits)
-    flank = _flank(turn, field)
-    if flank:
-        turn.command("move", flank, units=recruits)
-    turn.command("attack_move", field, units=recruits, queued=bool(flank))
+    detour = _detour(turn, field)
+    for number, cell in enumerate(detour):
+        turn.command("move", cell, units=recruits, queued=number > 0)
+    turn.command("attack_move", field, units=recruits, queued=bool(detour))
     return set(recruits)
 
 
@@ -105,17 +105,15 @@ def _enemy_ore(turn: ScriptTurn) -> list[Cell]:
     return sorted((cell for _, cell in fields[:2]), key=lambda cell: -_off_route(turn, cell))
 
 
-def _flank(turn: ScriptTurn, goal: Cell) -> Cell | None:
-    """A place on the way that avoids the main route. Ore fields are known to be reachable."""
-    world = turn.guide.map
-    direct = dist(world.start, goal)
-    on_the_way = [
-        field.cell
-        for field in world.ore_fields
-        if field.from_you and field.cell != goal and dist(field.cell, goal) < direct / 2
-        if dist(world.start, field.cell) + dist(field.cell, goal) < direct * 1.3
+def _detour(turn: ScriptTurn, goal: Cell) -> tuple[Cell, ...]:
+    """The way there by a side route, if the map has one, since armies wait on the main route."""
+    ways = [
+        route.points[: number + 1]
+        for route in turn.guide.map.other_routes
+        for number, cell in enumerate(route.points)
+        if _off_route(turn, cell) > DANGER
     ]
-    return max(on_the_way, key=lambda cell: _off_route(turn, cell), default=None)
+    return min(ways, key=lambda way: dist(way[-1], goal), default=())
 
 
 def _off_route(turn: ScriptTurn, cell: Cell) -> float:
