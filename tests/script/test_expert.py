@@ -56,7 +56,7 @@ def test_one_scout_finds_the_enemy_while_the_rest_stay_at_home(table):
 
 
 def test_raiders_destroy_a_harvester_while_the_army_stays_at_home(table):
-    put(table, "a", (28, 18), e3=3, _3tnk=3)
+    put(table, "a", (28, 18), e3=4, _3tnk=4, e1=3)
     put(table, "b", (90, 29), proc=1)
     put(table, "b", (92, 38), harv=2)
     table.do()

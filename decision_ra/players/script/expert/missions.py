@@ -13,8 +13,9 @@ SCOUT, RAIDERS = "scout", "raiders"
 SCOUT_EVERY = 10
 """Turns from sending one scout to sending the next."""
 RAID_EVERY = 20
-RAID_SIZE = 3
-ARMY_BEFORE_RAID = 4000
+RAID_SIZE = 4
+ARMY_BEFORE_RAID = 6000
+"""By then the ore beside a base runs low, and harvesters drive to fields that are hard to guard."""
 DANGER = 10
 PREY = 14
 ARRIVED = 4
@@ -82,8 +83,8 @@ def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell]) -> set[int]:
     recruits = _free(turn, "e3")[:RAID_SIZE]
     if len(recruits) < RAID_SIZE or not _is_raid_due(turn) or enemy.intruders():
         return set()
-    field = fields[turn.memory.get("raided", 0) % len(fields)]
-    turn.memory["next_raid"] = turn.view.turn + RAID_EVERY
+    field = fields[0]
+    turn.memory |= {"next_raid": turn.view.turn + RAID_EVERY, "raided": 0}
     turn.think(f"{RAID_SIZE} rocket soldiers leave to raid the harvesters at {cell_text(field)}.")
     turn.command("group", name=RAIDERS, units=recruits)
     detour = _detour(turn, field)
@@ -94,7 +95,7 @@ def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell]) -> set[int]:
 
 
 def _enemy_ore(turn: ScriptTurn) -> list[Cell]:
-    """The two fields that the enemy most probably harvests, those far from the main route first."""
+    """The three fields that the enemy most probably harvests, those far from the main route first."""
     left = {ore.cell: ore.size for ore in turn.view.ore}
     fields = sorted(
         (field.from_enemy, field.cell)
@@ -102,7 +103,7 @@ def _enemy_ore(turn: ScriptTurn) -> list[Cell]:
         if field.from_you and field.from_enemy and field.from_enemy < field.from_you
         if left.get(field.cell, field.size) >= WORTH_HARVESTING
     )
-    return sorted((cell for _, cell in fields[:2]), key=lambda cell: -_off_route(turn, cell))
+    return sorted((cell for _, cell in fields[:3]), key=lambda cell: -_off_route(turn, cell))
 
 
 def _detour(turn: ScriptTurn, goal: Cell) -> tuple[Cell, ...]:
