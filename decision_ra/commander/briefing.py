@@ -120,6 +120,10 @@ def _sections(view: View) -> dict[str, str]:
             block("buildings", "YOUR BUILDINGS", _buildings(view.buildings, view.building_counts), "none"),
             ("units", f"YOUR UNITS: {tally(view.unit_counts) or 'none'}. Army value {view.army_value}."),
             ("groups", _line("GROUPS", ", ".join(f"{name} ({size})" for name, size in view.groups.items()))),
+            (
+                "rally_groups",
+                _line("NEW UNITS JOIN", ", ".join(map(_rally_group, view.rally_groups.items()))),
+            ),
             block("forces", "YOUR FORCES", map(_force, view.forces)),
             block("enemies", "ENEMY UNITS IN SIGHT", map(_cluster, view.enemies), "none"),
             block("remembered", "ENEMY UNITS SEEN EARLIER", map(_cluster, view.remembered)),
@@ -163,6 +167,11 @@ def _waited(view: View) -> str:
     return f"YOU WAITED {view.waited} turn{'s' * (view.waited != 1)}. {ending}"
 
 
+def _rally_group(entry: tuple[str, tuple[int, ...]]) -> str:
+    name, buildings = entry
+    return name + (f" (from {spans(buildings)})" if buildings else "")
+
+
 def _event(event: Happening) -> str:
     where = f" {_place(event.cell, event.spread, 'near')}" if event.cell else ""
     verb = "to" if event.kind == "lost" else "hit by"
@@ -198,7 +207,8 @@ def _queue(queue: QueueView) -> str:
         parts[0] += f" ({which}{queue.progress}% done, {queue.seconds_left}s to go)"
     if queue.more:
         parts.append(f"{queue.more} more")
-    return f"{queue.name}: {', '.join(parts) or 'EMPTY'}"
+    repeats = f"; repeats {', '.join(map(_batch, queue.repeats))}" if queue.repeats else ""
+    return f"{queue.name}: {', '.join(parts) or 'EMPTY'}{repeats}"
 
 
 def _batch(batch: Batch) -> str:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from decision_ra.commander.placement import SitePlanner
+from decision_ra.commander.repeats import Repeats
+from decision_ra.commander.schema import MAX_QUEUE_LENGTH
 from decision_ra.commander.state import SideState, tally
-from decision_ra.game.base import Cell
+from decision_ra.game.base import Cell, ticks_to_next_turn
 from decision_ra.game.observation import QueueItem
 from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import QueueName, Requirement
 
 MAX_TURNS_STUCK = 2
+REFILL_MARGIN_TICKS = 40
 
 
 @dataclass(eq=False)
@@ -34,10 +37,7 @@ class ProductionQueues:
         self.deploying: set[int] = set()
         self.sold: set[int] = set()
         """Both hold the engine's ids."""
-        self.rally: Cell | None = None
-        """For the barracks and factories that are yet to be built."""
-        self.rallied: set[int] = set()
-        self._new_harvesters: set[int] = set()
+        self.repeats = Repeats()
         self._spots: dict[str, list[Cell | None]] = {}
         """For each building in the engine's queues, where it was asked for."""
 
@@ -53,8 +53,6 @@ class ProductionQueues:
         self.buildable = buildable
         self.queues = {queue.name: list(queue.items) for queue in seen.queues}
         for event in seen.events:
-            if event.kind == "completed" and "harvest" in self._state.kind(event.type).abilities:
-                self._new_harvesters.add(event.actor)
             if event.kind == "completed" and self._spots.get(event.type):
                 self._spots[event.type].pop(0)
 
@@ -160,19 +158,18 @@ class ProductionQueues:
         del self._spots.get(item, [])[-count:]
         return None
 
-    def advance(self) -> None:
-        """Place the buildings that are ready, and start the pending items that can start."""
-        self._place()
-        self._rally_new_buildings()
+    def start(self) -> None:
+        """Start the pending items that can start, and then repeats where a queue would run dry."""
         startable = [entry for entry, waits_for in self.holds() if not waits_for]
         for item, run in groupby(startable, key=lambda entry: entry.item):
             batch = list(run)
             kind = self._state.kind(item)
-            if kind.queue and not self._state.submit(Order(kind="produce", item=item, count=len(batch))):
+            if kind.queue and self._produce(kind.queue, item, len(batch)):
                 self.pending = [entry for entry in self.pending if entry not in batch]
-                self.queues.setdefault(kind.queue, []).extend(QueueItem(item=item) for _ in batch)
                 if kind.is_structure:
                     self._spots.setdefault(item, []).extend(entry.near for entry in batch)
+        for name in self.queues:
+            self._refill(name)
 
     def ready(self) -> list[str]:
         return [
@@ -185,28 +182,53 @@ class ProductionQueues:
         near = next(iter(self._spots.get(item, ())), None)
         return planner.choose(self._state.kind(item), self._state.sites(item), near)
 
-    def send_new_harvesters_to_ore(self) -> None:
-        """A new harvester would first drive to the factory's rally point, which is meant for the army."""
-        for actor in self._state.seen.own:
-            if actor.id in self._new_harvesters and actor.activity in ("moving", "attack_moving"):
-                self._state.submit(Order(kind="harvest", actors=(actor.id,)))
-        self._new_harvesters.clear()
-
-    def _rally_new_buildings(self) -> None:
-        for actor in self._state.seen.own if self.rally else ():
-            if actor.id not in self.rallied and {"infantry", "vehicle"} & set(
-                self._state.kind(actor).produces
-            ):
-                self.rallied.add(actor.id)
-                self._state.submit(Order(kind="rally", actors=(actor.id,), cell=self.rally))
-
-    def _place(self) -> None:
+    def place(self) -> list[str]:
+        """Place the buildings that are ready, and return those that found a site."""
+        placed = []
         if ready := self.ready():
             planner = SitePlanner(self._state)
             for item in ready:
                 site = self.site(item, planner)
                 if site and not self._state.submit(Order(kind="place", item=item, cell=site)):
                     planner.add(self._state.kind(item), site)
+                    placed.append(item)
+        return placed
+
+    def repeat_waits_for(self, item: str) -> str | None:
+        """Why a repeated unit cannot be made now."""
+        if missing := self.unmet(item, self.standing()):
+            return describe_needs(missing)
+        if limit := self._state.kind(item).build_limit:
+            owned = sum(actor.type == item for actor in self._state.seen.own)
+            if owned + self.started()[item] >= limit:
+                return f"room under its limit of {limit}"
+        return None if item in self.buildable else item
+
+    def _refill(self, name: QueueName) -> None:
+        """Add only enough to last until the next turn, so that a later order has little ahead of it."""
+        state, queue = self._state, self.queues[name]
+        items = [item for item in self.repeats.counts if state.kind(item).queue == name]
+        if not items:
+            return
+        # More producers make a queue up to twice as fast.
+        speed = min(2, sum(name in state.kind(actor).produces for actor in state.seen.own)) or 1
+        needed = (ticks_to_next_turn(state.seen.tick) + REFILL_MARGIN_TICKS) * speed
+        needed -= sum(state.kind(entry.item).build_ticks * (100 - entry.progress) // 100 for entry in queue)
+        while needed > 0 and len(queue) < MAX_QUEUE_LENGTH:
+            items = [item for item in items if not self.repeat_waits_for(item)]
+            if not items:
+                return
+            item = self.repeats.take(items)
+            if self._produce(name, item, 1):
+                needed -= state.kind(item).build_ticks
+            else:
+                items.remove(item)
+
+    def _produce(self, name: QueueName, item: str, count: int) -> bool:
+        if self._state.submit(Order(kind="produce", item=item, count=count)):
+            return False
+        self.queues.setdefault(name, []).extend([QueueItem(item=item)] * count)
+        return True
 
 
 def describe_needs(requirements: list[Requirement]) -> str:

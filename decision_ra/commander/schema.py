@@ -24,10 +24,13 @@ STANCES: tuple[Stance, ...] = get_args(Stance)
 COMMAND_FORMS: dict[str, str] = {
     "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or near x, y",
     "build": "item, [count], [x, y]: queue a building",
-    "train": "item, [count]: queue units",
-    "cancel": "item, [count]: take the last `count` (default: all) out of the queue, with a refund",
-    "move": "units, x, y, [queued]: go there without stopping to fight; use it to retreat",
-    "attack_move": "units, x, y, [queued]: go there, fighting every enemy unit and building on the way",
+    "train": "item, [count], [repeat]: queue units; repeats last until cancelled, and share a queue by count",
+    "cancel": "item, [count]: unqueue and refund the last `count` (default: all), and end its repeat",
+    "move": "units, x, y, [queued], [together]: go there without stopping to fight; use it to retreat",
+    "attack_move": (
+        "units, x, y, [queued], [together]: go there, fighting every enemy unit and building on the way; "
+        "together, ground units wait for the slowest"
+    ),
     "attack": "units, target, [queued]: attack one enemy in sight, or a known enemy building",
     "stop": "units: drop their orders",
     "guard": "units, target: follow and protect a unit or building of yours",
@@ -39,7 +42,10 @@ COMMAND_FORMS: dict[str, str] = {
     "unload": "units: transports let their passengers out",
     "sell": "units: sell buildings for up to half their cost",
     "repair": "[units], [on]: repair buildings (default: all damaged) for credits; vehicles go to a depot",
-    "rally": "[units], x, y: where new units gather (default: all barracks and factories, future ones too)",
+    "rally": (
+        "[units], x, y or name: new units gather there, or join that group and follow its order "
+        "(default: all barracks and factories, future ones too)"
+    ),
     "power_down": "units, [on]: switch buildings off to save power; on=false undoes it",
     "support_power": "item, x, y, [units]: use a charged support power",
     "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an emptied queue or a new alert wakes you",
@@ -80,6 +86,8 @@ _COMMAND = _object(
         "stance": _nullable({"type": "string", "enum": list(STANCES)}),
         "on": _nullable(_FLAG),
         "queued": _nullable(_FLAG),
+        "repeat": _nullable(_FLAG),
+        "together": _nullable(_FLAG),
     }
 )
 

@@ -1,26 +1,28 @@
 """Stands between one player and the engine: it briefs the player and carries out its commands."""
 
+from collections.abc import Mapping
+
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.alerts import about_answer, alerts
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.guide import make_guide
 from decision_ra.commander.handlers import execute_commands
 from decision_ra.commander.handlers.context import CommandContext
+from decision_ra.commander.marches import CHECK_TICKS, Marches
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.prompt import system_prompt
+from decision_ra.commander.rally import RallyPoints
 from decision_ra.commander.schema import MAX_NOTES
-from decision_ra.commander.state import SideState
+from decision_ra.commander.state import ORDER_DELAY_TICKS, SideState
 from decision_ra.commander.transports import Transports
 from decision_ra.commander.view import View
 from decision_ra.commander.view_builder import ViewBuilder
 from decision_ra.commander.waiting import Wait
 from decision_ra.engines.protocol import Engine
-from decision_ra.game.base import TICKS_PER_TURN, Slot, turn_tick
+from decision_ra.game.base import TICKS_PER_TURN, Slot, ticks_to_next_turn
+from decision_ra.game.standing import Standing
 from decision_ra.records.log import Answer, CommandResult
 from decision_ra.system.text import one_line
-
-ORDER_DELAY_TICKS = 6
-"""An engine may take this long to act on an order."""
 
 
 class Seat:
@@ -32,6 +34,10 @@ class Seat:
         self._state = SideState(engine, slot, faction)
         self._production = ProductionQueues(self._state)
         self._transports = Transports(self._state)
+        self._marches = Marches(self._state)
+        self._rally = RallyPoints(self._state, self._production, self._marches)
+        self.next_check: int | None = None
+        """The tick before the next turn at which lasting orders need attention."""
         self.guide = make_guide(self._state.rules, faction, self._state.terrain, max_ticks, enemy_faction)
         self.system_prompt = system_prompt(self.guide)
         self.surrendered = False
@@ -57,7 +63,9 @@ class Seat:
             wait.skip_turn()
             return None
         view = self._view_builder.view(turn, self._results, self._notes, found.values())
-        view = view.model_copy(update={"waited": wait.turns_waited, "woken_by": woken_by})
+        view = view.model_copy(
+            update={"waited": wait.turns_waited, "woken_by": woken_by, "rally_groups": self._rally.groups()}
+        )
         self._state.events, self._state.notices, self._results = [], [], []
         return render_briefing(view)
 
@@ -66,14 +74,14 @@ class Seat:
 
         In a turn that the player waits, the answer is not read.
         """
-        self._production.send_new_harvesters_to_ore()
+        self._rally.send_new_units()
         results = [] if self._is_waiting else self._carry_out(answer)
-        self._production.advance()
+        self._keep_orders_going()
         self._wait.remember_turn()
         return results
 
     def _carry_out(self, answer: Answer) -> list[CommandResult]:
-        context = CommandContext(self._state, self._production, self._transports)
+        context = CommandContext(self._state, self._production, self._transports, self._marches, self._rally)
         self._results = execute_commands(answer.commands, context)
         self._wait.begin(context.wait_turns)
         self.surrendered |= context.surrendered
@@ -83,13 +91,41 @@ class Seat:
             self._notes = one_line(answer.notes[: 4 * MAX_NOTES], MAX_NOTES)
         return list(self._results)
 
-    def run_production(self) -> None:
-        """Call when the engine wakes this side between turns: place finished buildings, start held items."""
+    def act_between_turns(self) -> None:
+        """Call when the engine wakes this side or the tick is `next_check`."""
         self._observe()
+        self.next_check = None
         # An order given just before a turn would be missing from its briefing, so it waits for that turn.
-        if (turn_tick(1) - self._state.seen.tick) % TICKS_PER_TURN > ORDER_DELAY_TICKS:
-            self._production.advance()
+        if ticks_to_next_turn(self._state.seen.tick) > ORDER_DELAY_TICKS:
+            self._rally.send_new_units()
+            self._keep_orders_going()
+
+    def _keep_orders_going(self) -> None:
+        placed = self._production.place()
+        self._rally.rally_new_buildings()
+        self._production.start()
+        self._marches.advance()
+        tick = self._state.seen.tick
+        delays = [*self._rally.due_in(placed), *([CHECK_TICKS] if self._marches.under_way else [])]
+        delay = min(delays, default=TICKS_PER_TURN)
+        is_due = self._state.interface_version >= 2 and delay < ticks_to_next_turn(tick) - ORDER_DELAY_TICKS
+        self.next_check = tick + delay if is_due else None
 
     def _observe(self) -> None:
         self._state.observe()
         self._production.update()
+        self._marches.update()
+        self._rally.update()
+
+
+def play_until(engine: Engine, seats: Mapping[Slot, Seat], tick: int) -> Standing:
+    """Play to the tick, or until a side is eliminated, and let the seats act on the way."""
+    while True:
+        checks = [seat.next_check for seat in seats.values() if seat.next_check]
+        standing = engine.advance(min([tick, *checks]))
+        if standing.eliminated or standing.tick >= tick:
+            return standing
+        # Only the seats that are due, so that one side's orders never change when the other acts.
+        for slot, seat in seats.items():
+            if slot in standing.woken or seat.next_check == standing.tick:
+                seat.act_between_turns()

@@ -13,6 +13,8 @@ from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import ActorType
 
 BLOCK = 1000
+ORDER_DELAY_TICKS = 6
+"""An engine may take this long to act on an order."""
 
 
 class Numbering:
@@ -71,6 +73,8 @@ class SideState:
         self.forces: dict[str, list[int]] = {}
         """The members of the forces in the last briefing, by label."""
         self.events: list[ObservedEvent] = []
+        self.accepted: list[Order] = []
+        """The orders that the engine took, until `Marches` has read them."""
         self.notices: list[str] = []
         """Alerts for the next briefing."""
 
@@ -132,6 +136,14 @@ class SideState:
         self.notices += [f"Group {name} has no units left." for name, units in living.items() if not units]
         self.groups = {name: units for name, units in living.items() if units}
 
+    def join(self, group: str, engine_id: int) -> None:
+        """Add a new unit to a group. Unlike `own`, this and `members` also work between turns."""
+        self.groups.setdefault(group, []).append(self._own_ids.of(engine_id))
+
+    def members(self, group: str) -> list[OwnActor]:
+        units = set(self.groups.get(group, ()))
+        return [actor for actor in self.seen.own if self._own_ids.known(actor.id) in units]
+
     def kind(self, actor: Actor | str) -> ActorType:
         item = actor if isinstance(actor, str) else actor.type
         return self.rules.actors.get(item) or ActorType(id=item, name=item, category="other")
@@ -148,7 +160,10 @@ class SideState:
         return tally(Counter(self.own[unit].type for unit in units))
 
     def submit(self, order: Order) -> Refusal | None:
-        return self._engine.submit(self._slot, order)
+        refusal = self._engine.submit(self._slot, order)
+        if refusal is None and not order.dry_run:
+            self.accepted.append(order)
+        return refusal
 
     def sites(self, item: str) -> tuple[Cell, ...]:
         return self._engine.building_sites(self._slot, item)

@@ -155,6 +155,8 @@ class QueueView(Frozen):
     seconds_left: int | None = None
     more: int = 0
     """Items beyond those listed."""
+    repeats: tuple[Batch, ...] = ()
+    """What is added whenever the queue runs low, in proportion to the counts."""
 
 
 class Unlock(Frozen):
@@ -329,3 +331,5 @@ class View(Frozen):
     discoveries: tuple[Discovery, ...] = ()
     enemy_types: tuple[str, ...] = ()
     """Every type of enemy unit and building that was seen so far, except walls."""
+    rally_groups: dict[str, tuple[int, ...]] = {}
+    """The groups that new units join, each with the ids of the buildings that feed it."""

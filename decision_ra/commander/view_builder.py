@@ -130,7 +130,12 @@ class ViewBuilder:
             entries += [
                 (entry.item, why) for entry, why in holds if self._state.kind(entry.item).queue == name
             ]
-            if entries or name in self._production.queues:
+            repeats = tuple(
+                Batch(item=item, count=count, waits_for=self._production.repeat_waits_for(item))
+                for item, count in self._production.repeats.counts.items()
+                if self._state.kind(item).queue == name
+            )
+            if entries or repeats or name in self._production.queues:
                 batches = [
                     Batch(item=item, count=len(list(run)), waits_for=why)
                     for (item, why), run in groupby(entries)
@@ -142,6 +147,7 @@ class ViewBuilder:
                         progress=started[0].progress if started else None,
                         seconds_left=seconds(started[0].remaining_ticks) if started else None,
                         more=sum(batch.count for batch in batches[MAX_BATCHES:]),
+                        repeats=repeats,
                     )
                 )
         return tuple(views)

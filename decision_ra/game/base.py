@@ -29,6 +29,11 @@ def turn_tick(turn: int) -> int:
     return 1 + (turn - 1) * TICKS_PER_TURN
 
 
+def ticks_to_next_turn(tick: int) -> int:
+    """A whole turn's worth at a turn's own tick."""
+    return TICKS_PER_TURN - (tick - turn_tick(1)) % TICKS_PER_TURN
+
+
 def turn_count(max_ticks: int) -> int:
     """How many turns a game has if it runs to the tick cap."""
     return len(range(1, max_ticks, TICKS_PER_TURN))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from decision_ra.commander import INTERFACE_VERSION
-from decision_ra.commander.seat import Seat
+from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
@@ -242,16 +242,10 @@ class Game:
 
     def _play_until(self, tick: int) -> Verdict | None:
         cap = self.config.limits.max_ticks
-        while True:
-            self.standing = standing = self._engine.advance(min(tick, cap))
-            if standing.eliminated:
-                return by_losses(standing, dict.fromkeys(standing.eliminated, "elimination"))
-            if standing.tick >= cap:
-                return by_score(standing)
-            if standing.tick >= tick:
-                return None
-            for slot in standing.woken:
-                self._seats[slot].run_production()
+        self.standing = standing = play_until(self._engine, self._seats, min(tick, cap))
+        if standing.eliminated:
+            return by_losses(standing, dict.fromkeys(standing.eliminated, "elimination"))
+        return by_score(standing) if standing.tick >= cap else None
 
     def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:
         # A model's time-out may be its provider's fault. A program has nobody else to blame.

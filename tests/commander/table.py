@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from decision_ra.commander.seat import Seat
+from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines import load_backend
 from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.game.setup import GameSetup, Side
@@ -15,8 +15,8 @@ def build(item, **fields):
     return {"type": "build", "item": item, **fields}
 
 
-def train(item, count=1):
-    return {"type": "train", "item": item, "count": count}
+def train(item, count=1, **fields):
+    return {"type": "train", "item": item, "count": count, **fields}
 
 
 def go(kind, units, cell, **fields):
@@ -51,14 +51,9 @@ class Table:
 
     def _advance(self):
         self.turn += 1
-        while True:
-            self.standing = self.engine.advance(turn_tick(self.turn))
-            if self.standing.eliminated:
-                return
-            if self.standing.tick == turn_tick(self.turn):
-                break
-            for slot in self.standing.woken:
-                self.seats[slot].run_production()
+        self.standing = play_until(self.engine, self.seats, turn_tick(self.turn))
+        if self.standing.eliminated:
+            return
         for slot, seat in self.seats.items():
             self.texts[slot], self.views[slot] = seat.brief(self.turn) or (None, None)
 

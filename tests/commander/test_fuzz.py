@@ -38,6 +38,8 @@ SENSE = {
     "stance": STANCES,
     "on": [True, False],
     "queued": [True, False],
+    "repeat": [True, False, None],
+    "together": [True, False],
 }
 TYPES = [name for name in COMMAND_TYPES if name not in ("surrender", "sell")]
 

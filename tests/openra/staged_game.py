@@ -3,7 +3,7 @@
 import json
 from types import SimpleNamespace
 
-from decision_ra.commander.seat import Seat
+from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines.openra.engine import OpenRaEngine
 from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.game.setup import GameSetup, Side
@@ -89,10 +89,7 @@ class StagedGame:
             results = self.seats["a"].execute(Answer(commands=commands))
             assert all(result.ok for result in self.seats["b"].execute(Answer(commands=b)))
         self.turn += 1
-        while (standing := self.engine.advance(turn_tick(self.turn))).tick < turn_tick(self.turn):
-            assert not standing.eliminated
-            for slot in standing.woken:
-                self.seats[slot].run_production()
+        assert not play_until(self.engine, self.seats, turn_tick(self.turn)).eliminated
         for slot, seat in self.seats.items():
             self.texts[slot], self.views[slot] = seat.brief(self.turn)
         return results

@@ -5,14 +5,14 @@ from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.game.rules import Ability
 
 
-def _named(command: Command) -> object:
+def named(command: Command) -> object:
     """Models name a building under any of these keys. A target of 0 is a placeholder."""
     written = (command.get(key) for key in ("units", "target", "item"))
     return next((value for value in written if value is not None and as_integer(value) != 0), None)
 
 
-def _buildings(command: Command, context: CommandContext, ability: Ability, why: str) -> list[int]:
-    units = context.select(command, _named(command))
+def select_buildings(command: Command, context: CommandContext, ability: Ability, why: str) -> list[int]:
+    units = context.select(command, named(command))
     return context.keep(command, units, lambda actor: ability in context.state.kind(actor).abilities, why)
 
 
@@ -29,7 +29,7 @@ def _damaged_buildings(context: CommandContext) -> list[int]:
 
 def sell(command: Command, context: CommandContext) -> str:
     state, production = context.state, context.production
-    units = _buildings(command, context, "sell", "cannot be sold")
+    units = select_buildings(command, context, "sell", "cannot be sold")
     units = context.submit(command, "sell", units)
     production.sold.update(state.own[unit].id for unit in units)
     standing = production.standing()
@@ -47,14 +47,14 @@ def sell(command: Command, context: CommandContext) -> str:
 def repair(command: Command, context: CommandContext) -> str:
     state = context.state
     on = command.flag("on", default=True)
-    if _named(command) is None:
+    if named(command) is None:
         units = _damaged_buildings(context)
         if not units:
             raise Rejected(
                 "nothing_to_do", "No building of yours is damaged. To repair vehicles, name them in `units`."
             )
     else:
-        units = context.select(command, _named(command))
+        units = context.select(command, named(command))
         units = context.keep(
             command, units, lambda actor: actor.health < 100, "is not damaged", "nothing_to_do"
         )
@@ -91,6 +91,6 @@ def _send_to_depot(command: Command, context: CommandContext, vehicles: list[int
 
 def power_down(command: Command, context: CommandContext) -> str:
     down = command.flag("on", default=True)
-    units = _buildings(command, context, "power_down", "cannot be switched off")
+    units = select_buildings(command, context, "power_down", "cannot be switched off")
     units = context.submit(command, "power_down", units, on=down)
     return f"{context.state.describe(units)} {'switched off' if down else 'working again'}."

@@ -7,7 +7,9 @@ from typing import Any
 
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.command import Command, Rejected, as_integer, fold, quote, singulars, suggest
+from decision_ra.commander.marches import Marches
 from decision_ra.commander.production import ProductionQueues
+from decision_ra.commander.rally import RallyPoints
 from decision_ra.commander.schema import MAX_SELECTORS
 from decision_ra.commander.state import SideState, spans
 from decision_ra.commander.transports import Transports
@@ -39,10 +41,19 @@ IDS_SHOWN = 8
 
 
 class CommandContext:
-    def __init__(self, state: SideState, production: ProductionQueues, transports: Transports) -> None:
+    def __init__(
+        self,
+        state: SideState,
+        production: ProductionQueues,
+        transports: Transports,
+        marches: Marches,
+        rally: RallyPoints,
+    ) -> None:
         self.state = state
         self.production = production
         self.transports = transports
+        self.marches = marches
+        self.rally = rally
         self.number = 0
         """The current command's place in the reply."""
         self.surrendered = False

@@ -1,10 +1,12 @@
 """Commands for the queues, and for where their units go."""
 
 from decision_ra.commander.command import Command, Rejected
-from decision_ra.commander.handlers.base import _buildings, _named
+from decision_ra.commander.handlers.base import named, select_buildings
 from decision_ra.commander.handlers.context import CommandContext
+from decision_ra.commander.handlers.units import group_name
 from decision_ra.commander.production import PendingItem, describe_needs
-from decision_ra.commander.schema import MAX_BUILD_COUNT, MAX_QUEUE_LENGTH, MAX_TRAIN_COUNT
+from decision_ra.commander.schema import MAX_BUILD_COUNT, MAX_GROUPS, MAX_QUEUE_LENGTH, MAX_TRAIN_COUNT
+from decision_ra.commander.state import tally
 from decision_ra.commander.terrain import cell_text, squared_distance
 from decision_ra.game.base import Cell
 from decision_ra.game.rules import ActorType
@@ -20,6 +22,10 @@ def produce(command: Command, context: CommandContext) -> str:
     count = command.count(1, most, zero_is_blank=kind.is_structure)
     near = command.optional_cell(state.terrain) if kind.is_structure else None
     _check_tech(kind, context)
+    if state.interface_version >= 2 and command.flag("repeat", default=False):
+        if not kind.is_structure:
+            return _repeat(kind, count, context)
+        command.fall_short("Only units repeat, so this is built once.")
     count = _allowed_count(count, kind, command, context)
     ahead = len(production.ordered(kind.queue))
     production.pending += [PendingItem(kind.id, near) for _ in range(count)]
@@ -38,6 +44,17 @@ def produce(command: Command, context: CommandContext) -> str:
     if waits_for := production.holds()[-1][1]:
         return f"{count} {kind.id} held, waiting for {waits_for}."
     return f"{count} {kind.id} queued" + (f", with {ahead} more in that queue." if ahead else ".")
+
+
+def _repeat(kind: ActorType, count: int, context: CommandContext) -> str:
+    state, production = context.state, context.production
+    counts = production.repeats.counts
+    counts[kind.id] = count
+    shares = {item: share for item, share in counts.items() if state.kind(item).queue == kind.queue}
+    waits_for = production.repeat_waits_for(kind.id)
+    return f"the {kind.queue} queue repeats {tally(shares)} until you cancel." + (
+        f" {kind.id} waits for {waits_for}." if waits_for else ""
+    )
 
 
 def _check_tech(kind: ActorType, context: CommandContext) -> None:
@@ -92,11 +109,14 @@ def cancel(command: Command, context: CommandContext) -> str:
     kind = state.kind(state.names.item(command.text("item")))
     wanted = command.count(MAX_QUEUE_LENGTH, MAX_QUEUE_LENGTH, zero_is_blank=True)
     count = min(wanted, production.ordered(kind.queue).count(kind.id))
-    if not count:
+    was_repeated = production.repeats.remove(kind.id)
+    if not (count or was_repeated):
         raise Rejected("nothing_to_do", f"No {kind.id} is queued or held. QUEUES shows what is.")
+    if was_repeated:
+        command.remarks.append("It no longer repeats.")
     withdrawn = production.withdraw(kind.id, count)
     if count > withdrawn and (refusal := production.cancel(kind.id, count - withdrawn)):
-        if not withdrawn:
+        if not (withdrawn or was_repeated):
             raise Rejected.by_engine(refusal)
         command.fall_short(f"The others stay: {refusal.reason}.")
         count = withdrawn
@@ -105,12 +125,22 @@ def cancel(command: Command, context: CommandContext) -> str:
 
 
 def rally(command: Command, context: CommandContext) -> str:
-    state, production = context.state, context.production
-    cell = command.cell(state.terrain)
-    if _named(command) is None:
-        production.rally, production.rallied = cell, set(production.sold)
-        return f"every barracks and factory, future ones too, to {cell_text(cell)}."
-    units = _buildings(command, context, "rally", "has no rally point; name a barracks or a factory")
-    context.send("rally", units, cell=cell)
-    production.rallied.update(state.own[unit].id for unit in units)
-    return f"{state.describe(units)} to {cell_text(cell)}."
+    state = context.state
+    has_name = state.interface_version >= 2 and command.get("name") is not None
+    group = group_name(command, context) if has_name else None
+    if group and len({group, *state.groups, *context.rally.groups()}) > MAX_GROUPS:
+        raise Rejected("limit", f"You may have {MAX_GROUPS} groups. Reuse a name, or disband one first.")
+    cell = command.optional_cell(state.terrain) if group else command.cell(state.terrain)
+    if named(command) is None:
+        context.rally.set_default(cell, group)
+        producers = "every barracks and factory, future ones too,"
+    else:
+        units = select_buildings(
+            command, context, "rally", "has no rally point; name a barracks or a factory"
+        )
+        if cell:
+            context.send("rally", units, cell=cell)
+        context.rally.set_own([state.own[unit].id for unit in units], cell, group)
+        producers = state.describe(units)
+    goals = ([f"group {group}"] if group else []) + ([cell_text(cell)] if cell else [])
+    return f"{producers} to {', or while it is empty to '.join(goals)}."

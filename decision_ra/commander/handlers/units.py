@@ -78,18 +78,23 @@ def stance(command: Command, context: CommandContext) -> str:
     return f"{context.state.describe(units)} now {chosen}."
 
 
-def group(command: Command, context: CommandContext) -> str:
-    groups = context.state.groups
+def group_name(command: Command, context: CommandContext) -> str:
+    known_names = [*context.state.groups, *context.rally.groups()]
     name = re.sub(r"[\s-]+", "_", command.text("name").strip()[: 2 * MAX_GROUP_NAME].lower())
     if not _GROUP_NAME.fullmatch(name):
         raise Rejected(
             "bad_field", f"A name is a letter, then letters, digits or _, {MAX_GROUP_NAME} in all at most."
         )
-    name = next((known for known in groups if fold(known) == fold(name)), name)
+    name = next((known for known in known_names if fold(known) == fold(name)), name)
     if is_reserved(name, context.state):
         raise Rejected(
             "bad_field", f'"{name}" already selects other units. Choose another name, such as "alpha".'
         )
+    return name
+
+
+def group(command: Command, context: CommandContext) -> str:
+    groups, name = context.state.groups, group_name(command, context)
     if command.get("units") is None:
         if groups.pop(name, None) is None:
             raise command.missing("`units`")
