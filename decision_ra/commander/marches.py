@@ -5,6 +5,7 @@ once the rest have caught up. Ids are the engine's.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import isqrt
 
@@ -119,6 +120,10 @@ class Marches:
             if example in march.units:
                 self._enlist(march, unit, march.units[example].step, sets_pace=False)
         return True
+
+    def release(self, units: Iterable[int]) -> None:
+        for unit in units:
+            self._forget(unit)
 
     def advance(self) -> None:
         """Hold the units that are ahead, and send on those that no longer are."""

@@ -55,7 +55,7 @@ class Seat:
         self._production.drop_stale()
         self._transports.update()
         self._view_builder.note_turn()
-        wait, found = self._wait, alerts(self._state, self._production)
+        wait, found = self._wait, self._transports.alerts() | alerts(self._state, self._production)
         woken_by = wait.reasons_to_wake(found) if wait.turns_left else ()
         self._is_waiting = wait.turns_left > 0 and not woken_by
         wait.remember_alerts(found, were_shown=not self._is_waiting)
@@ -83,6 +83,8 @@ class Seat:
     def _carry_out(self, answer: Answer) -> list[CommandResult]:
         context = CommandContext(self._state, self._production, self._transports, self._marches, self._rally)
         self._results = execute_commands(answer.commands, context)
+        # Holding a unit back would cancel its teleport.
+        self._marches.release(self._state.own[unit].id for unit in context.teleported)
         self._wait.begin(context.wait_turns)
         self.surrendered |= context.surrendered
         self._state.notices += about_answer(answer)

@@ -71,14 +71,18 @@ class Transports:
         refusal = self._state.submit(order)
         return own[unit].activity != "idle" and not (refusal and refusal.code == "unreachable")
 
+    def alerts(self) -> dict[str, str]:
+        state = self._state
+        return {
+            f"boarding_{transport}": f"Your {state.own[transport].type} #{transport} waits for "
+            f"{state.describe(sorted(self.awaited(transport)))} to board."
+            for transport in self.holding()
+        }
+
     def _report(self, transport: int, boarding: Boarding, gave_up: list[int]) -> None:
         state = self._state
         name = f"{state.own[transport].type} #{transport}"
         if gave_up:
             state.notices.append(f"Your {state.describe(gave_up)} could not board {name}.")
-        if boarding.held and boarding.passengers:
-            state.notices.append(
-                f"Your {name} waits for {state.describe(sorted(boarding.passengers))} to board."
-            )
-        elif boarding.held:
+        if boarding.held and not boarding.passengers:
             state.notices.append(f"Your {name} now starts its queued orders.")

@@ -41,7 +41,7 @@ SENSE = {
     "repeat": [True, False, None],
     "together": [True, False],
 }
-TYPES = [name for name in COMMAND_TYPES if name not in ("surrender", "sell")]
+TYPES = [name for name in COMMAND_TYPES if name not in ("surrender", "sell", "wait")]
 
 
 def command(dice, types):
@@ -58,7 +58,7 @@ def play(table):
     table.until_owned("proc")
     record = []
     for turn in range(25):
-        types = [*TYPES, "sell"] if turn > 20 else TYPES
+        types = [*TYPES, "sell", "wait"] if turn > 20 else TYPES
         answers = {slot: Answer(commands=[command(dice, types) for _ in range(45)]) for slot in "ab"}
         for results in table.answer(answers).values():
             record += results
