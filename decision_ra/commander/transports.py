@@ -59,8 +59,9 @@ class Transports:
                 self._report(transport, boarding, sorted(outside - boarding.passengers))
             if transport not in own or not boarding.passengers:
                 del self.boarding[transport]
-                for order in boarding.held:
-                    self._state.submit(order)
+                for order in boarding.held if transport in own else ():
+                    if refusal := self._state.submit(order):
+                        notices.append(f"The queued {order.kind} of #{transport} failed: {refusal.reason}.")
 
     def _is_coming(self, unit: int, transport: int) -> bool:
         """A boat may have stopped short of the shore, where its passengers would wait for ever."""

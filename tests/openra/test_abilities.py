@@ -255,6 +255,25 @@ class TestEngland(Allies):
     factions = ("england", "russia")
     spy = "spy.england"
 
+    @pytest.mark.parametrize("item", ["e7", "arty"])
+    def test_a_remembered_building_can_be_attacked(self, game, item):
+        unit, lookout, plant = (
+            game.add(item, (20, 16)),
+            game.add("silo", (36, 16)),
+            game.add("powr", (38, 16), "b"),
+        )
+        game.play()
+        game.remove(lookout)
+        game.play()
+        assert not game.sees(plant)
+        game.give("attack", unit, target=plant)
+        game.until(lambda: game.health(plant) < 100)
+
+    def test_a_derrick_pays_and_a_hospital_heals(self, game):
+        soldier = game.add("e1", (16, 12), health=50)
+        game.add("oilb", (28, 16)), game.add("hosp", (32, 16))
+        game.until(lambda: game.seen().credits > 5000 and game.health(soldier) > 50)
+
 
 class TestFrance(Allies):
     factions = ("france", "russia")

@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from tests.commander.table import DEPLOY, Table, build, train
+
 pytestmark = pytest.mark.openra
 
 
@@ -58,7 +60,7 @@ class TestRefusals:
         game.give("guard", ship, target=plant, expect="unreachable")
         game.give("attack_move", tank, (55, 16), expect="unreachable")
         assert "1 pt" in game.give("move", [ship, tank], (30, 16), expect="partial")
-        game.give("move", ship, (68, 15))
+        assert "nearest water" in game.give("move", ship, (68, 15))
         game.until(
             lambda: math.dist(game.actor(ship).cell, (68, 15)) < 5 and game.actor(tank).cell == (30, 16)
         )
@@ -164,3 +166,18 @@ class TestRefusals:
         assert "1 spy" in game.give("guard", [tank, spy], target=truck, expect="partial")
         game.give("move", tank, (20, 13), queued=True)
         game.until(lambda: game.actor(tank).cell == (20, 13), turns=3)
+
+
+def test_a_neutral_building_that_was_never_seen_is_within_reach():
+    table = Table("openra", map_name="blitz")
+    try:
+        table.do(DEPLOY, build("powr"), build("barr"), train("e6"))
+        table.until_owned("e6")
+        state = table.seats["a"]._state
+        derricks = {number: other for number, other in state.others.items() if other.type == "oilb"}
+        unseen = [number for number, other in derricks.items() if not other.seen_tick]
+        nearest = min(unseen, key=lambda number: math.dist(derricks[number].cell, state.terrain.start))
+        table.do({"type": "capture", "units": "e6", "target": nearest})
+        table.until_owned("oilb")
+    finally:
+        table.engine.close()

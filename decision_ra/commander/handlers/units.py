@@ -11,6 +11,7 @@ from decision_ra.commander.schema import MAX_GROUP_NAME, MAX_GROUPS, STANCES
 from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import cell_text, squared_distance
 from decision_ra.game.base import Cell
+from decision_ra.game.map import WATER
 from decision_ra.game.rules import ActorType
 
 ORE_SEARCH_RADIUS = 8
@@ -31,6 +32,9 @@ def move(command: Command, context: CommandContext) -> str:
     reached = state.terrain.from_start
     if cell not in reached and any(state.own[unit].cell in reached for unit in on_land):
         command.remarks.append("No way by land leads to that cell: ground units stop short of it.")
+    is_water = state.terrain.map.terrain[cell[1]][cell[0]] == WATER
+    if not is_water and any(state.kind(state.own[unit]).category == "ship" for unit in units):
+        command.remarks.append("Ships stop at the nearest water.")
     return f"{state.describe(units)} to {cell_text(cell)}."
 
 
