@@ -9,7 +9,7 @@ from decision_ra.cli import options
 
 _SPEC_HELP = (
     "The player in the west: sonnet5, jev, gpt56terra, gemini38f, openrouter:MODEL, local:MODEL@URL, "
-    "cpu:beginner|easy|medium|normal, script:idle|greedy|rush|macro|expert, agent:COMMAND, "
+    "cpu:beginner|easy|medium|normal, script:idle|greedy|rush|macro|macro-lazy|expert, agent:COMMAND, "
     "python:FILE.py:Class or remote. Add '|Name' to give it a display name."
 )
 

@@ -9,6 +9,7 @@ from decision_ra.errors import Refused
 from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
 from decision_ra.players.script import SCRIPTS
 from decision_ra.players.script.expert import expert
+from decision_ra.players.script.lazy import macro_lazy
 from decision_ra.players.script.strategies import macro, rush
 from decision_ra.players.script.turn import ScriptTurn
 from decision_ra.records.config import PlayerConfig
@@ -39,6 +40,7 @@ _STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {
     "greedy": _greedy,
     "rush": rush,
     "macro": macro,
+    "macro-lazy": macro_lazy,
     "expert": expert,
 }
 

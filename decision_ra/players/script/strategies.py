@@ -61,15 +61,15 @@ def macro(turn: ScriptTurn) -> None:
     """Build a strong economy first, then one army that grows until it can overrun the enemy."""
     army = Army(turn)
     deploy(turn)
-    _build(turn)
-    _fortify(turn, army)
+    build(turn, MACRO_QUEUE_SECONDS)
+    fortify(turn, army)
     maintain(turn)
     _train_vehicles(turn, army)
     _train_infantry(turn, army)
-    _fight(turn, army)
+    fight(turn, army)
 
 
-def _build(turn: ScriptTurn) -> None:
+def build(turn: ScriptTurn, seconds: int) -> None:
     field = fresh_ore(turn)
     outposts = [building.cell for building in turn.view.buildings if building.type == "fact"][1:]
     by_outpost = field and any(dist(field, outpost) <= OUTPOST_REACH for outpost in outposts)
@@ -82,11 +82,11 @@ def _build(turn: ScriptTurn) -> None:
         goals += [("fix", 1), (barracks, 2), ("dome", 1)]
     if turn.view.economy.credits > RICH and turn.owned("fix"):
         goals += [("weap", 2), ("proc", 4), (tech, 1), (barracks, 3), ("weap", 3)]
-    build_towards(turn, goals, MACRO_QUEUE_SECONDS)
+    build_towards(turn, goals, seconds)
     ensure_power(turn)
 
 
-def _fortify(turn: ScriptTurn, army: Army) -> None:
+def fortify(turn: ScriptTurn, army: Army) -> None:
     """Only with money to spare, or when raiders outweigh the army."""
     tower = turn.ours("tsla", "gun") if turn.owned("dome") else turn.ours("ftur", "pbox")
     pressed = turn.strength(army.raiders()) > army.strength
@@ -133,7 +133,7 @@ def _train_infantry(turn: ScriptTurn, army: Army) -> None:
         turn.order("e3", 2)
 
 
-def _fight(turn: ScriptTurn, army: Army) -> None:
+def fight(turn: ScriptTurn, army: Army) -> None:
     memory = turn.memory
     needed = ATTACK_STRENGTH + MORE_AFTER_DEFEAT * min(memory.get("defeats", 0), 3)
     camp = turn.waypoint(4 if turn.owned("fact") + turn.owned("mcv") > 1 else 2)
