@@ -104,7 +104,8 @@ class Stage:
         )
 
     def submit(self, _slot, order):
-        self.orders.append(order)
+        if not order.dry_run:
+            self.orders.append(order)
 
     def building_sites(self, _slot, item):
         if self.sites is not None:

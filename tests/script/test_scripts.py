@@ -16,7 +16,11 @@ from tests.commander.table import DEPLOY, build
 def play(table, scripts, turns=150):
     results = []
     while table.turn < turns and not table.standing.eliminated:
-        answers = {s: answer(name, table.seats[s].guide, table.views[s]) for s, name in scripts.items()}
+        answers = {
+            s: answer(name, table.seats[s].guide, table.views[s])
+            for s, name in scripts.items()
+            if table.views[s]
+        }
         assert all(reply.thoughts for reply in answers.values())
         results += [result for side in table.answer(answers).values() for result in side]
     assert sum(not result.ok for result in results) <= 0.05 * len(results)
@@ -51,6 +55,15 @@ def test_macro_plays_an_allied_faction(new_table):
     assert table.standing.stats["a"].score > 2 * table.standing.stats["b"].score
 
 
+def test_macro_lazy_builds_an_army_while_it_waits_through_most_turns(new_table):
+    table, asked = new_table(), 0
+    while table.turn < 35:
+        asked += table.view is not None
+        play(table, {"a": "macro-lazy"}, turns=table.turn + 1)
+    stats = table.standing.stats["a"]
+    assert asked <= 17 and stats.harvesters >= 5 and stats.army_value >= 3000
+
+
 def config(script):
     return PlayerConfig(kind="script", spec=f"script:{script}", name="Script", script=script)
 
@@ -60,6 +73,7 @@ def test_a_new_driver_gives_the_same_answer_from_json_alone(new_table, script):
     """So a resumed game goes on as it would have, and a script knows no more than an agent."""
     table = new_table()
     play(table, {"a": script}, turns=14)
+    table.until(lambda: table.view)
     seat = table.seats["a"]
     guide = Guide.model_validate_json(seat.guide.model_dump_json())
     view = View.model_validate_json(table.view.model_dump_json())
