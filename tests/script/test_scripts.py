@@ -95,5 +95,5 @@ def test_a_new_driver_gives_the_same_answer_from_json_alone(new_table, script):
 
 
 def test_an_unknown_script_is_refused():
-    with pytest.raises(Refused, match="idle, greedy, rush, macro, expert"):
+    with pytest.raises(Refused, match="idle, greedy, rush, macro, macro-lazy, expert"):
         ScriptDriver(config("turtle"))
