@@ -64,7 +64,7 @@ def test_raiders_destroy_a_harvester_while_the_army_stays_at_home(table):
     thoughts = play(table, 22, until=lambda: table.standing.stats["b"].units_lost)
     assert table.standing.stats["b"].harvesters == 1
     assert all(table.force(tank).cell[0] < 40 for tank in table.ids("3tnk"))
-    assert "attack a harvester" in thoughts
+    assert "leave to raid the harvesters" in thoughts
 
 
 def test_it_trains_rockets_against_tanks_and_rifles_against_soldiers(new_table):
