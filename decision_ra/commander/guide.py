@@ -37,7 +37,7 @@ _REMARKS = {
     "pbox": "comes with the e1 who fires it",
     "hbox": "comes with the e1 who fires it",
     "e7": "`attack` on a building blows it up",
-    "mnly": "`deploy` lays one of 5 mines against vehicles",
+    "mnly": "`deploy` lays one of 5 land mines against vehicles",
     "spy": (
         "`enter` an enemy soldier to look like him until the spy fires; only dogs and spies see "
         "through that. `enter` a refinery to steal half the credits, a power plant to cut the power for "
@@ -64,7 +64,7 @@ _POWERS = {
     "spy_plane": "shows the ground at x, y for a few seconds",
     "paratroopers": "a plane drops 3 e1 and 2 e3 at x, y",
     "parabombs": "a plane drops 10 bombs in a line across x, y",
-    "invulnerability": "the Iron Curtain protects the vehicles and buildings within 1 cell of x, y for 16s",
+    "invulnerability": "for 16s, nothing harms vehicles and buildings within 1 cell of x, y, or `units`",
     "chronoshift": f"{_TELEPORT} 1 cell of their middle",
     "advanced_chronoshift": f"{_TELEPORT} 2 cells of their middle",
     "atom_bomb": "lands 16s later, and destroys most things within 3 cells and infantry within 12, yours too",

@@ -23,7 +23,7 @@ enemy things you destroyed. Unspent credits do not count.
 # How the game works
 - You start with an MCV and {credits} credits. Deploy it, then build power, a refinery and production.
 - Harvesters earn all income by themselves; more harvesters and refineries earn more. Ore beyond your \
-storage is lost. Fields run out, and regrow slowly only around mines.
+storage is lost. Fields run out, and regrow slowly only around ore mines.
 - Each queue makes one item at a time, and all run at once. Items are paid for as they progress, so all \
 queues share your income and stall at 0 credits. A second barracks or factory speeds up its queue.
 - When more power is drained than provided, production is much slower and what `needs power` stops.
@@ -33,8 +33,10 @@ enemy, or as near as possible to your x, y. To expand far away, deploy another M
 a whole opening. Do not order again what is already under QUEUES.
 - Orders last until they are done or replaced. Units fire on enemy units in range by themselves, and on \
 unarmed buildings only under `attack`, `attack_move` or the stance attack_anything, which also makes them \
-chase. New units wait at the rally point.
-- Units travel at their own speeds, so a mixed army arrives in pieces unless you gather it on the way.
+chase. New units wait at the rally point, unless you `rally` to a group.
+- Units travel at their own speeds, so a mixed army arrives in pieces unless you send it `together`.
+- With `repeat` and `rally` to a group, your army grows and follows its order without you. When there is \
+nothing to decide, `wait`: the game continues, and your next briefing tells all that happened.
 - You see only what is in sight of your units and buildings, and units fire only at what you see. Enemy \
 buildings are remembered as last seen, and enemy units for a minute.
 
@@ -60,6 +62,9 @@ Commands, with their fields ([optional]):
 - In a briefing, `#7-9,12` are ids and a percentage is health, shown only when below 100. Own ids start at \
 1 and others at 1001.
 - `"queued": true` makes an order wait until the units' earlier orders are done.
+- `"together": true` makes ground units wait for the slowest on the way.
+- `"repeat": true` keeps training the item until you `cancel` it. Repeats share a queue by their counts: \
+3 e1 and 1 e3 make three e1 for each e3. They take credits from your other queues.
 """
 _AIRCRAFT = (
     "Aircraft fly over anything, and only `air` weapons hit them in flight. They hold fire unless told to "
@@ -147,8 +152,8 @@ def _ore_text(field: OreField) -> str:
 def _product_lines(guide: Guide) -> list[str]:
     lines = [
         "# What you can make",
-        "Speed is in cells a second; sight and range are in cells. "
-        "`dps` is damage a second to infantry/light armour/heavy armour/buildings, and `air` to aircraft. "
+        "Speed is in cells a second; sight and range are in cells. Buildings see 4 or 5 unless stated. "
+        "`dps` is damage a second to infantry/light/heavy armour/buildings, and `air` to aircraft. "
         "`counters` are your units that beat it for the same money.",
     ]
     products = [product for product in guide.products.values() if product.in_play]
@@ -168,7 +173,7 @@ def _foreign_lines(guide: Guide) -> list[str]:
     lines = ["# Other things you may meet", *(_item_line(item, [item.category]) for item in items)]
     if any(item.category in ("infantry", "vehicle") for item in items):
         lines.append("A captured building makes the items of the faction that built it.")
-    return [*lines, "Any type not listed is a mine, scenery or a support power's plane."]
+    return [*lines, "Any type not listed is a land mine, scenery or a support power's plane."]
 
 
 def _power_lines(guide: Guide) -> list[str]:

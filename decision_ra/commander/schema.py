@@ -24,13 +24,10 @@ STANCES: tuple[Stance, ...] = get_args(Stance)
 COMMAND_FORMS: dict[str, str] = {
     "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or near x, y",
     "build": "item, [count], [x, y]: queue a building",
-    "train": "item, [count], [repeat]: queue units; repeats last until cancelled, and share a queue by count",
+    "train": "item, [count], [repeat]: queue units",
     "cancel": "item, [count]: unqueue and refund the last `count` (default: all), and end its repeat",
     "move": "units, x, y, [queued], [together]: go there without stopping to fight; use it to retreat",
-    "attack_move": (
-        "units, x, y, [queued], [together]: go there, fighting every enemy unit and building on the way; "
-        "together, ground units wait for the slowest"
-    ),
+    "attack_move": "units, x, y, [queued], [together]: go there, fighting units and buildings on the way",
     "attack": "units, target, [queued]: attack one enemy in sight, or a known enemy building",
     "stop": "units: drop their orders",
     "guard": "units, target: follow and protect a unit or building of yours",
