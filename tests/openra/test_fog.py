@@ -90,8 +90,8 @@ def test_what_a_briefing_adds_is_true_and_the_audit_catches_each_lie(observation
         b=(DEPLOY, *map(build, ("powr", "proc", "barr", "silo")), train("e3")),
     )
     table.until_owned("mnly", turns=90)
-    table.until_owned("spy", 2)
-    (rider, walker), (thief, saboteur) = table.ids("e1"), table.ids("spy")
+    table.until_owned("spy.england", 2)
+    (rider, walker), (thief, saboteur) = table.ids("e1"), table.ids("spy.england")
     plant, refinery, silo = (table.building(item, "b").cell for item in ("powr", "proc", "silo"))
     hold = {"type": "stance", "units": "army", "stance": "hold_fire"}
     table.do(enter(rider, table.ids("jeep")[0]), {"type": "deploy", "units": "mnly"}, hold, b=(hold,))
