@@ -53,6 +53,7 @@ def watch(witness, replay, observations):
     for slot, observation in observations:
         ticks = [observation.tick, *(other.seen_tick for other in observation.others)]
         ticks += [event.tick - back for event in observation.events for back in (0, 1)]
+        ticks += [event.tick - 2 for event in observation.events if _points_at_a_shot(event.attacker)]
         moments.update((tick, slot) for tick in ticks)
     glances = [{"tick": tick, "slot": slot} for tick, slot in sorted(moments)]
     screens = defaultdict(dict)
@@ -184,7 +185,9 @@ def _attacker_faults(observation, screens, names, seen_to_die):
         else:
             if attacker.id or attacker.type:
                 yield f"the unseen attacker of {event} is named"
-            origins = [shot["from"] for shot in (*before.shots, *after.shots) if not shot["own"]]
+            # A shell is no longer drawn in the tick before it explodes.
+            lately = [screens[tick] for tick in range(event.tick - 2, event.tick + 1) if tick in screens]
+            origins = [shot["from"] for screen in lately for shot in screen.shots if not shot["own"]]
         # A passenger dies where its transport is.
         places = [(event.cell[0] + 0.5, event.cell[1] + 0.5)]
         places += [look[event.actor]["point"] for look in looks if event.actor in look]
@@ -192,6 +195,10 @@ def _attacker_faults(observation, screens, names, seen_to_die):
             _lies_towards(attacker.direction, place, origin) for place in places for origin in origins
         ):
             yield f"nothing is drawn in the direction of {event}"
+
+
+def _points_at_a_shot(attacker):
+    return attacker and attacker.blame == "unseen" and attacker.direction
 
 
 def _lies_towards(direction, here, there):

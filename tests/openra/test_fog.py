@@ -51,7 +51,21 @@ def test_all_that_both_sides_were_told_in_a_whole_game_was_on_their_screens(
     kinds = {(attacker.blame, bool(attacker.direction)) for attacker in attackers}
     assert kinds >= {("enemy", True), ("unseen", True), ("unseen", False)}
     assert any(other.seen_tick < seen.tick for _, seen in observations for other in seen.others)
-    assert audit(witness, tmp_path / "game" / "replay.orarep", rules, observations) == []
+    screens = watch(witness, tmp_path / "game" / "replay.orarep", observations)
+    found = faults(screens, rules, observations)
+    assert not found, "\n".join(found)
+
+    # The audit notices if an enemy that exists, but is not drawn, is named as an attacker.
+    slot, seen, event = next(
+        (slot, seen, e) for slot, seen in observations for e in seen.events if e.attacker
+    )
+    shown = screens[slot][event.tick].actors.values()
+    hidden = next(
+        a for a in shown if a["label"] == rules.actors["harv"].name and not (a["own"] or a["drawn"])
+    )
+    lie = event.model_copy(update={"attacker": Attacker(blame="enemy", id=hidden["id"], type="harv")})
+    (fault,) = faults(screens, rules, [(slot, seen.model_copy(update={"events": (lie,)}))])
+    assert "is named" in fault
 
 
 def test_the_audit_catches_a_bridge_that_sees_through_fog(witness, altered_backend, tmp_path):
@@ -65,13 +79,9 @@ def test_the_audit_catches_a_bridge_that_sees_through_fog(witness, altered_backe
         shooter, victim = game.b.train("e1", 2)
         game.b.order("attack", [shooter], target=victim.id)
         game.until(lambda: game.a.happened("killed"))
-        # A rocket soldier outranges the sight of an MCV.
-        game.b.order("attack", game.b.train("e3"), target=game.a.own("mcv")[0].id)
-        game.until(lambda: game.a.happened("attacked"), every=200)
         found = "\n".join(faults_in(game, witness))
     assert "unseen id=" in found
     assert "unseen kind='killed'" in found
-    assert "the unseen attacker of kind='attacked'" in found
 
 
 def test_what_a_briefing_adds_is_true_and_the_audit_catches_each_lie(observations, table, witness, tmp_path):
