@@ -2,7 +2,8 @@ using OpenRA.GameRules;
 
 namespace Arena.Tests;
 
-sealed record Glance(int Tick, string Slot);
+/// <summary>`Detailed` adds what a player sees on selecting each unit, and the buildings under the fog.</summary>
+sealed record Glance(int Tick, string Slot, bool Detailed);
 
 sealed record WitnessRequest(string Replay, Glance[] Glances);
 
@@ -25,7 +26,7 @@ sealed class WitnessMode : IMode
 			foreach (var viewer in replay.World.Players.Where(player => player.Playable && actor.Owner.Playable && actor.IsDead))
 			{
 				replay.World.RenderPlayer = viewer;
-				lastLooks.Add((replay.Tick, viewer, Describe(actor, viewer, replay)));
+				lastLooks.Add((replay.Tick, viewer, Describe(actor, viewer, replay, detailed: false)));
 			}
 		};
 
@@ -39,9 +40,9 @@ sealed class WitnessMode : IMode
 			replay.World.RenderPlayer = viewer;
 			channel.Send(new
 			{
-				Actors = replay.World.ActorsHavingTrait<Health>().Where(actor => actor.Owner.Playable).Select(actor => Describe(actor, viewer, replay)),
+				Actors = replay.World.ActorsHavingTrait<Health>().Where(actor => actor.Owner.Playable).Select(actor => Describe(actor, viewer, replay, glance.Detailed)),
 				Dying = lastLooks.Where(look => look.Tick == glance.Tick && look.Viewer == viewer).Select(look => look.Actor),
-				Ghosts = viewer.FrozenActorLayer.FrozenActorsInRegion(replay.World.Map.AllCells).Select(ghost => ghost.ID),
+				Ghosts = glance.Detailed ? viewer.FrozenActorLayer.FrozenActorsInRegion(replay.World.Map.AllCells).Select(ghost => ghost.ID) : [],
 				Shots = replay.World.Effects.OfType<IProjectile>().Where(shot => shot.Render(replay.Renderer).Any())
 					.Select(Reflection.ShotOf).Where(shot => shot != null)
 					.Select(shot => new { From = Point(shot.Source), Own = shot.SourceActor.Owner == viewer }),
@@ -75,7 +76,7 @@ sealed class WitnessMode : IMode
 				yield return new { Id = end.Actor?.ActorID ?? end.FrozenActor?.ID ?? 0, Point = Point(end.CenterPosition) };
 	}
 
-	static object Describe(Actor actor, Player viewer, ReplayPlayer replay)
+	static object Describe(Actor actor, Player viewer, ReplayPlayer replay, bool detailed)
 	{
 		var tooltip = actor.TraitsImplementing<ITooltip>().FirstEnabledTraitOrDefault();
 		var text = (TooltipInfo)tooltip?.TooltipInfo;
@@ -94,9 +95,9 @@ sealed class WitnessMode : IMode
 			Cell = actor.Info.HasTraitInfo<BuildingInfo>() ? actor.Location : replay.World.Map.Clamp(replay.World.Map.CellContaining(actor.CenterPosition)),
 			Health = Math.Max(1, health.HP * 100L / health.MaxHP),
 			Point = Point(actor.CenterPosition),
-			Lines = actor.Owner == viewer && !actor.IsDead ? Lines(actor).ToArray() : [],
-			Cargo = actor.TraitOrDefault<Cargo>()?.Passengers.Select(rider => rider.ActorID).ToArray() ?? [],
-			Ammo = actor.TraitsImplementing<AmmoPool>().Select(pool => new[] { pool.CurrentAmmoCount, pool.Info.Ammo }).FirstOrDefault([0, 0]),
+			Lines = !detailed ? null : actor.Owner == viewer && !actor.IsDead ? Lines(actor).ToArray() : [],
+			Cargo = !detailed ? null : actor.TraitOrDefault<Cargo>()?.Passengers.Select(rider => rider.ActorID).ToArray() ?? [],
+			Ammo = !detailed ? null : actor.TraitsImplementing<AmmoPool>().Select(pool => new[] { pool.CurrentAmmoCount, pool.Info.Ammo }).FirstOrDefault([0, 0]),
 		};
 	}
 }

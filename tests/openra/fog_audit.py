@@ -55,7 +55,10 @@ def watch(witness, replay, observations):
         ticks += [event.tick - back for event in observation.events for back in (0, 1)]
         ticks += [event.tick - 2 for event in observation.events if _points_at_a_shot(event.attacker)]
         moments.update((tick, slot) for tick in ticks)
-    glances = [{"tick": tick, "slot": slot} for tick, slot in sorted(moments)]
+    observed = {(observation.tick, slot) for slot, observation in observations}
+    glances = [
+        {"tick": tick, "slot": slot, "detailed": (tick, slot) in observed} for tick, slot in sorted(moments)
+    ]
     screens = defaultdict(dict)
     with witness.bridge.start("witness") as process:
         process.send({"replay": str(replay.absolute()), "glances": glances})

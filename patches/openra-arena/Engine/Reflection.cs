@@ -48,8 +48,6 @@ static class Reflection
 
 	public static int Figure(TraitInfo trait, string name) => (int)Field(trait.GetType(), name).GetValue(trait);
 
-	public static T Setting<T>(TraitInfo trait, string name) => (T)Field(trait.GetType(), name).GetValue(trait);
-
 	public static T Value<T>(object owner, string name) => (T)Field(owner.GetType(), name).GetValue(owner);
 
 	/// <summary>Null for a nuclear missile, which keeps no record of its shot.</summary>

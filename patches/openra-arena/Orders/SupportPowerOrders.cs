@@ -93,8 +93,8 @@ sealed class SupportPowerOrders(Player player, Sightings sightings, Routes route
 
 	HashSet<Actor> OwnAround(SupportPowerInstance power, CPos middle)
 	{
-		var footprint = Reflection.Setting<string>(power.Info, "Footprint").Where(mark => !char.IsWhiteSpace(mark)).ToArray();
-		var cells = power.Instances[0].CellsMatching(middle, footprint, Reflection.Setting<CVec>(power.Info, "Dimensions")).ToArray();
+		var footprint = Reflection.Value<string>(power.Info, "Footprint").Where(mark => !char.IsWhiteSpace(mark)).ToArray();
+		var cells = power.Instances[0].CellsMatching(middle, footprint, Reflection.Value<CVec>(power.Info, "Dimensions")).ToArray();
 
 		// A moving unit also holds the cell that it is leaving, but may have left it when the order takes effect.
 		return [.. cells.SelectMany(world.ActorMap.GetActorsAt).Where(actor => actor.Owner == player && (actor.OccupiesSpace is not Mobile || cells.Contains(actor.Location)))];
