@@ -24,20 +24,26 @@ LARGEST_ATTACK = 20_000
 ATTACK_ODDS = 1.5
 """Far more than even, since the defender fires first and is reinforced during the march."""
 RETREAT_ODDS = 0.8
-SPENT = 3000
-POSTS = 5
-POST_GAP = 2
-BEHIND = 3
+SMALL_FORCE = 3000
+"""Troops worth less than this cannot keep up an attack, and are no reason to call one off."""
 REINFORCEMENT = 2500
+
+POSTS = 5
+"""The places in the defensive line."""
+POST_GAP = 2
+ARTILLERY_BEHIND = 3
 SIEGE_TURNS = 6
 STAND_TURNS = 2
 
 
 class MainArmy:
+    """Every fighting unit that has no mission. Its body is the most valuable set that stands together."""
+
     def __init__(self, turn: ScriptTurn, enemy: Enemy, detached: set[int]) -> None:
         self._turn, self._enemy, self._detached = turn, enemy, detached
         self._forces = [force for force in turn.view.forces if force.group is None and armed(turn, [force])]
         self._tenths = 3 if turn.owned("fact") + turn.owned("mcv") > 1 else 2
+        """How far towards the enemy the line stands. It moves forward to cover a second base."""
         self._camp = turn.waypoint(self._tenths)
         lead = max(self._forces, key=lambda force: self._worth(self._around(force.cell)), default=None)
         self._body = self._around(lead.cell) if lead else []
@@ -86,13 +92,13 @@ class MainArmy:
         dx, dy = (ahead[0] - x) / length, (ahead[1] - y) / length
         strays = [f for f in self._forces if f.activity == "idle" and dist(f.cell, self._camp) > TOGETHER]
         units = self._units(self._forces)
+        unplaced = dict(self._units(strays)) | {unit: item for unit, item in units if unit > posted}
         posts: dict[Cell, list[int]] = {}
-        for unit, item in (dict(self._units(strays)) | {u: item for u, item in units if u > posted}).items():
+        for unit, item in unplaced.items():
             side = (unit % POSTS - POSTS // 2) * POST_GAP
-            back = BEHIND if item.range >= ARTILLERY_RANGE else 0
-            posts.setdefault((round(x - side * dy - back * dx), round(y + side * dx - back * dy)), []).append(
-                unit
-            )
+            back = ARTILLERY_BEHIND if item.range >= ARTILLERY_RANGE else 0
+            post = round(x - side * dy - back * dx), round(y + side * dx - back * dy)
+            posts.setdefault(post, []).append(unit)
         kind = "attack_move" if dist(self._cell, self._camp) <= CONTACT else "move"
         for cell, ids in sorted(posts.items()):
             turn.command(kind, cell, units=sorted(ids))
@@ -114,7 +120,7 @@ class MainArmy:
     def _is_serious(self, intruders: list[Cluster]) -> bool:
         """Whether the reserve cannot stop them. An attack turns back only while it is nearer to home."""
         turn = self._turn
-        if value(turn, armed(turn, intruders)) <= max(self._worth(self._rest), SPENT):
+        if value(turn, armed(turn, intruders)) <= max(self._worth(self._rest), SMALL_FORCE):
             return False
         nearer = dist(self._cell, intruders[0].cell) < dist(self._cell, turn.guide.map.enemy_start)
         return nearer or not turn.memory.get("attacking")
@@ -134,14 +140,13 @@ class MainArmy:
         turn, memory = self._turn, self._turn.memory
         worth = self._worth(self._body)
         chances = odds(turn, self._troops, self._enemy.likely_army())
+        needed = SMALLEST_ATTACK if chances >= ATTACK_ODDS else LARGEST_ATTACK
         if memory.get("attacking"):
             busy = memory.get("searched") or self._enemy.near(self._cell, TOGETHER)
-            if not busy and (worth < SPENT or (chances < 1 and worth < LARGEST_ATTACK // 2)):
+            if not busy and (worth < SMALL_FORCE or (chances < 1 and worth < LARGEST_ATTACK // 2)):
                 turn.think("The attack has run out of strength, so the army returns.")
                 del memory["attacking"]
-        elif turn.guide.map.route and worth >= (
-            SMALLEST_ATTACK if chances >= ATTACK_ODDS else LARGEST_ATTACK
-        ):
+        elif turn.guide.map.route and worth >= needed:
             turn.think(f"The army attacks. {self._balance()}")
             memory["attacking"] = 1
         return "attacking" in memory
@@ -155,9 +160,8 @@ class MainArmy:
             self._turn.think(f"An attack would be risky, so the army guards the way in. {self._balance()}")
 
     def _balance(self) -> str:
-        return (
-            f"It is worth {self._worth(self._forces)}, and the enemy's about {round(self._enemy.worth, -2)}."
-        )
+        ours, theirs = self._worth(self._forces), round(self._enemy.worth, -2)
+        return f"It is worth {ours}, and the enemy's about {theirs}."
 
     def _attack(self, chances: float) -> None:
         turn, enemy = self._turn, self._enemy
@@ -219,6 +223,7 @@ class MainArmy:
             self._send(reserve, self._cell)
 
     def _send(self, forces: list[Force], cell: Cell, kind: str = "attack_move") -> None:
+        """A force's label still selects the units that left on a mission in this turn."""
         units: list[str | int] = []
         for force in forces:
             ids = [unit for unit, _ in self._units([force])]

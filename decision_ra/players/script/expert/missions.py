@@ -16,8 +16,8 @@ RAID_EVERY = 20
 RAID_SIZE = 4
 ARMY_BEFORE_RAID = 6000
 """By then the ore beside a base runs low, and harvesters drive to fields that are hard to guard."""
-DANGER = 10
-PREY = 14
+DANGER_RADIUS = 10
+HUNT_RADIUS = 14
 ARRIVED = 4
 WORTH_HARVESTING = 15
 
@@ -29,7 +29,7 @@ def scout(turn: ScriptTurn, enemy: Enemy) -> set[int]:
         return set()
     stops = [turn.waypoint(8), world.enemy_start, *_enemy_ore(turn)]
     for force in _group(turn, SCOUT):
-        if foes := enemy.near(force.cell, DANGER):
+        if foes := enemy.near(force.cell, DANGER_RADIUS):
             turn.think(f"The scout has found the enemy at {cell_text(foes[0].cell)}, and backs away.")
             turn.command("move", turn.waypoint(6), units=SCOUT)
         elif force.activity == "idle":
@@ -54,12 +54,12 @@ def raid(turn: ScriptTurn, enemy: Enemy) -> set[int]:
     if not party:
         return _start_raid(turn, enemy, fields) if fields else set()
     cell = party[0].cell
-    guards = enemy.troops_at(cell, DANGER)
+    guards = enemy.troops_at(cell, DANGER_RADIUS)
     if not fields or odds(turn, armed(turn, party), guards) < 1:
         turn.think("The raiders have met too many guards, so they return to the army.")
         turn.command("move", turn.waypoint(5), units=RAIDERS)
         turn.command("group", name=RAIDERS)
-    elif harvester := enemy.harvester_near(cell, PREY):
+    elif harvester := enemy.harvester_near(cell, HUNT_RADIUS):
         turn.think("The raiders attack a harvester, to cut the enemy's income.")
         turn.command("attack", units=RAIDERS, target=harvester)
     elif party[0].activity == "idle":
@@ -112,7 +112,7 @@ def _detour(turn: ScriptTurn, goal: Cell) -> tuple[Cell, ...]:
         route.points[: number + 1]
         for route in turn.guide.map.other_routes
         for number, cell in enumerate(route.points)
-        if _off_route(turn, cell) > DANGER
+        if _off_route(turn, cell) > DANGER_RADIUS
     ]
     return min(ways, key=lambda way: dist(way[-1], goal), default=())
 

@@ -11,6 +11,7 @@ Troops = Counter[str]
 """How many there are of each type."""
 
 USUAL_RANGE = 5
+MOST_RANGE_BONUS = 1.5
 ARTILLERY_RANGE = 9
 MOST_DAMAGE = 6000
 """Higher figures come from weapons that waste most of their damage."""
@@ -80,7 +81,7 @@ def _damage(item: Item, target: TargetClass) -> float:
     damage = min(max(item.damage.get(target, 0), LEAST_DAMAGE), MOST_DAMAGE)
     if target == "infantry" and (item.range >= ARTILLERY_RANGE or item.category == "defense"):
         damage *= AREA_DAMAGE
-    return damage * min(max(item.range, 1) / USUAL_RANGE, 1.5) ** 2
+    return damage * min(max(item.range, 1) / USUAL_RANGE, MOST_RANGE_BONUS) ** 2
 
 
 def _target_class(item: Item) -> TargetClass:

@@ -14,10 +14,13 @@ RICH = 1200
 FIRST_REFINERIES = 3
 FEWEST_HARVESTERS, MOST_HARVESTERS = 5, 8
 ORE_PER_HARVESTER = 30
-INFANTRY_SHARE = 0.55
 MOST_REFINERIES = 7
 GUARD = 8
+"""The riflemen that are kept while the economy grows."""
 FIRST_SOLDIERS = 4500
+INFANTRY_SHARE = 0.55
+"""Of the army's value, once the soldiers are worth FIRST_SOLDIERS."""
+SAFE_ODDS = 1.5
 LITTLE_ORE = 90
 OUTPOST_REACH = 16
 MOST_TOWERS = 3
@@ -29,7 +32,7 @@ VEHICLES = (*ESCORTS, "v2rl", "arty")
 def produce(turn: ScriptTurn, enemy: Enemy) -> None:
     ours = armed(turn, turn.view.forces)
     outgunned = odds(turn, ours, enemy.army) < 1
-    threatened = odds(turn, ours, armed(turn, enemy.intruders())) < 1.5
+    threatened = odds(turn, ours, armed(turn, enemy.intruders())) < SAFE_ODDS
     strategies.deploy(turn)
     strategies.maintain(turn)
     if threatened:
