@@ -81,7 +81,7 @@ def refresh_outputs(folder: GameFolder, replay: ReplayCheck | None = None) -> Va
         game,
         in_sync=replay.passed,
         video_complete=video_is_complete(folder),
-        reason=replay.error and str(replay.error),
+        reason=str(replay.error) if replay.error else None,
         played=replay.evidence,
     )
     write_record(folder.validation, validation)
