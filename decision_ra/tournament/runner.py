@@ -175,7 +175,8 @@ class TournamentRunner:
             return disk_full(self._out)
         if isinstance(game.error, Refused):
             # Both players passed this check before the first game, so a failure means a key has gone bad.
-            check = partial(check_players, list(game.players.values()), self._limits)
+            players, key_variables = list(game.players.values()), self._state.config.key_variables
+            check = partial(check_players, players, self._limits, key_variables)
             try:
                 await self._executor.call(check, ignore)
             except Suspended as error:
