@@ -22,9 +22,9 @@ def _idle(turn: ScriptTurn) -> None:
 
 def _greedy(turn: ScriptTurn) -> None:
     """A refinery adds more to the score than it costs, so this leads early without playing the game."""
+    turn.think("I order refineries, power and idle infantry once, and then nothing more.")
     if turn.view.turn > 1:
         return
-    turn.think("I order refineries, power and idle infantry once, and then say nothing more.")
     turn.command("deploy", units="mcv")
     for item, count in (("powr", 1), ("proc", 2), (turn.ours("barr", "tent"), 1), ("powr", 1), ("proc", 4)):
         turn.order(item, count)
