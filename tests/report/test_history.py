@@ -86,7 +86,10 @@ def test_a_turn_holds_both_rows_of_the_log():
 
 
 def test_the_metrics_of_a_released_game_are_unchanged():
-    assert build_metrics(read_game(RELEASED)).model_dump(mode="json") == read("metrics.json", RELEASED)
+    released = read("metrics.json", RELEASED)
+    for player in released["players"].values():
+        player["series"] = [sample | {"waited": False} for sample in player["series"]]
+    assert build_metrics(read_game(RELEASED)).model_dump(mode="json") == released
 
 
 def test_a_guests_calls_have_a_cost_but_are_not_charged():
