@@ -28,6 +28,8 @@ DEFAULT_MAX_CALLS = 32
 MAX_PLAYERS = 100
 MAX_GAMES = 100_000
 MAX_JOBS = 1000
+SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
+"""From this cap, script:greedy loses to every baseline that beats it at all. See scripts/shortest_cap."""
 _GAME_PATTERN = "r[0-9]*_*_vs_*"
 _LABEL = re.compile(r"[\w.-]+")
 
@@ -221,6 +223,18 @@ def unconfirmed_paid_players(
         "OpenRA's.",
         hint="Add --engine lite if you mean that, or set OpenRA up: decision-ra setup",
     )
+
+
+def short_cap_warning(config: TournamentConfig, *, is_continued: bool) -> Notice | None:
+    engine, cap = config.setup.install.engine, config.limits.max_ticks
+    shortest = SHORTEST_SAFE_CAP[engine]
+    if cap >= shortest:
+        return None
+    text = (
+        f"At --max-ticks {cap}, a player who only builds refineries can beat the baselines on score, so the "
+        f"ratings may not show who plays best. On {engine}, use --max-ticks {shortest} or more"
+    )
+    return Notice(f"{text}, with another --out." if is_continued else f"{text}.", is_warning=True)
 
 
 async def _continued_setup(

@@ -27,6 +27,7 @@ from decision_ra.tournament.config import (
     games_on_disk,
     make_config,
     read_config,
+    short_cap_warning,
     unconfirmed_paid_players,
 )
 from decision_ra.tournament.preflight import check_players, price_turns
@@ -109,7 +110,10 @@ async def _configured(
     earlier = read_config(options.out)
     entered_players(options, earlier)  # A bad spec is refused before any wait for a cluster.
     async with open_executor(options.cluster, options.jobs) as executor:
-        yield earlier, await make_config(options, earlier, executor, emit), executor
+        config = await make_config(options, earlier, executor, emit)
+        if warning := short_cap_warning(config, is_continued=earlier is not None):
+            emit(warning)
+        yield earlier, config, executor
 
 
 async def _check_and_price(state: TournamentState, executor: Executor, emit: Emit) -> dict[str, float | None]:

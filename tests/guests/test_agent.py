@@ -64,6 +64,14 @@ def test_every_line_follows_the_published_schema(engine):
         jsonschema.validate({"type": "decision_needed", "turn": 1}, schema)
 
 
+def test_the_end_of_a_drawn_game_names_no_winner():
+    play(agent("answer()"), "script:idle", max_ticks=2)
+    end = rows(name="agent-a.log")[-1]
+    jsonschema.validate(end, json_schema())
+    assert (end["type"], end["outcome"]) == ("game_finished", "draw")
+    assert end["winner"] is None and end["winner_slot"] is None
+
+
 @pytest.mark.parametrize("echo", ["turn=turn", ""])
 def test_a_late_answer_is_never_applied(echo):
     play(agent(f"turn == 2 and wait_for_row(2)\nanswer({echo})"), turn_timeout=2, max_ticks=801)

@@ -64,6 +64,16 @@ def test_macro_lazy_builds_an_army_while_it_waits_through_most_turns(new_table):
     assert asked <= 17 and stats.harvesters >= 5 and stats.army_value >= 3000
 
 
+def test_greedy_answers_once_and_is_ahead_of_macro_in_a_short_game(new_table):
+    table, turns_with_commands = new_table(), []
+    while table.turn < 25:
+        if answer("greedy", table.seats["a"].guide, table.view).commands:
+            turns_with_commands.append(table.view.turn)
+        play(table, {"a": "greedy", "b": "macro"}, turns=table.turn + 1)
+    assert turns_with_commands == [1]
+    assert table.standing.stats["a"].score > table.standing.stats["b"].score
+
+
 def config(script):
     return PlayerConfig(kind="script", spec=f"script:{script}", name="Script", script=script)
 

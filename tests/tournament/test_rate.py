@@ -36,6 +36,19 @@ def test_ratings_json_holds_the_results():
     assert (ratings["schema_version"], ratings["swapped_pairs"], ratings["connected"]) == (1, 1, True)
 
 
+def test_waited_turns_are_added_up_apart_from_the_turns_asked():
+    for seed, waited in enumerate((7, 30)):
+        game = write_game(GAMES / str(seed), "ann", "bob", seed=seed)
+        result = json.loads(game.result.read_text())
+        result["players"]["a"]["waited_turns"] = waited
+        game.result.write_text(json.dumps(result))
+    rate([GAMES], OUT)
+    players = json.loads((OUT / "ratings.json").read_text())["players"]
+    assert [(each["turns"], each["waited_turns"]) for each in players] == [(200, 37), (200, 0)]
+    with (OUT / "ratings.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["waited_turns"] for row in csv.DictReader(file)] == ["37", "0"]
+
+
 def test_names_and_the_order_of_folders_change_nothing():
     write_random_games(Path("one"), [player(model) for model in "abcd"], 36, random.Random(1))
     renamed = [player(model, name) for model, name in zip("abcd", "zyxw", strict=True)]

@@ -38,7 +38,9 @@ def result_times():
 
 def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missing(capsys):
     play_and_show(options("script:rush", "cpu:easy"))
-    assert capsys.readouterr().out.startswith("Starting tournament cup: 2 players, 1 round, 2 games on lite")
+    warning, start, *_ = capsys.readouterr().out.splitlines()
+    assert warning.startswith("Warning: At --max-ticks 600")
+    assert start.startswith("Starting tournament cup: 2 players, 1 round, 2 games on lite")
     assert read_json(OUT / "ratings.json")["games"] == 2
     saved = read_json(OUT / "tournament.json")
     released = read_json(ROOT / "tests/fixtures/tournament-v1/tournament.json")

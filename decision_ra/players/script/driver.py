@@ -10,7 +10,7 @@ from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
 from decision_ra.players.script import SCRIPTS
 from decision_ra.players.script.expert import expert
 from decision_ra.players.script.lazy import macro_lazy
-from decision_ra.players.script.strategies import macro, rush
+from decision_ra.players.script.strategies import greedy, macro, rush
 from decision_ra.players.script.turn import ScriptTurn
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Answer
@@ -20,24 +20,9 @@ def _idle(turn: ScriptTurn) -> None:
     turn.think("I do nothing: I am the baseline that every player should beat.")
 
 
-def _greedy(turn: ScriptTurn) -> None:
-    """A refinery adds more to the score than it costs, so this leads early without playing the game."""
-    turn.think("I order refineries, power and idle infantry once, and then nothing more.")
-    if turn.view.turn > 1:
-        return
-    turn.command("deploy", units="mcv")
-    for item, count in (("powr", 1), ("proc", 2), (turn.ours("barr", "tent"), 1), ("powr", 1), ("proc", 4)):
-        turn.order(item, count)
-    for _ in range(10):
-        turn.order("powr")
-        turn.order("proc", 3)
-    for item, count in (("e1", 10), ("e3", 20), ("e3", 20)):
-        turn.order(item, count)
-
-
 _STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {
     "idle": _idle,
-    "greedy": _greedy,
+    "greedy": greedy,
     "rush": rush,
     "macro": macro,
     "macro-lazy": macro_lazy,

@@ -1,4 +1,4 @@
-"""The rush and macro scripts, and the running of a base that they share."""
+"""The greedy, rush and macro scripts, and the running of a base that the last two share."""
 
 from math import dist
 
@@ -29,6 +29,21 @@ WORTH_A_REFINERY = 35
 SHORT_DRIVE = 13
 CONTESTED = 8
 REPAIR_BELOW = 90
+
+
+def greedy(turn: ScriptTurn) -> None:
+    """A refinery adds more to the score than it costs, so this leads early without playing the game."""
+    turn.think("I order refineries, power and idle infantry once, and then nothing more.")
+    if turn.view.turn > 1:
+        return
+    turn.command("deploy", units="mcv")
+    for item, count in (("powr", 1), ("proc", 2), (turn.ours("barr", "tent"), 1), ("powr", 1), ("proc", 4)):
+        turn.order(item, count)
+    for _ in range(10):
+        turn.order("powr")
+        turn.order("proc", 3)
+    for item, count in (("e1", 10), ("e3", 20), ("e3", 20)):
+        turn.order(item, count)
 
 
 def rush(turn: ScriptTurn) -> None:
