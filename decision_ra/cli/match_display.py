@@ -49,7 +49,7 @@ def play_and_show(options: MatchOptions) -> None:
     with printing() as show, ExitStack() as stack, RunControl().signals() as control:
         display = _MatchDisplay(show, stack)
         result = asyncio.run(run_match(options, display.on_event, control=control))
-    say(f"Winner: {result.winner or 'nobody, it is a draw'}")
+    say(f"Winner: {result.winner or 'nobody'}{', it is a draw' * (result.end_reason == 'draw')}")
     say(f"Report: {display.folder.report}")
     if display.folder.video.exists():
         say(f"Video: {display.folder.video}")

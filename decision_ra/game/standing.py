@@ -4,7 +4,8 @@ from typing import Literal
 
 from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
 
-EndReason = Literal["elimination", "score", "surrender", "forfeit", "draw"]
+EndReason = Literal["elimination", "score", "surrender", "forfeit", "draw", "cutoff"]
+"""A `cutoff` stops a game that is still undecided, so it is neither a win nor a draw."""
 
 
 class Stats(Frozen):
@@ -43,7 +44,7 @@ class Standing(Frozen):
 
 class Verdict(Frozen):
     winner_slot: Slot | None
-    """None in a draw."""
+    """None in a draw and after a cutoff."""
     end_reason: EndReason
 
 

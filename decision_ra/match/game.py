@@ -245,7 +245,9 @@ class Game:
         self.standing = standing = play_until(self._engine, self._seats, min(tick, cap))
         if standing.eliminated:
             return by_losses(standing, dict.fromkeys(standing.eliminated, "elimination"))
-        return by_score(standing) if standing.tick >= cap else None
+        if standing.tick >= cap:
+            return by_score(standing)
+        return Verdict(winner_slot=None, end_reason="cutoff") if self.turn == self.config.last_turn else None
 
     def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:
         # A model's time-out may be its provider's fault. A program has nobody else to blame.

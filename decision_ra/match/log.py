@@ -26,7 +26,7 @@ class TurnRecord:
 
 
 class GameLog:
-    def __init__(self, folder: GameFolder) -> None:
+    def __init__(self, folder: GameFolder, first_turn: int = 1) -> None:
         self._folder = folder
         self._reserve = folder.path / ".reserve"
         self._records: dict[tuple[int, Slot], TurnRecord] = defaultdict(TurnRecord)
@@ -39,8 +39,8 @@ class GameLog:
         logged = self.logged_turns()
         self.turns_logged = sum(len(rows) == len(SLOTS) for rows in logged.values())
         self.last_turn_begun = max(logged, default=0)
-        logged_rows = (row for rows in logged.values() for row in rows.values())
-        for (_, slot), calls in calls_by_turn(folder.read_journal(), logged_rows).items():
+        own_rows = (row for turn, rows in logged.items() if turn >= first_turn for row in rows.values())
+        for (_, slot), calls in calls_by_turn(folder.read_journal(), own_rows).items():
             self.cost_usd[slot] += Cost.of(total_usage(calls)).charged_usd
         unlogged = [entry for entry in folder.read_journal() if entry.slot not in logged.get(entry.turn, ())]
         for key, calls in calls_by_turn(unlogged, (), with_texts=True).items():

@@ -107,6 +107,8 @@ class _Run:
             with heartbeat.timing("play"):
                 runner = MatchRunner(config, self.folder, self._drivers, self._emit, self._control, heartbeat)
                 result = await runner.play(backend)
+            if result.end_reason == "cutoff":  # The players' protocols know only wins, losses and draws.
+                await self._close_players("The game was cut off undecided.")
             await asyncio.gather(*(driver.finish(result, self.folder) for driver in self._drivers.values()))
         else:
             self._emit(MatchStarted(config, self.folder.path, 0))

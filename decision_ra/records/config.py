@@ -127,6 +127,20 @@ class EarlierInterface(Frozen):
     system_prompts: dict[Slot, str]
 
 
+class ForkOrigin(Frozen):
+    """Where a fork's inherited turns come from. Their rows keep their usage, but the fork did not pay it."""
+
+    game_id: str
+    turn: int = Field(ge=1)
+    """The first turn that is played anew. The turns before it are inherited."""
+    players: BothPlayers[SeatedPlayer]
+    """Who played the inherited turns, with the system prompts that they had."""
+    forked_from: "ForkOrigin | None" = None
+    """Set when `players` themselves took over at an earlier turn."""
+    log_hash: str = ""
+    """Of the inherited lines of decisions.jsonl, which have no journal to be compared with."""
+
+
 class RuntimeConfig(InterfaceVersioned, Record):
     game_id: str
     started_at: str
@@ -143,6 +157,21 @@ class RuntimeConfig(InterfaceVersioned, Record):
     """The names of the variables that are known to hold keys, also of players who are not in this game."""
     mixed_with: tuple[EarlierInterface, ...] = ()
     """Oldest first. A game that has any is mixed, and is never rated."""
+    forked_from: ForkOrigin | None = None
+    last_turn: int | None = Field(default=None, ge=1)
+    """The game is cut off once this turn has been played out. The players are not told."""
+
+    @property
+    def first_turn(self) -> int:
+        """The first turn that is not inherited."""
+        return self.forked_from.turn if self.forked_from else 1
+
+    def players_at(self, turn: int) -> dict[Slot, SeatedPlayer]:
+        """Who played that turn. Only in a fork's inherited turns can it be others than `players`."""
+        players, origin = self.players, self.forked_from
+        while origin and turn < origin.turn:
+            players, origin = origin.players, origin.forked_from
+        return players
 
     def interface_at(self, turn: int) -> int:
         earlier = (each.interface_version for each in self.mixed_with if turn <= each.last_turn)

@@ -63,6 +63,8 @@ class Result(Record):
     finished_at: str
 
     def headline(self) -> str:
+        if self.end_reason == "cutoff":
+            return "Cut off undecided"
         return "Draw" if self.winner is None else f"{self.winner} {self.how_won()}"
 
     def how_won(self) -> str:

@@ -57,7 +57,7 @@ def validate_finished(
         "video_rendered": folder.video.is_file() and folder.thumbnail.is_file(),
         "video_complete": video_complete,
     }
-    skipped = ["has_winner"] if result.end_reason == "draw" else []
+    skipped = ["has_winner"] if result.end_reason in ("draw", "cutoff") else []
     if not game.config.video and not folder.video.exists():
         skipped += _VIDEO_CHECKS
     evidence = earlier_evidence(folder) | ({"replay_in_sync": played} if played else {})

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 from pydantic import Field, TypeAdapter
 
 from decision_ra.game.base import Frozen, Slot
-from decision_ra.game.standing import EndReason
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.records.log import CommandResult
 from decision_ra.records.result import Result
@@ -44,7 +43,7 @@ class GameFinished(Frozen):
     outcome: Literal["won", "lost", "draw"]
     winner: str | None
     winner_slot: Slot | None
-    end_reason: EndReason
+    end_reason: Literal["elimination", "score", "surrender", "forfeit", "draw"]
     end_tick: int
     scores: dict[Slot, int]
 

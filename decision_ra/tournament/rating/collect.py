@@ -24,6 +24,8 @@ Reason = Literal[
     "attempt",
     "copy",
     "self_play",
+    "fork",
+    "cutoff",
     "mixed",
     "engine",
     "rules",
@@ -37,6 +39,8 @@ REASONS: dict[Reason, str] = {
     "attempt": "set aside in attempts/",
     "copy": "copied from a game that is already counted",
     "self_play": "played by one player on both sides",
+    "fork": "forked from another game",
+    "cutoff": "cut off undecided",
     "mixed": "begun with one interface version and finished with another",
     "engine": "played on another engine",
     "rules": "played under other rules",
@@ -185,6 +189,10 @@ def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> RatedGame |
         return _leave_out(path, "damaged", str(error))
     if doubt:
         return _leave_out(path, "contradicted", f"In {path}, {doubt}. See: decision-ra verify")
+    if config.forked_from:
+        return _leave_out(path, "fork")
+    if config.last_turn:
+        return _leave_out(path, "cutoff")
     if config.mixed_with:
         return _leave_out(path, "mixed")
     ids = {slot: player_id(player) for slot, player in config.players.items()}
