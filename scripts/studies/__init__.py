@@ -1,0 +1,1 @@
+"""What scripts/fit_win_probability and scripts/bench_validity share."""

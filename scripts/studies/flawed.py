@@ -1,0 +1,202 @@
+"""Players that are script:macro with one planted flaw. Each is also a spec, as python:THIS_FILE:Passive."""
+
+import random
+
+from decision_ra.commander.view import View
+from decision_ra.players.protocol import Intro, Turn
+from decision_ra.players.script.army import Army
+from decision_ra.players.script.strategies import macro
+from decision_ra.players.script.turn import ScriptTurn
+
+OPENING_TURNS = 15
+BASE_BUILT_TURN = 35
+ARMY_ORDERS = ("move", "attack", "attack_move")
+
+
+class Flawed:
+    """By itself it plays as script:macro."""
+
+    skill: str | None = None
+    """The bench's skill that the flaw is planted in, or None when it harms them all."""
+
+    def __init__(self, seed: object = None) -> None:
+        self.random = random.Random(seed)
+
+    def start(self, intro: Intro) -> None:
+        self.guide = intro.guide
+
+    def decide(self, turn: Turn) -> dict:
+        script = ScriptTurn(self.guide, turn.view)
+        self.play(script)
+        reply = script.reply()
+        return reply | {"commands": [each for each in reply["commands"] if self.gives(each, turn.view)]}
+
+    def play(self, turn: ScriptTurn) -> None:
+        macro(turn)
+
+    def gives(self, command: dict, view: View) -> bool:
+        return True
+
+
+class Passes50(Flawed):
+    """Slow: it passes half of its turns at random."""
+
+    share = 0.5
+
+    def play(self, turn):
+        if self.random.random() >= self.share:
+            macro(turn)
+
+
+class Passes35(Passes50):
+    share = 0.35
+
+
+class Passes15(Passes50):
+    share = 0.15
+
+
+class LateStart(Flawed):
+    """Slow: in the first two minutes it answers only every fifth turn."""
+
+    skill = "opening"
+
+    def play(self, turn):
+        if turn.view.turn > OPENING_TURNS or turn.view.turn % 5 == 1:
+            macro(turn)
+
+
+class WrongOpening(Flawed):
+    """It opens with three power plants and two barracks, before any refinery."""
+
+    skill = "opening"
+
+    def play(self, turn):
+        if turn.view.turn <= OPENING_TURNS and turn.owned("fact") and not turn.total("proc"):
+            for item, count in (("powr", 3), (turn.ours("barr", "tent"), 2)):
+                if turn.total(item) < count:
+                    turn.order(item, count - turn.total(item))
+        macro(turn)
+
+    def gives(self, command, view):
+        return command.get("item") != "proc" or view.turn > 1
+
+
+class Hoarder(Flawed):
+    """It keeps its cash rather than buy a third refinery or a third harvester."""
+
+    skill = "expansion"
+
+    def gives(self, command, view):
+        owned = view.building_counts | view.unit_counts
+        return command.get("item") not in ("proc", "harv") or owned.get(command["item"], 0) < 2
+
+
+class Miser(Flawed):
+    """Hoarding: once it has two refineries, and until it has five harvesters, it spends only above 4,000."""
+
+    skill = "expansion"
+
+    def gives(self, command, view):
+        is_growing = view.building_counts.get("proc", 0) >= 2 and view.unit_counts.get("harv", 0) < 5
+        return not (is_growing and "item" in command and view.economy.credits < 4000)
+
+
+class Passive(Flawed):
+    """It gathers and defends, but never attacks."""
+
+    skill = "attack"
+
+    def play(self, turn):
+        turn.memory.pop("attacking", None)
+        macro(turn)
+        self.is_attacking = turn.memory.pop("attacking", 0)
+
+    def gives(self, command, view):
+        return not (self.is_attacking and command["type"] in ARMY_ORDERS)
+
+
+class Timid(Flawed):
+    """Passive: an attack turns back as soon as it sees an enemy building."""
+
+    skill = "attack"
+
+    def play(self, turn):
+        macro(turn)
+        if turn.memory.get("attacking") and any(not each.age for each in turn.view.enemy_buildings):
+            turn.command("move", turn.waypoint(2), units="army")
+
+
+class Blind(Flawed):
+    """It ignores every sighting of enemy units."""
+
+    skill = "defence"
+
+    def play(self, turn):
+        turn.view = turn.view.model_copy(update={"enemies": (), "remembered": ()})
+        macro(turn)
+
+
+class Reckless(Flawed):
+    """Every unit goes straight for the enemy's base, whatever happens at home."""
+
+    skill = "defence"
+
+    def play(self, turn):
+        macro(turn)
+        if Army(turn).forces and not turn.memory.get("attacking"):
+            turn.command("attack_move", turn.guide.map.enemy_start, units="army")
+
+
+class Greedy(Flawed):
+    """For eight minutes it buys nothing that fights."""
+
+    skill = "defence"
+
+    def gives(self, command, view):
+        product = self.guide.products.get(command.get("item"))
+        return not (product and product.damage and view.turn <= 60)
+
+
+class NoRebuilding(Flawed):
+    """Once its base is built, it orders no more buildings."""
+
+    skill = "recovery"
+
+    def gives(self, command, view):
+        return command["type"] != "build" or view.turn <= BASE_BUILT_TURN
+
+
+class NoReplacing(Flawed):
+    """Once its base is built, it orders no more refineries, harvesters or power plants."""
+
+    skill = "recovery"
+
+    def gives(self, command, view):
+        return command.get("item") not in ("proc", "harv", "powr", "apwr") or view.turn <= BASE_BUILT_TURN
+
+
+class Riflemen(Flawed):
+    """A bad unit mix: its only fighters are riflemen."""
+
+    only = "e1"
+
+    def play(self, turn):
+        macro(turn)
+        if self.only in turn.view.can_train and turn.view.economy.credits > 1500 and not turn.queue("infantry"):
+            turn.order(self.only, 6)
+
+    def gives(self, command, view):
+        return command["type"] != "train" or command["item"] in (self.only, "harv", "mcv")
+
+
+class Rockets(Riflemen):
+    """A bad unit mix: its only fighters are rocket soldiers."""
+
+    only = "e3"
+
+
+TUNING = (Passes50, LateStart, Hoarder, Passive, Blind, NoRebuilding, Riflemen)
+HELD_OUT = (Passes35, WrongOpening, Miser, Timid, Reckless, Greedy, NoReplacing, Rockets)
+"""These are never used to fit the win probability or to tune the bench."""
+BY_NAME = {player.__name__: player for player in (*TUNING, *HELD_OUT, Passes15)}
