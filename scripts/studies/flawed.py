@@ -183,7 +183,11 @@ class Riflemen(Flawed):
 
     def play(self, turn):
         macro(turn)
-        if self.only in turn.view.can_train and turn.view.economy.credits > 1500 and not turn.queue("infantry"):
+        if (
+            self.only in turn.view.can_train
+            and turn.view.economy.credits > 1500
+            and not turn.queue("infantry")
+        ):
             turn.order(self.only, 6)
 
     def gives(self, command, view):
