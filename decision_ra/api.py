@@ -25,7 +25,8 @@ from decision_ra.system.threads import in_daemon_thread
 def play_match(a: str | Player | None = None, b: str | Player | None = None, **options: Any) -> Result:
     """Play one game between two specs or Player objects. Raises Refused, Suspended or ArenaError.
 
-    The options are run-match's flags with underscores, and the callbacks `on_turn` and `on_notice`.
+    The options are run-match's flags with underscores, with `fork_from` for --from, and the callbacks
+    `on_turn` and `on_notice`.
     The game runs in a thread of its own, so this also works where an event loop is running, as in a notebook.
     """
     control = RunControl()
@@ -96,7 +97,7 @@ def _match(
             options[slot] = player
         else:
             options[slot], objects[slot] = describe_player(player), player
-    with recording_refusal(options.get("out")):
+    with recording_refusal(options.get("out"), options.get("fork_from")):
         match_options = MatchOptions(**options)
     for warning in load_dotenv_file():
         emit(Notice(warning, is_warning=True))

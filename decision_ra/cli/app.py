@@ -89,7 +89,7 @@ def _usage_error(name: str, error: typer.TyperException) -> Refused:
     if context and context.command.name == match.__name__ and context.params.get("out"):
         from decision_ra.match.failure import recording_refusal
 
-        with suppress(Refused), recording_refusal(context.params["out"]):
+        with suppress(Refused), recording_refusal(context.params["out"], context.params.get("fork_from")):
             raise refusal
     return refusal
 

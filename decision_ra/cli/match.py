@@ -12,12 +12,19 @@ _SPEC_HELP = (
     "cpu:beginner|easy|medium|normal, script:idle|greedy|rush|macro|macro-lazy|expert, agent:COMMAND, "
     "python:FILE.py:Class or remote. Add '|Name' to give it a display name."
 )
+_FROM_HELP = "Fork this game at --turn. The earlier turns are free, and the players default to its own."
 
 
 def match(
     *,
     a: Annotated[str | None, Option("--a", metavar="SPEC", help=_SPEC_HELP)] = None,
     b: Annotated[str | None, Option("--b", metavar="SPEC", help="The player in the east.")] = None,
+    # Eager like --out, so that no refusal is ever recorded in the source.
+    fork_from: Annotated[
+        Path | None,
+        Option("--from", metavar="DIR", help=_FROM_HELP, is_eager=True),
+    ] = None,
+    turn: Annotated[int | None, Option(metavar="N", help="The first turn that a fork plays anew.")] = None,
     game_id: Annotated[
         str | None, Option(metavar="ID", help="A name for the game. Default: a unique one.")
     ] = None,
@@ -54,6 +61,6 @@ def match(
     from decision_ra.match.failure import recording_refusal
     from decision_ra.match.options import MatchOptions
 
-    with recording_refusal(out):
+    with recording_refusal(out, fork_from):
         match_options = MatchOptions(**given)
     play_and_show(match_options)

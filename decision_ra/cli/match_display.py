@@ -87,10 +87,12 @@ class _MatchDisplay:
         self._config = config = event.config
         self.folder = GameFolder(event.folder)
         names = " vs ".join(config.players[slot].name for slot in SLOTS)
-        resumed = f", resumed after turn {event.turns_logged}" if event.turns_logged else ""
+        origin, logged = config.forked_from, event.turns_logged
+        forked = f", forked from {origin.game_id} at turn {origin.turn}" if origin else ""
+        resumed = f", resumed after turn {logged}" if logged >= config.first_turn else ""
         say(
             f"Starting {config.game_id}: {names} on {config.engine.name}, map {config.map.name}, "
-            f"seed {config.seed}, up to {config.limits.max_ticks} ticks, in {event.folder}{resumed}"
+            f"seed {config.seed}, up to {config.limits.max_ticks} ticks, in {event.folder}{forked}{resumed}"
         )
         held, self._held = self._held or [], None
         for notice in held:

@@ -93,6 +93,10 @@ class Seat:
             self._notes = one_line(answer.notes[: 4 * MAX_NOTES], MAX_NOTES)
         return list(self._results)
 
+    def stop_waiting(self) -> None:
+        """Call before `brief` when another player takes the seat, since the wait was not its choice."""
+        self._wait.turns_left = 0
+
     def act_between_turns(self) -> None:
         """Call when the engine wakes this side or the tick is `next_check`."""
         self._observe()

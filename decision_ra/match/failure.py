@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, EngineFailure, Refused, Suspended, disk_full, is_disk_full
+from decision_ra.match.fork import require_outside
 from decision_ra.match.options import refuse_placeholder
 from decision_ra.match.status import hold_folder
 from decision_ra.records.folder import GameFolder, read_record, write_record
@@ -63,7 +64,7 @@ def record_failure(folder: GameFolder, error: ArenaError) -> None:
 
 
 @contextmanager
-def recording_refusal(out: object) -> Iterator[None]:
+def recording_refusal(out: object, fork_from: object) -> Iterator[None]:
     """For options that cannot even be read. A runbook looks for the reason in the folder."""
     try:
         yield
@@ -72,6 +73,7 @@ def recording_refusal(out: object) -> Iterator[None]:
             folder = GameFolder(Path(out))
             with suppress(ArenaError):
                 refuse_placeholder("out", folder.path)
+                require_outside(fork_from, folder.path)
                 with hold_folder(folder.path):
                     if not folder.result.exists():
                         record_failure(folder, error)

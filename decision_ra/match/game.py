@@ -4,7 +4,7 @@ It is synchronous, and uses no files and no network. Everything that plays or re
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from pathlib import Path
 from typing import Self
@@ -16,13 +16,17 @@ from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Slot, opponent, turn_tick
 from decision_ra.game.standing import EndReason, Stats, Verdict, by_losses, by_score
+from decision_ra.match.fork import read_fork
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.plan import choose_engine, given_players, new_game_id, plan_game
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.players.python import Reply, read_python_reply
 from decision_ra.players.script.driver import answer as script_answer
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
-from decision_ra.records.log import Answer, CommandResult, Decision
+from decision_ra.records.folder import GameFolder
+from decision_ra.records.log import Answer, CommandResult, Decision, Usage
+from decision_ra.results.history import LoggedTurn
+from decision_ra.system.text import digest
 
 FAULTS_TO_FORFEIT = 10
 
@@ -34,7 +38,8 @@ class Diverged(Refused):
 class Game:
     """`a` and `b` are `cpu:` or `script:` specs, and a side that is left out is the caller's.
 
-    The other options are those of run-match. Close the game, or use it in a `with` block.
+    The other options are those of run-match, where `fork_from` is --from. In a fork, a cpu side stays.
+    Close the game, or use it in a `with` block.
     """
 
     config: RuntimeConfig
@@ -50,6 +55,9 @@ class Game:
     """None until the game has ended."""
     turn: int
     """The number of the present turn, from 1."""
+    _briefings: dict[Slot, str]
+    _answers: dict[Slot, Answer]
+    """Of the present turn: the scripts' at first, and everyone's after `submit`."""
 
     def __init__(
         self,
@@ -61,8 +69,11 @@ class Game:
         map: str | None = None,
         factions: str | None = None,
         max_ticks: int | None = None,
+        fork_from: str | os.PathLike[str] | None = None,
+        turn: int | None = None,
     ) -> None:
-        fields = {"engine": engine, "seed": seed, "map": map, "factions": factions, "max_ticks": max_ticks}
+        fields: dict[str, object] = {"engine": engine, "seed": seed, "map": map, "factions": factions}
+        fields |= {"max_ticks": max_ticks, "fork_from": fork_from, "turn": turn}
         for slot, spec in zip(SLOTS, (a, b), strict=True):
             if spec is not None and not isinstance(spec, str):
                 raise Refused(
@@ -78,9 +89,15 @@ class Game:
                     hint="Leave that side out and give its replies to step(), or use play_match.",
                 )
         callers = {slot: PlayerConfig(kind="python", spec="python:Game", name=slot) for slot in SLOTS}
-        backend = load_backend(choose_engine(engine))
-        config = plan_game(options, callers | players, new_game_id(), backend)
-        self._start(config, backend, {slot: each.script for slot, each in players.items() if each.script})
+        scripts = {slot: each.script for slot, each in players.items() if each.script}
+        if options.fork_from is None:
+            backend = load_backend(choose_engine(engine))
+            self._start(plan_game(options, callers | players, new_game_id(), backend), backend, scripts)
+            return
+        originals = GameFolder(options.fork_from).read_config().players
+        seats = {slot: callers[slot] for slot in SLOTS if originals[slot].kind != "cpu"} | players
+        fork = read_fork(options.model_copy(update={str(slot): seats[slot] for slot in seats}), new_game_id())
+        self._start(fork.config, fork.backend, scripts, fork.turns)
 
     @classmethod
     def from_config(cls, config: RuntimeConfig, backend: Backend) -> Self:
@@ -89,7 +106,13 @@ class Game:
         game._start(config, backend, {})
         return game
 
-    def _start(self, config: RuntimeConfig, backend: Backend, scripts: dict[Slot, str]) -> None:
+    def _start(
+        self,
+        config: RuntimeConfig,
+        backend: Backend,
+        scripts: dict[Slot, str],
+        inherited: Iterable[LoggedTurn] = (),
+    ) -> None:
         self.config, self._scripts = config, scripts
         self.turn, self.verdict, self.results = 0, None, {}
         self.timeouts_in_a_row = dict.fromkeys(SLOTS, 0)
@@ -110,6 +133,8 @@ class Game:
             }
             self.intros = {slot: self._intro(slot) for slot in self._seats if slot not in scripts}
             self.advance()
+            for logged in inherited:
+                self.replay(logged.rows)
         except BaseException:
             self.close()
             raise
@@ -162,20 +187,48 @@ class Game:
 
     def submit(self, answers: Mapping[Slot, Answer]) -> None:
         """The first half of a step: it sets `results`, so that a turn can be logged before it is played."""
-        answers = {**self._script_answers, **answers, **dict.fromkeys(self.waiting, Answer())}
+        self._answers = answers = {**self._answers, **answers, **dict.fromkeys(self.waiting, Answer())}
         self.results = {slot: tuple(seat.execute(answers[slot])) for slot, seat in self._seats.items()}
         asked = [slot for slot in self._seats if slot not in self.waiting]
         losses = {slot: loss for slot in asked if (loss := self._loss(slot, answers[slot]))}
         self.verdict = by_losses(self.standing, losses)
 
+    def row(self, slot: Slot, usage: Usage | None = None) -> Decision:
+        """The side's row of the log. Call it between `submit` and `advance`."""
+        answer = self._answers.get(slot, Answer())
+        return Decision(
+            turn=self.turn,
+            tick=self.tick,
+            slot=slot,
+            stats=self.stats[slot],
+            state_hash=self.state_hash,
+            briefing=self._briefings.get(slot),
+            waited=slot in self.waiting,
+            results=self.results.get(slot, ()),
+            usage=usage,
+            **{name: getattr(answer, name) for name in Answer.model_fields},
+        )
+
+    def config_with_prompts(self) -> RuntimeConfig:
+        """As a folder records it: with the system prompt that each player is given."""
+        players = dict(self.config.players)
+        for slot in self._seats:
+            prompt = self._intro(slot).system_prompt
+            recorded = {"system_prompt": prompt, "system_prompt_hash": digest(prompt)}
+            players[slot] = players[slot].model_copy(update=recorded)
+        return self.config.model_copy(update={"players": players})
+
     def advance(self) -> None:
         """The second half of a step: play to the next turn and brief the seats, unless the game ends."""
-        self.turns, self.waiting, self._script_answers = {}, set(), dict[Slot, Answer]()
+        self.turns, self.waiting, self._briefings, self._answers = {}, set(), {}, {}
         if self.verdict is None:
             self.verdict = self._play_until(turn_tick(self.turn + 1))
         if self.verdict is not None:
             return
         self.turn += 1
+        for slot in self.config.replaced_at(self.turn):
+            self.timeouts_in_a_row[slot] = self._faults_in_a_row[slot] = 0
+            self._seats[slot].stop_waiting()
         deadline_s = self.config.limits.turn_timeout
         for slot, seat in self._seats.items():
             briefed = seat.brief(self.turn, self.config.interface_at(self.turn))
@@ -183,8 +236,9 @@ class Game:
                 self.waiting.add(slot)
                 continue
             briefing, view = briefed
+            self._briefings[slot] = briefing
             if slot in self._scripts:
-                self._script_answers[slot] = script_answer(self._scripts[slot], seat.guide, view)
+                self._answers[slot] = script_answer(self._scripts[slot], seat.guide, view)
             else:
                 self.turns[slot] = Turn(
                     turn=self.turn, tick=self.tick, briefing=briefing, view=view, deadline_s=deadline_s
@@ -206,8 +260,7 @@ class Game:
             if row.waited != (slot in self.waiting):
                 truth = "is asked" if row.waited else "waits"
                 raise Diverged(f"At turn {row.turn} player {slot} {truth}, unlike in the log.")
-            briefing = self.turns[slot].briefing if slot in self.turns else None
-            if row.briefing != briefing and self._is_worded_as_now():
+            if row.briefing != self._briefings.get(slot) and self._is_worded_as_now():
                 raise Diverged(f"At turn {row.turn} player {slot}'s briefing differs.")
 
     def replay(self, rows: Mapping[Slot, Decision]) -> None:
@@ -221,6 +274,8 @@ class Game:
             if list(map(compared, row.results)) != list(map(compared, self.results.get(slot, ()))):
                 raise Diverged(f"At turn {row.turn} player {slot}'s commands give other results.")
         self.advance()
+        if self.verdict is not None and self.turn < self.config.first_turn:
+            raise Diverged(f"At turn {self.turn} the game ends, which is before the fork.")
 
     def save_replay(self, path: str | os.PathLike[str]) -> None:
         """Write the engine's replay of a game that has ended. This closes the game."""
@@ -251,7 +306,7 @@ class Game:
 
     def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:
         # A model's time-out may be its provider's fault. A program has nobody else to blame.
-        player = self.config.players[slot]
+        player = self.config.players_at(self.turn)[slot]
         excused = answer.error == "timeout" and (player.is_model or player.kind == "remote")
         self.timeouts_in_a_row[slot] = self.timeouts_in_a_row[slot] + 1 if excused else 0
         self._faults_in_a_row[slot] = self._faults_in_a_row[slot] + 1 if answer.error and not excused else 0

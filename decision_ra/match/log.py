@@ -17,6 +17,11 @@ _CPU_FIELDS = {"schema_version", "turn", "tick", "slot", "stats", "state_hash"}
 _RESERVE_BYTES = 256 * 1024
 
 
+def encode_row(row: Decision) -> bytes:
+    is_cpu = row.briefing is None and not row.waited
+    return row.model_dump_json(include=_CPU_FIELDS if is_cpu else None).encode()
+
+
 @dataclass
 class TurnRecord:
     """One player's calls and answer in a turn that is not logged yet."""
@@ -61,7 +66,7 @@ class GameLog:
 
     def journal(self, entry: JournalEntry) -> None:
         absent = {name for name, value in entry if value is None}
-        self._append(self._folder.journal, [entry.model_dump_json(exclude=absent)])
+        self._append(self._folder.journal, [entry.model_dump_json(exclude=absent).encode()])
         record = self.record_of(entry.turn, entry.slot)
         record.answer = entry.answer or record.answer
         self.pending_usd[entry.slot] = Cost.of(entry.pending.usage).charged_usd if entry.pending else 0
@@ -70,11 +75,7 @@ class GameLog:
             self.cost_usd[entry.slot] += Cost.of(entry.call.usage).charged_usd
 
     def append(self, rows: Sequence[Decision]) -> None:
-        lines = [
-            row.model_dump_json(include=_CPU_FIELDS if row.briefing is None and not row.waited else None)
-            for row in rows
-        ]
-        self._append(self._folder.decisions, lines)
+        self._append(self._folder.decisions, [encode_row(row) for row in rows])
         for row in rows:
             self._records.pop((row.turn, row.slot), None)
 
@@ -96,13 +97,12 @@ class GameLog:
         with suppress(OSError):
             self._reserve.unlink()
 
-    def _append(self, path: Path, lines: list[str]) -> None:
-        encoded = [line.encode() for line in lines]
+    def _append(self, path: Path, lines: list[bytes]) -> None:
         try:
-            append_lines(path, encoded)
+            append_lines(path, lines)
         except OSError as error:
             if not is_disk_full(error):
                 raise
             self._ran_out_of_space = True
             self.release_space()
-            append_lines(path, encoded)
+            append_lines(path, lines)

@@ -11,7 +11,7 @@ from decision_ra.errors import Refused
 from decision_ra.game.base import Slot
 from decision_ra.game.setup import MAX_SEED
 from decision_ra.players.protocol import CallLimit
-from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.records.config import MAX_TICKS, Limits, PlayerConfig
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import nearest, one_line
 
@@ -39,6 +39,10 @@ class MatchOptions(Limits):
     roster: Path | None = None
     video: bool | None = None
     resume: bool = False
+    fork_from: Path | None = None
+    turn: int | None = Field(
+        default=None, ge=1, le=MAX_TICKS, description="the first turn to play anew, from 1"
+    )
     listen: str | None = None
     advertise: str | None = None
     call_limit: CallLimit | None = None
@@ -66,6 +70,15 @@ class MatchOptions(Limits):
             hint = f"Give {wanted}." if wanted else f"{first['msg']}."
             raise Refused(f"{flag(name)} cannot be {value}.", hint=hint) from None
 
+    @model_validator(mode="after")
+    def _fork_is_complete(self) -> Self:
+        if (self.fork_from is None) != (self.turn is None):
+            raise Refused(
+                "A fork needs both --from and --turn.",
+                hint="Give a game and the first turn to play anew, as in --from games/g1 --turn 40.",
+            )
+        return self
+
     def players(self) -> dict[Slot, str | PlayerConfig | None]:
         return {"a": self.a, "b": self.b}
 
@@ -86,4 +99,4 @@ def refuse_placeholder(name: str, value: object) -> None:
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--from" if name == "fork_from" else "--" + name.replace("_", "-")

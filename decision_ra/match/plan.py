@@ -3,6 +3,7 @@
 import os
 import platform
 import secrets
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from decision_ra.commander import INTERFACE_VERSION
@@ -140,14 +141,8 @@ def plan_game(
 def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backend) -> RuntimeConfig:
     """The recorded configuration with any new limits. Whatever else is given must match it."""
     _same_flag("game id", config.game_id, options.game_id)
-    _same_flag("engine", config.engine.name, named_engine(options.engine) if options.engine else None)
-    _same_flag("seed", config.seed, options.seed)
-    _same_flag("--max-ticks", config.limits.max_ticks, options.given("max_ticks"))
-    if options.map is not None:
-        _same_flag("map", config.map.name, find_map(backend, options.map).name)
-    if options.factions is not None:
-        for slot, faction in find_factions(backend, options.factions).items():
-            _same_flag(f"player {slot}'s faction", config.players[slot].faction, faction)
+    for what, then, now in fixed_options(config, options, backend):
+        _same_flag(what, then, now)
     players = config.players | {
         slot: _same_player(f"player {slot}", config.players[slot], player)
         for slot, player in given_players(options).items()
@@ -158,6 +153,20 @@ def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backen
     return config.model_copy(
         update={"limits": limits, "video": video, "players": players, "key_variables": variables}
     )
+
+
+def fixed_options(
+    config: RuntimeConfig, options: MatchOptions, backend: Backend
+) -> Iterator[tuple[str, object, object]]:
+    """Each option that would make another game: its name, its recorded value, and the given one or None."""
+    yield "engine", config.engine.name, named_engine(options.engine) if options.engine else None
+    yield "seed", config.seed, options.seed
+    yield "--max-ticks", config.limits.max_ticks, options.given("max_ticks")
+    if options.map is not None:
+        yield "map", config.map.name, find_map(backend, options.map).name
+    if options.factions is not None:
+        for slot, faction in find_factions(backend, options.factions).items():
+            yield f"player {slot}'s faction", config.players[slot].faction, faction
 
 
 def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedPlayer:
@@ -184,13 +193,7 @@ def with_present_interface(config: RuntimeConfig, folder: GameFolder, emit: Emit
     answered += [row.turn for row in folder.read_decisions() if row.briefing is not None]
     mixed_with = config.mixed_with
     if answered:
-        prompts = {slot: each.system_prompt for slot, each in config.players.items() if each.system_prompt}
-        last = max(answered)
-        mixed_with += (
-            EarlierInterface(
-                interface_version=config.interface_version, last_turn=last, system_prompts=prompts
-            ),
-        )
+        mixed_with += (earlier_interface(config, max(answered)),)
         text = (
             f"This game began with interface version {config.interface_version}, and continues with version"
         )
@@ -199,6 +202,13 @@ def with_present_interface(config: RuntimeConfig, folder: GameFolder, emit: Emit
     players = {slot: player.model_copy(update=no_prompt) for slot, player in config.players.items()}
     return config.model_copy(
         update={"interface_version": INTERFACE_VERSION, "mixed_with": mixed_with, "players": players}
+    )
+
+
+def earlier_interface(config: RuntimeConfig, last_turn: int) -> EarlierInterface:
+    prompts = {slot: each.system_prompt for slot, each in config.players.items() if each.system_prompt}
+    return EarlierInterface(
+        interface_version=config.interface_version, last_turn=last_turn, system_prompts=prompts
     )
 
 

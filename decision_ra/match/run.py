@@ -16,6 +16,7 @@ from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, Notice, ig
 from decision_ra.game.base import Slot
 from decision_ra.match import plan
 from decision_ra.match.failure import explain, record_failure
+from decision_ra.match.fork import read_fork, require_outside, require_same_fork, write_fork
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.outputs import finish_outputs
 from decision_ra.match.runner import MatchRunner
@@ -24,6 +25,7 @@ from decision_ra.players.factory import create_driver
 from decision_ra.players.protocol import Context, Driver, Hosting
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import REPLAY_NAMES, GameFolder, write_record
+from decision_ra.records.log import Decision
 from decision_ra.records.result import Result
 from decision_ra.records.status import PlayerStatus, Status
 from decision_ra.system.control import RunControl
@@ -42,6 +44,7 @@ async def run_match(
     if options.resume and options.out is None and options.game_id is None:
         raise Refused("--resume needs the game's folder.", hint="Add --out DIR.")
     run = _Run(options, emit, control or RunControl(), dict(drivers or {}))
+    require_outside(options.fork_from, run.folder.path)
     is_new_folder = not os.path.lexists(run.folder.path)
     try:
         with hold_folder(run.folder.path), logging_to(run.folder.engine_log.absolute()):
@@ -60,6 +63,8 @@ class _Run:
         self._game_id = options.game_id or plan.new_game_id()
         self.folder = GameFolder(options.out or Path("games") / self._game_id)
         self._heartbeat: Heartbeat | None = None
+        self._inherited: list[Decision] | None = None
+        """The rows of a fork that this run makes."""
 
     async def run(self) -> Result:
         if self.folder.result.exists() and not (self._options.resume and self.folder.config.exists()):
@@ -100,6 +105,7 @@ class _Run:
         if result is None:
             await self._check_players(config)
             self._claim(config)
+            config = self.folder.read_config()
         elif config != self.folder.read_config():
             write_record(self.folder.config, config)
         self._heartbeat = heartbeat = stack.enter_context(Heartbeat(self.folder.path, _first_status(config)))
@@ -121,8 +127,9 @@ class _Run:
 
     def _plan(self) -> tuple[RuntimeConfig, Backend]:
         options = plan.with_roster(self._options)
-        if options.resume and (self.folder.config.exists() or options.a is None):
+        if options.resume and (self.folder.config.exists() or not (options.a or options.fork_from)):
             recorded = self.folder.read_config()
+            require_same_fork(recorded, options)
             backend = load_backend(recorded.engine.name)
             config = plan.resumed_config(recorded, options, backend)
             if not self.folder.result.exists():
@@ -134,6 +141,10 @@ class _Run:
                 f"{self.folder.path} holds the unfinished game {self._game_id}.",
                 hint="Add --resume to continue it, or give a new --game-id to start again.",
             )
+        if options.fork_from is not None:
+            fork = read_fork(options, self._game_id)
+            self._inherited = fork.rows
+            return fork.config, fork.backend
         engine = plan.choose_engine(options.engine)
         backend = load_backend(engine)
         if engine == "lite" and plan.named_engine(options.engine) is None:
@@ -165,7 +176,10 @@ class _Run:
             self._emit(
                 Notice(f"A log without its configuration was moved to {_set_aside(folder, 'unknown')}.")
             )
-        write_record(folder.config, config)
+        if self._inherited is None:
+            write_record(folder.config, config)
+        else:
+            write_fork(config, self._inherited, folder)
         folder.validation.unlink(missing_ok=True)
         folder.engine_log.touch()
 

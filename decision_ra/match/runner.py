@@ -10,6 +10,7 @@ from decision_ra.engines.protocol import Backend
 from decision_ra.errors import EngineFailure, Refused, Suspended, disk_full
 from decision_ra.events import Emit, Event, MatchStarted, Notice, Paused, TurnReport
 from decision_ra.game.base import SLOTS, Slot
+from decision_ra.match.fork import inherited_rows_changed
 from decision_ra.match.game import Diverged, Game
 from decision_ra.match.log import GameLog
 from decision_ra.match.plan import require_same_install
@@ -18,12 +19,11 @@ from decision_ra.match.status import Heartbeat
 from decision_ra.players.protocol import Driver
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder, write_record
-from decision_ra.records.log import Answer, Decision, total_usage
+from decision_ra.records.log import Decision, total_usage
 from decision_ra.records.result import Result
 from decision_ra.records.status import PlayerStatus
 from decision_ra.results.result import build_result
 from decision_ra.system.control import RunControl
-from decision_ra.system.text import digest
 
 TIMEOUTS_TO_SUSPEND = 3
 _NEARLY_FULL_BYTES = 64 * 1024
@@ -98,13 +98,16 @@ class MatchRunner:
         turns = list(self._log.logged_turns().values())
         half_turn = turns.pop() if turns and len(turns[-1]) < len(SLOTS) else {}
         try:
+            if inherited_rows_changed(self._config, self._folder):
+                raise Diverged("Its inherited rows have changed since the fork was made.")
             for rows in turns:
                 await self._checkpoint()
                 await asyncio.to_thread(game.replay, rows)
             game.check(half_turn)
         except Diverged as error:
+            action = "fork" if game.turn < self._config.first_turn else "resume"
             raise Refused(
-                f"Cannot resume, because replaying decisions.jsonl gives another game. {error.message}",
+                f"Cannot {action}, because replaying decisions.jsonl gives another game. {error.message}",
                 hint="Restore the log and use the install that wrote it, "
                 "or start a new game with another --game-id.",
             ) from None
@@ -116,7 +119,11 @@ class MatchRunner:
         asked = {slot: turn for slot, turn in game.turns.items() if slot not in logged}
         answers = {**logged, **await self._players.answers(asked)}
         await asyncio.to_thread(game.submit, answers)
-        rows = {slot: self._row(game, slot, answers.get(slot)) for slot in SLOTS if slot not in logged}
+        rows = {
+            slot: game.row(slot, total_usage(self._log.record_of(game.turn, slot).calls))
+            for slot in SLOTS
+            if slot not in logged
+        }
         self._log.append(list(rows.values()))
         for slot, turn in game.turns.items():
             await self._players.drivers[slot].acknowledge(turn, game.results[slot])
@@ -135,31 +142,13 @@ class MatchRunner:
         self._emit(Paused(self._folder.path))
 
     def _record_prompts(self, game: Game) -> None:
-        players = dict(self._config.players)
-        for slot, intro in game.intros.items():
-            prompt_hash = digest(intro.system_prompt)
-            require_same_install(
-                "system prompt", players[slot].system_prompt_hash or prompt_hash, prompt_hash
-            )
-            prompt = {"system_prompt": intro.system_prompt, "system_prompt_hash": prompt_hash}
-            players[slot] = players[slot].model_copy(update=prompt)
-        if players != self._config.players:
-            self._config = self._config.model_copy(update={"players": players})
-            write_record(self._folder.config, self._config)
-
-    def _row(self, game: Game, slot: Slot, answer: Answer | None) -> Decision:
-        return Decision(
-            turn=game.turn,
-            tick=game.tick,
-            slot=slot,
-            stats=game.stats[slot],
-            state_hash=game.state_hash,
-            briefing=game.turns[slot].briefing if slot in game.turns else None,
-            waited=slot in game.waiting,
-            results=game.results.get(slot, ()),
-            usage=total_usage(self._log.record_of(game.turn, slot).calls),
-            **dict(answer or {}),
-        )
+        config = game.config_with_prompts()
+        for slot, player in self._config.players.items():
+            now = config.players[slot].system_prompt_hash
+            require_same_install("system prompt", player.system_prompt_hash or now, now)
+        if config != self._config:
+            self._config = config
+            write_record(self._folder.config, config)
 
     def _report(self, game: Game, rows: dict[Slot, Decision]) -> None:
         costs = dict(self._log.cost_usd)

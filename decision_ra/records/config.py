@@ -173,6 +173,11 @@ class RuntimeConfig(InterfaceVersioned, Record):
             players, origin = origin.players, origin.forked_from
         return players
 
+    def replaced_at(self, turn: int) -> list[Slot]:
+        """The sides that another player takes over in that turn."""
+        before, now = self.players_at(turn - 1), self.players_at(turn)
+        return [] if before is now else [s for s in now if before[s].identity() != now[s].identity()]
+
     def interface_at(self, turn: int) -> int:
         earlier = (each.interface_version for each in self.mixed_with if turn <= each.last_turn)
         return next(earlier, self.interface_version)

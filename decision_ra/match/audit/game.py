@@ -32,6 +32,7 @@ def audit_game(path: Path, *, with_metrics: bool = True) -> Audit:
             with _noting_refusal(audit):
                 _play_log(game, audit)
             records.check_replies(game, audit)
+            records.check_inherited(game, audit)
             records.check_totals(game, audit, journal_is_whole=records.check_journal(game, audit))
             if with_metrics:
                 records.check_metrics(game, audit)

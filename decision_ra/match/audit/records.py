@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.audit.findings import Audit, field_differences
+from decision_ra.match.fork import inherited_rows_changed
 from decision_ra.players.reply import read_reply
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
 from decision_ra.records.folder import read_record
@@ -21,7 +22,8 @@ def check_replies(game: GameHistory, audit: Audit) -> None:
     """That each row's commands are what its raw reply reads as."""
     was_read = False
     for row in game.folder.read_decisions():
-        kind, where = game.config.players[row.slot].kind, f"at turn {row.turn} player {row.slot}"
+        kind = game.config.players_at(row.turn)[row.slot].kind
+        where = f"at turn {row.turn} player {row.slot}"
         if kind == "cpu" or row.waited:
             if _answer_of(row) != Answer() or row.briefing is not None:
                 why = "it waited" if row.waited else "the engine plays it"
@@ -56,12 +58,23 @@ def _answer_of(row: Decision) -> Answer:
     return Answer(**{name: getattr(row, name) for name in _ANSWER_FIELDS})
 
 
+def _own_rows(game: GameHistory) -> Iterator[Decision]:
+    return (row for row in game.folder.read_decisions() if row.turn >= game.config.first_turn)
+
+
+def check_inherited(game: GameHistory, audit: Audit) -> None:
+    if inherited_rows_changed(game.config, game.folder):
+        audit.differences.append("the inherited rows have changed since the fork was made")
+    elif game.config.first_turn > 1:
+        audit.checked.append("that the inherited rows are unchanged since the fork was made")
+
+
 def check_journal(game: GameHistory, audit: Audit) -> bool:
     """That the log holds the journal's answers and usage. Returns whether the journal covers every turn."""
     answers = {(each.turn, each.slot): each.answer for each in game.folder.read_journal() if each.answer}
     calls = calls_by_turn(game.folder.read_journal(), ())
     is_whole = True
-    for row in game.folder.read_decisions():
+    for row in _own_rows(game):
         key = row.turn, row.slot
         if key not in answers and game.config.players[row.slot].kind != "cpu" and not row.waited:
             is_whole = False
@@ -101,7 +114,7 @@ def check_totals(game: GameHistory, audit: Audit, *, journal_is_whole: bool) -> 
 
 
 def _understated_usage(game: GameHistory, slot: Slot) -> Iterator[str]:
-    logged = total_usage(Call(usage=row.usage) for row in game.folder.read_decisions() if row.slot == slot)
+    logged = total_usage(Call(usage=row.usage) for row in _own_rows(game) if row.slot == slot)
     for name, least in logged or Usage():
         recorded = getattr(game.model_use(slot), name, least)
         if (recorded or 0) < (least or 0) - _ROUNDING:
