@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.base import Frozen, Slot, turn_count
 from decision_ra.game.setup import EngineName
 from decision_ra.game.standing import EndReason, Stats
 from decision_ra.records import BothPlayers, Record
@@ -47,6 +47,10 @@ class PlayerResult(Frozen):
     waited_turns: int = 0
     """Turns that it skipped with `wait`. They are not among `turns`."""
     llm: ModelUse
+    inherited_turns: int = 0
+    """The turns that a fork took from its source. They count in none of the turn counts, and not in `llm`."""
+    inherited_cost_usd: float = 0
+    """What this side's inherited turns cost in the source, with an estimate for calls without a price."""
 
 
 class Result(Record):
@@ -64,7 +68,7 @@ class Result(Record):
 
     def headline(self) -> str:
         if self.end_reason == "cutoff":
-            return "Cut off undecided"
+            return f"Stopped undecided after turn {turn_count(self.end_tick)}"
         return "Draw" if self.winner is None else f"{self.winner} {self.how_won()}"
 
     def how_won(self) -> str:

@@ -1,6 +1,6 @@
 """Draws the overlay's panels and the closing card. Each fills the surface that it is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pygame
@@ -13,6 +13,7 @@ from decision_ra.records.result import PlayerResult, Result
 from decision_ra.render.text import Color, Pen
 from decision_ra.render.timeline import Thought
 from decision_ra.results.history import Snapshot
+from decision_ra.results.pages import percent
 from decision_ra.system.text import one_line
 
 BACKGROUND: Color = LETTERBOX
@@ -140,8 +141,15 @@ def _titled(surface: Surface, style: Style, title: str, color: tuple[int, int, i
     return Rect(box.x, box.y + style.px(28), box.w, box.h - style.px(28))
 
 
-def draw_card(surface: Surface, style: Style, result: Result, setting: str, last_frame: Surface) -> None:
-    """The result, around the map as the game left it."""
+def draw_card(
+    surface: Surface,
+    style: Style,
+    result: Result,
+    chances: Mapping[Slot, float] | None,
+    setting: str,
+    last_frame: Surface,
+) -> None:
+    """The result, around the map as the game left it. Only an undecided game has `chances`."""
     box = surface.get_rect().inflate(-style.px(64), -style.px(48))
     headline = Rect(box.topleft, (box.w, style.px(110)))
     byline = Rect(headline.bottomleft, (box.w, style.px(44)))
@@ -150,8 +158,11 @@ def draw_card(surface: Surface, style: Style, result: Result, setting: str, last
     style.pen(26, MUTED).write(surface, f"after {clock(result.end_tick)} · {setting}", byline, 0.5)
 
     left = Rect(box.x, box.bottom - style.px(210), box.w // 2 - style.px(8), style.px(210))
-    _draw_player(surface, style, "a", result.players["a"], left)
-    _draw_player(surface, style, "b", result.players["b"], left.move(box.w - left.w, 0))
+    for slot, area in zip(SLOTS, (left, left.move(box.w - left.w, 0)), strict=True):
+        player = result.players[slot]
+        _draw_player(
+            surface, style, slot, player.name, _figures(player, chances[slot] if chances else None), area
+        )
 
     room = Rect(byline.bottomleft, (box.w, left.top - byline.bottom)).inflate(0, -style.px(32))
     place = last_frame.get_rect().fit(room)
@@ -173,13 +184,14 @@ def _draw_headline(
     pen.write(surface, verdict, Rect(left + name_width + gap, box.y, verdict_width, box.h))
 
 
-def _draw_player(surface: Surface, style: Style, slot: Slot, player: PlayerResult, box: Rect) -> None:
+def _draw_player(
+    surface: Surface, style: Style, slot: Slot, name: str, figures: dict[str, str], box: Rect
+) -> None:
     pygame.draw.rect(surface, PANEL, box)
     surface.fill(SIDE_COLORS[slot], (box.topleft, (box.w, style.px(6))))
     inside = box.inflate(-style.px(48), -style.px(32))
     name_box = Rect(inside.topleft, (inside.w, style.px(70)))
-    style.pen(40, side_text_color(slot), bold=True).write(surface, player.name, name_box, 0.5)
-    figures = _figures(player)
+    style.pen(40, side_text_color(slot), bold=True).write(surface, name, name_box, 0.5)
     width = inside.w // len(figures)
     for index, (label, value) in enumerate(figures.items()):
         cell = Rect(inside.x + index * width, name_box.bottom + style.px(8), width, style.px(52))
@@ -187,13 +199,15 @@ def _draw_player(surface: Surface, style: Style, slot: Slot, player: PlayerResul
         style.pen(22, MUTED).write(surface, label, cell.move(0, style.px(42)), 0.5)
 
 
-def _figures(player: PlayerResult) -> dict[str, str]:
+def _figures(player: PlayerResult, chance: float | None) -> dict[str, str]:
     figures = {
         "Score": f"{player.score:,}",
         "Assets": f"{player.assets_value:,}",
         "Destroyed": f"{player.value_destroyed:,}",
         "Lost": f"{player.value_lost:,}",
     }
+    if chance is not None:
+        figures["Win chance"] = percent(chance)
     if player.llm.calls and player.llm.cost_usd is not None:
-        figures["Cost"] = f"${player.llm.cost_usd:,.2f}"
+        figures["New cost" if player.inherited_turns else "Cost"] = f"${player.llm.cost_usd:,.2f}"
     return figures

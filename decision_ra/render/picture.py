@@ -107,11 +107,13 @@ class Picture:
         index = timeline.snapshot_index(tick)
         sample = timeline.snapshots[index]
         second = int(tick) // TICKS_PER_SECOND * TICKS_PER_SECOND
-        self._update(layout.clock, panels.draw_clock, second, self._title, self._pace)
+        turn = index + 1
+        pace = "Inherited turn" if turn < self._config.first_turn else self._pace
+        self._update(layout.clock, panels.draw_clock, second, self._title, pace)
         self._update(layout.table, panels.draw_table, sample)
         self._update(layout.graph, self._draw_graph, index)
         for slot in SLOTS:
-            player = self._config.players[slot]
+            player = self._config.players_at(turn)[slot]
             fallback = "The game's own AI does not explain itself." if player.kind == "cpu" else ""
             self._update(layout.names[slot], panels.draw_name, slot, player.name, sample.stats[slot].score)
             self._update(
@@ -124,7 +126,9 @@ class Picture:
         last_frame = _as_surface(_as_pixels(frame, self.layout.map))
         whole = self.layout.map.unionall([*self.layout.names.values(), self.layout.table])
         setting = f"{self._config.map.title} · {self._engine}"
-        self._update(whole, panels.draw_card, self._result, setting, last_frame)
+        if self._config.forked_from:
+            setting += f" · forked at turn {self._config.first_turn}"
+        self._update(whole, panels.draw_card, self._result, self._timeline.last_chances, setting, last_frame)
         return self._canvas.yuv()
 
     def save(self, path: Path) -> None:

@@ -1,10 +1,12 @@
 """What the overlay shows at each tick, from the game's log."""
 
+import math
 from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
-from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
+from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot, turn_tick
 from decision_ra.render.options import RenderOptions
 from decision_ra.results.history import GameHistory, Snapshot
 from decision_ra.system.text import one_line
@@ -23,10 +25,22 @@ class Thought:
 
 class Timeline:
     def __init__(
-        self, snapshots: list[Snapshot], thoughts: dict[Slot, list[Thought]], options: RenderOptions
+        self,
+        snapshots: list[Snapshot],
+        thoughts: dict[Slot, list[Thought]],
+        options: RenderOptions,
+        handovers: Sequence[int] = (),
+        last_chances: Mapping[Slot, float] | None = None,
     ):
+        """`handovers` are the ticks at which a fork's players take over. `last_chances` is for a cutoff."""
         self.snapshots = snapshots
-        self._schedules = {slot: _schedule(thoughts[slot], options) for slot in SLOTS}
+        self.last_chances = last_chances
+        self._schedules: dict[Slot, list[tuple[float, Thought | None]]] = {slot: [] for slot in SLOTS}
+        # No thought stays up after a handover, where it would stand under another player's name.
+        for slot, (start, end) in product(SLOTS, pairwise([0, *handovers, math.inf])):
+            own = [thought for thought in thoughts[slot] if start <= thought.tick < end]
+            shown = [entry for entry in _schedule(own, options) if entry[0] < end]
+            self._schedules[slot] += [(start, None), *shown]
 
     @classmethod
     def of(cls, game: GameHistory, options: RenderOptions) -> "Timeline":
@@ -34,7 +48,9 @@ class Timeline:
             slot: [Thought(t.tick, text) for t in turns if (text := one_line(t.thoughts, THOUGHT_LENGTH))]
             for slot, turns in game.series.items()
         }
-        return cls(game.snapshots, thoughts, options)
+        handovers = [turn_tick(each.last_turn + 1) for each in game.inherited]
+        chances = None if game.is_decided else {slot: game.win_probabilities[slot][-1] for slot in SLOTS}
+        return cls(game.snapshots, thoughts, options, handovers, chances)
 
     def snapshot_index(self, tick: float) -> int:
         return max(0, bisect_right(self.snapshots, tick, key=lambda snapshot: snapshot.tick) - 1)

@@ -2,6 +2,7 @@
 
 A player's *income* is the credits that it has harvested so far, which is a running total.
 Its *cost* is `Cost.total_usd` over all its calls, whether or not the reply was used.
+A fork's *inherited* turns were played and paid for in its source, so they count in no total of calls or cost.
 """
 
 import math
@@ -10,14 +11,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import TypeVar
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Slot, turn_count
 from decision_ra.game.standing import Stats
-from decision_ra.records.config import RuntimeConfig
+from decision_ra.game.win_probability import win_probability
+from decision_ra.records.config import RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Call, Decision, Fault, Usage, calls_by_turn, total_usage
 from decision_ra.records.result import ModelUse, Result
@@ -57,6 +59,20 @@ class LoggedTurn:
     tick: int
     state_hash: str
     rows: dict[Slot, Decision]
+    inherited: bool = False
+
+
+@dataclass(frozen=True)
+class InheritedTurns:
+    """Turns in a row that a fork inherited from the same two players."""
+
+    first_turn: int
+    last_turn: int
+    players: dict[Slot, SeatedPlayer]
+
+    def describe(self) -> str:
+        first, last = self.first_turn, self.last_turn
+        return f"turn {first}" if first == last else f"turns {first} to {last}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +92,7 @@ class TurnSummary:
     cost: Cost
     """Of this turn's calls alone."""
     waited: bool = False
+    inherited: bool = False
 
     @property
     def income(self) -> int:
@@ -125,7 +142,8 @@ class GameHistory:
         for number, group in groupby(self.folder.read_decisions(), key=lambda row: row.turn):
             rows = {row.slot: row for row in group}
             if len(rows) == len(SLOTS):
-                yield LoggedTurn(number, rows["a"].tick, rows["a"].state_hash, rows)
+                inherited = number < self.config.first_turn
+                yield LoggedTurn(number, rows["a"].tick, rows["a"].state_hash, rows, inherited)
 
     def calls(self, slot: Slot) -> list[Call]:
         """The player's model calls in order, including retries and those of an interrupted turn."""
@@ -137,8 +155,19 @@ class GameHistory:
         series: dict[Slot, list[TurnSummary]] = {slot: [] for slot in SLOTS}
         for turn in self.iter_turns():
             for slot, row in turn.rows.items():
-                series[slot].append(_summarize(row))
+                series[slot].append(_summarize(row, turn.inherited))
         return series
+
+    def new_turns(self, slot: Slot) -> list[TurnSummary]:
+        """The player's `series` without a fork's inherited turns."""
+        return [turn for turn in self.series[slot] if not turn.inherited]
+
+    @cached_property
+    def inherited(self) -> list[InheritedTurns]:
+        """In order. Only a fork of a fork can have more than one entry."""
+        groups = groupby(range(1, self.config.first_turn), key=self.config.players_at)
+        stretches = ((list(turns), players) for players, turns in groups)
+        return [InheritedTurns(turns[0], turns[-1], players) for turns, players in stretches]
 
     @cached_property
     def snapshots(self) -> list[Snapshot]:
@@ -149,11 +178,28 @@ class GameHistory:
             snapshots.append(Snapshot(result.end_tick, {slot: result.players[slot].stats for slot in SLOTS}))
         return snapshots
 
+    @property
+    def is_decided(self) -> bool:
+        """False while the game is unfinished, and after a cutoff."""
+        return self.result is not None and self.result.end_reason != "cutoff"
+
+    @cached_property
+    def win_probabilities(self) -> dict[Slot, list[float]]:
+        """One for each of the `snapshots`. A decided game ends on 1 and 0, or on a half each in a draw."""
+        max_ticks, engine = self.config.limits.max_ticks, self.config.engine.name
+        of_a = [
+            round(win_probability(each.stats["a"], each.stats["b"], each.tick, max_ticks, engine), 4)
+            for each in self.snapshots
+        ]
+        if self.is_decided:
+            of_a[-1] = {"a": 1.0, "b": 0.0, None: 0.5}[self.require_result().winner_slot]
+        return {"a": of_a, "b": [round(1 - chance, 4) for chance in of_a]}
+
     def model_use(self, slot: Slot) -> ModelUse:
         """The totals of the player's `calls`. A finished game's come from its result."""
         if self.result:
             return self.result.players[slot].llm
-        asked = [turn for turn in self.series[slot] if turn.was_asked]
+        asked = [turn for turn in self.new_turns(slot) if turn.was_asked]
         latencies = sorted(turn.latency_s for turn in asked)
         # Without their texts, so that a long game's replies are never all in memory.
         calls = self._read_calls(slot, with_texts=False)
@@ -177,8 +223,14 @@ class GameHistory:
         """Of all the player's `calls`."""
         return Cost.of(self.model_use(slot))
 
+    def inherited_cost(self, slot: Slot) -> Cost:
+        """What this side's inherited turns cost in the game that they come from."""
+        rows = takewhile(lambda row: row.turn < self.config.first_turn, self.folder.read_decisions())
+        return Cost.of(total_usage(Call(usage=row.usage) for row in rows if row.slot == slot))
+
     def _read_calls(self, slot: Slot, *, with_texts: bool) -> list[Call]:
-        turns = calls_by_turn(self.folder.read_journal(), self.folder.read_decisions(), with_texts=with_texts)
+        rows = (row for row in self.folder.read_decisions() if row.turn >= self.config.first_turn)
+        turns = calls_by_turn(self.folder.read_journal(), rows, with_texts=with_texts)
         return [call for (_, caller), calls in turns.items() if caller == slot for call in calls]
 
 
@@ -193,6 +245,7 @@ class GameProgress:
 
     result: Result | None = None
     turns: int = 0
+    """With a fork's inherited turns, although they are not charged."""
     charged_usd: dict[Slot, float] = field(default_factory=lambda: dict.fromkeys(SLOTS, 0.0))
 
     @property
@@ -210,7 +263,11 @@ def read_progress(path: str | Path) -> GameProgress:
     progress = GameProgress()
     with suppress(OSError):
         progress.turns = sum(1 for _ in whole_lines(folder.decisions)) // len(SLOTS)
-    paid = calls_by_turn(_until_damaged(folder.read_journal()), _until_damaged(folder.read_decisions()))
+    first_turn = 1
+    with suppress(Refused, OSError):
+        first_turn = folder.read_config().first_turn
+    rows = (row for row in _until_damaged(folder.read_decisions()) if row.turn >= first_turn)
+    paid = calls_by_turn(_until_damaged(folder.read_journal()), rows)
     for (_, slot), calls in paid.items():
         progress.charged_usd[slot] += Cost.of(total_usage(calls)).charged_usd
     return progress
@@ -221,7 +278,7 @@ def _until_damaged(rows: Iterator[T]) -> Iterator[T]:
         yield from rows
 
 
-def _summarize(row: Decision) -> TurnSummary:
+def _summarize(row: Decision, inherited: bool) -> TurnSummary:
     return TurnSummary(
         turn=row.turn,
         tick=row.tick,
@@ -234,6 +291,7 @@ def _summarize(row: Decision) -> TurnSummary:
         latency_s=row.latency_s,
         cost=Cost.of(row.usage),
         waited=row.waited,
+        inherited=inherited,
     )
 
 

@@ -43,6 +43,11 @@ def cost_text(cost: Cost) -> str:
     return f"about {dollars(cost.total_usd)}" if cost.is_estimate else dollars(cost.reported_usd)
 
 
+def percent(probability: float) -> str:
+    """Only what is certain is given as 0% or 100%."""
+    return f"{probability if probability in (0, 1) else min(max(probability, 0.01), 0.99):.0%}"
+
+
 @cache
 def _environment(folder: Path) -> Environment:
     loader = FileSystemLoader([folder, BASE_FOLDER])
@@ -60,6 +65,7 @@ def _environment(folder: Path) -> Environment:
         one_line=one_line,
         clock=clock,
         dollars=dollars,
+        percent=percent,
         thousands="{:,.0f}".format,
     )
     return environment

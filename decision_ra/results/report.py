@@ -1,29 +1,30 @@
 """report.html: a game, turn by turn, in one file that opens from disk."""
 
 import json
+import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, islice, pairwise, zip_longest
+from collections.abc import Iterator
+from itertools import accumulate, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
 from decision_ra.game.standing import Stats
+from decision_ra.records.config import RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import CommandResult, Decision
 from decision_ra.results.history import Cost, GameHistory, read_game
+from decision_ra.results.moments import find_fights, find_swings
 from decision_ra.results.pages import cost_text, dollars, write_page
+from decision_ra.system.text import one_line
 
 TEMPLATE = Path(__file__).with_name("report_page") / "report.html"
 TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND
 VIDEO_SPEED = 6
 NOT_APPLICABLE = "\N{EN DASH}"
 
-MOST_FIGHTS = 6
-LONGEST_TURNS = 4
-QUIET_SHARE = 0.1
-"""Losses under this share of the biggest fight, or of a fight's worst turn, are too small to count."""
+FORK_LEAD_TURNS = 3
+"""A fork starts this long before its swing, since by then the armies are usually already on their way."""
 
 
 def write_report(folder: GameFolder) -> Path:
@@ -35,6 +36,11 @@ def write_report(folder: GameFolder) -> Path:
         config=game.config,
         result=game.result,
         turns=turns,
+        inherited=game.inherited,
+        swings=[
+            (swing, fork_command(game.config, max(swing.first_turn - FORK_LEAD_TURNS, 1)))
+            for swing in find_swings(game)
+        ],
         details=_details(game, turns),
         timeline=timeline(game),
         totals=totals(game),
@@ -46,25 +52,31 @@ def write_report(folder: GameFolder) -> Path:
 
 def timeline(game: GameHistory) -> dict[str, Any]:
     """What the page needs of every turn at once: the charts' lines, the thoughts and the fights."""
-    lost = [snapshot.total("value_lost") for snapshot in game.snapshots]
     ticks = [snapshot.tick for snapshot in game.snapshots]
     return {
         "ticksPerSecond": TICKS_PER_SECOND,
         "videoSpeed": VIDEO_SPEED,
         "turns": len(game.series["a"]),
         "ticks": ticks,
-        "fights": big_fights([after - before for before, after in pairwise(lost)]),
+        "fights": [fight.model_dump() for fight in find_fights(game)],
+        "names": _names(game.config.players),
+        "inherited": [{"turns": each.last_turn, "names": _names(each.players)} for each in game.inherited],
         "sides": {slot: _side_timeline(game, slot, ticks) for slot in SLOTS},
     }
+
+
+def _names(players: dict[Slot, SeatedPlayer]) -> dict[Slot, str]:
+    return {slot: one_line(player.name) for slot, player in players.items()}
 
 
 def _side_timeline(game: GameHistory, slot: Slot, ticks: list[int]) -> dict[str, Any]:
     stats = [snapshot.stats[slot] for snapshot in game.snapshots]
     turns = game.series[slot]
-    costs = list(accumulate(turn.cost.total_usd for turn in turns))
+    costs = list(accumulate(0 if turn.inherited else turn.cost.total_usd for turn in turns))
     if game.result:
         costs.append(game.cost(slot).total_usd)
     return {
+        "winProbability": game.win_probabilities[slot],
         "score": [each.score for each in stats],
         "army": [each.army_value for each in stats],
         "incomePerMinute": _per_minute([each.earned for each in stats], ticks),
@@ -88,46 +100,29 @@ def _per_minute(income: list[int], ticks: list[int]) -> list[int]:
     return rates
 
 
-@dataclass(frozen=True)
-class Fight:
-    first: int
-    last: int
-    """Indexes of turns. The fight follows the first one's orders and ends before the turn after the last."""
-    value: int
-
-
-def big_fights(losses: Sequence[int]) -> list[Fight]:
-    """The short stretches with the most losses, in order. `losses[i]` is the value lost after turn i."""
-    remaining = list(losses)
-    fights: list[Fight] = []
-    while len(fights) < MOST_FIGHTS and any(loss > 0 for loss in remaining):
-        fight = _biggest_fight(remaining)
-        if fights and fight.value < fights[0].value * QUIET_SHARE:
-            break
-        fights.append(fight)
-        # With the turns on either side, so that a fight's tail is not listed as another.
-        for index in range(max(fight.first - 1, 0), min(fight.last + 2, len(remaining))):
-            remaining[index] = 0
-    return sorted(fights, key=lambda fight: fight.first)
-
-
-def _biggest_fight(losses: Sequence[int]) -> Fight:
-    start = max(range(len(losses)), key=lambda index: sum(losses[index : index + LONGEST_TURNS]))
-    window = losses[start : start + LONGEST_TURNS]
-    active = [start + offset for offset, loss in enumerate(window) if loss >= max(window) * QUIET_SHARE]
-    return Fight(first=active[0], last=active[-1], value=sum(losses[active[0] : active[-1] + 1]))
+def fork_command(config: RuntimeConfig, turn: int) -> str | None:
+    """It is run in the game's folder, so it holds no path."""
+    players = config.players.values()
+    # A guest or a Python object cannot be started again, and two cpu sides would only repeat their game.
+    is_gone = any(each.kind in ("remote", "python") and not each.command for each in players)
+    if is_gone or all(each.kind == "cpu" for each in players):
+        return None
+    # A folder from someone else can have any id, and the command must need no quoting in any shell.
+    name = re.sub(r"[^A-Za-z0-9._-]+", "-", config.game_id)
+    cap = f" --max-cost {config.limits.max_cost:g}" if config.limits.max_cost else ""
+    return f"run-match --from . --turn {turn} --out ../{name}-turn-{turn}{cap}"
 
 
 def totals(game: GameHistory) -> dict[str, dict[Slot, str]]:
     """The table's rows by their label. A row that applies to neither player is left out."""
-    columns = {slot: _game_totals(game, slot) | _model_totals(game, slot) for slot in SLOTS}
+    columns = {s: _game_totals(game, s) | _model_totals(game, s) | _inherited_totals(game, s) for s in SLOTS}
     labels = dict.fromkeys(label for column in columns.values() for label in column)
     return {label: {slot: columns[slot].get(label, NOT_APPLICABLE) for slot in SLOTS} for label in labels}
 
 
 def _game_totals(game: GameHistory, slot: Slot) -> dict[str, str]:
     stats = [snapshot.stats[slot] for snapshot in game.snapshots] or [Stats()]
-    last, turns = stats[-1], game.series[slot]
+    last, turns = stats[-1], game.new_turns(slot)
     figures = {
         "Score": last.score,
         "Assets": last.assets_value,
@@ -145,7 +140,7 @@ def _game_totals(game: GameHistory, slot: Slot) -> dict[str, str]:
     }
     if any(commands.values()):
         figures |= commands
-    if any(turn.waited for side in game.series.values() for turn in side) and turns[0].was_asked:
+    if any(turn.waited for side in SLOTS for turn in game.new_turns(side)) and game.series[slot][0].was_asked:
         figures["Waited turns"] = sum(turn.waited for turn in turns)
     return {label: f"{figure:,}" for label, figure in figures.items()}
 
@@ -163,6 +158,13 @@ def _model_totals(game: GameHistory, slot: Slot) -> dict[str, str]:
     if use.unpriced_calls:
         rows |= {"Cost reported": dollars(use.cost_usd), "Calls without a price": f"{use.unpriced_calls:,}"}
     return rows
+
+
+def _inherited_totals(game: GameHistory, slot: Slot) -> dict[str, str]:
+    if not game.inherited:
+        return {}
+    turns, cost = game.config.first_turn - 1, game.inherited_cost(slot)
+    return {"Inherited turns": f"{turns:,}", "Inherited cost": cost_text(cost)}
 
 
 def _details(game: GameHistory, turns: int) -> Iterator[dict[Slot, dict[str, Any]]]:

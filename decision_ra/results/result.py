@@ -29,7 +29,7 @@ def build_result(config: RuntimeConfig, standing: Standing, verdict: Verdict, fo
 
 def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
     player = game.config.players[slot]
-    turns = [turn for turn in game.series[slot] if turn.was_asked]
+    turns = [turn for turn in game.new_turns(slot) if turn.was_asked]
     return PlayerResult(
         name=player.name,
         spec=player.spec,
@@ -42,6 +42,8 @@ def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
         turns=len(turns),
         failed_turns=sum(turn.error is not None for turn in turns),
         idle_turns=sum(turn.commands_refused == turn.commands_sent for turn in turns),
-        waited_turns=sum(turn.waited for turn in game.series[slot]),
+        waited_turns=sum(turn.waited for turn in game.new_turns(slot)),
         llm=game.model_use(slot),
+        inherited_turns=game.config.first_turn - 1,
+        inherited_cost_usd=game.inherited_cost(slot).total_usd,
     )

@@ -9,7 +9,7 @@ from decision_ra.records.folder import GameFolder
 from decision_ra.records.model_names import is_another_model, is_router
 from decision_ra.records.result import ModelUse, PlayerResult, Result
 from decision_ra.results.history import Cost, GameHistory
-from decision_ra.results.pages import cost_text
+from decision_ra.results.pages import cost_text, percent
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import one_line
 
@@ -34,7 +34,7 @@ _ROWS: dict[str, Callable[[PlayerResult], object]] = {
 
 
 def write_summary(game: GameHistory) -> None:
-    text = "\n".join(_lines(game.folder, game.config, game.require_result())) + "\n\n"
+    text = "\n".join(_lines(game)) + "\n\n"
     write_atomically(game.folder.summary, text.encode() + _END + _appended(game.folder))
 
 
@@ -69,12 +69,22 @@ def _shares(counted: dict[str, int]) -> str:
     return ", ".join(f"{name} ({count})" for name, count in counted.items())
 
 
-def _lines(folder: GameFolder, config: RuntimeConfig, result: Result) -> Iterator[str]:
+def _lines(game: GameHistory) -> Iterator[str]:
+    folder, config, result = game.folder, game.config, game.require_result()
     players = [result.players[slot] for slot in SLOTS]
     west, east = (_text(player.name) for player in players)
     art = ", placeholder art" if config.engine.art == "placeholder" else ""
     yield f"# {west} vs {east}\n"
     yield f"**{_text(result.headline())}** at {clock(result.end_tick)} (tick {result.end_tick}).\n"
+    if not game.is_decided:
+        chances = [percent(game.win_probabilities[slot][-1]) for slot in SLOTS]
+        yield f"The win probability there is {chances[0]} for {west} and {chances[1]} for {east}.\n"
+    if config.forked_from:
+        yield f"This is a fork of game {_text(config.forked_from.game_id)} at turn {config.first_turn}."
+        for each in game.inherited:
+            who = " and ".join(_text(each.players[slot].name) for slot in SLOTS)
+            yield f"{who} played {each.describe()}."
+        yield "The counts of turns and calls, the latency and the cost are those of the new turns.\n"
     yield (
         f"Game {_text(result.game_id)} on {result.engine} ({_text(config.engine.version)}{art}), "
         f"map {_text(config.map.title)}, seed {result.seed}, state hash {result.state_hash}.\n"
@@ -82,6 +92,9 @@ def _lines(folder: GameFolder, config: RuntimeConfig, result: Result) -> Iterato
     yield f"| | {west} (west) | {east} (east) |\n|---|---:|---:|"
     for label, cell in _ROWS.items():
         yield f"| {label} | {cell(players[0])} | {cell(players[1])} |"
+    if game.inherited:
+        yield f"| Inherited turns | {players[0].inherited_turns} | {players[1].inherited_turns} |"
+        yield f"| Inherited cost | {' | '.join(cost_text(game.inherited_cost(slot)) for slot in SLOTS)} |"
     if found := list(warnings(result, config)):
         yield "\n## Warnings\n"
         yield from (f"- {_text(warning)}" for warning in found)

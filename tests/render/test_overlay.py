@@ -9,13 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from decision_ra.game.standing import Stats
-from decision_ra.render import RenderOptions
+from decision_ra.render import RenderOptions, panels
 from decision_ra.render.bidi import is_right_to_left, visual_runs
 from decision_ra.render.picture import Picture, lay_out
 from decision_ra.render.text import Pen, drawable
 from decision_ra.render.timeline import Thought, Timeline
 from decision_ra.results.history import Snapshot, read_game
 from tests.render.games import write_game
+from tests.report.games import write_fork
 
 HEBREW, ARABIC = "שלום עולם", "مرحبا بالعالم"
 AWKWARD = [
@@ -135,3 +136,17 @@ def test_the_cjk_font_is_drawn_without_importing_its_package():
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert printed.stdout == "cjk 40 []\n"
+
+
+def test_a_forks_turns_are_shown_under_the_names_of_those_who_played_them(tmp_path, monkeypatch):
+    game, options = read_game(write_fork(tmp_path).path), RenderOptions(size=(320, 180))
+    timeline = Timeline.of(game, options)
+    picture, names = Picture(game.config, game.result, timeline, options), {}
+    monkeypatch.setattr(
+        panels, "draw_name", lambda surface, style, slot, name, score: names.update({slot: name})
+    )
+    black = bytes(picture.layout.map.w * picture.layout.map.h * 4)
+    for tick, name, turns in [(1000, "Cy", range(1, 6)), (1001, "Eve", [6]), (3001, "Ann", [16])]:
+        picture.show(tick, black)
+        assert names["a"] == name
+        assert timeline.thought("a", tick).text in [f"Plan a{turn}." for turn in turns]

@@ -3,10 +3,12 @@
 from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.game.setup import EngineInfo, MapInfo
 from decision_ra.game.standing import Stats
-from decision_ra.records.config import Limits, RuntimeConfig, SeatedPlayer
+from decision_ra.records.config import ForkOrigin, Limits, RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.log import Call, CommandResult, Decision, JournalEntry, Usage
 from decision_ra.records.result import ModelUse, PlayerResult, Result
+from decision_ra.results.history import read_game
+from decision_ra.results.result import player_result
 
 NAMES = {"a": "Ann", "b": "Bob"}
 LOSSES = {10: 3000, 11: 2000, 22: 900}
@@ -64,6 +66,26 @@ def write_game(
                     print(entry.model_dump_json(), file=journal)
     if finished:
         write_record(folder.result, _result(turns, names, cpu, winner), durable=False)
+    return folder
+
+
+def write_fork(path, *, end_reason="score", **options):
+    """Ann and Bob play from turn 16. Cy and Di played turns 1 to 5, and Eve and Bob turns 6 to 15."""
+    folder = write_game(path, **options)
+    config, result = folder.read_config(), folder.read_result()
+    origin = None
+    for game_id, turn, names in [("first", 6, ("Cy", "Di")), ("source", 16, ("Eve", "Bob"))]:
+        players = _config(dict(zip(SLOTS, names, strict=True)), (), f"Win, {names[0]}.").players
+        origin = ForkOrigin(game_id=game_id, turn=turn, players=players, forked_from=origin)
+    write_record(folder.config, config.model_copy(update={"forked_from": origin}), durable=False)
+    paid = [entry.model_dump_json() + "\n" for entry in folder.read_journal() if entry.turn >= origin.turn]
+    folder.journal.write_text("".join(paid))
+    if result:
+        folder.result.unlink()
+        game = read_game(path)
+        players = {slot: player_result(game, slot, result.players[slot].stats) for slot in SLOTS}
+        update = {"players": players, "end_reason": end_reason}
+        write_record(folder.result, result.model_copy(update=update), durable=False)
     return folder
 
 

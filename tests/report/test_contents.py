@@ -2,30 +2,13 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from decision_ra.errors import Refused
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Usage
 from decision_ra.results.history import read_game
-from decision_ra.results.report import MOST_FIGHTS, Fight, big_fights, timeline, totals, write_report
+from decision_ra.results.report import timeline, totals, write_report
 from tests.report.games import decision, write_game
-
-
-def test_fights_are_the_costly_stretches_without_skirmishes():
-    losses = [0, 100, 0, 0, 0, 0, 3000, 5000, 0, 0, 0, 0, 0, 2000]
-    assert big_fights(losses) == [Fight(6, 7, 8000), Fight(13, 13, 2000)]
-
-
-@given(st.lists(st.sampled_from([0, 0, 100, 900, 7000]), max_size=60))
-def test_fights_never_overlap_and_count_what_was_lost(losses):
-    fights = big_fights(losses)
-    turns = [turn for fight in fights for turn in range(fight.first, fight.last + 1)]
-    assert turns == sorted(set(turns))
-    assert bool(fights) == any(losses)
-    assert len(fights) <= MOST_FIGHTS
-    assert all(fight.value == sum(losses[fight.first : fight.last + 1]) for fight in fights)
 
 
 def test_a_turn_cut_short_by_a_crash_is_left_out(tmp_path):

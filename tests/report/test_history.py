@@ -9,7 +9,7 @@ import pytest
 from decision_ra.errors import Refused, Suspended
 from decision_ra.records.log import Usage
 from decision_ra.results.history import Cost, read_game, read_progress
-from decision_ra.results.metrics import build_metrics
+from decision_ra.results.metrics import ESTIMATES, build_metrics
 from decision_ra.results.report import write_report
 from decision_ra.results.validation import validate_finished
 from tests.report.games import decision, write_game
@@ -88,8 +88,10 @@ def test_a_turn_holds_both_rows_of_the_log():
 def test_the_metrics_of_a_released_game_are_unchanged():
     released = read("metrics.json", RELEASED)
     for player in released["players"].values():
-        player["series"] = [sample | {"waited": False} for sample in player["series"]]
-    assert build_metrics(read_game(RELEASED)).model_dump(mode="json") == released
+        player["series"] = [sample | {"waited": False, "inherited": False} for sample in player["series"]]
+        player |= {"inherited_turns": 0, "inherited_cost_usd": 0}
+    metrics = build_metrics(read_game(RELEASED))
+    assert metrics.model_dump(mode="json", exclude=ESTIMATES | {"estimates_hash": True}) == released
 
 
 def test_a_guests_calls_have_a_cost_but_are_not_charged():

@@ -4,8 +4,9 @@ import imageio_ffmpeg
 import pytest
 from playwright.sync_api import expect
 
+from decision_ra.results import history
 from decision_ra.results.report import write_report
-from tests.report.games import decision, write_game
+from tests.report.games import decision, write_fork, write_game
 from tests.support.browser import PHONE, overflows_sideways
 
 MARKUP = [
@@ -62,8 +63,8 @@ def test_a_turn_shows_all_that_both_players_saw_and_wrote(game, open_page):
         expect(panel.locator(".call")).to_have_text("2.5 s · 3,000 tokens in, 200 out · cost $0.0100")
         assert page.locator(f"#prompt-{slot} pre").text_content() == "Win."
     readings = ["9,600", "8,400", "3,600", "2,400", "1,500", "1,500", "$0.12", "$0.12"]
-    expect(page.locator(".chart output")).to_have_text(readings)
-    expect(page.locator(".chart .line")).to_have_count(8)
+    expect(page.locator(".charts output")).to_have_text(readings)
+    expect(page.locator(".charts .line")).to_have_count(8)
 
 
 def test_fights_failures_search_charts_and_keys_move_the_slider(game, open_page):
@@ -182,3 +183,41 @@ def test_a_waited_turn_says_so_in_place_of_an_empty_reply(open_page, tmp_path):
     expect(page.locator("#player-a .thoughts")).to_be_hidden()
     expect(page.locator("#player-b .thoughts")).to_have_text("Plan b2.")
     expect(page.locator("#totals tr", has_text="Waited turns").locator("td")).to_have_text(["1", "0"])
+
+
+def test_the_curve_reaches_the_verdict_and_a_swing_has_a_link_and_a_command(game, open_page, monkeypatch):
+    monkeypatch.setattr(history, "win_probability", lambda own, other, tick, *_: 0.3 if tick < 2300 else 0.8)
+    page = open_page(write_report(game))
+    expect(page.locator("#chances output")).to_have_text(["30% Ann", "70% Bob"])
+    expect(page.locator("#chances .fight")).to_have_count(2)
+    for chart, readings in [
+        ("#chances", ["100% Ann", "0% Bob"]),
+        ("[data-series=score]", ["15,300", "12,200"]),
+    ]:
+        plot = page.locator(f"{chart} .plot")
+        plot.hover(position={"x": plot.bounding_box()["width"] - 2, "y": 50})
+        expect(page.locator(f"{chart} output")).to_have_text(readings)
+
+    expect(page.locator(".swing p").first).to_have_text("Turn 12, 1:28 Ann rose from 30% to 80%")
+    page.locator(".swing a").click()
+    expect_turn(page, 12)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.locator(".swing button").click()
+    expect(page.locator(".swing button")).to_have_text("Copied")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied == "run-match --from . --turn 9 --out ../sample-turn-9"
+
+
+def test_a_fork_opens_at_its_first_new_turn_and_names_who_played_each_turn(tmp_path, open_page):
+    page = open_page(write_report(write_fork(tmp_path)), PHONE)
+    expect_turn(page, 16)
+    expect(page.locator("#fork")).to_contain_text(
+        "fork of game source, played anew from turn 16. Cy and Di played turns 1 to 5. Eve and Bob played"
+    )
+    expect(page.locator("#marks .inherited, .plot .inherited")).to_have_count(6)
+    for turn, name, cost in [(16, "Ann", "$0.0100"), (15, "Eve", "$0.00"), (5, "Cy", "$0.00")]:
+        page.locator("#slider").fill(str(turn))
+        expect(page.locator("#player-a h2 bdi")).to_have_text(name)
+        expect(page.locator("#player-a .tag")).to_be_visible(visible=turn < 16)
+        expect(page.locator("[data-series=cost] output").first).to_have_text(cost)
+    assert not overflows_sideways(page)

@@ -11,7 +11,7 @@ from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
 from decision_ra.records.folder import read_record
 from decision_ra.records.log import Answer, Call, Decision, Usage, calls_by_turn, total_usage
 from decision_ra.results.history import GameHistory, read_game
-from decision_ra.results.metrics import Metrics, build_metrics
+from decision_ra.results.metrics import ESTIMATES, Metrics, build_metrics
 from decision_ra.results.result import player_result
 
 _ANSWER_FIELDS = tuple(Answer.model_fields)
@@ -125,7 +125,12 @@ def check_metrics(game: GameHistory, audit: Audit) -> None:
     if not game.folder.metrics.is_file():
         audit.skip("metrics.json, which is missing")
         return
-    recorded = read_record(game.folder.metrics, Metrics).model_dump(mode="json")
-    expected = build_metrics(game).model_dump(mode="json")
+    written, rebuilt = read_record(game.folder.metrics, Metrics), build_metrics(game)
+    left_out = None
+    if written.hash_estimates() == written.estimates_hash != rebuilt.estimates_hash:
+        left_out = ESTIMATES | {"estimates_hash": True}
+        if written.estimates_hash:
+            audit.skip("the win probabilities and fights, which this release works out differently")
+    recorded, expected = (each.model_dump(mode="json", exclude=left_out) for each in (written, rebuilt))
     audit.differences += field_differences("metrics.json", recorded, "the log", expected)
     audit.checked.append("metrics.json")

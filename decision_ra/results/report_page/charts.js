@@ -1,4 +1,5 @@
 // Line charts over game time. Pointing at a chart shows its values there, and clicking chooses that turn.
+// A state is an index into `game.ticks`: that of a turn or, in a finished game, the one after the last turn.
 
 const MARGIN = { left: 38, right: 4, top: 10, bottom: 18 };
 const endTick = Math.max(game.ticks.at(-1), 2);
@@ -27,10 +28,13 @@ class Chart {
       this.draw();
       this.point(chosen);
     }).observe(this.plot);
-    this.plot.addEventListener("click", (event) => choose(this.turnUnder(event)));
-    this.plot.addEventListener("pointermove", (event) =>
-      event.buttons ? choose(this.turnUnder(event)) : this.point(this.turnUnder(event)),
-    );
+    for (const type of ["click", "pointermove"]) {
+      this.plot.addEventListener(type, (event) => {
+        const state = this.stateUnder(event);
+        if (type === "click" || event.buttons) choose(state);
+        this.point(state);
+      });
+    }
     this.plot.addEventListener("pointerleave", () => this.point(chosen));
     onTurn((turn) => this.point(turn));
   }
@@ -47,24 +51,34 @@ class Chart {
     return MARGIN.top + (1 - value / this.top) * this.height;
   }
 
-  turnUnder(event) {
+  stateUnder(event) {
     const share = (event.clientX - this.plot.getBoundingClientRect().left - MARGIN.left) / this.width;
-    return turnAt(share * endTick);
+    const distance = (state) => Math.abs(game.ticks[state] - share * endTick);
+    const before = turnAt(share * endTick);
+    return distance(before + 1) <= distance(before) ? before + 1 : before;
   }
 
   draw() {
     this.width = Math.max(this.plot.clientWidth - MARGIN.left - MARGIN.right, 1);
     this.height = Math.max(this.plot.clientHeight - MARGIN.top - MARGIN.bottom, 1);
-    const lines = this.peak ? SLOTS.map((slot) => this.line(slot)) : [this.emptyNote()];
-    this.canvas.replaceChildren(...this.valueAxis(), ...this.timeAxis(), ...lines, this.cursor);
+    const inherited = firstNewTurn ? [this.band(0, game.ticks[firstNewTurn] ?? endTick, "inherited")] : [];
+    this.canvas.replaceChildren(...inherited, ...this.valueAxis(), ...this.timeAxis(), ...this.lines(), this.cursor);
+  }
+
+  band(start, end, kind) {
+    const x = this.x(start);
+    return svg("rect", { class: kind, x, y: MARGIN.top, width: this.x(end) - x, height: this.height });
+  }
+
+  *gridLine(value, label, kind = "grid") {
+    const y = this.y(value);
+    yield svg("line", { class: kind, x1: this.x(0), x2: this.x(endTick), y1: y, y2: y });
+    yield svg("text", { x: MARGIN.left - 6, y: y + 3.5, "text-anchor": "end" }, label);
   }
 
   *valueAxis() {
     for (let value = 0; value <= this.peak; value += this.step) {
-      const y = this.y(value);
-      yield svg("line", { class: "grid", x1: this.x(0), x2: this.x(endTick), y1: y, y2: y });
-      const label = (this.isMoney ? "$" : "") + compact(value);
-      yield svg("text", { x: MARGIN.left - 6, y: y + 3.5, "text-anchor": "end" }, label);
+      yield* this.gridLine(value, (this.isMoney ? "$" : "") + compact(value));
     }
   }
 
@@ -78,16 +92,26 @@ class Chart {
     }
   }
 
-  line(slot) {
-    const points = this.values(slot)
+  points(slot) {
+    return this.values(slot)
       .map((value, index) => `${this.x(game.ticks[index]).toFixed(1)},${this.y(value).toFixed(1)}`)
       .join(" ");
-    const floor = `${this.x(game.ticks.at(-1))},${this.y(0)} ${this.x(game.ticks[0])},${this.y(0)}`;
-    return svg(
-      "g",
-      { class: `side-${slot}` },
-      svg("polygon", { class: "area", points: `${points} ${floor}` }),
-      svg("polyline", { class: "line", points }),
+  }
+
+  area(slot, floor) {
+    const y = this.y(floor);
+    return `${this.points(slot)} ${this.x(game.ticks.at(-1))},${y} ${this.x(game.ticks[0])},${y}`;
+  }
+
+  lines() {
+    if (!this.peak) return [this.emptyNote()];
+    return SLOTS.map((slot) =>
+      svg(
+        "g",
+        { class: `side-${slot}` },
+        svg("polygon", { class: "area", points: this.area(slot, 0) }),
+        svg("polyline", { class: "line", points: this.points(slot) }),
+      ),
     );
   }
 
@@ -96,17 +120,20 @@ class Chart {
     return svg("text", middle, this.isMoney ? "No cost recorded" : "None");
   }
 
-  point(turn) {
-    const x = this.x(game.ticks[turn]);
-    const values = SLOTS.map((slot) => this.values(slot)[turn]);
-    this.cursor.replaceChildren(
-      svg("line", { class: "cursor", x1: x, x2: x, y1: MARGIN.top, y2: this.y(0) }),
-      ...SLOTS.map((slot, index) => svg("circle", { class: `side-${slot}`, cx: x, cy: this.y(values[index]), r: 4 })),
-    );
-    values.forEach((value, index) => {
-      this.readouts[index].textContent = this.isMoney ? dollars(value) : thousands(value);
-    });
+  marks(x, state) {
+    return SLOTS.map((slot) => svg("circle", { class: `side-${slot}`, cx: x, cy: this.y(this.values(slot)[state]), r: 4 }));
+  }
+
+  read(state) {
+    return SLOTS.map((slot) => (this.isMoney ? dollars : thousands)(this.values(slot)[state]));
+  }
+
+  point(state) {
+    const x = this.x(game.ticks[state]);
+    const line = svg("line", { class: "cursor", x1: x, x2: x, y1: MARGIN.top, y2: this.y(0) });
+    this.cursor.replaceChildren(line, ...this.marks(x, state));
+    this.read(state).forEach((text, index) => (this.readouts[index].textContent = text));
   }
 }
 
-for (const figure of document.querySelectorAll(".chart")) new Chart(figure);
+for (const figure of document.querySelectorAll(".charts .chart")) new Chart(figure);

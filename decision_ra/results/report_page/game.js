@@ -3,10 +3,11 @@
 const SLOTS = ["a", "b"];
 const game = JSON.parse(byId("timeline-data").textContent);
 const lastTurn = game.turns - 1;
+const firstNewTurn = game.inherited.at(-1)?.turns ?? 0;
 
 const detailLines = byId("turn-data").textContent.trim().split("\n");
 const detailOf = (turn) => JSON.parse(detailLines[turn]);
-const nameOf = (slot) => byId(`player-${slot}`).querySelector("h2").textContent;
+const nameOf = (slot, turn) => (game.inherited.find(({ turns }) => turn < turns) ?? game).names[slot];
 const turnAt = (tick) => clamp(game.ticks.findLastIndex((start) => start <= tick), 0, lastTurn);
 
 function clock(tick) {

@@ -45,6 +45,8 @@ function showText(section, text = "") {
 function showPlayer(slot, turn, detail) {
   const panel = byId(`player-${slot}`);
   const side = game.sides[slot];
+  panel.querySelector("h2 bdi").textContent = nameOf(slot, turn);
+  panel.querySelector(".tag").hidden = turn >= firstNewTurn;
   for (const cell of panel.querySelectorAll("[data-series]")) {
     cell.textContent = thousands(side[cell.dataset.series][turn]);
   }

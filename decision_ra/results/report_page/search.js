@@ -26,7 +26,8 @@ function matchItem({ turn, slot }) {
     turn,
     {},
     html("b", {}, clock(game.ticks[turn])),
-    html("bdi", { class: `side-${slot} side-name` }, nameOf(slot)),
+    html("bdi", { class: `side-${slot} side-name` }, nameOf(slot, turn)),
+    ...(turn < firstNewTurn ? [html("span", { class: "tag" }, "inherited")] : []),
     html("bdi", {}, ...highlighted(snippet)),
   );
   return html("li", {}, button);

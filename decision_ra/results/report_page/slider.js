@@ -15,6 +15,6 @@ onTurn((turn) => {
   byId("position").replaceChildren(
     html("b", {}, `Turn ${turn + 1}`),
     ` of ${game.turns} · ${clock(tick)}`,
-    html("span", { class: "tick" }, ` · tick ${tick}`),
+    turn < firstNewTurn ? " · inherited" : html("span", { class: "tick" }, ` · tick ${tick}`),
   );
 });

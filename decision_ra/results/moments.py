@@ -1,0 +1,145 @@
+"""A game's fights and swings, found from the referee's stats, so they exist whoever played.
+
+Each spans whole turns: it starts with the orders of `first_turn`, and ends when `last_turn` has been played.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.game.standing import Stats
+from decision_ra.results.history import GameHistory
+
+QUIET_VALUE = 200
+"""A turn is quiet when both sides together lose less than this, which is the price of two riflemen."""
+LULL_TURNS = 7
+"""So many quiet turns in a row end a fight."""
+LONGEST_FIGHT_TURNS = 15
+LEAST_VALUE = 1000
+LEAST_SHARE = 0.1
+"""Losses under `LEAST_VALUE`, or under this share of what the poorer side owned, are only a skirmish."""
+EVEN_SHARE = 0.1
+"""A fight is even when the two sides' losses differ by no more than this share of their sum."""
+
+LONGEST_SWING_TURNS = 8
+LEAST_SWING = 0.1
+MOST_SWINGS = 4
+FLAT_TURN = 0.005
+"""A swing leaves out the turns at its ends that add less than this."""
+
+
+class Moment(Frozen):
+    first_turn: int
+    last_turn: int
+    start_tick: int
+    end_tick: int
+
+
+class FightSide(Frozen):
+    value_lost: int
+    units_lost: int
+    buildings_lost: int
+    win_probability_change: float
+
+
+class Fight(Moment):
+    winner_slot: Slot | None
+    """The side that lost less value. None when it was about even."""
+    players: dict[Slot, FightSide]
+
+    @property
+    def value_lost(self) -> int:
+        return sum(side.value_lost for side in self.players.values())
+
+
+class Swing(Moment):
+    slot: Slot
+    """The side whose win probability rose, from `before` to `after`."""
+    before: float
+    after: float
+
+
+def find_fights(game: GameHistory) -> list[Fight]:
+    """In order. No two share a turn."""
+    lost = [snapshot.total("value_lost") for snapshot in game.snapshots]
+    losses = [after - before for before, after in pairwise(lost)]
+    fights = []
+    for start, end in _stretches(losses, 0, len(losses)):
+        owned = min(stats.assets_value for stats in game.snapshots[start].stats.values())
+        if lost[end] - lost[start] >= max(LEAST_VALUE, LEAST_SHARE * owned):
+            fights.append(_fight(game, start, end))
+    return fights
+
+
+def _stretches(losses: Sequence[int], start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The stretches of fighting between two snapshots, each as the snapshots before and after it."""
+    groups: list[list[int]] = []
+    for index in range(start, end):
+        if losses[index] < QUIET_VALUE:
+            continue
+        if not groups or index - groups[-1][-1] > LULL_TURNS:
+            groups.append([])
+        groups[-1].append(index)
+    for group in groups:
+        start, end = group[0], group[-1] + 1
+        if end - start <= LONGEST_FIGHT_TURNS:
+            yield start, end
+        else:
+            cut = _quietest(losses, start, end)
+            yield from _stretches(losses, start, cut)
+            yield from _stretches(losses, cut, end)
+
+
+def _quietest(losses: Sequence[int], start: int, end: int) -> int:
+    """Where to divide a siege. It is never near an end, since that would only cut off a scrap."""
+    margin = (end - start) // 4
+
+    def activity(cut: int) -> tuple[int, int]:
+        return sum(losses[cut - 1 : cut + 1]) + sum(losses[cut - 2 : cut + 2]), abs(start + end - 2 * cut)
+
+    return min(range(start + margin, end - margin + 1), key=activity)
+
+
+def _fight(game: GameHistory, start: int, end: int) -> Fight:
+    before, after = game.snapshots[start].stats, game.snapshots[end].stats
+    chances = game.win_probabilities
+    sides = {s: _fight_side(before[s], after[s], chances[s][end] - chances[s][start]) for s in SLOTS}
+    a, b = (sides[slot].value_lost for slot in SLOTS)
+    better: Slot = "a" if a < b else "b"
+    is_even = abs(a - b) <= EVEN_SHARE * (a + b)
+    return Fight(**_span(game, start, end), winner_slot=None if is_even else better, players=sides)
+
+
+def _fight_side(before: Stats, after: Stats, change: float) -> FightSide:
+    return FightSide(
+        value_lost=after.value_lost - before.value_lost,
+        units_lost=after.units_lost - before.units_lost,
+        buildings_lost=after.buildings_lost - before.buildings_lost,
+        win_probability_change=round(change, 4),
+    )
+
+
+def find_swings(game: GameHistory) -> list[Swing]:
+    """The largest changes of the win probability within a few turns, in order. No two share a turn."""
+    chances = game.win_probabilities["a"]
+    if game.is_decided:  # Its last step is the verdict, which is not something that happened in play.
+        chances = chances[:-1]
+    changes = [
+        (abs(chances[end] - chances[start]), start, end)
+        for start in range(len(chances))
+        for end in range(start + 1, min(start + LONGEST_SWING_TURNS + 1, len(chances)))
+        if abs(chances[end] - chances[start]) >= LEAST_SWING
+    ]
+    swings: list[Swing] = []
+    while changes and len(swings) < MOST_SWINGS:
+        _, start, end = max(changes, key=lambda change: change[0] - FLAT_TURN * (change[2] - change[1]))
+        slot: Slot = "a" if chances[end] > chances[start] else "b"
+        own = game.win_probabilities[slot]
+        swings.append(Swing(**_span(game, start, end), slot=slot, before=own[start], after=own[end]))
+        changes = [change for change in changes if change[2] <= start or change[1] >= end]
+    return sorted(swings, key=lambda swing: swing.first_turn)
+
+
+def _span(game: GameHistory, start: int, end: int) -> dict[str, int]:
+    ticks = {"start_tick": game.snapshots[start].tick, "end_tick": game.snapshots[end].tick}
+    return {"first_turn": start + 1, "last_turn": end, **ticks}

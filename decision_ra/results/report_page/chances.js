@@ -1,0 +1,57 @@
+// The win probability as one line, which is above 50% while side a is ahead, and the commands of its swings.
+
+const LONGEST_NAME = 24;
+const shortened = (name) => ([...name].length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME).join("")}…` : name);
+
+// Only what is certain is given as 0% or 100%.
+const percent = (chance) => `${Math.round(100 * (chance % 1 ? clamp(chance, 0.01, 0.99) : chance))}%`;
+
+class ChanceChart extends Chart {
+  y(chance) {
+    return MARGIN.top + (1 - chance) * this.height;
+  }
+
+  *valueAxis() {
+    for (const { start_tick: start, end_tick: end } of game.fights) yield this.band(start, end, "fight");
+    for (const chance of [0, 0.25, 0.5, 0.75, 1]) {
+      yield* this.gridLine(chance, percent(Math.max(chance, 1 - chance)), chance === 0.5 ? "even" : "grid");
+    }
+  }
+
+  *lines() {
+    // Each side's colour fills the part of the area that lies in its own half.
+    for (const [slot, y] of [["a", this.y(1)], ["b", this.y(0.5)]]) {
+      const half = { x: 0, y, width: this.x(endTick), height: this.height / 2 };
+      yield svg("clipPath", { id: `half-${slot}` }, svg("rect", half));
+      yield svg("polygon", { class: `area side-${slot}`, "clip-path": `url(#half-${slot})`, points: this.area("a", 0.5) });
+    }
+    yield svg("polyline", { class: "line", points: this.points("a") });
+  }
+
+  *marks(x, state) {
+    for (const [slot, arrow, y] of [["a", "↑", this.y(1) + 15], ["b", "↓", this.y(0) - 7]]) {
+      const label = `${arrow} Better for \u2068${shortened(nameOf(slot, state))}\u2069`;
+      yield svg("text", { class: `side-${slot} side-name`, x: this.x(0) + 8, y }, label);
+    }
+    yield svg("circle", { cx: x, cy: this.y(this.values("a")[state]), r: 4 });
+  }
+
+  read(state) {
+    const when = state > lastTurn ? "at the end" : `at ${clock(game.ticks[state])}`;
+    byId("chances").querySelector(".when").textContent = when;
+    return SLOTS.map((slot) => `${percent(this.values(slot)[state])} ${nameOf(slot, state)}`);
+  }
+}
+
+new ChanceChart(byId("chances"));
+
+for (const button of document.querySelectorAll(".command button")) {
+  button.addEventListener("click", async () => {
+    // Selected too, since a page that is served over plain HTTP may not use the clipboard.
+    const command = button.previousElementSibling;
+    getSelection().selectAllChildren(command);
+    const copied = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
+    button.textContent = copied ? "Copied" : "Selected";
+  });
+  button.addEventListener("blur", () => (button.textContent = "Copy"));
+}

@@ -1,0 +1,167 @@
+"""Fights, swings and the win probability. No test here depends on the fitted coefficients."""
+
+import json
+import shutil
+from itertools import accumulate, pairwise
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from decision_ra.game.base import turn_tick
+from decision_ra.game.standing import Stats
+from decision_ra.match.audit.findings import Audit
+from decision_ra.match.audit.records import check_metrics
+from decision_ra.records.config import Limits, SeatedPlayer
+from decision_ra.records.folder import write_record
+from decision_ra.results import history
+from decision_ra.results.history import Snapshot, read_game
+from decision_ra.results.metrics import build_metrics
+from decision_ra.results.moments import LONGEST_FIGHT_TURNS, find_fights, find_swings
+from decision_ra.results.report import fork_command
+from tests.report.games import write_game
+from tests.support.games import ROOT
+
+
+def game_with(losses=None, chances=None, assets=10_000, is_decided=False):
+    """`losses` is what a and b lose in each turn, and `chances` is a's win probability at each snapshot."""
+    losses = losses or [(0, 0)] * (len(chances or [0.5]) - 1)
+    chances = chances or [0.5] * (len(losses) + 1)
+
+    def stats(lost):
+        return Stats(
+            assets_value=assets, value_lost=lost, units_lost=lost // 100, buildings_lost=lost // 2000
+        )
+
+    totals = accumulate(losses, lambda sums, lost: (sums[0] + lost[0], sums[1] + lost[1]), initial=(0, 0))
+    return SimpleNamespace(
+        snapshots=[
+            Snapshot(turn_tick(n), {"a": stats(a), "b": stats(b)}) for n, (a, b) in enumerate(totals, 1)
+        ],
+        win_probabilities={"a": chances, "b": [1 - chance for chance in chances]},
+        is_decided=is_decided,
+    )
+
+
+def spans(moments):
+    return [(moment.first_turn, moment.last_turn) for moment in moments]
+
+
+def test_a_fight_gives_both_sides_losses_and_who_came_off_better():
+    game = game_with([(0, 100), (500, 2000), (0, 0), (0, 1000), (0, 0)], [0.5, 0.5, 0.6, 0.6, 0.75, 0.8])
+    assert [fight.model_dump() for fight in find_fights(game)] == [
+        {
+            **{"first_turn": 2, "last_turn": 4, "start_tick": 201, "end_tick": 801, "winner_slot": "a"},
+            "players": {
+                "a": {
+                    "value_lost": 500,
+                    "units_lost": 5,
+                    "buildings_lost": 0,
+                    "win_probability_change": 0.25,
+                },
+                "b": {
+                    "value_lost": 3000,
+                    "units_lost": 30,
+                    "buildings_lost": 1,
+                    "win_probability_change": -0.25,
+                },
+            },
+        }
+    ]
+    assert find_fights(game_with([(1000, 1100)]))[0].winner_slot is None
+
+
+def test_a_skirmish_is_not_a_fight():
+    assert find_fights(game_with([(300, 600)])) == find_fights(game_with([(1100, 0)], assets=40_000)) == []
+
+
+def test_only_a_long_lull_ends_a_fight():
+    clash, quiet = [(900, 900)], [(0, 100)]
+    assert spans(find_fights(game_with(clash + quiet * 6 + clash + quiet * 7 + clash))) == [(1, 8), (16, 16)]
+
+
+@pytest.mark.parametrize("lull", [0, 2, 4, 6])
+def test_a_twelve_minute_siege_is_a_few_fights(lull):
+    siege = (([(900, 600)] * 2 + [(0, 0)] * lull) * 45)[:90]
+    fights = find_fights(game_with(siege))
+    assert 6 <= len(fights) <= 9
+    assert sum(fight.value_lost for fight in fights) == sum(map(sum, siege))
+
+
+@given(st.lists(st.sampled_from([0, 0, 100, 900, 7000]), max_size=60))
+def test_fights_never_overlap_and_count_what_was_lost(losses):
+    fights = find_fights(game_with([(lost, 0) for lost in losses]))
+    assert all(one.last_turn < other.first_turn for one, other in pairwise(fights))
+    for fight in fights:
+        assert 0 <= fight.last_turn - fight.first_turn < LONGEST_FIGHT_TURNS
+        assert fight.value_lost == sum(losses[fight.first_turn - 1 : fight.last_turn])
+    assert sum(losses[first - 1 : last].count(7000) for first, last in spans(fights)) == losses.count(7000)
+
+
+def test_swings_leave_out_flat_turns_small_changes_and_the_verdict():
+    chances = [0.5, 0.501, 0.6, 0.8, 0.801, 0.8, 0.35, 0.35, 0.4, 1]
+    swings = find_swings(game_with(chances=chances, is_decided=True))
+    assert spans(swings) == [(2, 3), (6, 6)]
+    assert [(swing.slot, swing.after) for swing in swings] == [("a", 0.8), ("b", 0.65)]
+
+
+@pytest.mark.parametrize(("winner", "last"), [("a", [1, 0]), ("b", [0, 1]), (None, [0.5, 0.5])])
+def test_win_probabilities_sum_to_one_and_end_on_the_verdict(tmp_path, winner, last):
+    a, b = build_metrics(read_game(write_game(tmp_path, winner=winner).path)).players.values()
+    sums = [
+        one.win_probability + other.win_probability for one, other in zip(a.series, b.series, strict=True)
+    ]
+    assert sums == pytest.approx([1] * 30)
+    assert a.series[-1].win_probability > 0.5
+    assert [a.final_win_probability, b.final_win_probability] == last
+
+
+def audited(path):
+    audit = Audit(path)
+    check_metrics(read_game(path), audit)
+    return audit
+
+
+def test_metrics_verify_after_a_refit_but_not_after_an_edit(tmp_path, monkeypatch):
+    folder = write_game(tmp_path)
+    write_record(folder.metrics, build_metrics(read_game(tmp_path)))
+    assert audited(tmp_path).differences == audited(tmp_path).unchecked == []
+
+    monkeypatch.setattr(history, "win_probability", lambda *_: 0.25)
+    audit = audited(tmp_path)
+    assert audit.differences == [] and "win probabilities" in audit.unchecked[0]
+
+    written = folder.metrics.read_text()
+    for field in ("win_probability", "income"):
+        metrics = json.loads(written)
+        metrics["players"]["a"]["series"][3][field] = 1
+        folder.metrics.write_text(json.dumps(metrics))
+        assert any(f"players.a.series.3.{field} is 1" in each for each in audited(tmp_path).differences)
+
+
+def test_metrics_without_estimates_verify():
+    audit = audited(Path(shutil.copytree(ROOT / "tests/fixtures/game-v1", "game")))
+    assert (audit.differences, audit.unchecked, audit.checked) == ([], [], ["metrics.json"])
+
+
+def test_a_fork_command_is_harmless_and_keeps_the_cost_cap(tmp_path):
+    config = write_game(tmp_path, turns=1).read_config()
+    config = config.model_copy(update={"game_id": "/a b;$(c)\n'd", "limits": Limits(max_cost=2.5)})
+    assert fork_command(config, 7) == "run-match --from . --turn 7 --out ../-a-b-c-d-turn-7 --max-cost 2.5"
+
+
+@pytest.mark.parametrize(
+    ("player", "is_offered"),
+    [
+        ({"kind": "python", "command": ("bot.py", "Bot")}, True),
+        ({"kind": "python"}, False),
+        ({"kind": "remote"}, False),
+        ({"kind": "cpu", "level": "easy"}, False),
+    ],
+)
+def test_a_fork_command_is_offered_only_where_it_works(tmp_path, player, is_offered):
+    config = write_game(tmp_path, turns=1, cpu="b").read_config()
+    players = config.players | {"a": SeatedPlayer(spec="", name="Ann", **player)}
+    assert bool(fork_command(config.model_copy(update={"players": players}), 1)) == is_offered
