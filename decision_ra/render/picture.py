@@ -95,9 +95,7 @@ class Picture:
         self._canvas = YuvCanvas(options.size, int.from_bytes(BACKGROUND))
         self._drawn: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._engine = _ENGINE_TITLES[result.engine]
-        self._title = (
-            config.map.title if options.view is None else f"{config.players[options.view].name}'s view"
-        )
+        self._view = options.view
         self._pace = f"{self._engine} · {options.speed:g}x"
 
     def show(self, tick: float, frame: Frame) -> memoryview:
@@ -108,12 +106,14 @@ class Picture:
         sample = timeline.snapshots[index]
         second = int(tick) // TICKS_PER_SECOND * TICKS_PER_SECOND
         turn = index + 1
+        players = self._config.players_at(turn)
+        title = f"{players[self._view].name}'s view" if self._view else self._config.map.title
         pace = "Inherited turn" if turn < self._config.first_turn else self._pace
-        self._update(layout.clock, panels.draw_clock, second, self._title, pace)
+        self._update(layout.clock, panels.draw_clock, second, title, pace)
         self._update(layout.table, panels.draw_table, sample)
         self._update(layout.graph, self._draw_graph, index)
         for slot in SLOTS:
-            player = self._config.players_at(turn)[slot]
+            player = players[slot]
             fallback = "The game's own AI does not explain itself." if player.kind == "cpu" else ""
             self._update(layout.names[slot], panels.draw_name, slot, player.name, sample.stats[slot].score)
             self._update(

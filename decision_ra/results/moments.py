@@ -24,6 +24,8 @@ EVEN_SHARE = 0.1
 LONGEST_SWING_TURNS = 8
 LEAST_SWING = 0.1
 MOST_SWINGS = 4
+HELD_TURNS = 2
+"""Only the change that holds for so many turns on both sides counts. One purchase can cause a brief spike."""
 FLAT_TURN = 0.005
 """A swing leaves out the turns at its ends that add less than this."""
 
@@ -120,19 +122,21 @@ def _fight_side(before: Stats, after: Stats, change: float) -> FightSide:
 
 
 def find_swings(game: GameHistory) -> list[Swing]:
-    """The largest changes of the win probability within a few turns, in order. No two share a turn."""
+    """The largest lasting changes of the win probability, in order. A fork's inherited turns have none."""
     chances = game.win_probabilities["a"]
     if game.is_decided:  # Its last step is the verdict, which is not something that happened in play.
         chances = chances[:-1]
-    changes = [
-        (abs(chances[end] - chances[start]), start, end)
-        for start in range(len(chances))
-        for end in range(start + 1, min(start + LONGEST_SWING_TURNS + 1, len(chances)))
-        if abs(chances[end] - chances[start]) >= LEAST_SWING
-    ]
+    changes = []
+    for start in range(game.config.first_turn - 1, len(chances)):
+        before = chances[max(start - HELD_TURNS, 0) : start + 1]
+        lowest, highest = min(before), max(before)
+        for end in range(start + 1, min(start + LONGEST_SWING_TURNS + 1, len(chances))):
+            after = chances[end : end + HELD_TURNS + 1]
+            if (change := max(min(after) - highest, lowest - max(after))) >= LEAST_SWING:
+                changes.append((change - FLAT_TURN * (end - start), start, end))
     swings: list[Swing] = []
     while changes and len(swings) < MOST_SWINGS:
-        _, start, end = max(changes, key=lambda change: change[0] - FLAT_TURN * (change[2] - change[1]))
+        _, start, end = max(changes)
         slot: Slot = "a" if chances[end] > chances[start] else "b"
         own = game.win_probabilities[slot]
         swings.append(Swing(**_span(game, start, end), slot=slot, before=own[start], after=own[end]))

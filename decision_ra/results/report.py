@@ -38,7 +38,10 @@ def write_report(folder: GameFolder) -> Path:
         turns=turns,
         inherited=game.inherited,
         swings=[
-            (swing, fork_command(game.config, max(swing.first_turn - FORK_LEAD_TURNS, 1)))
+            (
+                swing,
+                fork_command(game.config, max(swing.first_turn - FORK_LEAD_TURNS, game.config.first_turn)),
+            )
             for swing in find_swings(game)
         ],
         details=_details(game, turns),

@@ -1,6 +1,8 @@
 """What the outputs say of forks, and of games that were cut off."""
 
 import re
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ from decision_ra.results.metrics import build_metrics
 from decision_ra.results.report import totals, write_report
 from decision_ra.results.summary import write_summary
 from tests.report.games import write_fork
+from tests.support.games import command, play, read
 
 
 def inherited_failure(turn, slot):
@@ -66,3 +69,16 @@ def test_a_cutoff_shows_its_win_probability_and_is_never_called_a_draw(tmp_path,
     for text in (header, folder.summary.read_text()):
         assert "Stopped undecided after turn 30" in text and "70%" in text and "30%" in text
         assert "draw" not in text.lower()
+
+
+def test_the_reports_command_forks_a_game_that_has_moved(monkeypatch):
+    monkeypatch.setattr(history, "win_probability", lambda own, other, tick, *_: 0.3 if tick < 900 else 0.8)
+    result = play("script:macro", game_id="g1", engine="lite", max_ticks=1401)
+    moved = Path("game").rename("my game")
+    offered = re.search("<code>run-match (.*?)</code>", (moved / "report.html").read_text(encoding="utf-8"))[
+        1
+    ]
+    run = command("match", *shlex.split(offered), "--no-video", cwd=moved)
+    assert run.returncode == 0, run.stderr
+    fork = read("result.json", "g1-turn-2")
+    assert (fork["state_hash"], fork["players"]["a"]["inherited_turns"]) == (result.state_hash, 1)

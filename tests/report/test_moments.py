@@ -25,7 +25,7 @@ from tests.report.games import write_game
 from tests.support.games import ROOT
 
 
-def game_with(losses=None, chances=None, assets=10_000, is_decided=False):
+def game_with(losses=None, chances=None, assets=10_000, is_decided=False, first_turn=1):
     """`losses` is what a and b lose in each turn, and `chances` is a's win probability at each snapshot."""
     losses = losses or [(0, 0)] * (len(chances or [0.5]) - 1)
     chances = chances or [0.5] * (len(losses) + 1)
@@ -42,6 +42,7 @@ def game_with(losses=None, chances=None, assets=10_000, is_decided=False):
         ],
         win_probabilities={"a": chances, "b": [1 - chance for chance in chances]},
         is_decided=is_decided,
+        config=SimpleNamespace(first_turn=first_turn),
     )
 
 
@@ -105,6 +106,11 @@ def test_swings_leave_out_flat_turns_small_changes_and_the_verdict():
     swings = find_swings(game_with(chances=chances, is_decided=True))
     assert spans(swings) == [(2, 3), (6, 6)]
     assert [(swing.slot, swing.after) for swing in swings] == [("a", 0.8), ("b", 0.65)]
+    assert spans(find_swings(game_with(chances=chances, is_decided=True, first_turn=5))) == [(6, 6)]
+
+
+def test_a_spike_is_not_a_swing():
+    assert find_swings(game_with(chances=[0.5, 0.5, 0.5, 0.9, 0.9, 0.5, 0.5, 0.5])) == []
 
 
 @pytest.mark.parametrize(("winner", "last"), [("a", [1, 0]), ("b", [0, 1]), (None, [0.5, 0.5])])

@@ -84,7 +84,7 @@ class Chart {
 
   *timeAxis() {
     const minute = 60 * game.ticksPerSecond;
-    const least = endTick / Math.max(this.width / 55, 1);
+    const least = endTick / Math.max(this.width / 55, 2.5); // Room for a label besides 0:00.
     const step = [minute / 6, minute / 2].find((short) => short >= least) ?? minute * roundStep(least / minute);
     for (let tick = 0; tick <= endTick; tick += step) {
       const anchor = this.x(endTick) - this.x(tick) < 12 ? "end" : "middle";
