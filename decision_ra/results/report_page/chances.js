@@ -29,9 +29,11 @@ class ChanceChart extends Chart {
   }
 
   *marks(x, state) {
+    // The names of a fork's own players stand on the right, away from the turns that others played.
+    const place = firstNewTurn && state >= firstNewTurn ? { x: this.x(endTick) - 8, "text-anchor": "end" } : { x: this.x(0) + 8 };
     for (const [slot, arrow, y] of [["a", "↑", this.y(1) + 15], ["b", "↓", this.y(0) - 7]]) {
       const label = `${arrow} Better for \u2068${shortened(nameOf(slot, state))}\u2069`;
-      yield svg("text", { class: `side-${slot} side-name`, x: this.x(0) + 8, y }, label);
+      yield svg("text", { class: `side-${slot} side-name`, ...place, y }, label);
     }
     yield svg("circle", { cx: x, cy: this.y(this.values("a")[state]), r: 4 });
   }
