@@ -240,7 +240,7 @@ def _building(building: Building) -> str:
 
 
 def _force(force: Force) -> str:
-    target = force.target
+    target, last = force.target, force.waiting_for
     details = {
         "with": target and force.activity == "busy",
         f"{target and target.type} {f'#{target.id}' if target and target.id else 'out of sight'}": target,
@@ -248,6 +248,7 @@ def _force(force: Force) -> str:
         f"then {' '.join(map(cell_text, force.waypoints))}": force.waypoints,
         f"and {force.more_waypoints} more": force.more_waypoints,
         f"({force.with_other_orders} with other orders)": force.with_other_orders,
+        f"({force.waiting} waiting{f' for {last.type} #{last.id}' if last else ''})": force.waiting,
         f"on {force.stance}": force.stance,
         f"carrying {force.passengers}": force.passengers,
         f"({'; '.join(map(_members, force.cargo))})": force.cargo,

@@ -60,6 +60,7 @@ def _force(label: str, units: list[int], group: str | None, state: SideState) ->
     alike = [order for order in orders if order[0] == destination]
     shown = _commonest(order for order in alike if any(order)) or (None, None, ())
     _, target, waypoints = shown
+    awaited = [state.waiting_for[actor.id] for actor in actors if actor.id in state.waiting_for]
     return Force(
         label=label,
         cell=cell,
@@ -75,6 +76,8 @@ def _force(label: str, units: list[int], group: str | None, state: SideState) ->
         stance=actors[0].stance if _is_passive(actors[0], state) else None,
         passengers=sum(actor.passengers for actor in actors),
         cargo=cargo_of(units, state),
+        waiting=len(awaited),
+        waiting_for=_target(_commonest(awaited), state),
     )
 
 

@@ -8,6 +8,7 @@ from decision_ra.commander.combat import is_armed
 from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import (
     STRAIGHT,
+    cell_text,
     centre,
     footprint,
     middle,
@@ -34,6 +35,8 @@ DEFENCE_LEAD = 4
 FAR = 1000
 
 SEARCH_RADIUS = 12
+AS_ASKED = 3
+"""The player is told when a site is further than this from the cell that it asked for."""
 
 
 class SitePlanner:
@@ -164,19 +167,26 @@ class SitePlanner:
         penalties = [60 / len(patch) for patch in patches]
         for other, corner in self._own:
             if "refine" in other.abilities:
-                lengths = [drive[_dock(other, corner)] for drive in drives]
+                lengths = [drive[door(other, corner)] for drive in drives]
                 served = lengths.index(min(lengths))
                 penalties[served] += SHARED_FIELD * sqrt(40 / len(patches[served]))
         middles = [middle(patch) for patch in patches]
 
         def by_ore(corner: Cell) -> float:
-            dock = _dock(kind, corner)
+            dock = door(kind, corner)
             return min(
                 min(drive[dock], FAR) / STRAIGHT + penalty + 0.3 * dist(dock, field)
                 for drive, penalty, field in zip(drives, penalties, middles, strict=True)
             )
 
         return by_ore
+
+
+def missed_by(kind: ActorType, site: Cell, near: Cell) -> str | None:
+    """As in `(20,12), 9 cells from (29,12)`, or None if the site is as good as the cell asked for."""
+    cell = centre(kind, site)
+    gap = round(dist(cell, near))
+    return f"{cell_text(cell)}, {gap} cells from {cell_text(near)}" if gap > AS_ASKED else None
 
 
 def _middle_of(kind: ActorType, corner: Cell) -> Point:
@@ -190,7 +200,8 @@ def _exits(kind: ActorType, corner: Cell) -> list[Cell]:
     return [(corner[0] + x, corner[1] + y) for x, y in kind.exits if (x, y) not in solid]
 
 
-def _dock(kind: ActorType, corner: Cell) -> Cell:
+def door(kind: ActorType, corner: Cell) -> Cell:
+    """Where units come out, or where a harvester docks."""
     return next(iter(_exits(kind, corner)), (corner[0], corner[1] + len(kind.footprint)))
 
 

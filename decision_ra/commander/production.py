@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from decision_ra.commander.placement import SitePlanner
+from decision_ra.commander.placement import SitePlanner, missed_by
 from decision_ra.commander.repeats import Repeats
 from decision_ra.commander.schema import MAX_QUEUE_LENGTH
 from decision_ra.commander.state import SideState, tally
@@ -179,8 +179,10 @@ class ProductionQueues:
         ]
 
     def site(self, item: str, planner: SitePlanner) -> Cell | None:
-        near = next(iter(self._spots.get(item, ())), None)
-        return planner.choose(self._state.kind(item), self._state.sites(item), near)
+        return planner.choose(self._state.kind(item), self._state.sites(item), self._asked_for(item))
+
+    def _asked_for(self, item: str) -> Cell | None:
+        return next(iter(self._spots.get(item, ())), None)
 
     def place(self) -> list[str]:
         """Place the buildings that are ready, and return those that found a site."""
@@ -192,6 +194,11 @@ class ProductionQueues:
                 if site and not self._state.submit(Order(kind="place", item=item, cell=site)):
                     planner.add(self._state.kind(item), site)
                     placed.append(item)
+                    near = self._asked_for(item)
+                    if near and (miss := missed_by(self._state.kind(item), site, near)):
+                        self._state.mention(
+                            f"Your {item} went to {miss}: no nearer site was allowed and free."
+                        )
         return placed
 
     def repeat_waits_for(self, item: str) -> str | None:

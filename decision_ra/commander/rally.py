@@ -1,9 +1,10 @@
 """Where new units go: to a rally point, into a group, or to the ore. Ids are the engine's."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.marches import Marches
+from decision_ra.commander.placement import door
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.schema import MAX_GROUPS
 from decision_ra.commander.state import ORDER_DELAY_TICKS, SideState
@@ -34,18 +35,33 @@ class RallyPoints:
         """The units that have yet to be sent off, each with its group and its building's rally point."""
 
     def set_default(self, cell: Cell | None, group: str | None) -> None:
-        """Without a cell, the rally points stay as they are."""
+        """Without a cell, the earlier rally points are given up."""
         shared = {a.id for a in self._state.seen.own if is_barracks_or_factory(self._state.kind(a))}
-        self._group = group
+        self._cell, self._group = cell, group
         self._groups = {building: name for building, name in self._groups.items() if building not in shared}
         if cell:
-            self._cell, self._points = cell, dict.fromkeys(self._production.sold, (None, 0))
+            self._points = dict.fromkeys(self._production.sold, (None, 0))
+        else:
+            self._give_up_points(shared)
 
     def set_own(self, buildings: list[int], cell: Cell | None, group: str | None) -> None:
         """The caller has sent the engine the rally point."""
         self._groups.update(dict.fromkeys(buildings, group))
         if cell:
             self._points.update(dict.fromkeys(buildings, (cell, self._state.seen.tick)))
+        else:
+            self._give_up_points(buildings)
+            self._points.update(dict.fromkeys(buildings, (None, 0)))
+
+    def _give_up_points(self, buildings: Container[int]) -> None:
+        """No order removes a rally point, so it goes to the door, where units wait when there is none."""
+        state = self._state
+        for actor in state.seen.own:
+            if actor.id in buildings and (actor.id in self._points or actor.destination):
+                self._points.pop(actor.id, None)
+                state.submit(
+                    Order(kind="rally", actors=(actor.id,), cell=door(state.kind(actor), actor.cell))
+                )
 
     def groups(self) -> dict[str, tuple[int, ...]]:
         """Each group that new units join, with the player's ids of the buildings that feed it."""
@@ -61,7 +77,7 @@ class RallyPoints:
             if event.kind != "completed":
                 continue
             kind = self._state.kind(event.type)
-            if "harvest" in kind.abilities:
+            if self._ignores_rally(kind):
                 self._new[event.actor] = None, None
             elif self._state.interface_version >= 2 and (building := self._producer(event)):
                 cell, since = self._points.get(building.id, (self._default_cell(building), event.tick))
@@ -80,6 +96,9 @@ class RallyPoints:
             group, cell = self._new.pop(actor.id)
             if "harvest" in state.kind(actor).abilities:
                 self._send_to_ore(actor)
+                continue
+            if state.kind(actor).deploys_into:
+                self._keep_at_home(actor)
                 continue
             others = [other for other in state.members(group) if other is not actor] if group else []
             if others := [other for other in others if other.id not in self._new]:
@@ -106,9 +125,12 @@ class RallyPoints:
             ticks = 0
             for entry in queue:
                 kind, ticks = state.kind(entry.item), ticks + entry.remaining_ticks
-                if "harvest" in kind.abilities or (has_groups and is_army(kind)):
+                if self._ignores_rally(kind) or (has_groups and is_army(kind)):
                     yield ticks + LEAVING_TICKS
                     break
+
+    def _ignores_rally(self, kind: ActorType) -> bool:
+        return "harvest" in kind.abilities or (bool(kind.deploys_into) and self._state.interface_version >= 2)
 
     def _default_cell(self, building: OwnActor) -> Cell | None:
         return self._cell if is_barracks_or_factory(self._state.kind(building)) else None
@@ -135,6 +157,10 @@ class RallyPoints:
             return False
         self._state.join(group, unit)
         return True
+
+    def _keep_at_home(self, mcv: OwnActor) -> None:
+        if mcv.activity != "idle" and (self._cell or self._points):
+            self._state.submit(Order(kind="stop", actors=(mcv.id,)))
 
     def _send_to_ore(self, harvester: OwnActor) -> None:
         """On OpenRA it would first drive to the factory's rally point, which is meant for the army."""

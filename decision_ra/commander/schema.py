@@ -21,9 +21,11 @@ MAX_CELLS_OFF_MAP = 10
 
 STANCES: tuple[Stance, ...] = get_args(Stance)
 
+BUILD_RULE = "sites lie within 16 cells of a construction yard and 2 of a building, not counting defences"
+
 COMMAND_FORMS: dict[str, str] = {
     "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or near x, y",
-    "build": "item, [count], [x, y]: queue a building",
+    "build": f"item, [count], [x, y]: queue a building; {BUILD_RULE}",
     "train": "item, [count], [repeat]: queue units",
     "cancel": "item, [count]: unqueue and refund the last `count` (default: all), and end its repeat",
     "move": "units, x, y, [queued], [together]: go there without stopping to fight; use it to retreat",

@@ -54,19 +54,22 @@ class Seat:
         self._state.number_actors()
         self._production.drop_stale()
         self._transports.update()
+        self._marches.report()
         self._view_builder.note_turn()
-        wait, found = self._wait, self._transports.alerts() | alerts(self._state, self._production)
+        wait, found = self._wait, alerts(self._state, self._production)
         woken_by = wait.reasons_to_wake(found) if wait.turns_left else ()
         self._is_waiting = wait.turns_left > 0 and not woken_by
-        wait.remember_alerts(found, were_shown=not self._is_waiting)
+        wait.remember_alerts(found)
         if self._is_waiting:
             wait.skip_turn()
             return None
+        found = self._transports.alerts() | found
         view = self._view_builder.view(turn, self._results, self._notes, found.values())
         view = view.model_copy(
             update={"waited": wait.turns_waited, "woken_by": woken_by, "rally_groups": self._rally.groups()}
         )
         self._state.events, self._state.notices, self._results = [], [], []
+        self._state.minor_notices.clear()
         return render_briefing(view)
 
     def execute(self, answer: Answer) -> list[CommandResult]:

@@ -75,8 +75,16 @@ class SideState:
         self.events: list[ObservedEvent] = []
         self.accepted: list[Order] = []
         """The orders that the engine took, until `Marches` has read them."""
+        self.waiting_for: dict[int, int] = {}
+        """For each unit that a march holds back, the unit that it waits for. Both are the engine's ids."""
         self.notices: list[str] = []
         """Alerts for the next briefing."""
+        self.minor_notices: set[str] = set()
+        """Those of them that do not end a `wait`."""
+
+    def mention(self, notice: str) -> None:
+        self.notices.append(notice)
+        self.minor_notices.add(notice)
 
     def observe(self) -> None:
         self.seen = self._engine.observe(self._slot)

@@ -26,6 +26,9 @@ class Transports:
     def awaited(self, transport: int) -> set[int]:
         return self.boarding[transport].passengers if transport in self.boarding else set()
 
+    def about_to_board(self, units: list[int]) -> list[int]:
+        return [unit for unit in units if any(unit in each.passengers for each in self.boarding.values())]
+
     def holding(self) -> list[int]:
         return [transport for transport, boarding in self.boarding.items() if boarding.held]
 
@@ -86,4 +89,4 @@ class Transports:
         if gave_up:
             state.notices.append(f"Your {state.describe(gave_up)} could not board {name}.")
         if boarding.held and not boarding.passengers:
-            state.notices.append(f"Your {name} now starts its queued orders.")
+            state.mention(f"Your {name} now starts its queued orders.")

@@ -238,6 +238,9 @@ class Force(Frozen):
     """How many of them have another destination, target or waypoints than those given here."""
     cargo: tuple[Members, ...] = ()
     """The passengers. Their health is not known."""
+    waiting: int = 0
+    """How many of them stand still to keep `together` with the unit `waiting_for`."""
+    waiting_for: Target | None = None
 
 
 class Cause(Frozen):

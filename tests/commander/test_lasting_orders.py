@@ -4,6 +4,7 @@ from math import dist
 
 import pytest
 
+from decision_ra.commander.marches import RETRIES
 from decision_ra.commander.seat import Seat
 from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN
 from decision_ra.records.log import Answer
@@ -119,27 +120,46 @@ def test_a_march_follows_a_route_survives_changes_and_fights(new_table, engine):
 
 @pytest.mark.parametrize("trouble", ["stuck", "dead", "called away"])
 def test_nobody_waits_for_a_unit_that_is_not_coming(stage, trouble):
-    straggler = stage.add("e2", (14, 24), activity="attack_moving")
+    straggler = stage.add("e2", (31, 24), activity="attack_moving")
     stage.run(go("attack_move", ["3tnk", "e2"], (70, 24), together=True))
     assert [order.kind for order in stage.orders] == ["attack_move", "stop", "stop"]
     stage.own = [a.model_copy(update={"activity": "idle"}) if a.type == "3tnk" else a for a in stage.own]
     assert stage.run({"type": "stop", "units": "idle"})[0].message == "stop: 3 e1, 1 apc."
     assert len(stage.orders) == 1
+    assert "attack_moving to (70,24) (2 waiting for e2 #14): 2 3tnk" in stage.text
     if trouble == "dead":
         stage.own.remove(straggler)
     stage.run(*([go("move", "e2", (5, 5))] if trouble == "called away" else []))
     assert [(order.kind, order.cell) for order in stage.orders[-2:]] == [("attack_move", (70, 24))] * 2
 
 
-def test_repeating_a_march_does_not_wait_for_new_units_and_nobody_is_held_near_an_enemy(stage):
-    order = go("attack_move", "3tnk", (70, 24), together=True)
-    stage.run(order)
-    stage.add("3tnk", (14, 24))
-    stage.run(order)
+def test_nobody_waits_for_a_distant_unit_or_for_a_recruit_when_the_march_gets_a_new_goal(stage):
+    stage.add("3tnk", (40, 24), activity="attack_moving")
+    stage.add("e2", (14, 24), activity="attack_moving")
+    [result] = stage.run(go("attack_move", ["3tnk", "e2"], (70, 24), together=True))
+    assert result.message.endswith("Too far behind to be waited for, and following: 1 e2.")
     assert [order.kind for order in stage.orders] == ["attack_move"]
-    stage.add_other("e1", (45, 24))
-    stage.run(order | {"x": 80})
-    assert [order.kind for order in stage.orders] == ["attack_move"]
+    stage.add("e2", (31, 24))
+    [result] = stage.run(go("attack_move", ["3tnk", "e2"], (70, 30), together=True))
+    assert result.message.endswith("following: 2 e2.") and len(stage.orders) == 1
+
+
+@pytest.mark.parametrize(("enemy", "stops"), [("e1", 0), ("harv", 2)])
+def test_nobody_is_held_while_a_part_of_the_army_is_near_an_armed_enemy(stage, enemy, stops):
+    stage.add("e2", (31, 24))
+    stage.add_other(enemy, (28, 24))
+    stage.run(go("attack_move", ["3tnk", "e2"], (70, 24), together=True))
+    assert [order.kind for order in stage.orders].count("stop") == stops
+
+
+def test_a_unit_that_stops_short_is_sent_again_and_then_reported(stage):
+    stage.run(go("attack_move", "apc", (30, 24), together=True))
+    for _ in range(RETRIES):
+        stage.run()
+        assert [(order.kind, order.cell) for order in stage.orders] == [("attack_move", (30, 24))]
+    stage.run()
+    assert stage.orders == []
+    assert "The way to (30,24) is blocked, so 1 apc #13 stopped short." in stage.view.alerts
 
 
 def test_new_units_join_their_group_and_follow_its_order(new_table, engine):
@@ -170,6 +190,20 @@ def test_every_unit_of_a_new_barracks_finds_the_rally_point_and_no_harvester_doe
         assert all(force.destination != point for force in harvesters), table.text
     assert len(cells(table, "harv")) == 2 and {force.activity for force in harvesters} == {"harvesting"}
     assert len(cells(table, "e1")) == 14 and all_near(table, point, "e1")
+
+
+def test_a_new_mcv_stays_at_home_and_a_rally_group_replaces_the_rally_point(new_table, engine):
+    table = new_table(engine)
+    point = route(table)[3]
+    table.do(go("rally", None, point), *BASE, build("weap"), build("fix"), train("mcv"))
+    table.until_owned("fix")
+    table.until_owned("mcv")
+    table.do({"type": "rally", "name": "alpha"}, train("e6"), train("e1"))
+    table.until(lambda: table.view.groups)
+    table.play()
+    assert all_near(table, table.building("weap").cell, "mcv")
+    assert all_near(table, table.building("barr").cell, "e6", "e1")
+    assert point not in [building.rally for building in table.view.buildings]
 
 
 def test_a_rally_group_needs_a_usable_name_and_can_be_for_one_building(stage):

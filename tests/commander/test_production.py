@@ -1,5 +1,7 @@
 """Held items, and results that stay true among the other commands of a reply."""
 
+from decision_ra.commander.schema import BUILD_RULE
+from decision_ra.commander.terrain import cell_text
 from decision_ra.game.observation import QueueItem
 from tests.commander.stage import Stage, rules_and_map
 from tests.commander.table import DEPLOY, build, go, train
@@ -13,6 +15,20 @@ def held(view):
     return [
         (batch.item, batch.waits_for) for queue in view.queues for batch in queue.batches if batch.waits_for
     ]
+
+
+def test_the_player_is_told_when_a_building_goes_elsewhere_than_asked(new_table, engine):
+    table = new_table(engine)
+    table.do(DEPLOY)
+    (x, y), far = table.building("fact").cell, table.seats["a"].guide.map.route[4]
+    [result] = table.do(build("powr", x=far[0], y=far[1]))
+    table.until_owned("powr")
+    site = cell_text(table.building("powr").cell)
+    assert f"The nearest site now is {site}, " in result.message and BUILD_RULE in result.message
+    assert f"Your powr went to {site}, " in table.text
+    [result] = table.do(build("powr", x=x, y=y + 4))
+    table.until_owned("powr", 2)
+    assert result.message == "build: 1 powr queued." and "went to" not in table.text
 
 
 def test_one_reply_holds_a_whole_opening(new_table, engine):

@@ -91,3 +91,18 @@ def test_a_transport_waits_for_those_who_can_board(new_table):
     table.until(lambda: not table.ids("e1"), turns=5)
     table.until_owned("e1", 2, turns=5)
     assert math.dist(table.force(table.ids("e1")[0]).cell, goal) < 3
+
+
+def test_an_order_cannot_be_queued_behind_boarding(stage):
+    stage.add_other("oilb", owner="neutral")
+    enter, capture = {"type": "enter", "units": "e6", "target": 13}, {"type": "capture", "units": "e6"}
+    _, captured, moved, stopped = stage.run(
+        enter,
+        capture | {"target": 1001, "queued": True},
+        go("move", ["e6", "e1"], (30, 20), queued=True),
+        {"type": "stop", "units": "e6"},
+    )
+    assert captured.code == "not_ready" and "Give this one after the unloading." in captured.message
+    assert moved.code == "partial" and "Left out: 1 e6 (is about to board" in moved.message
+    assert stopped.message == "stop: 1 e6. Your 1 e6 will no longer board."
+    assert [order.kind for order in stage.orders] == ["enter", "move", "stop"]

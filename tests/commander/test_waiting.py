@@ -2,7 +2,7 @@
 
 import pytest
 
-from decision_ra.game.observation import ObservedEvent, QueueItem
+from decision_ra.game.observation import Attacker, ObservedEvent, QueueItem
 from tests.commander.table import DEPLOY, build, go, train
 
 
@@ -40,7 +40,7 @@ def test_a_refused_wait_skips_nothing(stage, count):
     ("change", "reason"),
     [
         (lambda stage: stage.add_other("e1"), "contact"),
-        (lambda stage: stage.add_other("e1", age=150), "contact"),
+        (lambda stage: stage.add_other("harv"), "contact"),
         (lambda stage: stage.add_other("powr"), "contact"),
         (lambda stage: happen(stage, "attacked"), "contact"),
         (lambda stage: happen(stage, "lost"), "loss"),
@@ -75,6 +75,35 @@ def test_what_the_player_already_knew_does_not_wake_it(stage):
     assert stage.brief().waited == 8
 
 
+def test_a_fight_that_is_over_and_the_rest_of_a_known_base_do_not_wake_the_player(stage):
+    stage.add_other("fact")
+    harvester = stage.add_other("harv", age=100)
+    stage.run(wait())
+    stage.others[-1] = harvester.model_copy(update={"seen_tick": harvester.seen_tick + 300})
+    stage.add_other("powr")
+    stage.add_other("e1", age=150)
+    hit = {"kind": "attacked", "tick": 50, "actor": stage.own[6].id, "type": "e1", "cell": (20, 20)}
+    stage.events += [
+        ObservedEvent(**hit, attacker=Attacker(blame="own")),
+        ObservedEvent(**hit, attacker=Attacker(blame="enemy", id=9, type="e1")),
+        ObservedEvent(kind="killed", tick=90, actor=9, type="e1", cell=(22, 20)),
+    ]
+    stage.run()
+    assert stage.view is None
+    stage.add_other("tsla")
+    assert stage.brief().woken_by == ("contact",) and "you saw the enemy lose 1 e1" in stage.text
+
+
+def test_only_the_first_shortage_of_credits_wakes_the_player(stage):
+    stage.items = {"vehicle": [QueueItem(item="apc")]}
+    for woken_by in (("alert",), ()):
+        stage.extra = {"credits": 500}
+        stage.run(wait(1))
+        stage.extra = {"credits": 0}
+        turns_skipped(stage)
+        assert stage.view.woken_by == woken_by
+
+
 def test_events_and_income_add_up_until_a_queue_runs_dry_and_the_enemy_wakes_a_sleeper(new_table, engine):
     table = new_table(engine)
     table.do(DEPLOY, build("powr"), build("proc"), build("barr"), b=[DEPLOY, build("powr"), build("barr")])
@@ -91,6 +120,7 @@ def test_events_and_income_add_up_until_a_queue_runs_dry_and_the_enemy_wakes_a_s
     table.do(wait())
     table.until(lambda: table.view)
     assert table.view.waited == 8 and table.view.economy.income > 0
-    table.do(wait(), b=[go("attack_move", "e1", table.seats["a"].guide.map.start)])
+    hold_fire = {"type": "stance", "units": "e1", "stance": "hold_fire"}
+    table.do(hold_fire, wait(), b=[go("attack_move", "e1", table.seats["a"].guide.map.start)])
     table.until(lambda: table.view)
     assert "contact" in table.view.woken_by and table.view.waited < 8

@@ -163,6 +163,9 @@ class CommandContext:
         return units
 
     def _queue(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> list[int]:
+        boarding = [self.state.own[unit] for unit in self.transports.about_to_board(units)]
+        why = "is about to board, and passengers lose their orders. Give this one after the unloading"
+        units = self.keep(command, units, lambda actor: actor not in boarding, why, "not_ready")
         waiting = self.transports.boarding.keys() & units
         units = self.submit(command, kind, units, queued=True, dry_run=bool(waiting), **details)
         command.remarks.append("It follows their earlier orders.")
@@ -180,10 +183,15 @@ class CommandContext:
         self._busy.update(dict.fromkeys(units, self.number))
 
     def _override(self, command: Command, units: list[int]) -> None:
+        boarding = self.transports.about_to_board(units)
+        if boarding and command.type != "enter":
+            command.remarks.append(f"Your {self.state.describe(boarding)} will no longer board.")
         self.transports.forget(units)
         if command.type != "stop" and any(map(self.transports.awaited, units)):
             command.remarks.append('Passengers are still on their way; "queued": true would wait for them.')
-        if earlier := sorted({self._busy[unit] for unit in units if unit in self._busy}):
+        if earlier := sorted(
+            {self._busy[unit] for unit in units if unit in self._busy and unit not in boarding}
+        ):
             command.remarks.append(
                 f"This replaces command {', '.join(map(str, earlier))} for those in both; "
                 '"queued": true would follow it.'

@@ -32,5 +32,7 @@ def move(command: Command, context: CommandContext) -> str:
         command.fall_short(f"Only ground units keep together, so {state.describe(apart)} go at full speed.")
     if not on_land:
         return outcome
-    context.marches.start([state.own[unit].id for unit in on_land], goal)
+    behind = context.marches.start([state.own[unit].id for unit in on_land], goal)
+    if late := [unit for unit in on_land if state.own[unit].id in behind]:
+        command.remarks.append(f"Too far behind to be waited for, and following: {state.describe(late)}.")
     return f"{outcome.removesuffix('.')}, together."

@@ -4,14 +4,18 @@ from decision_ra.commander.command import Command, Rejected
 from decision_ra.commander.handlers.base import named, select_buildings
 from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.commander.handlers.units import group_name
+from decision_ra.commander.placement import SitePlanner, missed_by
 from decision_ra.commander.production import PendingItem, describe_needs
-from decision_ra.commander.schema import MAX_BUILD_COUNT, MAX_GROUPS, MAX_QUEUE_LENGTH, MAX_TRAIN_COUNT
+from decision_ra.commander.schema import (
+    BUILD_RULE,
+    MAX_BUILD_COUNT,
+    MAX_GROUPS,
+    MAX_QUEUE_LENGTH,
+    MAX_TRAIN_COUNT,
+)
 from decision_ra.commander.state import tally
-from decision_ra.commander.terrain import cell_text, squared_distance
-from decision_ra.game.base import Cell
+from decision_ra.commander.terrain import cell_text
 from decision_ra.game.rules import ActorType
-
-NEXT_TO_BASE = 8
 
 
 def produce(command: Command, context: CommandContext) -> str:
@@ -29,10 +33,9 @@ def produce(command: Command, context: CommandContext) -> str:
     count = _allowed_count(count, kind, command, context)
     ahead = len(production.ordered(kind.queue))
     production.pending += [PendingItem(kind.id, near) for _ in range(count)]
-    if near and _is_far_from_base(near, context):
-        command.remarks.append(
-            f"{cell_text(near)} is far from your base, so it goes on that side of the base."
-        )
+    site = near and SitePlanner(state).choose(kind, state.sites(kind.id), near)
+    if near and site and (miss := missed_by(kind, site, near)):
+        command.remarks.append(f"The nearest site now is {miss}: {BUILD_RULE}.")
     if kind.power < 0 and (spare := production.power_ahead()[-1]) < 0:
         command.remarks.append(f"Power will then be {spare}; a plant should come before it.")
     if "ship" in kind.produces and not state.sites(kind.id):
@@ -93,15 +96,6 @@ def _allowed_count(count: int, kind: ActorType, command: Command, context: Comma
     if room < count:
         command.fall_short(f"Not more, as {reason}.")
     return min(count, room)
-
-
-def _is_far_from_base(cell: Cell, context: CommandContext) -> bool:
-    state = context.state
-    return not context.production.deploying and all(
-        squared_distance(cell, state.position(actor)) > NEXT_TO_BASE**2
-        for actor in state.seen.own
-        if state.kind(actor).is_structure
-    )
 
 
 def cancel(command: Command, context: CommandContext) -> str:
