@@ -1,7 +1,6 @@
 """A tournament's progress, as plain lines or as a live table, and its dry run."""
 
 import asyncio
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -12,19 +11,19 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
+from decision_ra.cli.batch_display import BatchLines, ending, summary, who
 from decision_ra.cli.rate import show_ratings
 from decision_ra.cli.terminal import console, is_terminal, printing, say
-from decision_ra.events import Event, Notice, Paused
+from decision_ra.events import Event
+from decision_ra.executor.runner import BatchGameEnded, BatchGameStarted, BatchProgress
 from decision_ra.game.base import clock
 from decision_ra.results.pages import dollars
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentOptions, read_config
 from decision_ra.tournament.run import TournamentEnded, TournamentStarted, dry_run, run_tournament
-from decision_ra.tournament.runner import TournamentGameEnded, TournamentGameStarted, TournamentProgress
-from decision_ra.tournament.schedule import TournamentGame, TournamentState
+from decision_ra.tournament.schedule import TournamentState
 
-_QUIET_S = 60
 _ROWS_AROUND_TABLES = 10
 
 
@@ -46,7 +45,7 @@ def show_forecast(options: TournamentOptions) -> None:
     state, budget = forecast.state, forecast.budget
     for game in state.games:
         stage = " (finished)" if game.stage == "finished" else " (to resume)" if game.was_started else ""
-        say(f"[{game.pairing.game_id}] {_who(game)}{stage}")
+        say(f"[{game.pairing.game_id}] {who(game)}{stage}")
     say(f"{_outline(state)}.")
     say(f"Estimated cost: {dollars(budget.still_needed(state.games))}, if every game runs to --max-ticks.")
     if unpriced := [each.name for key, each in state.config.players.items() if budget.turn_cost(key) is None]:
@@ -59,37 +58,22 @@ def show_forecast(options: TournamentOptions) -> None:
     )
 
 
-class TournamentLines:
+class TournamentLines(BatchLines):
     def __init__(self, out: Path) -> None:
+        super().__init__()
         self._out = out
-        self._summarized_at = time.monotonic()
 
     def on_event(self, event: Event) -> None:
         match event:
-            case Notice() | Paused():
-                self.write(str(event))
             case TournamentStarted(state, jobs):
                 self.write(f"Starting tournament {self._out}: {_outline(state)}, {jobs} at once")
-            case TournamentGameStarted(game):
-                self.write(
-                    f"[{game.pairing.game_id}] {'resumed' if game.was_started else 'started'}: {_who(game)}"
-                )
-            case TournamentGameEnded(game, state):
-                self.write(f"{_ending(game)} | {_summary(state)}")
-                self._summarized_at = time.monotonic()
-            case TournamentProgress(state, is_paused=False) if (
-                time.monotonic() - self._summarized_at >= _QUIET_S
-            ):
-                self.write(_summary(state))
-                self._summarized_at = time.monotonic()
             case TournamentEnded(state, ratings):
                 self.close()
-                say(_summary(state))
+                say(summary(state))
                 if ratings is not None:
                     show_ratings(ratings, self._out)
-
-    def write(self, line: str) -> None:
-        say(line)
+            case _:
+                super().on_event(event)
 
     def close(self) -> None:
         """Plain lines leave nothing to clear away."""
@@ -110,11 +94,11 @@ class TournamentTable(TournamentLines):
 
     def on_event(self, event: Event) -> None:
         match event:
-            case TournamentGameStarted():
+            case BatchGameStarted():
                 pass  # The table shows it.
-            case TournamentGameEnded(game):
-                self.write(_ending(game))
-            case TournamentProgress(state, is_paused):
+            case BatchGameEnded(game):
+                self.write(ending(game))
+            case BatchProgress(TournamentState() as state, is_paused):
                 self._draw(state, is_paused)
             case _:
                 super().on_event(event)
@@ -128,7 +112,7 @@ class TournamentTable(TournamentLines):
     def _draw(self, state: TournamentState, is_paused: bool) -> None:
         rows = max(4, self._live.console.height - _ROWS_AROUND_TABLES)
         standings = _standings(state, max(rows // 2, rows - len(state.games_in("playing"))))
-        heading = Text(_summary(state) + (" | PAUSED" if is_paused else ""), "bold")
+        heading = Text(summary(state) + (" | PAUSED" if is_paused else ""), "bold")
         bar = ProgressBar(len(state.games), len(state.games_in("finished")), width=60)
         games = _games(state, rows - standings.row_count)
         self._live.start()
@@ -173,19 +157,3 @@ def _outline(state: TournamentState) -> str:
     rounds = f"{config.rounds} round{'s' * (config.rounds != 1)}"
     games = f"{len(state.games)} games on {config.setup.install.engine} to {config.limits.max_ticks} ticks"
     return f"{len(config.players)} players, {rounds}, {games}; {len(state.games_in('waiting'))} to play"
-
-
-def _summary(state: TournamentState) -> str:
-    limit = state.config.limits.max_cost
-    return f"{state.summary()} | spent {dollars(state.spent_usd())}{f' of {dollars(limit)}' if limit else ''}"
-
-
-def _who(game: TournamentGame) -> str:
-    west, east = game.players["a"].name, game.players["b"].name
-    return f"{west} vs {east} on {game.pairing.map}, seed {game.pairing.seed}"
-
-
-def _ending(game: TournamentGame) -> str:
-    result = game.progress.result
-    how = result.headline() if result and not game.error else f"{game.stage}: {game.error}"
-    return f"[{game.pairing.game_id}] {how}"

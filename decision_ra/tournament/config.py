@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
+from decision_ra.executor.batch import DEFAULT_MAX_CALLS, MAX_JOBS
 from decision_ra.executor.protocol import Executor
 from decision_ra.game.base import Frozen
 from decision_ra.match.options import MatchOptions, flag, refuse_placeholder
@@ -19,15 +20,13 @@ from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import GameFolder, read_record
 from decision_ra.tournament.names import distinct_names, folder_label, player_id
-from decision_ra.tournament.preflight import TournamentSetup, resolve_setup
+from decision_ra.tournament.setup import TournamentSetup, resolve_setup
 
 CONFIG_NAME = "tournament.json"
 GAMES_FOLDER = "games"
 DEFAULT_SEED = 1
-DEFAULT_MAX_CALLS = 32
 MAX_PLAYERS = 100
 MAX_GAMES = 100_000
-MAX_JOBS = 1000
 SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
 """From this cap, script:greedy loses to every baseline that beats it at all. See scripts/shortest_cap."""
 _GAME_PATTERN = "r[0-9]*_*_vs_*"

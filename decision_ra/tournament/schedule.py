@@ -1,21 +1,16 @@
-"""A tournament's games: their order, and their state as read from their folders, the only record."""
+"""A tournament's games: their order, and the standings so far."""
 
-from collections import Counter
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from decision_ra.errors import ArenaError, Refused
-from decision_ra.game.base import Slot
+from decision_ra.executor.batch import Batch, BatchGame
+from decision_ra.game.base import Slot, turn_count
 from decision_ra.game.setup import MAX_SEED
-from decision_ra.records.config import PlayerConfig
-from decision_ra.records.folder import GameFolder, read_record
-from decision_ra.records.validation import Validation
-from decision_ra.results.history import GameProgress, read_progress
+from decision_ra.records.folder import GameFolder
+from decision_ra.results.history import read_progress
 from decision_ra.tournament.config import GAMES_FOLDER, TournamentConfig, games_on_disk
-
-GameStage = Literal["waiting", "playing", "finished", "suspended", "failed"]
 
 
 @dataclass(frozen=True)
@@ -64,17 +59,9 @@ def _pairing(config: TournamentConfig, number: int, west: str, east: str) -> Pai
     )
 
 
-@dataclass(eq=False)
-class TournamentGame:
+@dataclass(eq=False, kw_only=True)
+class TournamentGame(BatchGame):
     pairing: Pairing
-    players: dict[Slot, PlayerConfig]
-    folder: GameFolder
-    progress: GameProgress
-    stage: GameStage
-    was_started: bool
-    """In an earlier run."""
-    tick: int = 0
-    error: ArenaError | None = None
 
 
 @dataclass
@@ -91,43 +78,40 @@ class PlayerTally:
         return (self.wins + self.draws / 2) / games if games else None
 
 
-class TournamentState:
+class TournamentState(Batch[TournamentGame]):
     def __init__(self, config: TournamentConfig, out: Path | None) -> None:
         self.config = config
-        found = {path.name: read_progress(path) for path in games_on_disk(out)} if out else {}
-        self.pairs = [
-            [self._game(pairing, out or Path(), found.pop(pairing.game_id, None)) for pairing in pair]
-            for pair in schedule(config)
-        ]
-        self.games = [game for pair in self.pairs for game in pair]
-        self._spent_off_schedule = sum(progress.total_charged_usd for progress in found.values())
+        # A dry run may have no folder, and must then find no games.
+        games = (out or Path(os.devnull)) / GAMES_FOLDER
+        self.pairs = [[self._game(pairing, games) for pairing in pair] for pair in schedule(config)]
+        scheduled = {game.game_id for pair in self.pairs for game in pair}
+        others = [path for path in games_on_disk(out) if path.name not in scheduled] if out else []
+        super().__init__(
+            self.pairs,
+            config.setup.install,
+            config.limits,
+            video=config.video,
+            key_variables=config.key_variables,
+            max_calls=config.max_calls,
+            spent_elsewhere_usd=sum(read_progress(path).total_charged_usd for path in others),
+        )
 
-    def _game(self, pairing: Pairing, out: Path, found: GameProgress | None) -> TournamentGame:
-        folder = GameFolder(out / GAMES_FOLDER / pairing.game_id)
-        players = {slot: self.config.players[key] for slot, key in pairing.player_ids.items()}
-        if found is None:
-            return TournamentGame(pairing, players, folder, GameProgress(), "waiting", was_started=False)
-        stage: GameStage = "finished" if found.result and self._has_all_outputs(folder) else "waiting"
-        return TournamentGame(pairing, players, folder, found, stage, was_started=folder.config.exists())
-
-    def _has_all_outputs(self, folder: GameFolder) -> bool:
-        try:
-            passed = read_record(folder.validation, Validation).passed
-        except (Refused, OSError):
-            return False
-        return passed and (folder.video.is_file() or not self.config.video)
-
-    def games_in(self, stage: GameStage) -> list[TournamentGame]:
-        return [game for game in self.games if game.stage == stage]
-
-    def spent_usd(self) -> float:
-        return self._spent_off_schedule + sum(game.progress.total_charged_usd for game in self.games)
-
-    def summary(self) -> str:
-        counts = Counter(game.stage for game in self.games)
-        stages: tuple[GameStage, ...] = ("playing", "suspended", "failed")
-        others = [f"{counts[stage]} {stage}" for stage in stages if counts[stage]]
-        return ", ".join([f"{counts['finished']} of {len(self.games)} games finished", *others])
+    def _game(self, pairing: Pairing, games: Path) -> TournamentGame:
+        config, cap = self.config, self.config.limits.max_ticks
+        return TournamentGame(
+            pairing=pairing,
+            game_id=pairing.game_id,
+            folder=GameFolder(games / pairing.game_id),
+            players={slot: config.players[key] for slot, key in pairing.player_ids.items()},
+            player_ids=pairing.player_ids,
+            turns=range(1, turn_count(cap) + 1),
+            options={
+                "seed": pairing.seed,
+                "map": pairing.map,
+                "factions": config.setup.factions,
+                "max_ticks": cap,
+            },
+        )
 
     def standings(self) -> list[PlayerTally]:
         rows = {key: PlayerTally(player.name) for key, player in self.config.players.items()}

@@ -4,9 +4,9 @@ import pytest
 from rich.console import Console
 
 from decision_ra.cli.tournament_display import TournamentTable
+from decision_ra.executor.budget import Budget, GameQueue
+from decision_ra.executor.runner import BatchProgress
 from decision_ra.results.history import GameProgress, read_progress
-from decision_ra.tournament.budget import Budget, GameQueue
-from decision_ra.tournament.runner import TournamentProgress
 from decision_ra.tournament.schedule import TournamentState
 from tests.tournament.folders import TURNS, write_game
 from tests.tournament.helpers import OUT, config_of
@@ -86,7 +86,7 @@ def test_the_live_table_shows_standings_games_and_spend_with_names_as_text(monke
     finish(done, budget, 1.25)
     done.stage, playing.stage, playing.tick = "finished", "playing", 1500
     display = TournamentTable(OUT)
-    display.on_event(TournamentProgress(state, is_paused=True))
+    display.on_event(BatchProgress(state, is_paused=True))
     display.close()
     for text in (
         "1 of 10 games finished, 1 playing",

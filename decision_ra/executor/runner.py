@@ -1,24 +1,28 @@
-"""The loop that keeps the executor busy until every game is played or something stops them all."""
+"""The loop that keeps the executor busy until every game of a batch is played or something stops them all."""
 
 import asyncio
 import logging
+import os
 import shutil
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused, Suspended, SuspensionCause, disk_full
 from decision_ra.events import Emit, Event, Notice, Paused, ignore
+from decision_ra.executor.batch import Batch, BatchGame
+from decision_ra.executor.budget import Budget, GameQueue
+from decision_ra.executor.preflight import check_players
 from decision_ra.executor.protocol import Executor, ExitStatus, MatchJob, MatchProgress
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.status import Heartbeat
 from decision_ra.players.protocol import CallLimit
+from decision_ra.records.status import Status
 from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.system.control import POLL_S, STOP_GRACE_S, RunControl
-from decision_ra.tournament.budget import Budget, GameQueue
-from decision_ra.tournament.preflight import check_players
-from decision_ra.tournament.schedule import TournamentGame, TournamentState
+from decision_ra.system.text import one_line
 
 _REPORT_EVERY_S = 0.5
 _NEARLY_FULL_BYTES = 512 * 1024
@@ -34,44 +38,79 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class TournamentGameStarted(Event):
-    game: TournamentGame
+class BatchGameStarted(Event):
+    game: BatchGame
 
 
 @dataclass(frozen=True)
-class TournamentGameEnded(Event):
-    game: TournamentGame
-    state: TournamentState
+class BatchGameEnded(Event):
+    game: BatchGame
+    batch: Batch[BatchGame]
 
 
 @dataclass(frozen=True)
-class TournamentProgress(Event):
+class BatchProgress(Event):
     """Emitted twice a second."""
 
-    state: TournamentState
+    batch: Batch[BatchGame]
     is_paused: bool
 
 
-class TournamentRunner:
+class BatchRunner:
     def __init__(
-        self, out: Path, state: TournamentState, budget: Budget, executor: Executor, emit: Emit
+        self, out: Path, batch: Batch[BatchGame], budget: Budget, executor: Executor, emit: Emit
     ) -> None:
         self.control = RunControl()
         self.control.folder = out
-        self._out, self._state, self._budget = out, state, budget
+        self._out, self._batch, self._budget = out, batch, budget
         self._executor, self._emit = executor, emit
-        self._limits = state.config.limits
-        self._queue = GameQueue(state, budget, None if executor.shares_disk else state.config.max_calls)
-        self._playing: dict[asyncio.Task[None], TournamentGame] = {}
+        self._limits = batch.limits
+        self._queue = GameQueue(batch, budget, None if executor.shares_disk else batch.max_calls)
+        self._playing: dict[asyncio.Task[None], BatchGame] = {}
         self._began = time.monotonic()
         self._reported_at = 0.0
         self._has_announced_stop = False
 
-    async def run(self, heartbeat: Heartbeat) -> None:
+    async def run(self, resume_command: str, conclude: Callable[[], None]) -> None:
+        """Call it with the folder locked. It plays, calls `conclude`, and raises if a game is unfinished."""
+        name = one_line(self._out.resolve().name)
+        status = Status(game_id=name, state="starting", pid=os.getpid(), heartbeat=time.time())
+        with Heartbeat(self._out, status) as heartbeat, self.control.signals():
+            await self._play(heartbeat)
+            error = self._why_unfinished(resume_command)
+            heartbeat.update(state="finishing", cost_usd=self._batch.spent_usd())
+            try:
+                conclude()
+            except ArenaError as failure:
+                if error is not None:
+                    self._emit(Notice(str(failure)))
+                error = error or failure
+            if error is not None:
+                heartbeat.end_with(error)
+                raise error
+            heartbeat.update(state="finished", message=self._batch.summary())
+
+    def _why_unfinished(self, command: str) -> ArenaError | None:
+        batch, reason = self._batch, self.control.reason
+        if len(batch.games_in("finished")) == len(batch.games):
+            return None
+        if reason is not None:
+            more = " --max-cost USD" if reason.cause == "max_cost" else ""
+            reason.how_to_resume = f"{batch.summary()}. To resume: {command}{more}"
+            return reason
+        game = (batch.games_in("failed") or batch.games_in("suspended"))[0]
+        assert game.error is not None
+        message, hint = f"{batch.summary()}. {game.game_id}: {game.error.message}", game.error.hint
+        cause = game.error.cause if isinstance(game.error, Suspended) else None
+        error = Suspended(message, cause, hint=hint) if cause else ArenaError(message, hint=hint)
+        error.how_to_resume = f"To try those games again: {command}"
+        return error
+
+    async def _play(self, heartbeat: Heartbeat) -> None:
         while True:
             self._poll_control()
             self._start_games()
-            if not self._playing and (self.control.reason or not self._queue.next_pair):
+            if not self._playing and (self.control.reason or not self._queue.next_group):
                 return
             self._report(heartbeat)
             if self._playing:
@@ -105,42 +144,40 @@ class TournamentRunner:
         ):
             game = self._queue.take(list(self._playing.values()))
             if game is None:
-                if not self._playing and self._queue.next_pair:
+                if not self._playing and self._queue.next_group:
                     self._stop_after_turn(self._over_budget())
                 return
             game.stage = "playing"
-            self._emit(TournamentGameStarted(game))
+            self._emit(BatchGameStarted(game))
             match = self._executor.run_match(self._job(game), partial(self._on_event, game), self.control)
             self._playing[asyncio.create_task(match)] = game
 
-    def _job(self, game: TournamentGame) -> MatchJob:
-        config, pairing = self._state.config, game.pairing
+    def _job(self, game: BatchGame) -> MatchJob:
         options = MatchOptions(
             a=game.players["a"],
             b=game.players["b"],
-            game_id=pairing.game_id,
+            game_id=game.game_id,
             out=game.folder.path,
-            engine=config.setup.install.engine,
-            seed=pairing.seed,
-            map=pairing.map,
-            factions=config.setup.factions,
-            video=config.video,
+            engine=self._batch.install.engine,
+            video=self._batch.video,
             resume=True,
-            call_limit=CallLimit(self._out.absolute() / ".calls", config.max_calls),
-            key_variables=config.key_variables,
-            **self._limits.model_dump(by_alias=False, exclude={"max_cost", "max_time"}),
+            call_limit=CallLimit(self._out.absolute() / ".calls", self._batch.max_calls),
+            key_variables=self._batch.key_variables,
+            turn_timeout=self._limits.turn_timeout,
+            outage_limit=self._limits.outage_limit,
+            **game.options,
         )
-        return MatchJob(options=options, install=config.setup.install)
+        return MatchJob(options=options, install=self._batch.install)
 
-    def _on_event(self, game: TournamentGame, event: Event) -> None:
+    def _on_event(self, game: BatchGame, event: Event) -> None:
         match event:
             case Notice():
-                self._emit(Notice(f"[{game.pairing.game_id}] {event}"))
+                self._emit(Notice(f"[{game.game_id}] {event}"))
             case MatchProgress(turn, tick, cost_usd):
                 game.tick = tick
                 self._count(game, GameProgress(None, turn, cost_usd))
 
-    def _count(self, game: TournamentGame, progress: GameProgress) -> None:
+    def _count(self, game: BatchGame, progress: GameProgress) -> None:
         """Each call waits for this, so none starts once the budget is used up. Free games never use it up."""
         paid_before, game.progress = game.progress.total_charged_usd, progress
         if round(progress.total_charged_usd - paid_before, 9) > 0 and self._budget.is_used_up():
@@ -148,26 +185,28 @@ class TournamentRunner:
             self.control.is_over_budget = True
 
     def _over_budget(self) -> Suspended:
-        spent = f"${self._state.spent_usd():.4f} of the --max-cost of ${self._budget.limit_usd:g} is spent"
+        spent = f"${self._batch.spent_usd():.4f} of the --max-cost of ${self._budget.limit_usd:g} is spent"
         if not self._budget.is_used_up():
-            spent += f", and the next pair may need ${self._budget.still_needed(self._queue.next_pair):.4f}"
+            group = self._queue.next_group
+            what = "pair" if len(group) == 2 else "game" if len(group) == 1 else "games"
+            spent += f", and the next {what} may need ${self._budget.still_needed(group):.4f}"
         return Suspended(f"{spent}.", "max_cost", hint="Raise it.")
 
-    async def _end_game(self, game: TournamentGame, raised: BaseException | None) -> None:
+    async def _end_game(self, game: BatchGame, raised: BaseException | None) -> None:
         self._count(game, read_progress(game.folder.path))
         self._budget.learn(game)
         game.stage = "finished"
         if raised is not None:
             if not isinstance(raised, ArenaError):
-                logger.error("Unexpected error in %s", game.pairing.game_id, exc_info=raised)
+                logger.error("Unexpected error in %s", game.game_id, exc_info=raised)
             game.error = ExitStatus.of(raised, game.folder.path).error()
             game.stage = "suspended" if isinstance(game.error, Suspended) else "failed"
             if not self.control.reason and (reason := await self._reason_to_stop_all(game)):
                 game.stage = "suspended"
                 self._stop_after_turn(reason)
-        self._emit(TournamentGameEnded(game, self._state))
+        self._emit(BatchGameEnded(game, self._batch))
 
-    async def _reason_to_stop_all(self, game: TournamentGame) -> Suspended | None:
+    async def _reason_to_stop_all(self, game: BatchGame) -> Suspended | None:
         """What ended this game, if it would end the others too."""
         if isinstance(game.error, Suspended):
             return game.error if game.error.cause in _CAUSES_THAT_STOP_ALL else None
@@ -175,7 +214,7 @@ class TournamentRunner:
             return disk_full(self._out)
         if isinstance(game.error, Refused):
             # Both players passed this check before the first game, so a failure means a key has gone bad.
-            players, key_variables = list(game.players.values()), self._state.config.key_variables
+            players, key_variables = list(game.players.values()), self._batch.key_variables
             check = partial(check_players, players, self._limits, key_variables)
             try:
                 await self._executor.call(check, ignore)
@@ -193,7 +232,7 @@ class TournamentRunner:
             is_paused = self.control.paused and not self.control.reason
             heartbeat.update(
                 state="paused" if is_paused else "playing",
-                message=self._state.summary(),
-                cost_usd=self._state.spent_usd(),
+                message=self._batch.summary(),
+                cost_usd=self._batch.spent_usd(),
             )
-            self._emit(TournamentProgress(self._state, is_paused))
+            self._emit(BatchProgress(self._batch, is_paused))

@@ -1,16 +1,15 @@
-"""What must be asked of the machine that plays, which on a cluster is a worker."""
+"""Checking and pricing players on the machine that plays, which on a cluster is a worker."""
 
 import asyncio
 import tempfile
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
-from decision_ra.events import Emit, Event, Notice
-from decision_ra.executor.protocol import InstallVersion
-from decision_ra.game.base import Frozen
-from decision_ra.match.plan import LITE_NOTICE, choose_engine, find_factions, find_map
+from decision_ra.events import Emit, Event, Notice, ignore
+from decision_ra.executor.batch import Batch, BatchGame
+from decision_ra.executor.protocol import Executor
 from decision_ra.players.factory import create_driver
 from decision_ra.players.model.catalog import ASSUMED_PRICES, known_prices, turn_cost
 from decision_ra.players.model.preflight import estimate_turn_cost
@@ -19,27 +18,13 @@ from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.system.secrets import keep_variables_secret
 
 
-class TournamentSetup(Frozen):
-    install: InstallVersion
-    maps: tuple[str, ...]
-    factions: str
-
-
-async def resolve_setup(
-    engine: str | None, maps: Sequence[str], factions: str | None, emit: Emit
-) -> TournamentSetup:
-    """The engine, the maps and the factions under their proper names. No maps means all of them."""
-    name = choose_engine(engine)
-    if engine is None and name == "lite":
-        emit(Notice(LITE_NOTICE))
-    backend = load_backend(name)
-    pool = [find_map(backend, each).name for each in maps]
-    pool = pool or [backend.default_map, *sorted(info.name for info in backend.maps())]
-    return TournamentSetup(
-        install=InstallVersion.here(name),
-        maps=tuple(dict.fromkeys(pool)),
-        factions=",".join(find_factions(backend, factions).values()),
-    )
+async def check_and_price(batch: Batch[BatchGame], executor: Executor, emit: Emit) -> dict[str, float | None]:
+    """The prices for a Budget, by player id. Only players with turns left to play need a key."""
+    unplayed = (game for game in batch.games if game.progress.result is None)
+    due = {key: game.players[slot] for game in unplayed for slot, key in game.player_ids.items()}
+    await executor.call(partial(check_players, list(due.values()), batch.limits, batch.key_variables), emit)
+    prices = {} if batch.limits.max_cost is None else await executor.call(partial(price_turns, due), ignore)
+    return {key: prices.get(key) for game in batch.games for key in game.player_ids.values()}
 
 
 async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[str, float | None]:
