@@ -14,7 +14,9 @@ from decision_ra.errors import Refused
 if TYPE_CHECKING:
     from decision_ra.records.status import Status
 
-Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")]
+Folder = Annotated[
+    Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")
+]
 
 _STOP_WAIT_S = 60
 
@@ -57,15 +59,20 @@ def pause(path: Folder) -> None:
 
 def resume(path: Folder) -> None:
     """Let a paused game or tournament continue. One that is no longer running is resumed in this shell."""
+    from decision_ra.match.options import MatchOptions
     from decision_ra.match.status import is_live
-    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.folder import FORKS_NAME, GameFolder
     from decision_ra.system.control import requested, send
 
     if not is_live(path) and GameFolder(path).config.exists():
         from decision_ra.cli.match_display import play_and_show
-        from decision_ra.match.options import MatchOptions
 
         play_and_show(MatchOptions(out=path, resume=True))
+        return
+    if not is_live(path) and (path / FORKS_NAME).exists():
+        from decision_ra.cli.repeat_display import repeat_and_show
+
+        repeat_and_show(MatchOptions(out=path))
         return
     if not is_live(path) and (path / "tournament.json").exists():
         from decision_ra.cli.tournament_display import resume_and_show
@@ -120,6 +127,6 @@ def _how_to_continue(path: Path) -> str:
 
     if GameFolder(path).result.exists():
         return f"The result is safe. To film it: decision-ra render {shlex.quote(str(path))}"
-    if GameFolder(path).config.exists():
-        return f"To resume: run-match --resume --out {shlex.quote(str(path))}"
-    return f"To resume: decision-ra tournament --out {shlex.quote(str(path))}"
+    if (path / "tournament.json").exists():
+        return f"To resume: decision-ra tournament --out {shlex.quote(str(path))}"
+    return f"To resume: run-match --resume --out {shlex.quote(str(path))}"

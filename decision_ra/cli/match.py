@@ -1,11 +1,13 @@
 """run-match"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from decision_ra.cli import options
+from decision_ra.errors import Refused
 
 _SPEC_HELP = (
     "The player in the west: sonnet5, jev, gpt56terra, gemini38f, openrouter:MODEL, local:MODEL@URL, "
@@ -25,6 +27,13 @@ def match(
         Option("--from", metavar="DIR", help=_FROM_HELP, is_eager=True),
     ] = None,
     turn: Annotated[int | None, Option(metavar="N", help="The first turn that a fork plays anew.")] = None,
+    repeat: Annotated[
+        int | None,
+        Option(metavar="K", help="Play the fork K times, in folders inside --out, and compare them."),
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="J", help="With --repeat, the forks to play at once. Default: the cores.")
+    ] = None,
     game_id: Annotated[
         str | None, Option(metavar="ID", help="A name for the game. Default: a unique one.")
     ] = None,
@@ -42,7 +51,9 @@ def match(
     ] = None,
     factions: options.Factions = None,
     roster: options.Roster = None,
-    video: Annotated[bool | None, Option("--video/--no-video", help="Default: film the game.")] = None,
+    video: Annotated[
+        bool | None, Option("--video/--no-video", help="Default: film it, but not with --repeat.")
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Continue the game in --out.")] = False,
     max_cost: options.MaxCost = None,
     max_time: options.MaxTime = None,
@@ -56,11 +67,19 @@ def match(
     ] = None,
 ) -> None:
     """Play one game of Red Alert between two players."""
-    given = dict(locals())
+    given = {name: value for name, value in locals().items() if name not in ("repeat", "jobs")}
     from decision_ra.cli.match_display import play_and_show
     from decision_ra.match.failure import recording_refusal
     from decision_ra.match.options import MatchOptions
+    from decision_ra.records.folder import FORKS_NAME
 
+    if repeat is not None or (out and os.path.lexists(out / FORKS_NAME)):
+        from decision_ra.cli.repeat_display import repeat_and_show
+
+        repeat_and_show(MatchOptions(**given), repeat, jobs)
+        return
     with recording_refusal(out, fork_from):
+        if jobs is not None:
+            raise Refused("--jobs applies only to repeated forks.", hint="Add --repeat K, or leave it out.")
         match_options = MatchOptions(**given)
     play_and_show(match_options)

@@ -19,6 +19,8 @@ from decision_ra.system.text import one_line
 R = TypeVar("R", bound=Record)
 
 REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
+FORKS_NAME = "forks.json"
+"""It marks a folder that holds repeated forks instead of a game."""
 
 
 class GameFolder:

@@ -80,6 +80,7 @@ def test_inherited_turns_are_not_paid_for_and_the_same_command_resumes_without_t
     assert len(server.requests) == 3 + 3
     assert rows("fork")[:6] == inherited
     assert_verified()
+    assert read("status.json", "fork")["cost_usd"] == pytest.approx(3 * COST)
 
 
 def test_the_original_keeps_waiting_but_a_replacement_is_asked_at_once():
