@@ -14,9 +14,7 @@ from decision_ra.errors import Refused
 if TYPE_CHECKING:
     from decision_ra.records.status import Status
 
-Folder = Annotated[
-    Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")
-]
+Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")]
 
 _STOP_WAIT_S = 60
 

@@ -20,6 +20,7 @@ from decision_ra.match.run import run_match
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Decision
 from decision_ra.records.result import Result
+from decision_ra.results.pages import dollars
 from decision_ra.results.summary import describe_cost, warnings
 from decision_ra.system.control import RunControl
 from decision_ra.system.text import one_line
@@ -109,6 +110,8 @@ class _MatchDisplay:
         for player in result.players.values():
             if player.llm.calls:
                 say(f"{player.name}: {player.llm.calls} calls, cost {describe_cost(player.llm)}")
+        if inherited := sum(player.inherited_cost_usd for player in result.players.values()):
+            say(f"The inherited turns had cost {dollars(inherited)}, which was not paid again.")
         for warning in warnings(result, self._config):
             say(f"Warning: {warning}")
 

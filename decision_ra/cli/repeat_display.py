@@ -29,8 +29,9 @@ def repeat_and_show(options: MatchOptions, repeat: int | None = None, jobs: int 
                 config = record.config
                 names = " vs ".join(config.players[slot].name for slot in SLOTS)
                 say(
-                    f"Playing {record.repeat} forks from turn {config.first_turn}: {names} on "
-                    f"{config.engine.name}, {at_once} at once, in {options.out}"
+                    f"Playing {record.repeat} fork{'s' * (record.repeat != 1)} from turn "
+                    f"{config.first_turn}: {names} on {config.engine.name}, {at_once} at once, "
+                    f"in {options.out}"
                 )
             case ForksEnded(config, batch):
                 say(summary(batch))

@@ -133,6 +133,8 @@ def _turns_before(source: GameHistory, turn: int) -> list[LoggedTurn]:
     is_decided = source.result is not None and source.result.end_reason != "cutoff"
     turns = list(islice(source.iter_turns(), turn if is_decided else turn - 1))
     latest = len(turns) if is_decided else len(turns) + 1
+    if not latest:
+        raise Refused(f"{source.folder.decisions} is missing or empty.", hint="Restore it from a copy.")
     if turn > latest:
         state = "ended in" if is_decided else "is logged up to"
         raise Refused(

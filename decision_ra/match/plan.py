@@ -234,7 +234,7 @@ def _same_flag(what: str, then: object, now: object) -> None:
     if now is not None and now != then:
         raise Refused(
             f"Cannot resume: the game began with {what} {then}, not {now}.",
-            hint="Leave that option out, or drop --resume and give a new --game-id.",
+            hint="Leave that option out, or start a new game in another --out.",
         )
 
 
