@@ -1,7 +1,7 @@
 """What needs the player's attention now."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, inf
 
 from decision_ra.commander.placement import SitePlanner
 from decision_ra.commander.production import ProductionQueues
@@ -17,8 +17,13 @@ MAX_ALERT = 200
 NEARLY_FULL = 0.9
 LOW_CREDITS = 20
 OUT_OF_CREDITS = "out_of_credits"
-RUNNING_OUT = 0.5
+RUNNING_OUT = 0.2
 """The share of a field's cells that is left when the player is warned."""
+GOOD = 0.5
+"""A field is recommended only with more than this share of its cells."""
+MIDDLE = 1.1
+"""A field that is up to so many times further from the player than from the enemy is not the enemy's."""
+ENEMY_NEARBY = 12
 
 _FAULTS = {
     "unreadable": "Your last reply could not be read. Reply with one JSON object.",
@@ -55,6 +60,11 @@ class OreWatch:
     def __init__(self, state: SideState, fields: Sequence[OreField]) -> None:
         self._state = state
         self._first_sizes = {field.cell: field.size for field in fields}
+        self._on_own_side = {
+            field.cell
+            for field in fields
+            if field.from_you is not None and field.from_you <= MIDDLE * (field.from_enemy or inf)
+        }
         self._warned: set[Cell] = set()
 
     def warnings(self, fields: Sequence[Ore]) -> list[str]:
@@ -72,16 +82,34 @@ class OreWatch:
                     f"The ore field at {cell_text(field.cell)} is running out: "
                     f"{field.size} of its {self._first_sizes[field.cell]} cells are left."
                 )
-                if others := [other for other in fields if other not in low and other not in home]:
+                if others := [other for other in fields if other not in home and self._is_good(other)]:
                     spare = _nearest(others, field.cell)
-                    text += " The nearest good field with no refinery of yours "
+                    text += " The nearest good field on your side with no refinery "
                     text += f"is at {cell_text(spare.cell)}, with {spare.size}."
                 found.append(text)
         return found
 
+    def _is_good(self, field: Ore) -> bool:
+        state = self._state
+        taken = any(
+            other.owner == "enemy"
+            and state.kind(other).is_structure
+            and dist(other.cell, field.cell) <= ENEMY_NEARBY
+            for other in state.seen.others
+        )
+        is_rich = field.size > GOOD * self._first_sizes[field.cell]
+        return is_rich and field.cell in self._on_own_side and not taken
+
 
 def _nearest(fields: Sequence[Ore], cell: Cell) -> Ore:
     return min(fields, key=lambda field: dist(field.cell, cell))
+
+
+def power_forecast(production: ProductionQueues) -> str:
+    """For the alert and for the result of `build` alike."""
+    ahead = production.power_ahead()
+    dip = f", and may be {min(ahead)} before that" if min(ahead) < ahead[-1] else ""
+    return f"Power will be {ahead[-1]:+} when all ordered so far is built{dip}. A plant should come first."
 
 
 def _about_base(state: SideState, production: ProductionQueues) -> dict[str, str]:
@@ -99,10 +127,8 @@ def _about_base(state: SideState, production: ProductionQueues) -> dict[str, str
         coming = any(state.kind(item).power > 0 for item in production.ordered("building"))
         advice = "A power plant is ordered." if coming else "Build a power plant."
         found["low_power"] = f"LOW POWER: production is slow and powered defences are off. {advice}"
-    elif (spare := min(production.power_ahead())) < 0:
-        found["power_ahead"] = (
-            f"Power will be {spare} as your ordered buildings go up, unless a plant comes before them."
-        )
+    elif min(production.power_ahead()) < 0:
+        found["power_ahead"] = power_forecast(production)
     for item in production.ready():
         if not production.site(item, SitePlanner(state)):
             found[f"no_room_{item}"] = (

@@ -1,8 +1,10 @@
 """Renders a View as the briefing's text, and shortens it until it is within the length limit."""
 
 from collections.abc import Iterable
+from math import ceil, dist
 from typing import Any
 
+from decision_ra.commander.forces import CLOSE
 from decision_ra.commander.state import spans, tally
 from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import (
@@ -10,11 +12,13 @@ from decision_ra.commander.view import (
     Building,
     Cause,
     Cluster,
+    Detachment,
     Discovery,
     Force,
     Happening,
     Members,
     Outcome,
+    Power,
     QueueView,
     View,
 )
@@ -29,6 +33,9 @@ _EVENTS = {
     "completed": "completed",
 }
 _BLAMES = {"unseen": "an unseen attacker", "own": "your own side's fire or explosions", "capture": "capture"}
+_TASKS = {"getting_repairs": "going for repairs", "coming_out": "just coming out"}
+_BEFORE_TARGET = {"rearming": "at", "getting_repairs": "at", "landing": "at", None: "with"}
+_OWNERS = {"own": "your", "enemy": "an enemy", "neutral": "a neutral"}
 _GAINS = {
     "credits": "you stole {credits} credits",
     "power_outage": "the enemy has no power for 20s",
@@ -81,6 +88,9 @@ def render_briefing(view: View) -> tuple[str, View]:
         lists = [field for field in _SHARES if getattr(view, field)]
         if len(text) < max_characters or not lists:
             return text, view
+        if (shorter := _without_detachments(view)) != view:
+            view = shorter
+            continue
         field = max(lists, key=lambda name: (len(parts[name]) + 1) / _SHARES[name])
         view = _cut(view, field, steps[field])
         steps[field] += 1
@@ -97,10 +107,6 @@ def _sections(view: View) -> dict[str, str]:
             return field, f"{title}: {empty}" if empty else ""
         return field, "\n".join([f"{title}:", *listed])
 
-    powers = [
-        f"{p.name} ({p.id}) {f'in {p.seconds_left}s' if p.seconds_left else 'READY'}"
-        for p in view.support_powers
-    ]
     results = [f"{r.number}. {'ok' if r.ok else 'REFUSED'} {r.message}" for r in view.results]
     unlocks = [f"{unlock.building} -> {' '.join(unlock.items)}" for unlock in view.unlocks]
     ore = ", ".join(f"{cell_text(field.cell)} {field.size}" for field in view.ore)
@@ -116,7 +122,7 @@ def _sections(view: View) -> dict[str, str]:
             ("can_build", _line("CAN BUILD", " ".join(view.can_build))),
             ("can_train", _line("CAN TRAIN", " ".join(view.can_train))),
             block("unlocks", "UNLOCKS NEXT", _joined(unlocks)),
-            block("support_powers", "SUPPORT POWERS", _joined(powers)),
+            block("support_powers", "SUPPORT POWERS", _joined(map(_power, view.support_powers))),
             block("buildings", "YOUR BUILDINGS", _buildings(view.buildings, view.building_counts), "none"),
             ("units", f"YOUR UNITS: {tally(view.unit_counts) or 'none'}. Army value {view.army_value}."),
             ("groups", _line("GROUPS", ", ".join(f"{name} ({size})" for name, size in view.groups.items()))),
@@ -167,6 +173,11 @@ def _waited(view: View) -> str:
     return f"YOU WAITED {view.waited} turn{'s' * (view.waited != 1)}. {ending}"
 
 
+def _power(power: Power) -> str:
+    when = f"in {power.seconds_left}s" if power.seconds_left else "READY"
+    return f"{power.name} ({power.id}) {when}" + ", PAUSED while its building has no power" * power.paused
+
+
 def _rally_group(entry: tuple[str, tuple[int, ...]]) -> str:
     name, buildings = entry
     return name + (f" (from {spans(buildings)})" if buildings else "")
@@ -183,14 +194,16 @@ def _event(event: Happening) -> str:
 
 
 def _cause(cause: Cause) -> str:
+    if cause.blame == "own" and cause.type:
+        return f"a shot or explosion caused by your own {cause.type}"
     who = _BLAMES.get(cause.blame) or f"enemy {cause.type}"
     return who + (f" from the {'/'.join(cause.directions)}" if cause.directions else "")
 
 
 def _discovery(found: Discovery) -> str:
-    building = f"{found.type} at {cell_text(found.cell)}"
+    building = f"{found.type}{f' #{found.id}' if found.id else ''} at {cell_text(found.cell)}"
     if found.kind == "gone":
-        return f"the enemy's {building} is gone: destroyed or sold"
+        return f"the enemy's {building} is gone: sold, or destroyed out of your sight"
     if found.kind == "robbed":
         return f"the enemy stole credits from your {building}"
     return f"you infiltrated the enemy's {building}: {_GAINS[found.gain].format(credits=found.credits)}"
@@ -198,6 +211,17 @@ def _discovery(found: Discovery) -> str:
 
 def _place(cell: Cell, spread: int, word: str = "at") -> str:
     return f"{f'within {spread} cells of' if spread else word} {cell_text(cell)}"
+
+
+def _apart(detachments: tuple[Detachment, ...]) -> str:
+    places = (
+        f"{_ids(some.ids, some.count) or some.count} {_place(some.cell, some.spread)}" for some in detachments
+    )
+    return f"; but far from the rest: {' and '.join(places)}" if detachments else ""
+
+
+def _ids(ids: tuple[int, ...], count: int) -> str:
+    return spans(ids) + ",…" * (len(ids) < count) if ids else ""
 
 
 def _queue(queue: QueueView) -> str:
@@ -240,40 +264,56 @@ def _building(building: Building) -> str:
 
 
 def _force(force: Force) -> str:
-    target, last = force.target, force.waiting_for
+    target, last, others = force.target, force.waiting_for, force.with_other_orders
     details = {
-        "with": target and force.activity == "busy",
+        _BEFORE_TARGET.get(force.task, ""): target and force.activity == "busy",
         f"{target and target.type} {f'#{target.id}' if target and target.id else 'out of sight'}": target,
         f"to {force.destination and cell_text(force.destination)}": force.destination,
         f"then {' '.join(map(cell_text, force.waypoints))}": force.waypoints,
         f"and {force.more_waypoints} more": force.more_waypoints,
-        f"({force.with_other_orders} with other orders)": force.with_other_orders,
+        f"(except {others} with another goal: {_ids(force.other_ids, others)})": others,
         f"({force.waiting} waiting{f' for {last.type} #{last.id}' if last else ''})": force.waiting,
         f"on {force.stance}": force.stance,
         f"carrying {force.passengers}": force.passengers,
         f"({'; '.join(map(_members, force.cargo))})": force.cargo,
     }
-    doing = " ".join([force.activity, *(text for text, shown in details.items() if shown)])
+    verb = _TASKS.get(force.task, force.task) if force.task else force.activity
+    doing = " ".join([verb, *(text for text, shown in details.items() if shown and text)])
     group = f" of group {force.group}" if force.group else ""
     where = _place(force.cell, force.spread)
-    return f"{force.label}{group} {where} {doing}: {'; '.join(map(_members, force.members))}"
+    members = "; ".join(map(_members, force.members))
+    return f"{force.label}{group} {where} {doing}: {members}{_apart(force.apart)}"
 
 
 def _cluster(cluster: Cluster) -> str:
     ages = f"{cluster.age}-{cluster.oldest_age}" if cluster.oldest_age else cluster.age
     when = f" {ages}s ago" if ages else ""
-    return f"{_place(cluster.cell, cluster.spread)}{when}: {'; '.join(map(_members, cluster.members))}"
+    members = "; ".join(map(_members, cluster.members))
+    return f"{_place(cluster.cell, cluster.spread)}{when}: {members}{_apart(cluster.apart)}"
 
 
 def _members(members: Members) -> str:
     text = f"{members.count} {members.type}"
     if members.ids:
-        text += f" {spans(members.ids)}" + (",…" if len(members.ids) < members.count else "")
+        text += f" {_ids(members.ids, members.count)}"
     if members.health < 100:
         text += f" {members.health}%"
     if members.max_ammo:
         text += f" ammo {members.ammo}/{members.max_ammo}"
+    for unit, disguise in members.disguises.items():
+        text += f" (#{unit} disguised as {_OWNERS[disguise.owner]} {disguise.type})"
     return text + (f" (hurt {spans(members.hurt)})" if members.hurt else "")
+
+
+def _without_detachments(view: View) -> View:
+    """The first thing to give up, so that these places never cost a list an entry."""
+
+    def widened(entry: Force | Cluster) -> Force | Cluster:
+        reach = (ceil(dist(entry.cell, some.cell)) + (some.spread or CLOSE) for some in entry.apart)
+        return entry.model_copy(update={"apart": (), "spread": max(reach, default=entry.spread)})
+
+    fields = ("forces", "enemies", "remembered")
+    return view.model_copy(update={field: tuple(map(widened, getattr(view, field))) for field in fields})
 
 
 def _cut(view: View, field: str, step: int) -> View:
@@ -301,11 +341,20 @@ def _shorten(entry: Force | Cluster | Outcome | QueueView | Happening, step: int
         kept, cut = entry.batches[: _BATCHES_KEPT[step]], entry.batches[_BATCHES_KEPT[step] :]
         return entry.model_copy(update={"batches": kept, "more": entry.more + sum(b.count for b in cut)})
     most = _IDS_KEPT[step]
-    shortened = {
-        field: tuple(
-            some.model_copy(update={"ids": some.ids[:most], "hurt": some.hurt[: most - 1]})
-            for some in getattr(entry, field)
-        )
-        for field in (("members", "cargo") if isinstance(entry, Force) else ("members",))
-    }
+    shortened: dict[str, Any] = {"members": _fewer_ids(entry.members, most)}
+    if isinstance(entry, Force):
+        shortened |= {"cargo": _fewer_ids(entry.cargo, most), "other_ids": entry.other_ids[:most]}
     return entry.model_copy(update=shortened)
+
+
+def _fewer_ids(members: tuple[Members, ...], most: int) -> tuple[Members, ...]:
+    return tuple(
+        some.model_copy(
+            update={
+                "ids": some.ids[:most],
+                "hurt": some.hurt[: most - 1],
+                "disguises": dict(list(some.disguises.items())[:most]),
+            }
+        )
+        for some in members
+    )

@@ -9,7 +9,7 @@ from decision_ra.commander.combat import is_army
 from decision_ra.commander.guide import seconds
 from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import cluster_nearby, middle
-from decision_ra.commander.view import Cluster, Force, Members, Target
+from decision_ra.commander.view import Cluster, Detachment, Force, Members, Target
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import Actor, OwnActor
 
@@ -17,10 +17,13 @@ RADII = (6, 12, 24, 1000)
 MAX_FORCES = 12
 MAX_WORK_FORCES = 4
 MAX_CLUSTERS = 8
+MAX_DETACHMENTS = 4
 MAX_WAYPOINTS = 4
 HURT = 50
 CLOSE = 6
 """A place is given without a spread when everything is within so many cells of it."""
+APART = 2 * RADII[0]
+"""Only a cluster that was widened to keep its list short has units further than this from its place."""
 
 T = TypeVar("T")
 
@@ -28,8 +31,23 @@ T = TypeVar("T")
 def place_of(cells: Sequence[Cell]) -> tuple[Cell, int]:
     """The middle one of the cells, and their spread around it."""
     cell = middle(cells)
+    return cell, _spread(cell, cells)
+
+
+def _spread(cell: Cell, cells: Iterable[Cell]) -> int:
     spread = ceil(max(dist(cell, each) for each in cells))
-    return cell, spread if spread > CLOSE else 0
+    return spread if spread > CLOSE else 0
+
+
+def _places(units: list[int], actors: Mapping[int, Actor]) -> tuple[Cell, int, tuple[Detachment, ...]]:
+    """The middle of the units, the spread of those near it, and where the others are."""
+    cell = middle([actors[unit].cell for unit in units])
+    far = [unit for unit in units if dist(cell, actors[unit].cell) > APART]
+    apart = []
+    for found in _clusters([far], actors, MAX_DETACHMENTS):
+        there, spread = place_of([actors[unit].cell for unit in found])
+        apart.append(Detachment(cell=there, spread=spread, count=len(found), ids=tuple(found)))
+    return cell, _spread(cell, (actors[unit].cell for unit in set(units).difference(far))), tuple(apart)
 
 
 def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
@@ -38,9 +56,10 @@ def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
     alike: dict[Hashable, list[int]] = {}
     for unit, actor in state.own.items():
         if not (kind := state.kind(actor)).is_structure:
-            # Version 1 did not tell the two passive stances apart.
+            # Version 1 did not tell the two passive stances apart, nor rearming from attacking.
             stance = _is_passive(actor, state) and (state.interface_version < 2 or actor.stance)
-            key = is_army(kind), group_of.get(unit), actor.activity, stance
+            rearms = state.interface_version >= 2 and actor.task == "rearming"
+            key = is_army(kind), group_of.get(unit), "rearming" if rearms else actor.activity, stance
             alike.setdefault(key, []).append(unit)
     army = [units for units in alike.values() if is_army(state.kind(state.own[units[0]]))]
     workers = [units for units in alike.values() if units not in army]
@@ -54,26 +73,34 @@ def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
 
 def _force(label: str, units: list[int], group: str | None, state: SideState) -> Force:
     actors = [state.own[unit] for unit in units]
-    cell, spread = place_of([actor.cell for actor in actors])
-    orders = [(a.destination, a.target, a.waypoints) for a in actors if a.activity != "idle"]
-    destination = _commonest(order[0] for order in orders if order[0])
-    alike = [order for order in orders if order[0] == destination]
-    shown = _commonest(order for order in alike if any(order)) or (None, None, ())
-    _, target, waypoints = shown
+    cell, spread, apart = _places(units, state.own)
+    orders = {
+        unit: (actor.destination, actor.target, actor.waypoints, actor.task)
+        for unit, actor in zip(units, actors, strict=True)
+        if actor.activity != "idle"
+    }
+    destination = _commonest(order[0] for order in orders.values() if order[0])
+    alike = [order for order in orders.values() if order[0] == destination]
+    shown = _commonest(order for order in alike if any(order)) or (None, None, (), None)
+    _, target, waypoints, task = shown
+    other_ids = tuple(unit for unit, order in orders.items() if order != shown)
     awaited = [state.waiting_for[actor.id] for actor in actors if actor.id in state.waiting_for]
     return Force(
         label=label,
         cell=cell,
         spread=spread,
-        members=_with_ammo(_members(units, state.own), actors),
-        activity=actors[0].activity,
+        apart=apart,
+        members=tuple(_with_equipment(some, state) for some in _members(units, state.own)),
+        activity="busy" if task else actors[0].activity,
+        task=task,
         destination=destination,
         target=_target(target, state),
         waypoints=waypoints[:MAX_WAYPOINTS],
         more_waypoints=len(waypoints[MAX_WAYPOINTS:]),
-        with_other_orders=len(orders) - orders.count(shown),
+        with_other_orders=len(other_ids),
+        other_ids=other_ids,
         group=group,
-        stance=actors[0].stance if _is_passive(actors[0], state) else None,
+        stance=actors[0].stance if _holds_fire(actors[0], state) else None,
         passengers=sum(actor.passengers for actor in actors),
         cargo=cargo_of(units, state),
         waiting=len(awaited),
@@ -103,17 +130,24 @@ def cargo_of(carriers: Sequence[int], state: SideState) -> tuple[Members, ...]:
     return tuple(Members(type=item, count=len(ids), ids=tuple(ids)) for item, ids in sorted(by_type.items()))
 
 
-def _with_ammo(members: tuple[Members, ...], actors: list[OwnActor]) -> tuple[Members, ...]:
-    def with_ammo(some: Members) -> Members:
-        armed = [actor for actor in actors if actor.max_ammo and actor.type == some.type]
+def _with_equipment(some: Members, state: SideState) -> Members:
+    actors = {unit: state.own[unit] for unit in some.ids}
+    if armed := [actor for actor in actors.values() if actor.max_ammo]:
         totals = {"ammo": sum(a.ammo for a in armed), "max_ammo": sum(a.max_ammo for a in armed)}
-        return some.model_copy(update=totals) if armed else some
-
-    return tuple(map(with_ammo, members))
+        some = some.model_copy(update=totals)
+    disguises = {unit: actor.disguise for unit, actor in actors.items() if actor.disguise}
+    return some.model_copy(update={"disguises": disguises}) if disguises else some
 
 
 def _is_passive(actor: OwnActor, state: SideState) -> bool:
     return actor.stance in ("hold_fire", "return_fire") and is_army(state.kind(actor))
+
+
+def _holds_fire(actor: OwnActor, state: SideState) -> bool:
+    """An order to attack overrides the stance. For an aircraft, so does `attack_move`."""
+    if state.kind(actor).category == "aircraft":
+        return _is_passive(actor, state) and actor.activity in ("idle", "moving")
+    return _is_passive(actor, state) and actor.activity != "attacking"
 
 
 def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
@@ -127,12 +161,15 @@ def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
     for found in _by_value(_clusters([units], state.others, MAX_CLUSTERS), state.others, state):
         others = [state.others[unit] for unit in found]
         members = _members(found, state.others)
+        cell, spread, apart = _places(found, state.others)
         if not in_sight:
             members = tuple(Members(type=some.type, count=some.count) for some in members)
+            apart = tuple(some.model_copy(update={"ids": ()}) for some in apart)
         ages = [seconds(state.seen.tick - other.seen_tick) for other in others]
         oldest = max(ages) if max(ages) > min(ages) else 0
-        cell, spread = place_of([other.cell for other in others])
-        clusters.append(Cluster(cell=cell, spread=spread, members=members, age=min(ages), oldest_age=oldest))
+        clusters.append(
+            Cluster(cell=cell, spread=spread, apart=apart, members=members, age=min(ages), oldest_age=oldest)
+        )
     return tuple(clusters)
 
 

@@ -22,14 +22,16 @@ _CATEGORY_ORDER = ("building", "defense", "wall", "infantry", "vehicle", "aircra
 ARTILLERY_RANGE = 9
 
 # What the numbers in the rules do not show.
+_GIVES_POWER = "gives a support power, whose timer pauses on low power"
 _REMARKS = {
     "kenn": "for dogs only",
-    "iron": "gives a support power",
-    "pdox": "gives a support power",
-    "mslo": "gives a support power",
+    "iron": _GIVES_POWER,
+    "pdox": _GIVES_POWER,
+    "mslo": _GIVES_POWER,
+    "atek": f"unlocks technology; {_GIVES_POWER}",
     "afld": "rearms planes",
     "hpad": "rearms helicopters",
-    "gap": "hides the ground around it",
+    "gap": "hides the ground around it; needs power",
     "mgg": "hides the ground around it",
     "mrj": "turns missiles aside",
     "medi": "heals infantry",
@@ -45,7 +47,10 @@ _REMARKS = {
         "its charge"
     ),
     "thf": "takes only vehicles; `enter` a refinery to steal credits",
-    "dtrk": "blows itself up on `attack`, `deploy` or death, which kills infantry within 9 cells, yours too",
+    "dtrk": (
+        "blows itself up on `deploy` (here or at x, y), on `attack` (buildings only) or on its death, "
+        "which kills infantry within 9 cells, yours too"
+    ),
     "qtnk": "`deploy` destroys it and a third of the health of vehicles and buildings within 7 cells",
     "4tnk": "range 4.8 against vehicles and buildings",
     "truk": "useless without an ally",
@@ -59,17 +64,27 @@ NEUTRALS = {
     "fcom": "lets you build around it",
     "miss": "sees 10 cells",
 }
-_TELEPORT = "moves the vehicles in `units` to x, y for 16s, killing passengers. They must stand within"
+_TELEPORT = (
+    "teleports the vehicles in `units` to x, y, killing passengers. After 16s they return by themselves. "
+    "They must stand within"
+)
 _POWERS = {
     "spy_plane": "shows the ground at x, y for a few seconds",
     "paratroopers": "a plane drops 3 e1 and 2 e3 at x, y",
     "parabombs": "a plane drops 10 bombs in a line across x, y",
-    "invulnerability": "for 16s, nothing harms vehicles and buildings within 1 cell of x, y, or `units`",
+    "invulnerability": "for 16s, protects vehicles and buildings in a 1-cell radius; give `units` or x, y",
     "chronoshift": f"{_TELEPORT} 1 cell of their middle",
     "advanced_chronoshift": f"{_TELEPORT} 2 cells of their middle",
     "atom_bomb": "lands 16s later, and destroys most things within 3 cells and infantry within 12, yours too",
     "gps_satellite": "launches by itself, and adds no enemies to your briefing",
 }
+# The rules do not list it, since no building of a side's own gives it.
+_SONAR_PULSE = PowerGuide(
+    id="sonar_pulse",
+    building="spy in a spen",
+    charge_seconds=30,
+    effect="for 10s, shows submarines within 10 cells of x, y, but only in water that is in sight",
+)
 _ABILITIES: dict[Ability, str] = {
     "harvest": "gathers ore by itself",
     "refine": "turns ore into credits",
@@ -123,6 +138,7 @@ def make_guide(
             power=kind.power,
             needs=tech[kind.id],
             limit=kind.build_limit,
+            can_power_down="power_down" in kind.abilities,
         )
         for kind in ours
     }
@@ -139,7 +155,7 @@ def make_guide(
         },
         commands=tuple(name for name in COMMAND_TYPES if name not in rules.absent_orders),
         enemy_faction=enemies[0].name if enemy_faction else None,
-        support_powers=_support_powers(rules.factions[faction], enemies),
+        support_powers=_support_powers(rules.factions[faction], enemies, in_play),
     )
 
 
@@ -162,7 +178,7 @@ def _neutral_buildings(rules: Rules, terrain: Terrain) -> dict[str, tuple[Cell, 
     }
 
 
-def _support_powers(own: Faction, enemies: list[Faction]) -> tuple[PowerGuide, ...]:
+def _support_powers(own: Faction, enemies: list[Faction], in_play: set[str]) -> tuple[PowerGuide, ...]:
     powers: dict[str, PowerGuide] = {}
     for faction in (own, *enemies):
         for power in faction.support_powers:
@@ -170,10 +186,13 @@ def _support_powers(own: Faction, enemies: list[Faction]) -> tuple[PowerGuide, .
                 id=power.id,
                 building=power.building,
                 charge_seconds=seconds(power.charge_ticks),
-                effect=_POWERS[power.id],
+                effect=_POWERS.get(power.id, "its effect is not known; aim it with x, y"),
                 enemy_only=faction is not own,
             )
             powers.setdefault(power.id, told)
+        if "spen" in in_play and any(item.startswith("spy") for item in faction.tech):
+            sonar = _SONAR_PULSE.model_copy(update={"enemy_only": faction is not own})
+            powers.setdefault(sonar.id, sonar)
     return tuple(powers.values())
 
 

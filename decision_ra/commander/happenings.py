@@ -46,6 +46,7 @@ def discoveries(state: SideState) -> tuple[Discovery, ...]:
             kind=kind,
             type=event.type,
             cell=state.position(event),
+            id=state.former_number(event.actor) if kind == "gone" else None,
             gain=event.gain,
             credits=event.credits or None,
         )

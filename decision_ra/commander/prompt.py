@@ -22,23 +22,23 @@ enemy things you destroyed. Unspent credits do not count.
 
 # How the game works
 - You start with an MCV and {credits} credits. Deploy it, then build power, a refinery and production.
-- Harvesters earn all income by themselves; more harvesters and refineries earn more. Ore beyond your \
-storage is lost. Fields run out, and regrow slowly only around ore mines.
-- Each queue makes one item at a time, and all run at once. Items are paid for as they progress, so all \
-queues share your income and stall at 0 credits. A second barracks or factory speeds up its queue.
+- Harvesters gather ore by themselves; more harvesters and refineries earn more. Ore beyond your storage \
+is lost. Fields run out, and regrow slowly only around ore mines.
+- Each queue makes one item at a time, and all run at once. Items are paid for as they progress, so queues \
+share your income and stall at 0 credits. A second barracks or factory speeds up its queue.
 - When more power is drained than provided, production is much slower and what `needs power` stops.
 - Finished buildings are placed for you next to your base: refineries by the ore, defences towards the \
 enemy, or as near as possible to your x, y. To expand far away, deploy another MCV.
-- An item whose prerequisites are only ordered so far is held, and starts by itself, so one reply can hold \
-a whole opening. Do not order again what is already under QUEUES.
-- Orders last until they are done or replaced. Units fire on enemy units in range by themselves, and on \
-unarmed buildings only under `attack`, `attack_move` or the stance attack_anything, which also makes them \
-chase. New units wait at the rally point, unless you `rally` to a group.
-- Units travel at their own speeds, so a mixed army arrives in pieces unless you send it `together`.
-- With `repeat` and `rally` to a group, your army grows and follows its order without you. When there is \
-nothing to decide, `wait`: the game continues, and your next briefing tells all that happened.
-- You see only what is in sight of your units and buildings, and units fire only at what you see. Enemy \
-buildings are remembered as last seen, and enemy units for a minute.
+- An item whose prerequisites are only ordered is held and starts by itself, so one reply can hold a whole \
+opening. Do not order again what is under QUEUES.
+- Orders last until done or replaced. Units fire on enemy units in range by themselves, and on unarmed \
+buildings only under `attack`, `attack_move` or the stance attack_anything, which also makes them chase. \
+Shells, and `area damage` most of all, also hurt your own units nearby.
+- With `repeat` and `rally` to a group, your army grows and follows its order without you. With nothing to \
+decide, `wait`: your next briefing tells all that happened.
+- Each side sees only what is in sight of its units and buildings, and fires only at that. Some ranges \
+exceed sight, even e1's, so scout ahead: your units can be shot by enemies they do not see.
+- Enemy units are remembered for a minute, and buildings as last seen, even if destroyed since.
 
 # Your reply
 One JSON object and nothing else:
@@ -48,7 +48,7 @@ One JSON object and nothing else:
   {{"type": "train", "item": "e1", "count": 5}},
   {{"type": "attack_move", "units": ["army"], "x": 60, "y": 20}},
   {{"type": "attack", "units": ["7", "9"], "target": 1004}}]}}
-That shows the form only. Commands run in order, and a refused one does not affect the others. Unused fields \
+That shows the form only. Commands run in order, and a refusal stops no other. Unused fields \
 may be left out, null or []. Null notes keep the old ones. Limits: {commands} \
 commands, {notes} characters of notes, a count of {train} to train or {build} to build, \
 {queue} items in a queue.
@@ -59,16 +59,17 @@ Commands, with their fields ([optional]):
 - `units` lists ids ("7", "7-12"), types ("e1": all of them), labels in this briefing ("F2"), group names, \
 "army" (all fighting units), or its "idle", "infantry" or "vehicles".
 - `item` is an id or a name from the lists below. `target` is an id from the briefing.
-- In a briefing, `#7-9,12` are ids and a percentage is health, shown only when below 100. Own ids start at \
-1 and others at 1001.
-- `"queued": true` makes an order wait until the units' earlier orders are done.
-- `"together": true` makes ground units wait for the slowest on the way.
-- `"repeat": true` keeps training the item until you `cancel` it. Repeats share a queue by their counts: \
-3 e1 and 1 e3 make three e1 for each e3. They take credits from your other queues.
+- In a briefing, `#7-9,12` are ids and a percentage is health, if below 100. Own ids start at 1, others at \
+1001.
+- `"queued": true` makes an order follow the units' earlier orders.
+- `"together": true` makes ground units wait for the slowest. Without it, a mixed army arrives in pieces.
+- `"repeat": true` keeps training the item until you `cancel` it. Repeats share a queue in the ratio of \
+their counts, and take credits from your other queues.
 """
 _AIRCRAFT = (
     "Aircraft fly over anything, and only `air` weapons hit them in flight. They hold fire unless told to "
-    "attack. `load` is the damage of all their ammunition: then they fly home, rearm and wait for orders."
+    "attack. `load` is the damage of all their ammunition. Once empty, they fly home, rearm and wait if the "
+    "order was `attack`; otherwise `enter` their building to rearm."
 )
 
 
@@ -84,10 +85,15 @@ def system_prompt(guide: Guide) -> str:
         train=schema.MAX_TRAIN_COUNT,
         build=schema.MAX_BUILD_COUNT,
         queue=schema.MAX_QUEUE_LENGTH,
-        forms="\n".join(f"- {name}: {schema.COMMAND_FORMS[name]}" for name in guide.commands),
+        forms="\n".join(f"- {name}: {_command_form(name, guide)}" for name in guide.commands),
     )
     sections = [_map_lines(guide), _product_lines(guide), _foreign_lines(guide), _power_lines(guide)]
     return "\n".join([rules, *("\n".join(lines) + "\n" for lines in sections if lines)])
+
+
+def _command_form(name: str, guide: Guide) -> str:
+    switchable = [item for item, product in guide.products.items() if product.can_power_down]
+    return schema.COMMAND_FORMS[name] + (f". Only {'/'.join(switchable)}" if name == "power_down" else "")
 
 
 def _cells(cells: tuple[Cell, ...]) -> str:
@@ -99,7 +105,7 @@ def _map_lines(guide: Guide) -> list[str]:
     lines = [
         f"# The map: {world.name}",
         f"Cells are (x,y), from {cell_text(world.top_left)} in the north-west "
-        f"to {cell_text(world.bottom_right)} in the south-east. "
+        f"to {cell_text(world.bottom_right)}. "
         f"You start at {cell_text(world.start)} and the enemy at {cell_text(world.enemy_start)}.",
         *(_grid_lines(world.grid) if world.grid else ()),
         *_route_lines(world),

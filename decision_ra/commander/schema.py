@@ -46,7 +46,7 @@ COMMAND_FORMS: dict[str, str] = {
         "(default: all barracks and factories, future ones too)"
     ),
     "power_down": "units, [on]: switch buildings off to save power; on=false undoes it",
-    "support_power": "item, x, y, [units]: use a charged support power",
+    "support_power": "item, [x, y], [units]: use a charged support power",
     "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an emptied queue or a new alert wakes you",
     "surrender": "give up; it counts only in a reply with no text around its JSON",
 }

@@ -94,7 +94,7 @@ class SideState:
         for event in self.seen.events:
             if event.kind == "killed":
                 self.enemy_types.add(event.type)
-            elif event.attacker and event.attacker.type:
+            elif event.attacker and event.attacker.blame == "enemy" and event.attacker.type:
                 self.enemy_types.add(event.attacker.type)
         self._notice_gone({other.id: other for other in enemies if self.kind(other).is_structure})
 
@@ -128,6 +128,10 @@ class SideState:
         """The player's id of an actor in `own` or `others`."""
         own, other = self._own_ids.known(engine_id), self._other_ids.known(engine_id)
         return own if own in self.own else other if other in self.others else None
+
+    def former_number(self, engine_id: int) -> int | None:
+        """The id under which another's actor was listed, if it ever was."""
+        return self._other_ids.known(engine_id)
 
     def _update_groups(self) -> None:
         """Passengers stay in their groups. Version 1 took any unit that was not reported lost for one."""

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from decision_ra.game.base import Cell, Frozen
-from decision_ra.game.observation import Activity, Blame, Direction, Gain, Ledger
+from decision_ra.game.observation import Activity, Blame, Direction, Disguise, Gain, Ledger, Task
 from decision_ra.game.order import Stance
 from decision_ra.game.rules import Category, QueueName, Requirement
 from decision_ra.records.log import ResultCode
@@ -48,6 +48,7 @@ class Product(Item):
     needs: tuple[Requirement, ...]
     """One building of each tuple."""
     limit: int | None = None
+    can_power_down: bool = False
 
 
 class OreField(Frozen):
@@ -128,7 +129,7 @@ class Guide(Frozen):
 class Economy(Frozen):
     credits: int
     income: int
-    """The credits that came in per minute, as a mean over about the last minute."""
+    """The credits per minute from ore and oil derricks, as a mean over about the last minute."""
     owed: int
     """What all that is queued or held has still to cost."""
     stored: int
@@ -178,6 +179,8 @@ class Members(Frozen):
     ammo: int | None = None
     """The shots that they have left, in all. Only for own units whose ammunition can run out."""
     max_ammo: int | None = None
+    disguises: dict[int, Disguise] = {}
+    """Of own spies, by id."""
 
 
 class Building(Frozen):
@@ -195,6 +198,16 @@ class Building(Frozen):
     """Own units that were sent into it."""
 
 
+class Detachment(Frozen):
+    """Units that are listed with a force or a cluster, but are more than 12 cells from its place."""
+
+    cell: Cell
+    spread: int = 0
+    count: int
+    ids: tuple[int, ...] = ()
+    """Units out of sight have none."""
+
+
 class Cluster(Frozen):
     """Enemy units that are close together."""
 
@@ -203,9 +216,10 @@ class Cluster(Frozen):
     age: int = 0
     """Seconds since the last of them was seen."""
     spread: int = 0
-    """All are within so many cells of `cell`. 0 stands for 6 or fewer."""
+    """All but those `apart` are within so many cells of `cell`. 0 stands for 6 or fewer."""
     oldest_age: int = 0
     """Seconds since the first of them was lost from sight; 0 when that is `age`."""
+    apart: tuple[Detachment, ...] = ()
 
 
 class Target(Frozen):
@@ -228,19 +242,24 @@ class Force(Frozen):
     """Shown when it keeps them from opening fire."""
     passengers: int = 0
     spread: int = 0
-    """All are within so many cells of `cell`. 0 stands for 6 or fewer."""
+    """All but those `apart` are within so many cells of `cell`. 0 stands for 6 or fewer."""
     target: Target | None = None
     """What they were sent to attack, guard, capture or enter."""
     waypoints: tuple[Cell, ...] = ()
     """Where their queued orders send them afterwards."""
     more_waypoints: int = 0
     with_other_orders: int = 0
-    """How many of them have another destination, target or waypoints than those given here."""
+    """How many of them have another task, destination, target or waypoints than those given here."""
+    other_ids: tuple[int, ...] = ()
+    """Which those are. May be fewer."""
     cargo: tuple[Members, ...] = ()
     """The passengers. Their health is not known."""
     waiting: int = 0
     """How many of them stand still to keep `together` with the unit `waiting_for`."""
     waiting_for: Target | None = None
+    task: Task | None = None
+    """What `busy` stands for."""
+    apart: tuple[Detachment, ...] = ()
 
 
 class Cause(Frozen):
@@ -248,7 +267,7 @@ class Cause(Frozen):
 
     blame: Blame
     type: str | None = None
-    """The enemy's type, if it was seen."""
+    """The type of the player's own that did it, or of the enemy if it was seen."""
     count: int
     """Of victims."""
     directions: tuple[Direction, ...] = ()
@@ -274,6 +293,8 @@ class Discovery(Frozen):
     gain: Gain | None = None
     credits: int | None = None
     """What the infiltration took."""
+    id: int | None = None
+    """Of a building that is gone, since the enemy may have built another in its place."""
 
 
 class Ore(Frozen):
@@ -285,6 +306,8 @@ class Power(Frozen):
     id: str
     name: str
     seconds_left: int
+    paused: bool = False
+    """Its building has no power, so it neither charges nor fires."""
 
 
 class Outcome(Frozen):

@@ -48,6 +48,9 @@ class ViewBuilder:
         self._nearest_field = cache(lambda cell: min(self._fields, key=partial(squared_distance, cell)))
         self._ore_watch = OreWatch(state, guide.map.ore_fields)
         self._ore: tuple[Ore, ...] = ()
+        self._not_in_play = {
+            item.id for item in (guide.products | guide.foreign).values() if not item.in_play
+        }
 
     def view(self, turn: int, results: list[CommandResult], notes: str, alerts: Iterable[str]) -> View:
         state = self._state
@@ -56,7 +59,7 @@ class ViewBuilder:
         kinds = [state.kind(actor) for actor in state.own.values()]
         kinds += [state.kind(rider.type) for rider, _ in state.aboard.values()]
         neutrals = self._other_buildings("neutral")
-        offered = [kind for item in self._production.buildable if not (kind := state.kind(item)).decoy]
+        offered = [state.kind(item) for item in self._production.buildable if self._is_of_use(item)]
         outcomes = [
             Outcome(number=n, ok=r.ok, message=r.message, code=r.code)
             for n, r in enumerate(results[: MAX_COMMANDS + 1], 1)
@@ -73,7 +76,12 @@ class ViewBuilder:
             can_train=tuple(kind.id for kind in offered if not kind.is_structure),
             unlocks=self._unlocks(),
             support_powers=tuple(
-                Power(id=power.id, name=power.name, seconds_left=seconds(power.remaining_ticks))
+                Power(
+                    id=power.id,
+                    name=power.name,
+                    seconds_left=seconds(power.remaining_ticks),
+                    paused=power.paused,
+                )
                 for power in state.seen.support_powers
             ),
             building_counts=Counter(kind.id for kind in kinds if kind.is_structure),
@@ -105,6 +113,9 @@ class ViewBuilder:
         self._earnings.append((seen.tick, seen.earned))
         self._ore = self._count_ore()
         self._state.notices += self._ore_watch.warnings(self._ore)
+
+    def _is_of_use(self, item: str) -> bool:
+        return item not in self._not_in_play and not self._state.kind(item).decoy
 
     def _economy(self) -> Economy:
         seen = self._state.seen
@@ -162,7 +173,7 @@ class ViewBuilder:
         unlocks: dict[str, list[str]] = {}
         for item in self._guide.products:
             missing = self._production.unmet(item, standing)
-            if len(missing) == 1 and not self._state.kind(item).decoy:
+            if len(missing) == 1 and self._is_of_use(item):
                 keys = [key for key in missing[0] if key in within_reach]
                 if keys:
                     unlocks.setdefault(min(keys, key=lambda key: self._state.kind(key).cost), []).append(item)

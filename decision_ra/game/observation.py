@@ -7,6 +7,18 @@ from decision_ra.game.order import Stance
 from decision_ra.game.rules import QueueName
 
 Activity = Literal["idle", "moving", "attack_moving", "attacking", "guarding", "harvesting", "busy"]
+Task = Literal[
+    "rearming",
+    "getting_repairs",
+    "capturing",
+    "boarding",
+    "infiltrating",
+    "unloading",
+    "deploying",
+    "coming_out",
+    "landing",
+]
+"""What a busy unit does, or is on its way to do. It comes out of a factory or a transport."""
 
 Direction = Literal["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
 EventKind = Literal["lost", "attacked", "completed", "killed", "captured", "gone", "infiltrated", "robbed"]
@@ -39,6 +51,13 @@ class Passenger(Frozen):
     type: str
 
 
+class Disguise(Frozen):
+    """The soldier that a spy looks like."""
+
+    type: str
+    owner: Literal["own", "enemy", "neutral"]
+
+
 class OwnActor(Actor):
     activity: Activity = "idle"
     destination: Cell | None = None
@@ -55,6 +74,9 @@ class OwnActor(Actor):
     ammo: int = 0
     max_ammo: int = 0
     """0 when it never runs out."""
+    task: Task | None = None
+    """An aircraft that rearms after an attack still has the activity `attacking`."""
+    disguise: Disguise | None = None
 
 
 class Sighting(Actor):
@@ -89,14 +111,17 @@ class SupportPower(Frozen):
     name: str
     remaining_ticks: int
     """0 when it is ready."""
+    paused: bool = False
+    """Its building has no power."""
 
 
 class Attacker(Frozen):
-    """What harmed one of the side's actors. Only an enemy that is in sight, or was seen to die, is named."""
+    """What harmed one of the side's actors. An enemy is named only if it is in sight or was seen to die."""
 
     blame: Blame
     id: int | None = None
     type: str | None = None
+    """Also given for one of the side's own."""
     direction: Direction | None = None
     """Where it is from the victim. For an unseen enemy, where its shot came from, if shots of that kind show.
 
@@ -144,7 +169,7 @@ class Observation(Frozen):
     credits: int
     """Cash and stored ore."""
     earned: int
-    """All that was harvested so far. OpenRA adds all other credits that came in, such as refunds."""
+    """All that ore and oil derricks have brought so far, without refunds, sales and thefts."""
     stored: int
     storage: int
     power_provided: int

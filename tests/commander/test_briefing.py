@@ -10,13 +10,17 @@ from decision_ra.commander.view import Guide, View
 from decision_ra.game.observation import (
     Attacker,
     Direction,
+    Disguise,
     ObservedEvent,
     Passenger,
     QueueItem,
     SupportPower,
 )
+from decision_ra.game.rules import Rules
 from tests.commander.stage import Stage, rules_and_map
 from tests.commander.table import build, train
+from tests.commander.test_prompt import DRY
+from tests.fixtures import RULES
 
 ACTIVITIES = ("idle", "moving", "attack_moving", "attacking", "guarding", "busy")
 
@@ -43,6 +47,7 @@ def crowd(stage, own, dice):
     for number in range(own - len(stage.own)):
         fields = {"activity": dice.choice(ACTIVITIES), "destination": cell(), "repairing": True}
         fields |= {"waypoints": [cell() for _ in range(9)], "target": 5007, "ammo": 10, "max_ammo": 24}
+        fields |= {"disguise": Disguise(type="e1", owner="enemy")}
         stage.add(kinds[number % len(kinds)], cell(), health=dice.randrange(1, 99), **fields)
     stage.others = []
     for _ in range(300):
@@ -77,6 +82,9 @@ def test_the_worst_briefing_is_short_and_still_useful(own, limit):
     assert all([view.forces, view.enemies, view.enemy_buildings, view.buildings, view.events, view.queues])
     assert not all(outcome.ok for outcome in view.results)
     assert len(view.notes) == 1000
+    cells = {number: actor.cell for number, actor in enumerate(stage.own, 1)}
+    for force in view.forces:
+        assert all(dist(force.cell, cells[some.ids[0]]) <= (force.spread or 6) for some in force.members)
     assert "more not shown" in stage.text
 
 
@@ -144,6 +152,7 @@ def test_the_view_holds_nothing_that_the_text_does_not_show(stage):
         event("infiltrated", stage.others[2], gain="credits", credits=700),
     ]
     stage.add("mcv", activity="guarding", target=stage.own[5].id, waypoints=[(9, 9)], ammo=2, max_ammo=5)
+    stage.add("e6", activity="busy", task="capturing", disguise=Disguise(type="e1", owner="enemy"))
     board(stage, stage.own[12], stage.own[6:8])
     compared = 0
     for data in variants(stage.brief().model_dump(mode="json")):
@@ -167,11 +176,16 @@ def test_every_stated_place_is_true_of_all_that_is_listed_there():
     cells = {number: actor.cell for number, actor in enumerate(stage.own, 1)}
     assert view.omitted == {}
     for force in view.forces:
-        farthest = max(dist(force.cell, cells[unit]) for some in force.members for unit in some.ids)
-        assert force.spread - 1 < farthest <= (force.spread or 6)
-    assert max(force.spread for force in view.forces) > 24
+        near = {unit for some in force.members for unit in some.ids}
+        for place, units in [(force, near), *((some, some.ids) for some in force.apart)][::-1]:
+            farthest = max(dist(place.cell, cells[unit]) for unit in units)
+            assert place.spread - 1 < farthest <= (place.spread or 6)
+            near -= set(units)
+    assert max(force.spread for force in view.forces) <= 12
+    assert any(force.apart for force in view.forces)
+    places = [place for cluster in view.enemies for place in (cluster, *cluster.apart)]
     for other in stage.others:
-        assert any(dist(cluster.cell, other.cell) <= (cluster.spread or 6) for cluster in view.enemies)
+        assert any(dist(place.cell, other.cell) <= (place.spread or 6) for place in places)
     assert "came under fire: 3 e3 within 11 cells of (20,5)" in stage.text
 
 
@@ -187,7 +201,7 @@ def test_a_force_tells_its_orders_and_how_many_have_others():
     stage.add("e3", stance="hold_fire"), stage.add("e3", stance="return_fire")
     stage.brief()
     for line in (
-        "moving to (50,9) then (51,9) (52,9) (53,9) (54,9) and 2 more (1 with other orders): 3 e1",
+        "moving to (50,9) then (51,9) (52,9) (53,9) (54,9) and 2 more (except 1 with another goal: #3):",
         "attacking powr #1001: 2 v2rl #4-5 ammo 6/16",
         "attacking 3tnk out of sight: 1 3tnk",
         "on hold_fire: 1 e3 #7",
@@ -195,6 +209,33 @@ def test_a_force_tells_its_orders_and_how_many_have_others():
         "2-20s ago: 1 3tnk; 1 e1",
     ):
         assert line in stage.text
+
+
+def test_units_that_share_a_line_for_lack_of_room_keep_their_own_places():
+    stage = Stage()
+    for x in (5, 35, 65, 95):
+        stage.add("harv", (x, 40), activity="harvesting")
+    stage.add("e6", (5, 5), count=2), stage.add("e6", (70, 9))
+    stage.brief()
+    assert "at (5,5) idle: 3 e6 #5-7; but far from the rest: #7 at (70,9)\n" in stage.text
+
+
+def test_an_aircraft_that_rearms_is_not_said_to_attack():
+    stage = Stage(Rules.model_validate_json(RULES.read_bytes()))
+    airfield, plant = stage.add("afld"), stage.add_other("powr")
+    stage.add("yak", activity="attacking", stance="hold_fire", target=airfield.id, task="rearming")
+    stage.add("yak", activity="attacking", stance="hold_fire", target=plant.id)
+    assert [force.activity for force in stage.brief().forces] == ["busy", "attacking"]
+    assert "rearming at afld #1: 1 yak #2\n" in stage.text
+    assert "attacking powr #1001: 1 yak #3\n" in stage.text
+
+
+def test_what_cannot_be_built_on_this_map_is_not_offered():
+    stage = Stage(Rules.model_validate_json(RULES.read_bytes()), DRY.map)
+    stage.add("fact")
+    assert "powr" in stage.brief().can_build and "spen" not in stage.text
+    stage.add("powr")
+    assert "barr" in stage.brief().can_build and "spen" not in stage.text
 
 
 def test_passengers_are_counted_listed_and_not_called_gone(stage):
@@ -211,14 +252,14 @@ def test_passengers_are_counted_listed_and_not_called_gone(stage):
 
 def test_losses_are_summed_up_by_cause_and_types_are_remembered(stage):
     east, north = (Attacker(blame="enemy", type="tsla", direction=way) for way in ("east", "north"))
-    causes = [north, east, east, Attacker(blame="unseen", direction="west"), Attacker(blame="own")]
+    causes = [north, east, east, Attacker(blame="unseen", direction="west"), Attacker(blame="own", type="e4")]
     stage.events = [event("lost", stage.add("e2"), attacker=cause) for cause in causes]
     stage.destroy("e2")
     stage.add_other("dog")
     stage.brief()
     assert (
         "you lost 5 e2 near (20,20); 3 to enemy tsla from the east/north; "
-        "1 to an unseen attacker from the west; 1 to your own side's fire or explosions\n"
+        "1 to an unseen attacker from the west; 1 to a shot or explosion caused by your own e4\n"
     ) in stage.text
     stage.others.clear()
     assert stage.brief().enemy_types == ("dog", "tsla")
@@ -230,6 +271,7 @@ def test_a_building_is_found_gone_unless_its_end_was_seen(stage):
     stage.brief()
     stage.others, stage.events = [], [event("killed", seen_to_die), event("captured", taken)]
     assert [(found.kind, found.cell) for found in stage.brief().discoveries] == [("gone", (48, 20))]
+    assert "the enemy's silo #1004 at (48,20) is gone: sold, or destroyed out of your sight" in stage.text
     assert stage.brief().discoveries == ()
 
 
@@ -239,7 +281,10 @@ def test_a_home_field_that_runs_out_is_told_once_and_ends_a_wait(stage):
     home = min(stage.view.ore, key=lambda field: dist(field.cell, stage.own[3].cell))
     by_distance = sorted(game_map.ore, key=lambda cell: dist(cell, home.cell))
     # The far side of the map is mined out too, which is no news for this side.
-    left = [cell for cell in by_distance[home.size // 2 + 1 :] if cell[0] < 80]
+    stage._map = game_map.model_copy(update={"ore": tuple(by_distance[home.size * 2 // 3 :])})
+    stage.run()
+    assert stage.view is None
+    left = [cell for cell in by_distance[home.size * 5 // 6 :] if cell[0] < 80]
     stage._map = game_map.model_copy(update={"ore": tuple(left)})
     stage.run()
     assert stage.view.woken_by == ("alert",)
@@ -247,6 +292,19 @@ def test_a_home_field_that_runs_out_is_told_once_and_ends_a_wait(stage):
     assert f"({home.cell[0]},{home.cell[1]}) is running out" in warning
     assert warning.endswith(".")
     assert stage.brief().alerts == ()
+
+
+@pytest.mark.parametrize(
+    ("kept", "enemy", "advice"), [((51, 24), None, True), ((51, 24), (55, 24), False), ((64, 6), None, False)]
+)
+def test_no_field_is_recommended_on_the_enemys_side_or_by_its_buildings(stage, kept, enemy, advice):
+    game_map = stage.map()
+    stage._map = game_map.model_copy(update={"ore": tuple(c for c in game_map.ore if dist(c, kept) < 9)})
+    if enemy:
+        stage.add_other("proc", enemy)
+    (warning,) = stage.brief().alerts
+    assert "running out" in warning
+    assert (f"is at ({kept[0]},{kept[1]})" in warning) == ("nearest good" in warning) == advice
 
 
 def test_notes_are_kept_replaced_and_cannot_pose_as_the_briefing(stage):

@@ -158,10 +158,10 @@ def test_a_transport_takes_no_more_than_it_holds(stage):
 
 def test_a_shortage_of_power_is_foreseen(stage):
     early, _, late = stage.run(build("dome"), build("powr"), build("barr"))
-    assert "Power will then be -40" in early.message
+    assert "Power will be -40 when all ordered so far is built." in early.message
     assert "Power" not in late.message
     stage.items["building"] = [QueueItem(item="dome"), QueueItem(item="powr")]
-    assert "Power will be -40" in stage.brief().alerts[0]
+    assert "Power will be +60 when all ordered so far is built, and may be -40" in stage.brief().alerts[0]
     stage.items["building"].reverse()
     assert stage.brief().alerts == ()
 

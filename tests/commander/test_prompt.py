@@ -10,7 +10,7 @@ from decision_ra.commander.guide import make_guide
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.terrain import Terrain, terrain_of
 from decision_ra.game.map import GameMap, NeutralBuilding
-from decision_ra.game.rules import Rules
+from decision_ra.game.rules import Rules, SupportPowerType
 from tests.commander.stage import rules_and_map
 from tests.fixtures import RULES
 
@@ -85,6 +85,24 @@ def test_other_factions_items_leave_the_text_but_not_the_guide():
     assert not german.keys() & {"stnk", "mgg", "dtrk", "chronoshift"}
     assert "(enemy pdox, 120s)" in german["advanced_chronoshift"]
     assert "(iron, 120s)" in german["invulnerability"]
+
+
+def test_a_support_power_without_a_description_is_still_listed():
+    rules = openra_rules()
+    power = SupportPowerType(id="ion_cannon", building="mslo", charge_ticks=250)
+    factions = {"russia": rules.factions["russia"].model_copy(update={"support_powers": (power,)})}
+    guide = make_guide(rules.model_copy(update={"factions": factions}), "russia", DRY, 30_000)
+    assert "(mslo, 10s): its effect is not known" in lines_of(guide)["ion_cannon"]
+
+
+def test_the_sonar_pulse_and_what_can_be_switched_off_depend_on_the_match():
+    lake = plain(("~", range(20, 23), range(30, 33)))
+    assert "(spy in a spen, 30s)" in lines_of(guide_for("england", terrain=lake))["sonar_pulse"]
+    assert "(enemy spy in a spen" in lines_of(guide_for(enemy="england", terrain=lake))["sonar_pulse"]
+    for guide in (guide_for("england"), guide_for(terrain=lake), guide_for("england", "france", lake)):
+        assert "sonar_pulse" not in lines_of(guide)
+    assert "Only dome/iron/mslo/sam/tsla" in lines_of(guide_for())["power_down:"]
+    assert "Only dome/gap/pdox/mslo/agun" in lines_of(guide_for("england"))["power_down:"]
 
 
 def test_a_game_tells_each_side_the_others_faction():

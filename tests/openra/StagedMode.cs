@@ -53,6 +53,7 @@ sealed class StagedMode : IMode
 					Slot = actor.Owner == player ? "a" : "b",
 					Cell = actor.Location,
 					Health = actor.Trait<IHealth>().HP * 100.0 / actor.Trait<IHealth>().MaxHP,
+					Rank = actor.TraitOrDefault<GainsExperience>()?.Level ?? 0,
 				});
 			default:
 				return null;

@@ -64,6 +64,7 @@ sealed class WitnessMode : IMode
 			table.KillsCost,
 			table.DeathsCost,
 			resources.Earned,
+			Unpowered = viewer.PlayerActor.Trait<SupportPowerManager>().Powers.Values.Where(power => !power.Disabled && !power.Active).Select(power => power.Info?.Name),
 			Outage = viewer.PlayerActor.Trait<PowerManager>().PowerOutageRemainingTicks > 0,
 		};
 	}
@@ -96,6 +97,8 @@ sealed class WitnessMode : IMode
 			Health = Math.Max(1, health.HP * 100L / health.MaxHP),
 			Point = Point(actor.CenterPosition),
 			Lines = !detailed ? null : actor.Owner == viewer && !actor.IsDead ? Lines(actor).ToArray() : [],
+			actor.IsIdle,
+			WearsEnemyColour = actor.EffectiveOwner is { Disguised: true, Owner.Playable: true } disguise && disguise.Owner != viewer,
 			Cargo = !detailed ? null : actor.TraitOrDefault<Cargo>()?.Passengers.Select(rider => rider.ActorID).ToArray() ?? [],
 			Ammo = !detailed ? null : actor.TraitsImplementing<AmmoPool>().Select(pool => new[] { pool.CurrentAmmoCount, pool.Info.Ammo }).FirstOrDefault([0, 0]),
 		};

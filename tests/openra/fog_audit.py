@@ -70,7 +70,9 @@ def watch(witness, replay, observations):
 
 
 def _looks_like(actor, shown, names):
-    return (names[actor.type], list(actor.cell), actor.health) == (
+    # A spy's tooltip shows his disguise to his owner too.
+    looks = getattr(actor, "disguise", None) or actor
+    return (names[looks.type], list(actor.cell), actor.health) == (
         shown["label"],
         shown["cell"],
         shown["health"],
@@ -82,9 +84,12 @@ def _own_faults(observation, screens, names):
     own = {actor.id: actor for actor in observation.own}
     for actor in own.values():
         shown = actors.get(actor.id)
-        # A spy's tooltip shows his disguise to his owner too.
-        if not (shown and shown["own"] and (_looks_like(actor, shown, names) or "spy" in actor.type)):
+        if not (shown and shown["own"] and _looks_like(actor, shown, names)):
             yield f"own {actor} is {shown}"
+        elif shown["wears_enemy_colour"] != bool(actor.disguise and actor.disguise.owner == "enemy"):
+            yield f"the disguise of {actor} has another colour"
+        elif actor.task and (shown["is_idle"] or (actor.task == "rearming" and actor.ammo == actor.max_ammo)):
+            yield f"the task of {actor} is false"
     for shown in actors.values():
         if shown["own"] and shown["drawn"] and shown["selectable"] and shown["id"] not in own:
             yield f"own {shown} is missing"
@@ -186,7 +191,7 @@ def _attacker_faults(observation, screens, names, seen_to_die):
             if not origins:
                 yield f"the unseen attacker of {event} is named"
         else:
-            if attacker.id or attacker.type:
+            if attacker.id or (attacker.type and not _was_own(attacker, event.tick, screens, names)):
                 yield f"the unseen attacker of {event} is named"
             # A shell is no longer drawn in the tick before it explodes.
             lately = [screens[tick] for tick in range(event.tick - 2, event.tick + 1) if tick in screens]
@@ -198,6 +203,11 @@ def _attacker_faults(observation, screens, names, seen_to_die):
             _lies_towards(attacker.direction, place, origin) for place in places for origin in origins
         ):
             yield f"nothing is drawn in the direction of {event}"
+
+
+def _was_own(attacker, tick, screens, names):
+    earlier = (shown for then, screen in screens.items() if then <= tick for shown in screen.actors.values())
+    return attacker.blame == "own" and any(a["own"] and a["label"] == names[attacker.type] for a in earlier)
 
 
 def _points_at_a_shot(attacker):
@@ -223,3 +233,7 @@ def _figure_faults(observation, figures):
         yield f"the ledger {ledger} is not {figures}"
     if observation.power_outage != figures["outage"]:
         yield "the power outage is wrong"
+    if observation.earned > figures["earned"]:
+        yield "more is earned than came in"
+    if any(power.paused != (power.name in figures["unpowered"]) for power in observation.support_powers):
+        yield "a support power's pause is wrong"

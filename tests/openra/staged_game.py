@@ -47,10 +47,10 @@ class StagedGame:
     def set_cash(self, cash, slot="a"):
         self._ask("cash", cash=cash, slot=slot)
 
-    def charge(self):
+    def charge(self, slot="a"):
         """Plays two turns, since a new building's powers appear only after a tick."""
         self.play()
-        self._ask("charge")
+        self._ask("charge", slot=slot)
         self.play()
 
     def actors(self, item=None, slot=None):

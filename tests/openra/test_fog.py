@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from decision_ra.engines.openra.engine import OpenRaEngine
-from decision_ra.game.observation import Attacker, Ledger, Passenger
+from decision_ra.game.observation import Attacker, Disguise, Ledger, Passenger, SupportPower
 from tests.commander.table import DEPLOY, Table, build, go, train
 from tests.openra.fog_audit import audit, faults, watch
 from tests.openra.recorded_game import RecordedGame, hold_fire, in_sight, settle
@@ -121,9 +121,10 @@ def test_what_a_briefing_adds_is_true_and_the_audit_catches_each_lie(observation
     assert "the enemy stole credits from your proc" in table.texts["b"]
 
     table.do(b=({"type": "sell", "units": "silo"},))
+    sold = enemy("silo").id
     assert enemy("silo").age
     table.do(go("move", saboteur, silo), enter(saboteur, enemy("powr").id) | {"queued": True})
-    until_told(f"the enemy's silo at ({silo[0]},{silo[1]}) is gone")
+    until_told(f"the enemy's silo #{sold} at ({silo[0]},{silo[1]}) is gone")
     until_told("the enemy has no power for 20s")
     assert "POWER OUTAGE" in table.texts["b"]
 
@@ -162,10 +163,18 @@ def test_what_a_briefing_adds_is_true_and_the_audit_catches_each_lie(observation
     assert "a waypoint of" in caught("own", lambda actor: actor.waypoints, waypoints=((5, 50),))
     assert "the cargo of" in caught("own", lambda actor: actor.cargo, cargo=(Passenger(id=1, type="e1"),))
     assert "the ammunition of" in caught("own", lambda actor: actor.ammo, ammo=99)
+    assert "is named" in caught("events", hit, attacker=Attacker(blame="own", type="3tnk"))
+    assert "the task of" in caught("own", lambda actor: actor.activity == "idle", task="boarding")
+    for item, fault in (("e1", " is {"), ("spy.england", "another colour")):
+        disguise = Disguise(type=item, owner="enemy")
+        assert fault in caught("own", lambda actor: "spy" in actor.type, disguise=disguise)
+    paused = SupportPower(id="p", name="P", remaining_ticks=1, paused=True)
     slot, last = next(pair for pair in reversed(observations) if pair[0] == "a")
     for lie, fault in (
         ({"ledger": Ledger(score=last.ledger.score + 100)}, "the ledger"),
         ({"power_outage": True}, "power outage"),
+        ({"earned": 10**6}, "more is earned"),
+        ({"support_powers": (paused,)}, "pause is wrong"),
         ({"others": ()}, "still drawn under the fog"),
     ):
         assert fault in "\n".join(faults(screens, rules, [(slot, last), (slot, last.model_copy(update=lie))]))

@@ -1,5 +1,6 @@
 """Commands for the queues, and for where their units go."""
 
+from decision_ra.commander.alerts import power_forecast
 from decision_ra.commander.command import Command, Rejected
 from decision_ra.commander.handlers.base import named, select_buildings
 from decision_ra.commander.handlers.context import CommandContext
@@ -36,8 +37,8 @@ def produce(command: Command, context: CommandContext) -> str:
     site = near and SitePlanner(state).choose(kind, state.sites(kind.id), near)
     if near and site and (miss := missed_by(kind, site, near)):
         command.remarks.append(f"The nearest site now is {miss}: {BUILD_RULE}.")
-    if kind.power < 0 and (spare := production.power_ahead()[-1]) < 0:
-        command.remarks.append(f"Power will then be {spare}; a plant should come before it.")
+    if kind.power < 0 and production.power_ahead()[-1] < 0:
+        command.remarks.append(power_forecast(production))
     if "ship" in kind.produces and not state.sites(kind.id):
         command.remarks.append(
             "It needs water next to your base, and has no site now; it will block the queue."

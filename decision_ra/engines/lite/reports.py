@@ -18,6 +18,7 @@ from decision_ra.game.observation import (
     Queue,
     QueueItem,
     Sighting,
+    Task,
 )
 from decision_ra.game.standing import Stats
 
@@ -27,6 +28,13 @@ _ACTIVITIES: dict[TaskKind, Activity] = {
     "attack": "attacking",
     "guard": "guarding",
     "harvest": "harvesting",
+}
+_TASKS: dict[TaskKind, Task] = {
+    "deploy": "deploying",
+    "capture": "capturing",
+    "board": "boarding",
+    "unload": "unloading",
+    "service": "getting_repairs",
 }
 
 
@@ -89,6 +97,7 @@ def _own(actor: LiteActor) -> OwnActor:
         cell=coordinates(actor.cell),
         health=actor.percent,
         activity=activity,
+        task=_TASKS.get(actor.tasks[0].kind) if actor.tasks else None,
         destination=coordinates(destination) if destination else None,
         stance=actor.stance if actor.kind.guns else None,
         passengers=len(actor.passengers),

@@ -38,7 +38,7 @@ def attacker_seen_by(victim: LiteActor, shooter: LiteActor, shot_from: Point | N
     """What the victim's side can tell about who hit it."""
     side = victim.side
     if shooter.side is side:
-        return Attacker(blame="own")
+        return Attacker(blame="own", type=shooter.kind.id)
     if shooter.id in side.seen_to_die or (shooter.alive and shooter.mask & side.visible):
         direction = _direction(victim.point, shooter.point)
         return Attacker(blame="enemy", id=shooter.id, type=shooter.kind.id, direction=direction)

@@ -13,6 +13,7 @@ sealed class Seat
 	readonly Sightings sightings;
 	readonly KnownOre ore;
 	readonly EventLog events;
+	readonly Earnings earnings;
 	readonly ProductionWatcher production;
 	readonly Destinations destinations = new();
 	readonly OrderTranslator orders;
@@ -25,6 +26,7 @@ sealed class Seat
 		sightings = new Sightings(player, enemy);
 		ore = new KnownOre(player);
 		events = new EventLog(player, enemy);
+		earnings = new Earnings(player);
 		production = new ProductionWatcher(player);
 		Sites = new BuildingSites(player, enemy, sightings, ore, waiting);
 		orders = new OrderTranslator(player, sightings, destinations, Sites, new Routes(player.World), waiting);
@@ -32,6 +34,7 @@ sealed class Seat
 
 	public void Tick()
 	{
+		earnings.Tick();
 		if (player.World.WorldTick % TicksPerLook == 0)
 			Look();
 	}
@@ -54,7 +57,7 @@ sealed class Seat
 		{
 			Tick = player.World.WorldTick,
 			Credits = resources.Cash + resources.Resources,
-			resources.Earned,
+			Earned = earnings.Total,
 			Stored = resources.Resources,
 			Storage = resources.ResourceCapacity,
 			power.PowerProvided,

@@ -19,7 +19,7 @@ sealed class Attackers(Player viewer, Player enemy)
 	public Attacker Of(Actor victim, Actor attacker)
 	{
 		if (attacker?.Owner == viewer)
-			return new Attacker("own");
+			return new Attacker("own", Type: attacker.Info.IsReported() ? attacker.Info.Id() : null);
 
 		if (attacker == null)
 			return new Attacker("unseen");

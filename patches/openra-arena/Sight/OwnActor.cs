@@ -4,9 +4,11 @@ namespace Arena.Sight;
 
 sealed record Rider(uint Id, string Type);
 
+sealed record Disguise(string Type, string Owner);
+
 sealed record OwnActor(
 	uint Id, string Type, CPos Cell, int Health, string Activity, CPos? Destination, string Stance, int Passengers, bool Repairing, bool PoweredDown,
-	uint? Target, CPos[] Waypoints, Rider[] Cargo, int? Ammo, int? MaxAmmo)
+	uint? Target, CPos[] Waypoints, Rider[] Cargo, int? Ammo, int? MaxAmmo, string Task, Disguise Disguise)
 {
 	/// <summary>In the order of the engine's UnitStance.</summary>
 	public static readonly string[] Stances = ["hold_fire", "return_fire", "defend", "attack_anything"];
@@ -44,8 +46,14 @@ sealed record OwnActor(
 			actor.CurrentActivity?.NextActivity == null ? null : [.. WaypointsOf(actor, destinations)],
 			cargo?.Passengers.Select(rider => new Rider(rider.ActorID, rider.Info.Id())).ToArray(),
 			ammo?.CurrentAmmoCount,
-			ammo?.Info.Ammo);
+			ammo?.Info.Ammo,
+			activity is "busy" or "attacking" ? TaskOf(actor, goal, ammo) : null,
+			DisguiseOf(actor));
 	}
+
+	static Disguise DisguiseOf(Actor actor) => actor.EffectiveOwner is { Disguised: true, Owner: var owner }
+		? new Disguise(actor.ApparentType(), owner == actor.Owner ? "own" : owner.Playable ? "enemy" : "neutral")
+		: null;
 
 	static uint? KnownId(Target goal, Player viewer, Sightings sightings) => goal.Type switch
 	{
@@ -73,4 +81,30 @@ sealed record OwnActor(
 		"FindAndDeliverResources" => "harvesting",
 		_ => "busy",
 	};
+
+	static string TaskOf(Actor actor, Target goal, AmmoPool ammo)
+	{
+		// An aircraft's way home is a step of its attack.
+		var steps = actor.CurrentActivity?.DebugLabelComponents().ToArray() ?? [];
+		if (steps.Contains("ReturnToBase") || steps.Contains("Resupply"))
+		{
+			var repairs = !actor.Info.HasTraitInfo<AircraftInfo>() || (goal.Type == TargetType.Actor && goal.Actor.Info.HasTraitInfo<RepairsUnitsInfo>());
+			if (ammo is { HasFullAmmo: false } && !(repairs && actor.GetDamageState() != DamageState.Undamaged))
+				return "rearming";
+
+			return repairs ? "getting_repairs" : "landing";
+		}
+
+		return steps.FirstOrDefault() switch
+		{
+			"CaptureActor" => "capturing",
+			"RideTransport" => "boarding",
+			"Infiltrate" => "infiltrating",
+			"UnloadCargo" => "unloading",
+			"Transform" or "LayMines" or "DetonationSequence" or "DeployForGrantedCondition" => "deploying",
+			"ReturnToCellActivity" or "AssociateWithAirfieldActivity" => "coming_out",
+			"Land" or "Parachute" => "landing",
+			_ => null,
+		};
+	}
 }

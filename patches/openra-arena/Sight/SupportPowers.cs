@@ -8,5 +8,5 @@ static class SupportPowers
 	public static string IdOf(SupportPowerInstance power) => power.Info.Name.ToLowerInvariant().Replace(' ', '_');
 
 	public static object Describe(SupportPowerInstance power) =>
-		new { Id = IdOf(power), power.Info.Name, RemainingTicks = power.Ready ? 0 : Math.Max(1, power.RemainingTicks) };
+		new { Id = IdOf(power), power.Info.Name, RemainingTicks = power.Ready ? 0 : Math.Max(1, power.RemainingTicks), Paused = !power.Active };
 }
