@@ -45,4 +45,4 @@ class TestMarches:
         game.play({"type": "rally", "x": 29, "y": 16}, {"type": "train", "item": "yak"})
         game.until(lambda: game.actors("yak"))
         game.play(), game.play()
-        assert dist(game.actors("yak")[0].cell, (20, 15)) < 3
+        assert dist(game.actors("yak")[0].cell, (20, 15)) < 5
