@@ -1,4 +1,6 @@
+import gc
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +13,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CLOSED_PORT_URL = "http://127.0.0.1:1/api/v1"
+STARTUP = Path(__file__).parent / "support/startup"
+
+
+def pytest_collection_finish():
+    """The modules and tests live to the end, so the garbage collector need not walk them again and again."""
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
@@ -27,3 +35,9 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("OPENROUTER_BASE_URL", CLOSED_PORT_URL)
     monkeypatch.setenv("DECISION_RA_ENGINE", "lite")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def quick_processes(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin when numpy is imported.

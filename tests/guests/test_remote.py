@@ -60,6 +60,18 @@ def held_at_the_third_call():
         gate.set()
 
 
+@pytest.fixture
+def in_the_third_turn():
+    """The server, the host and the guest, whose model answers at `server.release()`."""
+    with (
+        held_at_the_third_call() as server,
+        hosting(*host_arguments()) as host,
+        joining(host, local(server)) as guest,
+    ):
+        wait_until(lambda: len(server.requests) == 3)
+        yield server, host, guest
+
+
 def reply_to(host, line):
     """What the host says to a stranger before it hangs up."""
     with socket.create_connection(parse_address(host.address, "")) as stranger:
@@ -126,30 +138,20 @@ def test_a_guest_who_drops_loses_no_turn_even_if_the_game_is_suspended():
     assert [row["reply"] for row in rows(slot="b")] == [OPENING] * 5
 
 
-def test_a_guest_waits_for_a_host_that_was_killed_and_pays_once():
-    with (
-        held_at_the_third_call() as server,
-        hosting(*host_arguments()) as host,
-        joining(host, local(server)) as guest,
-    ):
-        wait_until(lambda: len(server.requests) == 3)
-        host.kill()
-        wait_until(lambda: "Lost the host" in guest.output())
-        server.release()
-        assert command("match", "--resume", "--out", "game").returncode == 0
-        assert guest.wait() == 0 and "Back in the game" in guest.output()
+def test_a_guest_waits_for_a_host_that_was_killed_and_pays_once(in_the_third_turn):
+    server, host, guest = in_the_third_turn
+    host.kill()
+    wait_until(lambda: "Lost the host" in guest.output())
+    server.release()
+    assert command("match", "--resume", "--out", "game").returncode == 0
+    assert guest.wait() == 0 and "Back in the game" in guest.output()
     assert len(server.requests) == 5
 
 
-def test_a_guest_who_leaves_on_purpose_forfeits():
-    with (
-        held_at_the_third_call() as server,
-        hosting(*host_arguments()) as host,
-        joining(host, local(server)) as guest,
-    ):
-        wait_until(lambda: len(server.requests) == 3)
-        guest.send_signal(signal.SIGINT)
-        assert (host.wait(), guest.wait()) == (0, 1)
+def test_a_guest_who_leaves_on_purpose_forfeits(in_the_third_turn):
+    _, host, guest = in_the_third_turn
+    guest.send_signal(signal.SIGINT)
+    assert (host.wait(), guest.wait()) == (0, 1)
     assert "forfeit" in guest.output() and "forfeits" in host.output()
     assert [read("result.json")[key] for key in ("winner_slot", "end_reason")] == ["a", "forfeit"]
 
@@ -165,18 +167,13 @@ def test_a_guest_who_is_terminated_drops_out_and_can_rejoin():
     assert [row["reply"] for row in rows(slot="b")] == [OPENING] * 5
 
 
-def test_a_guest_is_told_when_the_host_suspends_the_game():
-    with (
-        held_at_the_third_call() as server,
-        hosting(*host_arguments()) as host,
-        joining(host, local(server)) as guest,
-    ):
-        wait_until(lambda: len(server.requests) == 3)
-        host.terminate()
-        host.send_signal(signal.SIGINT)  # A second signal skips the grace period.
-        assert host.wait() == 3
-        server.release()
-        assert guest.wait() == 3
+def test_a_guest_is_told_when_the_host_suspends_the_game(in_the_third_turn):
+    server, host, guest = in_the_third_turn
+    host.terminate()
+    host.send_signal(signal.SIGINT)  # A second signal skips the grace period.
+    assert host.wait() == 3
+    server.release()
+    assert guest.wait() == 3
     (journal,) = Path("guest").glob("journal-*")
     assert rows("guest", name=journal.name)[-1]["answer"]["reply"] == OPENING and len(server.requests) == 3
     assert "host has suspended" in guest.output() and "dropped out" not in host.output()

@@ -102,18 +102,19 @@ def test_a_killed_openra_is_restarted_without_the_user():
 
 def test_a_game_is_steered_from_another_shell():
     def status():
-        return json.loads(command("status", "game", "--json").stdout)
+        told = json.loads(command("status", "game", "--json").stdout)
+        return told["state"], told["alive"]
 
     with ChatServer(delay=0.05) as server, running(*match_arguments(local(server), ticks=900_000)) as process:
         wait_until(lambda: server.requests)
         assert command("pause", "game").returncode == 0
         wait_until(lambda: read("status.json")["state"] == "paused")
         asked = len(server.requests)
-        assert (status()["state"], status()["alive"], len(server.requests)) == ("paused", True, asked)
+        assert (*status(), len(server.requests)) == ("paused", True, asked)
         assert command("resume", "game").returncode == 0
         wait_until(lambda: len(server.requests) > asked)
         assert "run-match --resume" in command("stop", "game").stdout
         assert process.wait() == 3
-    assert (status()["state"], status()["alive"]) == ("suspended", False)
+    assert status() == ("suspended", False)
     assert len(rows(slot="a")) == len(server.requests) and not Path("game/result.json").exists()
     assert command("pause", "game").returncode == 2

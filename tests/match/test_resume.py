@@ -1,6 +1,8 @@
 import errno
 import json
 import os
+import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,24 @@ def suspend_after_two_turns(server, **options):
     with pytest.raises(Suspended, match="--resume --out game") as suspension:
         play(local(server), "script:rush", max_cost=2 * COST, max_ticks=1001, **options)
     return suspension.value
+
+
+@pytest.fixture(scope="module")
+def played_two_turns(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("suspended")
+    with ChatServer() as server:
+        with chdir(folder):
+            suspend_after_two_turns(server, game_id="g1", engine="lite")
+        yield folder / "game", server, tuple(server.requests)
+
+
+@pytest.fixture
+def suspended(played_two_turns):
+    """Copies a game that was suspended after two turns, and gives its server as it was then."""
+    game, server, requests = played_two_turns
+    shutil.copytree(game, "game")
+    server.requests[:] = requests
+    return server
 
 
 def test_the_cost_limit_suspends_and_can_be_raised(server):
@@ -68,14 +88,13 @@ def test_three_time_outs_in_a_row_suspend_and_a_resume_gets_three_more():
 
 
 @pytest.mark.parametrize("kept", [0.3, 1.0, 1.5])
-def test_a_torn_turn_is_written_again_from_the_journal(server, kept):
-    suspend_after_two_turns(server)
+def test_a_torn_turn_is_written_again_from_the_journal(suspended, kept):
     *earlier, first, second = Path("game/decisions.jsonl").read_bytes().splitlines(keepends=True)
     Path("game/decisions.jsonl").write_bytes(b"".join(earlier) + (first + second)[: int(kept * len(first))])
     with Path("game/journal.jsonl").open("ab") as journal:
         journal.write(b'{"schema_version":1,"turn":3,"sl')
     resume(max_cost=1)
-    assert len(server.requests) == 5 and read("validation_report.json")["passed"]
+    assert len(suspended.requests) == 5 and read("validation_report.json")["passed"]
     assert rows(slot="a")[1]["usage"]["cost_usd"] == COST
 
 
@@ -89,8 +108,7 @@ def test_a_torn_turn_is_written_again_from_the_journal(server, kept):
         ({"game_id": "other"}, "game id g1, not other"),
     ],
 )
-def test_another_game_is_refused_by_name(server, options, words):
-    suspend_after_two_turns(server, game_id="g1")
+def test_another_game_is_refused_by_name(suspended, options, words):
     with pytest.raises(Refused, match=words):
         resume(max_cost=1, **options)
 
@@ -111,15 +129,14 @@ def test_another_game_is_refused_by_name(server, options, words):
         ("decisions.jsonl", lambda row: row.pop("stats"), "Line 1 of .* is damaged"),
     ],
 )
-def test_a_record_that_no_longer_fits_is_refused_and_nothing_is_paid(server, file, change, words):
-    suspend_after_two_turns(server)
+def test_a_record_that_no_longer_fits_is_refused_and_nothing_is_paid(suspended, file, change, words):
     path = Path("game") / file
     record, end = json.JSONDecoder().raw_decode(path.read_text())
     change(record)
     path.write_text(json.dumps(record) + path.read_text()[end:])
     with pytest.raises(Refused, match=words):
         resume(max_cost=1)
-    assert len(server.requests) == 2
+    assert len(suspended.requests) == 2
 
 
 def break_engine(monkeypatch, times):

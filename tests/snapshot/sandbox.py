@@ -39,7 +39,7 @@ class Sandbox:
         _program(self.bin / "ffmpeg", _FFMPEG % find_ffmpeg())
         self.env = os.environ | {
             "PATH": f"{self.bin}:{os.environ['PATH']}",
-            "PYTHONPATH": f"{SNAPSHOT}:{ROOT}",
+            "PYTHONPATH": f"{SNAPSHOT}:{ROOT}:{os.environ['PYTHONPATH']}",
             "TMPDIR": str(folder / "tmp"),
             "ARENA_GAMES_DIR": str(self.aliases),
             "DECISION_RA_HOME": str(folder / "home"),
