@@ -1,10 +1,8 @@
 """Renders a View as the briefing's text, and shortens it until it is within the length limit."""
 
 from collections.abc import Iterable
-from math import ceil, dist
-from typing import Any
 
-from decision_ra.commander.forces import CLOSE
+from decision_ra.commander.shortening import cut, without_detachments
 from decision_ra.commander.state import spans, tally
 from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import (
@@ -17,13 +15,11 @@ from decision_ra.commander.view import (
     Force,
     Happening,
     Members,
-    Outcome,
     Power,
     QueueView,
     View,
 )
 from decision_ra.game.base import TICKS_PER_SECOND, Cell, clock
-from decision_ra.system.text import one_line
 
 _EVENTS = {
     "lost": "you lost",
@@ -70,11 +66,6 @@ _SHARES = {
     "enemy_buildings": 6,
     "neutral_buildings": 1,
 }
-# A list first loses detail, step by step, and only then entries.
-_IDS_KEPT = (12, 4, 1)
-_MESSAGE_LENGTHS = ((60, 200), (36, 130), (24, 80))
-_BATCHES_KEPT = (6, 4, 2)
-_CAUSES_KEPT = (3, 2, 1)
 
 
 def render_briefing(view: View) -> tuple[str, View]:
@@ -88,11 +79,11 @@ def render_briefing(view: View) -> tuple[str, View]:
         lists = [field for field in _SHARES if getattr(view, field)]
         if len(text) < max_characters or not lists:
             return text, view
-        if (shorter := _without_detachments(view)) != view:
+        if (shorter := without_detachments(view)) != view:
             view = shorter
             continue
         field = max(lists, key=lambda name: (len(parts[name]) + 1) / _SHARES[name])
-        view = _cut(view, field, steps[field])
+        view = cut(view, field, steps[field])
         steps[field] += 1
 
 
@@ -303,58 +294,3 @@ def _members(members: Members) -> str:
     for unit, disguise in members.disguises.items():
         text += f" (#{unit} disguised as {_OWNERS[disguise.owner]} {disguise.type})"
     return text + (f" (hurt {spans(members.hurt)})" if members.hurt else "")
-
-
-def _without_detachments(view: View) -> View:
-    """The first thing to give up, so that these places never cost a list an entry."""
-
-    def widened(entry: Force | Cluster) -> Force | Cluster:
-        reach = (ceil(dist(entry.cell, some.cell)) + (some.spread or CLOSE) for some in entry.apart)
-        return entry.model_copy(update={"apart": (), "spread": max(reach, default=entry.spread)})
-
-    fields = ("forces", "enemies", "remembered")
-    return view.model_copy(update={field: tuple(map(widened, getattr(view, field))) for field in fields})
-
-
-def _cut(view: View, field: str, step: int) -> View:
-    entries = getattr(view, field)
-    if step < len(_IDS_KEPT) and isinstance(entries[0], Force | Cluster | Outcome | QueueView | Happening):
-        return view.model_copy(update={field: tuple(_shorten(entry, step) for entry in entries)})
-    count = len(entries) * 4 // 5
-    kept = entries[:count]
-    if field == "results":
-        refusals_first = sorted(entries, key=lambda outcome: outcome.ok)
-        kept = tuple(sorted(refusals_first[:count], key=lambda outcome: outcome.number))
-    omitted = view.omitted | {field: view.omitted.get(field, 0) + len(entries) - count}
-    return view.model_copy(update={field: kept, "omitted": omitted})
-
-
-def _shorten(entry: Force | Cluster | Outcome | QueueView | Happening, step: int) -> Any:
-    if isinstance(entry, Happening):
-        return entry.model_copy(update={"causes": entry.causes[: _CAUSES_KEPT[step]]})
-    if isinstance(entry, Outcome):
-        if_ok, if_refused = _MESSAGE_LENGTHS[step]
-        return entry.model_copy(
-            update={"message": one_line(entry.message, if_ok if entry.ok else if_refused)}
-        )
-    if isinstance(entry, QueueView):
-        kept, cut = entry.batches[: _BATCHES_KEPT[step]], entry.batches[_BATCHES_KEPT[step] :]
-        return entry.model_copy(update={"batches": kept, "more": entry.more + sum(b.count for b in cut)})
-    most = _IDS_KEPT[step]
-    shortened: dict[str, Any] = {"members": _fewer_ids(entry.members, most)}
-    if isinstance(entry, Force):
-        shortened |= {"cargo": _fewer_ids(entry.cargo, most), "other_ids": entry.other_ids[:most]}
-    return entry.model_copy(update=shortened)
-
-
-def _fewer_ids(members: tuple[Members, ...], most: int) -> tuple[Members, ...]:
-    return tuple(
-        some.model_copy(
-            update={
-                "ids": some.ids[:most],
-                "hurt": some.hurt[: most - 1],
-                "disguises": dict(list(some.disguises.items())[:most]),
-            }
-        )
-        for some in members
-    )
