@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import typer
 
+from decision_ra.cli.bench import bench
 from decision_ra.cli.control import pause, resume, status, stop
 from decision_ra.cli.doctor import doctor
 from decision_ra.cli.games import report, verify
@@ -29,7 +30,7 @@ COMMANDS: list[Command] = [
     *(match, render, report, verify, watch),
     *(setup, doctor),
     *(status, pause, resume, stop),
-    *(tournament, rate, join),
+    *(tournament, bench, rate, join),
 ]
 
 

@@ -59,7 +59,7 @@ def resume(path: Folder) -> None:
     """Let a paused game or tournament continue. One that is no longer running is resumed in this shell."""
     from decision_ra.match.options import MatchOptions
     from decision_ra.match.status import is_live
-    from decision_ra.records.folder import FORKS_NAME, GameFolder
+    from decision_ra.records.folder import BENCH_NAME, FORKS_NAME, TOURNAMENT_NAME, GameFolder
     from decision_ra.system.control import requested, send
 
     if not is_live(path) and GameFolder(path).config.exists():
@@ -72,10 +72,15 @@ def resume(path: Folder) -> None:
 
         repeat_and_show(MatchOptions(out=path))
         return
-    if not is_live(path) and (path / "tournament.json").exists():
-        from decision_ra.cli.tournament_display import resume_and_show
+    if not is_live(path) and (path / TOURNAMENT_NAME).exists():
+        from decision_ra.cli import tournament_display
 
-        resume_and_show(path)
+        tournament_display.resume_and_show(path)
+        return
+    if not is_live(path) and (path / BENCH_NAME).exists():
+        from decision_ra.cli import bench_display
+
+        bench_display.resume_and_show(path)
         return
     _require_live(path)
     say("Continuing." if requested(path) == "pause" else "It is running, and was not paused.")
@@ -121,10 +126,11 @@ def _require_live(path: Path) -> None:
 
 
 def _how_to_continue(path: Path) -> str:
-    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.folder import BENCH_NAME, TOURNAMENT_NAME, GameFolder
 
     if GameFolder(path).result.exists():
         return f"The result is safe. To film it: decision-ra render {shlex.quote(str(path))}"
-    if (path / "tournament.json").exists():
-        return f"To resume: decision-ra tournament --out {shlex.quote(str(path))}"
+    for command, settings in (("tournament", TOURNAMENT_NAME), ("bench", BENCH_NAME)):
+        if (path / settings).exists():
+            return f"To resume: decision-ra {command} --out {shlex.quote(str(path))}"
     return f"To resume: run-match --resume --out {shlex.quote(str(path))}"

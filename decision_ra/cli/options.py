@@ -32,3 +32,21 @@ TurnTimeout = Annotated[
 OutageLimit = Annotated[
     float | None, Option(metavar="SECONDS", help="Suspend when a provider is down this long. Default: 600.")
 ]
+
+Players = Annotated[
+    list[str] | None,
+    Option("--player", metavar="SPEC", help="A player, as for run-match --a. Repeat it for each."),
+]
+Jobs = Annotated[
+    int | None, Option(metavar="J", help="Games at once. Default: the cores, or the cluster's threads.")
+]
+FilmEach = Annotated[bool | None, Option("--video/--no-video", help="Film each game. Default: no.")]
+Budget = Annotated[
+    float | None, Option(metavar="USD", help="The budget for all games, including earlier runs.")
+]
+MaxCalls = Annotated[
+    int | None, Option(metavar="N", help="The most calls at once to one provider. Default: 32.")
+]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
+AlwaysResumes = Annotated[bool, Option("--resume", hidden=True)]
+"""run-match's flag, which a command that always resumes accepts and ignores."""

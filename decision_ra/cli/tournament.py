@@ -12,19 +12,14 @@ _MAP_HELP = "Repeat it for several maps; each round takes the next. Default: all
 
 def tournament(
     *,
-    players: Annotated[
-        list[str] | None,
-        Option("--player", metavar="SPEC", help="A player, as for run-match --a. Repeat it for each."),
-    ] = None,
+    players: options.Players = None,
     anchor: Annotated[
         str | None, Option(metavar="SPEC", help="Play everyone against this player only.")
     ] = None,
     rounds: Annotated[
         int | None, Option(metavar="N", help="A round is one seed, played from both sides. Default: 1.")
     ] = None,
-    jobs: Annotated[
-        int | None, Option(metavar="J", help="Games at once. Default: the cores, or the cluster's threads.")
-    ] = None,
+    jobs: options.Jobs = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The tournament's folder. One that exists is continued.")
     ] = None,
@@ -37,21 +32,14 @@ def tournament(
     factions: options.Factions = None,
     roster: options.Roster = None,
     max_ticks: options.MaxTicks = None,
-    video: Annotated[bool | None, Option("--video/--no-video", help="Film each game. Default: no.")] = None,
-    max_cost: Annotated[
-        float | None, Option(metavar="USD", help="The budget for all games, including earlier runs.")
-    ] = None,
+    video: options.FilmEach = None,
+    max_cost: options.Budget = None,
     max_time: options.MaxTime = None,
     turn_timeout: options.TurnTimeout = None,
     outage_limit: options.OutageLimit = None,
-    max_calls: Annotated[
-        int | None, Option(metavar="N", help="The most calls at once to one provider. Default: 32.")
-    ] = None,
-    cluster: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
-    # A tournament always resumes, so run-match's flag is accepted and ignored.
-    resume: Annotated[bool, Option("--resume", hidden=True)] = False,
+    max_calls: options.MaxCalls = None,
+    cluster: options.Cluster = None,
+    resume: options.AlwaysResumes = False,
 ) -> None:
     """Play or continue a round robin, and rate its players."""
     given = {name: value for name, value in locals().items() if name not in ("dry_run", "resume")}

@@ -24,7 +24,7 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.match.status import hold_folder
 from decision_ra.records import Record
 from decision_ra.records.config import RuntimeConfig
-from decision_ra.records.folder import FORKS_NAME, GameFolder, read_record, write_record
+from decision_ra.records.folder import FORKS_NAME, GameFolder, read_record, require_only, write_record
 from decision_ra.records.log import Decision
 from decision_ra.results.history import read_progress
 from decision_ra.system.logs import logging_to
@@ -62,8 +62,7 @@ async def run_forks(options: MatchOptions, repeat: int | None, jobs: int | None,
     if out is None:
         raise Refused("--repeat needs a folder for its forks.", hint="Add --out DIR.")
     require_outside(options.fork_from, out)
-    if GameFolder(out).config.exists() or (out / "tournament.json").exists():
-        raise Refused(f"{out} holds a game or a tournament.", hint="Give the forks a folder of their own.")
+    require_only(out, FORKS_NAME)
     with hold_folder(out), logging_to(out / "forks.log"):
         record, rows = _plan(plan.with_roster(options), repeat, jobs, out)
         batch = _batch(record, out)

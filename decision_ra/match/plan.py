@@ -34,6 +34,10 @@ def new_game_id() -> str:
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
 
 
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
 def named_engine(flag: str | None) -> EngineName | None:
     """The engine that the flag, or else the environment, asks for; None for `auto`."""
     source, value = ("--engine", flag) if flag else ("DECISION_RA_ENGINE", os.getenv("DECISION_RA_ENGINE"))
@@ -109,17 +113,10 @@ def plan_game(
             f"A match needs {' and '.join(missing)}.",
             hint="For example: run-match --a script:macro --b cpu:normal",
         )
-    factions = find_factions(backend, options.factions)
-    same_name = players["a"].name.casefold() == players["b"].name.casefold()
-    seated = {}
-    for slot, player in players.items():
-        name = f"{player.name} ({slot.upper()})" if same_name else player.name
-        directory = str(player.working_folder()) if player.command else None
-        seating = {"name": name, "faction": factions[slot], "directory": directory}
-        seated[slot] = SeatedPlayer(**(dict(player) | seating))
+    seated = seat_players(players, find_factions(backend, options.factions))
     return RuntimeConfig(
         game_id=game_id,
-        started_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        started_at=timestamp(),
         version=VERSION,
         engine=backend.info(),
         map=find_map(backend, options.map),
@@ -136,6 +133,17 @@ def plan_game(
             "python": platform.python_version(),
         },
     )
+
+
+def seat_players(players: dict[Slot, PlayerConfig], factions: dict[Slot, str]) -> dict[Slot, SeatedPlayer]:
+    same_name = players["a"].name.casefold() == players["b"].name.casefold()
+    seated = {}
+    for slot, player in players.items():
+        name = f"{player.name} ({slot.upper()})" if same_name else player.name
+        directory = str(player.working_folder()) if player.command else None
+        seating = {"name": name, "faction": factions[slot], "directory": directory}
+        seated[slot] = SeatedPlayer(**(dict(player) | seating))
+    return seated
 
 
 def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backend) -> RuntimeConfig:

@@ -19,8 +19,16 @@ from decision_ra.system.text import one_line
 R = TypeVar("R", bound=Record)
 
 REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
+TOURNAMENT_NAME = "tournament.json"
 FORKS_NAME = "forks.json"
-"""It marks a folder that holds repeated forks instead of a game."""
+BENCH_NAME = "bench_config.json"
+_CONTENTS = {
+    "runtime_config.json": "a single game",
+    TOURNAMENT_NAME: "a tournament",
+    FORKS_NAME: "repeated forks",
+    BENCH_NAME: "a bench",
+}
+"""The file of settings that marks each kind of --out folder."""
 
 
 class GameFolder:
@@ -68,6 +76,13 @@ class GameFolder:
 
     def read_journal(self) -> Iterator[JournalEntry]:
         return _read_rows(self.journal, JournalEntry)
+
+
+def require_only(out: Path, settings_name: str) -> None:
+    """Refuse a folder that another kind of run has begun, since they would share its status and games."""
+    for name, contents in _CONTENTS.items():
+        if name != settings_name and (out / name).exists():
+            raise Refused(f"{out} holds {contents}.", hint="Give this run a folder of its own.")
 
 
 def write_record(path: Path, record: Record, *, durable: bool = True) -> None:

@@ -1,6 +1,7 @@
 """What the user asked for, and tournament.json, which holds the settings from one run to the next."""
 
-import re
+import shlex
+from collections.abc import Container
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -12,17 +13,17 @@ from decision_ra.events import Emit, Notice
 from decision_ra.executor.batch import DEFAULT_MAX_CALLS, MAX_JOBS
 from decision_ra.executor.protocol import Executor
 from decision_ra.game.base import Frozen
+from decision_ra.game.setup import EngineName
 from decision_ra.match.options import MatchOptions, flag, refuse_placeholder
 from decision_ra.match.plan import named_engine
 from decision_ra.players.roster import load_roster
-from decision_ra.players.specs import parse_spec
+from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
-from decision_ra.records.folder import GameFolder, read_record
-from decision_ra.tournament.names import distinct_names, folder_label, player_id
+from decision_ra.records.folder import TOURNAMENT_NAME, read_record, require_only
+from decision_ra.tournament.names import distinct_names, folder_label, player_id, require_labels
 from decision_ra.tournament.setup import TournamentSetup, resolve_setup
 
-CONFIG_NAME = "tournament.json"
 GAMES_FOLDER = "games"
 DEFAULT_SEED = 1
 MAX_PLAYERS = 100
@@ -30,7 +31,6 @@ MAX_GAMES = 100_000
 SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
 """From this cap, script:greedy loses to every baseline that beats it at all. See scripts/shortest_cap."""
 _GAME_PATTERN = "r[0-9]*_*_vs_*"
-_LABEL = re.compile(r"[\w.-]+")
 
 
 class TournamentOptions(Frozen):
@@ -53,6 +53,11 @@ class TournamentOptions(Frozen):
         given = {name: value for name, value in flags.items() if value is not None}
         own = {name: given.pop(name) for name in cls.model_fields if name in given}
         return cls(**own, match=MatchOptions(**given))
+
+    def resume_command(self, command: str) -> str:
+        flags = {"--out": self.out, "--jobs": self.jobs, "--cluster": self.cluster}
+        given = [str(word) for flag, value in flags.items() if value is not None for word in (flag, value)]
+        return shlex.join(["decision-ra", command, *given])
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -98,11 +103,7 @@ class TournamentConfig(Record):
             raise ValueError("it has fewer than two players")
         if self.anchor is not None and self.anchor not in self.players:
             raise ValueError("its anchor is not one of its players")
-        for key, player in self.players.items():
-            if not _LABEL.fullmatch(self.labels.get(key, "")):
-                raise ValueError(f"{player.name} has no label that can be part of a folder's name")
-        if len(set(self.labels.values())) < len(self.labels):
-            raise ValueError("two players have the same label")
+        require_labels(self.players, self.labels)
         if not self.setup.maps:
             raise ValueError("it has no map")
         return self
@@ -116,13 +117,12 @@ def games_on_disk(out: Path) -> list[Path]:
 def read_config(out: Path | None) -> TournamentConfig | None:
     if out is None:
         return None
-    if (out / CONFIG_NAME).is_file():
-        return read_record(out / CONFIG_NAME, TournamentConfig)
-    if GameFolder(out).config.exists():
-        raise Refused(f"{out} holds a single game.", hint="Give the tournament a folder of its own.")
+    if (out / TOURNAMENT_NAME).is_file():
+        return read_record(out / TOURNAMENT_NAME, TournamentConfig)
+    require_only(out, TOURNAMENT_NAME)
     if games_on_disk(out):
         raise Refused(
-            f"{out} holds a tournament's games but no {CONFIG_NAME}.",
+            f"{out} holds a tournament's games but no {TOURNAMENT_NAME}.",
             hint="Restore it, or choose another --out.",
         )
     return None
@@ -135,14 +135,7 @@ def entered_players(
     if earlier is not None and not options.players and options.anchor is None:
         return earlier.players, earlier.anchor
     roster = load_roster(options.match.roster)
-    players: dict[str, PlayerConfig] = {}
-    for player in (parse_spec(spec, roster) for spec in options.players):
-        if (twin := players.setdefault(player_id(player), player)) is not player:
-            raise Refused(
-                f"{twin.name} and {player.name} are one player: a player is its model, settings and prompt, "
-                "not its name.",
-                hint="Enter it once, or give one other settings in a --roster.",
-            )
+    players = parse_players(options, roster)
     if earlier is not None and not players:
         players = dict(earlier.players)
     anchor = None if options.anchor is None else parse_spec(options.anchor, roster)
@@ -158,8 +151,24 @@ def entered_players(
             "A tournament needs two or more players.",
             hint="For example: decision-ra tournament --player script:rush --player cpu:easy --out DIR",
         )
-    named = {key: _entered(players[key], name) for key, name in distinct_names(players).items()}
-    return named, None if anchor is None else player_id(anchor)
+    return with_distinct_names(players), None if anchor is None else player_id(anchor)
+
+
+def parse_players(options: TournamentOptions, roster: Roster) -> dict[str, PlayerConfig]:
+    """Each --player by its id."""
+    players: dict[str, PlayerConfig] = {}
+    for player in (parse_spec(spec, roster) for spec in options.players):
+        if (twin := players.setdefault(player_id(player), player)) is not player:
+            raise Refused(
+                f"{twin.name} and {player.name} are one player: a player is its model, settings and prompt, "
+                "not its name.",
+                hint="Enter it once, or give one other settings in a --roster.",
+            )
+    return players
+
+
+def with_distinct_names(players: dict[str, PlayerConfig]) -> dict[str, PlayerConfig]:
+    return {key: _entered(players[key], name) for key, name in distinct_names(players).items()}
 
 
 def _entered(player: PlayerConfig, name: str) -> PlayerConfig:
@@ -205,17 +214,16 @@ async def make_config(
 
 
 def unconfirmed_paid_players(
-    options: TournamentOptions, earlier: TournamentConfig | None, config: TournamentConfig
+    options: TournamentOptions, engine: EngineName, players: dict[str, PlayerConfig], known: Container[str]
 ) -> Refused | None:
-    """Why the tournament may not start, if it would pay for games on lite that nobody asked for."""
-    known = earlier.labels if earlier else {}
+    """Why play may not start, if it would pay for games on lite that nobody asked for."""
     paid = [
         player.name
-        for key, player in config.players.items()
+        for key, player in players.items()
         if key not in known and (player.kind == "openrouter" or player.settings.key_variable)
     ]
     asked_for_lite = (options.match.engine or "").strip().lower() == "lite"
-    if not paid or asked_for_lite or config.setup.install.engine != "lite":
+    if not paid or asked_for_lite or engine != "lite":
         return None
     return Refused(
         f"Paid players ({', '.join(paid)}) would play on the lite engine, whose games are never rated with "

@@ -59,3 +59,12 @@ def folder_label(player: PlayerConfig, taken: Collection[str]) -> str:
     stem = re.sub("[^a-z0-9]+", "-", plain).strip("-")[:_LONGEST_LABEL].rstrip("-") or "player"
     key = player_id(player)
     return next(label for label in (stem, f"{stem}-{key[:6]}", key) if label not in taken)
+
+
+def require_labels(players: Mapping[str, PlayerConfig], labels: Mapping[str, str]) -> None:
+    """For a validator of saved settings, so it raises ValueError."""
+    for key, player in players.items():
+        if not re.fullmatch(r"[\w.-]+", labels.get(key, "")):
+            raise ValueError(f"{player.name} has no label that can be part of a folder's name")
+    if len(set(labels.values())) < len(labels):
+        raise ValueError("two players have the same label")

@@ -1,6 +1,5 @@
 """One run of a tournament, new or continued, from its options to its ratings. Also its dry run."""
 
-import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -15,10 +14,9 @@ from decision_ra.executor.preflight import check_and_price, price_turns
 from decision_ra.executor.protocol import Executor
 from decision_ra.executor.runner import BatchRunner
 from decision_ra.match.status import hold_folder
-from decision_ra.records.folder import write_record
+from decision_ra.records.folder import TOURNAMENT_NAME, write_record
 from decision_ra.system.logs import logging_to
 from decision_ra.tournament.config import (
-    CONFIG_NAME,
     TournamentConfig,
     TournamentOptions,
     entered_players,
@@ -61,7 +59,7 @@ class Forecast:
 async def dry_run(options: TournamentOptions, emit: Emit) -> Forecast:
     """Plays nothing and writes nothing."""
     async with _configured(options, emit) as (earlier, config, executor):
-        if refusal := unconfirmed_paid_players(options, earlier, config):
+        if refusal := _unconfirmed(options, earlier, config):
             emit(Notice(str(refusal)))
         prices = await executor.call(partial(price_turns, config.players), emit)
     state = TournamentState(config, options.out)
@@ -79,7 +77,7 @@ async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
     if out is None:
         raise Refused("A tournament needs a folder for its games.", hint="Add --out DIR.")
     async with _configured(options, emit) as (earlier, config, executor):
-        if refusal := unconfirmed_paid_players(options, earlier, config):
+        if refusal := _unconfirmed(options, earlier, config):
             raise refusal
         prices = await check_and_price(TournamentState(config, out), executor, emit)
         with hold_folder(out), logging_to(out / "tournament.log"):
@@ -89,7 +87,7 @@ async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
             state = TournamentState(config, out)
             runner = BatchRunner(out, state, Budget(state, prices), executor, emit)
             emit(TournamentStarted(state, executor.capacity))
-            await runner.run(_resume_command(options), partial(_rate, out, state, emit))
+            await runner.run(options.resume_command("tournament"), partial(_rate, out, state, emit))
 
 
 @asynccontextmanager
@@ -106,18 +104,19 @@ async def _configured(
         yield earlier, config, executor
 
 
+def _unconfirmed(
+    options: TournamentOptions, earlier: TournamentConfig | None, config: TournamentConfig
+) -> Refused | None:
+    known = earlier.labels if earlier else ()
+    return unconfirmed_paid_players(options, config.setup.install.engine, config.players, known)
+
+
 def _save(out: Path, config: TournamentConfig) -> None:
     try:
-        write_record(out / CONFIG_NAME, config)
+        write_record(out / TOURNAMENT_NAME, config)
     except OSError as error:
         hint = "Free some space." if is_disk_full(error) else "Choose a folder that you can write to."
         raise Refused(f"Cannot write to {out} ({error.strerror}).", hint=hint) from None
-
-
-def _resume_command(options: TournamentOptions) -> str:
-    flags = {"--out": options.out, "--jobs": options.jobs, "--cluster": options.cluster}
-    given = [str(word) for flag, value in flags.items() if value is not None for word in (flag, value)]
-    return shlex.join(["decision-ra", "tournament", *given])
 
 
 def _rate(out: Path, state: TournamentState, emit: Emit) -> None:

@@ -128,13 +128,16 @@ class Timid(Flawed):
 
 
 class Blind(Flawed):
-    """It ignores every sighting of enemy units."""
+    """It ignores every sighting of enemy units, and so trains no guard before it has five harvesters."""
 
     skill = "defence"
 
     def play(self, turn):
         turn.view = turn.view.model_copy(update={"enemies": (), "remembered": ()})
         macro(turn)
+
+    def gives(self, command, view):
+        return command.get("item") not in ("e1", "e3") or view.unit_counts.get("harv", 0) >= 5
 
 
 class Reckless(Flawed):

@@ -1,0 +1,133 @@
+"""bench.json: scores and their intervals, from each player's chance to win in each position."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from math import sqrt
+from statistics import variance
+
+from decision_ra.bench.config import BenchSetup
+from decision_ra.bench.suite import SHARES, Skill
+from decision_ra.game.base import Frozen, Slot
+from decision_ra.records import Record
+
+JSON_NAME = "bench.json"
+
+# Student's t at 97.5%, by degrees of freedom.
+_T = {1: 12.71, 2: 4.3, 3: 3.18, 4: 2.78, 5: 2.57, 6: 2.45, 7: 2.36, 9: 2.26, 12: 2.18, 20: 2.09, 40: 2.02}
+_LEAST_SPAN = 0.01
+
+
+class ScoredPosition(Frozen):
+    name: str
+    skill: Skill
+    map: str
+    seed: int
+    slot: Slot
+    turn: int
+    opponent: str
+    idle: float
+    macro: float
+
+
+class Score(Frozen):
+    """With its 95% interval."""
+
+    score: float
+    low: float
+    high: float
+
+
+class BenchedPlayer(Score):
+    name: str
+    id: str
+    spec: str
+    settings: str
+    skills: dict[Skill, Score]
+    weakest_skill: Skill | None
+    """None unless that skill's whole interval lies below the score in the other skills."""
+    turns: int
+    failed_turns: int
+    cost_usd: float | None
+    cost_is_estimate: bool
+    chances: dict[str, float]
+    """Its chance to win after each position, by the position's name."""
+
+
+class Difference(Frozen):
+    """How far `a` scores above `b` on the same positions, with its 95% interval."""
+
+    a: str
+    b: str
+    difference: float
+    low: float
+    high: float
+
+
+class UnfinishedPlayer(Frozen):
+    name: str
+    positions_played: int
+    cost_usd: float
+
+
+class BenchResults(Record):
+    setup: BenchSetup
+    method: str
+    players: list[BenchedPlayer]
+    """The best first."""
+    pairs: list[Difference]
+    unfinished: list[UnfinishedPlayer]
+    positions: list[ScoredPosition]
+
+
+def score(positions: Sequence[ScoredPosition], chances: Mapping[str, float]) -> Score:
+    return difference(positions, chances, {each.name: each.idle for each in positions})
+
+
+def skill_scores(positions: Sequence[ScoredPosition], chances: Mapping[str, float]) -> dict[Skill, Score]:
+    return {skill: score(group, chances) for skill, group in _by_skill(positions).items()}
+
+
+def weakest_skill(positions: Sequence[ScoredPosition], chances: Mapping[str, float]) -> Skill | None:
+    skill, lowest = min(skill_scores(positions, chances).items(), key=lambda each: each[1].score)
+    others = [each for each in positions if each.skill != skill]
+    return skill if others and lowest.high < score(others, chances).score else None
+
+
+def compare(positions: Sequence[ScoredPosition], players: Sequence[BenchedPlayer]) -> list[Difference]:
+    found = ((a, b, difference(positions, a.chances, b.chances)) for a, b in combinations(players, 2))
+    return [Difference(a=a.name, b=b.name, difference=d.score, low=d.low, high=d.high) for a, b, d in found]
+
+
+def difference(
+    positions: Sequence[ScoredPosition], chances: Mapping[str, float], other: Mapping[str, float]
+) -> Score:
+    """In each skill, the gain over `other` as a percentage of script:macro's gain over script:idle.
+
+    The skills are averaged by their shares. The noise is the spread between a skill's positions.
+    """
+    skills = _by_skill(positions)
+    mean, variances = 0.0, []
+    for skill, group in skills.items():
+        weight = 100 * SHARES[skill] / sum(SHARES[each] for each in skills)
+        gains = [chances[each.name] - other[each.name] for each in group]
+        spans = [each.macro - each.idle for each in group]
+        span = max(_LEAST_SPAN, sum(spans))
+        ratio = sum(gains) / span
+        spread = variance(gain - ratio * own_span for gain, own_span in zip(gains, spans, strict=True))
+        mean += weight * ratio
+        variances.append(((weight / span) ** 2 * len(group) * spread, len(group) - 1))
+    total, half = sum(part for part, _ in variances), 0.0
+    if total > 1e-9:
+        freedom = total**2 / sum(part**2 / count for part, count in variances)  # By Welch and Satterthwaite.
+        half = min(t for least, t in _T.items() if least <= freedom + 1e-9) * sqrt(total)
+    # Adding 0.0 turns -0.0 into 0.0.
+    score, low, high = (round(value, 1) + 0.0 for value in (mean, mean - half, mean + half))
+    return Score(score=score, low=low, high=high)
+
+
+def _by_skill(positions: Sequence[ScoredPosition]) -> dict[Skill, list[ScoredPosition]]:
+    groups = defaultdict(list)
+    for position in positions:
+        groups[position.skill].append(position)
+    return groups
