@@ -24,6 +24,10 @@ MaxTicks = Annotated[
         help="The higher score wins after this many ticks. Default: 30000, which is 20 game-minutes.",
     ),
 ]
+Adjudicate = Annotated[
+    bool | None,
+    Option("--adjudicate/--no-adjudicate", help="End a game once its winner is clear. Default: no."),
+]
 MaxCost = Annotated[float | None, Option(metavar="USD", help="Suspend once this much is spent.")]
 MaxTime = Annotated[float | None, Option(metavar="SECONDS", help="Suspend after playing this long.")]
 TurnTimeout = Annotated[

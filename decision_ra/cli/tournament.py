@@ -8,6 +8,7 @@ from typer import Option
 from decision_ra.cli import options
 
 _MAP_HELP = "Repeat it for several maps; each round takes the next. Default: all of the engine's maps."
+_UNTIL_SEPARATED_HELP = "Play only the comparisons that are still open, for at most --rounds. Default: no."
 
 
 def tournament(
@@ -19,6 +20,10 @@ def tournament(
     rounds: Annotated[
         int | None, Option(metavar="N", help="A round is one seed, played from both sides. Default: 1.")
     ] = None,
+    until_separated: Annotated[
+        bool | None, Option("--until-separated/--no-until-separated", help=_UNTIL_SEPARATED_HELP)
+    ] = None,
+    adjudicate: options.Adjudicate = None,
     jobs: options.Jobs = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The tournament's folder. One that exists is continued.")

@@ -38,6 +38,7 @@ class MatchOptions(Limits):
     factions: str | None = None
     roster: Path | None = None
     video: bool | None = None
+    adjudicate: bool | None = None
     resume: bool = False
     fork_from: Path | None = None
     turn: int | None = Field(

@@ -44,6 +44,7 @@ class TournamentOptions(Frozen):
     jobs: int | None = None
     max_calls: int | None = None
     cluster: str | None = None
+    until_separated: bool | None = None
     match: MatchOptions = MatchOptions()
     """The options of a single match. Its cost and time limits are for the whole tournament."""
 
@@ -91,6 +92,9 @@ class TournamentConfig(Record):
     """The cost and time limits are for the whole tournament."""
     max_calls: int = Field(ge=1)
     video: bool
+    until_separated: bool = False
+    adjudicate: bool = False
+    """For the games that begin from now on."""
     key_variables: tuple[str, ...] = ()
     """The names of the variables that are known to hold keys, also of players who are not entered."""
     jobs: int | None = Field(default=None, ge=1, le=MAX_JOBS)
@@ -206,11 +210,17 @@ async def make_config(
         labels=labels,
         limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
-        video=bool(earlier and earlier.video) if match.video is None else match.video,
+        video=_switch(match.video, earlier and earlier.video),
+        until_separated=_switch(options.until_separated, earlier and earlier.until_separated),
+        adjudicate=_switch(match.adjudicate, earlier and earlier.adjudicate),
         key_variables=key_variables_of(known, *(earlier.key_variables if earlier else ())),
         jobs=options.jobs,
         cluster=options.cluster,
     )
+
+
+def _switch(given: bool | None, earlier: bool | None) -> bool:
+    return bool(earlier) if given is None else given
 
 
 def unconfirmed_paid_players(
