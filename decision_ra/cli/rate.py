@@ -42,23 +42,24 @@ def show_ratings(ratings: "Ratings", out: Path) -> None:
     from rich.cells import cell_len, set_cell_size
 
     from decision_ra.tournament.rating.collect import describe_left_out
-    from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME
+    from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, describe_tiers
 
     conditions = ratings.conditions
     games = f"{ratings.games} game{'s' * (ratings.games != 1)}"
     games += f" of up to {conditions.max_ticks} ticks"
     say(f"Ratings from {games} on {conditions.engine}, with 95% intervals:")
     width = max(cell_len(player.name) for player in ratings.players)
-    group = None
-    for player in ratings.players:
-        if not ratings.connected and player.group != group:
-            group = player.group
+    for group in range(1, len(ratings.groups) + 1):
+        if not ratings.connected:
             say(f"Group {group}")
-        say(
-            f"{player.rank:3}  {set_cell_size(player.name, width)}  {player.rating:4.0f}  "
-            f"({player.low:4.0f} to {player.high:4.0f})  "
-            f"won {player.wins}, drew {player.draws}, lost {player.losses}"
-        )
+        players = [player for player in ratings.players if player.group == group]
+        for player in players:
+            say(
+                f"{player.rank:3}  {set_cell_size(player.name, width)}  {player.rating:4.0f}  "
+                f"({player.low:4.0f} to {player.high:4.0f})  "
+                f"won {player.wins}, drew {player.draws}, lost {player.losses}"
+            )
+        say(describe_tiers(players))
     if not ratings.connected:
         say("These groups are not connected by any game, so compare ratings only within a group.")
     if ratings.left_out:

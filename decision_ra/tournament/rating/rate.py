@@ -18,7 +18,7 @@ from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, 
 COLUMNS = (
     *("name", "rating", "low", "high", "games", "wins", "draws", "losses", "rank", "group"),
     *("cost_per_game_usd", "cost_is_estimate", "turns", "failed_turns", "idle_turns"),
-    *("spec", "settings", "id", "waited_turns"),
+    *("spec", "settings", "id", "waited_turns", "tier"),
 )
 # Some locales split cells at a semicolon, so what follows one can start a cell too.
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')

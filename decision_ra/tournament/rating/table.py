@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
@@ -45,6 +45,8 @@ class RatedPlayer(Tally):
     """From 1. Ratings compare only within a group, since no game connects two groups."""
     rank: int
     """Within the group. Equal ratings share a rank."""
+    tier: int
+    """From 1, within the group. The games show each player to be better than all those in later tiers."""
     cost_per_game_usd: float | None
     """None when the player's calls came with no cost and none could be estimated."""
     cost_is_estimate: bool
@@ -54,6 +56,16 @@ class RatedPlayer(Tally):
     waited_turns: int = 0
     against: dict[str, Tally]
     """By the opponent's id."""
+
+
+class Comparison(Frozen):
+    """How far `a` is rated above `b`, with the 95% interval. Both are names."""
+
+    a: str
+    b: str
+    difference: float
+    low: float
+    high: float
 
 
 class Ratings(Record):
@@ -68,6 +80,8 @@ class Ratings(Record):
     """A draw is half a win."""
     decided_on_score: float
     players: list[RatedPlayer]
+    pairs: list[Comparison]
+    """Every two players of one group, whether or not they met. `a` comes before `b` in `players`."""
     left_out: dict[Reason, int]
     left_out_games: list[LeftOut]
 
@@ -93,13 +107,17 @@ def compute_ratings(selection: Selection) -> Ratings:
     names = distinct_names(known_as)
     swapped = list(_side_swapped(games))
     groups = _groups(games)
-    players = []
+    players, pairs = [], []
     for number, members in enumerate(groups, 1):
         found = _estimates(members, swapped)
-        for key in sorted(members, key=lambda key: (-found[key].rating, key)):
+        order = sorted(members, key=lambda key: (-found[key].rating, key))
+        compared = [_compare(names[a], names[b], found[a], found[b]) for a, b in combinations(order, 2)]
+        pairs += compared
+        tiers = _tiers([names[key] for key in order], compared)
+        for key, tier in zip(order, tiers, strict=True):
             rank = 1 + sum(other.rating > found[key].rating for other in found.values())
             config = known_as[key].model_copy(update={"name": names[key]})
-            players.append(_rated(key, config, seats_of[key], found[key], number, rank))
+            players.append(_rated(key, config, seats_of[key], found[key], number, rank, tier))
     return Ratings(
         conditions=games[0].conditions,
         games=len(games),
@@ -109,9 +127,39 @@ def compute_ratings(selection: Selection) -> Ratings:
         west_win_rate=sum(game.points("a") for game in games) / len(games),
         decided_on_score=sum(game.result.end_reason == "score" for game in games) / len(games),
         players=players,
+        pairs=pairs,
         left_out=count_reasons(selection.left_out),
         left_out_games=selection.left_out,
     )
+
+
+def _compare(a: str, b: str, first: Estimate, second: Estimate) -> Comparison:
+    lead = first.rating - second.rating
+    low, high = first.low - second.high, first.high - second.low
+    return Comparison(a=a, b=b, difference=round(lead, 1), low=round(low, 1), high=round(high, 1))
+
+
+def _tiers(names: list[str], pairs: list[Comparison]) -> list[int]:
+    """A tier ends only where every player above is shown to be better than every player below."""
+    places = {name: place for place, name in enumerate(names)}
+    joined = {n for pair in pairs if pair.low <= 0 for n in range(places[pair.a], places[pair.b])}
+    return [1 + sum(n not in joined for n in range(place)) for place in range(len(names))]
+
+
+def describe_tiers(players: list[RatedPlayer]) -> str:
+    """The tiers of one group's players, in plain text."""
+    tiers: dict[int, list[str]] = defaultdict(list)
+    for player in players:
+        tiers[player.tier].append(player.name)
+    if len(tiers) == 1:
+        return "The games do not split these players into tiers. That does not show that they are equal."
+    listed = "; then ".join(_listed(names) for names in tiers.values())
+    text = f"The games show {len(tiers)} tiers, with each player better than all in later tiers: {listed}."
+    return text + " Players who share a tier may still differ." * (len(tiers) < len(players))
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _usual_config(seats: list[_Seat]) -> PlayerConfig:
@@ -154,7 +202,7 @@ def _estimates(members: list[str], swapped: list[list[RatedGame]]) -> dict[str, 
 
 
 def _rated(
-    key: str, config: PlayerConfig, seats: list[_Seat], found: Estimate, group: int, rank: int
+    key: str, config: PlayerConfig, seats: list[_Seat], found: Estimate, group: int, rank: int, tier: int
 ) -> RatedPlayer:
     results = [seat.result for seat in seats]
     against: dict[str, list[_Seat]] = defaultdict(list)
@@ -172,6 +220,7 @@ def _rated(
         settings=one_line(describe_settings(config)),
         group=group,
         rank=rank,
+        tier=tier,
         cost_per_game_usd=None if unpriced and not cost else round(cost / len(seats), 6),
         cost_is_estimate=unpriced,
         turns=sum(result.turns for result in results),
