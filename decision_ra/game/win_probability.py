@@ -5,7 +5,7 @@ from math import exp, log, sqrt
 from decision_ra.game.base import TICKS_PER_SECOND
 from decision_ra.game.standing import Stats
 
-WEIGHTS = (2.41, 1.13, 0.27, 4.07, 9.0)
+WEIGHTS = (2.43, 0.36, 0.37, 4.34, 10.47)
 """One for each of the features."""
 
 _TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND

@@ -2,7 +2,7 @@
 
 import random
 
-from decision_ra.commander.view import View
+from decision_ra.commander.view import Guide, View
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.players.script.army import Army
 from decision_ra.players.script.strategies import macro
@@ -26,10 +26,13 @@ class Flawed:
         self.guide = intro.guide
 
     def decide(self, turn: Turn) -> dict:
-        script = ScriptTurn(self.guide, turn.view)
+        return self.reply(self.guide, turn.view)
+
+    def reply(self, guide: Guide, view: View) -> dict:
+        self.guide, script = guide, ScriptTurn(guide, view)
         self.play(script)
         reply = script.reply()
-        return reply | {"commands": [each for each in reply["commands"] if self.gives(each, turn.view)]}
+        return reply | {"commands": [each for each in reply["commands"] if self.gives(each, view)]}
 
     def play(self, turn: ScriptTurn) -> None:
         macro(turn)
@@ -203,7 +206,10 @@ class Rockets(Riflemen):
     only = "e3"
 
 
-TUNING = (Passes50, LateStart, Hoarder, Passive, Blind, NoRebuilding, Riflemen)
-HELD_OUT = (Passes35, WrongOpening, Miser, Timid, Reckless, Greedy, NoReplacing, Rockets)
+BY_NAME = {
+    name: each for name, each in globals().items() if isinstance(each, type) and issubclass(each, Flawed)
+}
+TUNING = ["Passes50", "LateStart", "Hoarder", "Passive", "Blind", "NoRebuilding", "Riflemen"]
+HELD_OUT = ["Passes35", "WrongOpening", "Miser", "Timid", "Reckless", "Greedy", "NoReplacing", "Rockets"]
 """These are never used to fit the win probability or to tune the bench."""
-BY_NAME = {player.__name__: player for player in (*TUNING, *HELD_OUT, Passes15)}
+HELD_OUT_ON_OPENRA = ["Passes35", "Miser", "Timid", "Greedy", "NoReplacing"]

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from decision_ra import Game
+from decision_ra.bench.suite import MAPS
 from decision_ra.game.base import SLOTS
 from studies.flawed import BY_NAME
-
-MAPS = {"lite": ("fords", "crater", "passes"), "openra": ("singles", "keep-off-the-grass-2", "siberian-pass")}
 
 
 class Pairing(NamedTuple):
@@ -24,7 +23,7 @@ class Pairing(NamedTuple):
     seed: int
 
 
-def round_robin(engine: str, players: Iterable[str], games: int) -> list[Pairing]:
+def round_robin(engine: str, players: Iterable[str], games: int = 3) -> list[Pairing]:
     """Each pair's games alternate the sides and take the maps in turn."""
     pairings = []
     for number in range(games):
