@@ -38,6 +38,7 @@ def match(
         str | None, Option(metavar="ID", help="A name for the game. Default: a unique one.")
     ] = None,
     max_ticks: options.MaxTicks = None,
+    adjudicate: options.Adjudicate = None,
     # Eager, so that the folder can be told why the other options were refused.
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The game's folder. Default: games/ID.", is_eager=True)

@@ -153,6 +153,8 @@ class BatchRunner:
             self._playing[asyncio.create_task(match)] = game
 
     def _job(self, game: BatchGame) -> MatchJob:
+        # A game keeps the adjudication that it began with, whatever the batch has now.
+        own = game.options | {"adjudicate": None} if game.was_started else game.options
         options = MatchOptions(
             a=game.players["a"],
             b=game.players["b"],
@@ -165,7 +167,7 @@ class BatchRunner:
             key_variables=self._batch.key_variables,
             turn_timeout=self._limits.turn_timeout,
             outage_limit=self._limits.outage_limit,
-            **game.options,
+            **own,
         )
         return MatchJob(options=options, install=self._batch.install)
 

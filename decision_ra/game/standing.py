@@ -4,7 +4,7 @@ from typing import Literal
 
 from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
 
-EndReason = Literal["elimination", "score", "surrender", "forfeit", "draw", "cutoff"]
+EndReason = Literal["elimination", "score", "surrender", "forfeit", "draw", "cutoff", "adjudication"]
 """A `cutoff` stops a game that is still undecided, so it is neither a win nor a draw."""
 
 

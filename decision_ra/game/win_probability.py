@@ -1,5 +1,6 @@
 """A side's chance to win, from the referee's stats. scripts/fit_win_probability fits the weights."""
 
+from collections.abc import Sequence
 from math import exp, log, sqrt
 
 from decision_ra.game.base import TICKS_PER_SECOND
@@ -11,9 +12,11 @@ WEIGHTS = (2.43, 0.36, 0.37, 4.34, 10.47)
 _TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND
 
 
-def win_probability(own: Stats, other: Stats, tick: int, max_ticks: int) -> float:
+def win_probability(
+    own: Stats, other: Stats, tick: int, max_ticks: int, weights: Sequence[float] = WEIGHTS
+) -> float:
     """It is 1 minus the other side's."""
-    terms = zip(WEIGHTS, features(own, other, tick, max_ticks), strict=True)
+    terms = zip(weights, features(own, other, tick, max_ticks), strict=True)
     log_odds = sum(weight * feature for weight, feature in terms)
     return 1 / (1 + exp(-max(-30, min(30, log_odds))))
 

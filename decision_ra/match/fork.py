@@ -73,9 +73,9 @@ def plan_fork(
         game_id=source.game_id, turn=turn, players=source.players_at(max(1, turn - 1)), forked_from=earlier
     )
     limits = options.limits(source.limits.model_copy(update={"max_cost": None, "max_time": None}))
-    return config.model_copy(
-        update={"limits": limits, "forked_from": origin, "mixed_with": _older_interfaces(source, turn)}
-    )
+    update = {"limits": limits, "forked_from": origin, "mixed_with": _older_interfaces(source, turn)}
+    rule = None if options.adjudicate is False else source.adjudication or config.adjudication
+    return config.model_copy(update=update | {"adjudication": rule})
 
 
 def write_fork(config: RuntimeConfig, rows: Iterable[Decision], folder: GameFolder) -> None:
@@ -130,13 +130,13 @@ def _hash(lines: Iterable[bytes]) -> str:
 
 
 def _turns_before(source: GameHistory, turn: int) -> list[LoggedTurn]:
-    is_decided = source.result is not None and source.result.end_reason != "cutoff"
-    turns = list(islice(source.iter_turns(), turn if is_decided else turn - 1))
-    latest = len(turns) if is_decided else len(turns) + 1
+    is_over = source.result is not None and source.result.end_reason not in ("cutoff", "adjudication")
+    turns = list(islice(source.iter_turns(), turn if is_over else turn - 1))
+    latest = len(turns) if is_over else len(turns) + 1
     if not latest:
         raise Refused(f"{source.folder.decisions} is missing or empty.", hint="Restore it from a copy.")
     if turn > latest:
-        state = "ended in" if is_decided else "is logged up to"
+        state = "ended in" if is_over else "is logged up to"
         raise Refused(
             f"Cannot fork at turn {turn}: the game in {source.folder.path} {state} turn {len(turns)}.",
             hint=f"Give a --turn from 1 to {latest}.",

@@ -14,6 +14,7 @@ from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
+from decision_ra.game.adjudication import Adjudicator
 from decision_ra.game.base import SLOTS, Slot, opponent, turn_tick
 from decision_ra.game.standing import EndReason, Stats, Verdict, by_losses, by_score
 from decision_ra.match.fork import read_fork
@@ -69,11 +70,12 @@ class Game:
         map: str | None = None,
         factions: str | None = None,
         max_ticks: int | None = None,
+        adjudicate: bool | None = None,
         fork_from: str | os.PathLike[str] | None = None,
         turn: int | None = None,
     ) -> None:
         fields: dict[str, object] = {"engine": engine, "seed": seed, "map": map, "factions": factions}
-        fields |= {"max_ticks": max_ticks, "fork_from": fork_from, "turn": turn}
+        fields |= {"max_ticks": max_ticks, "adjudicate": adjudicate, "fork_from": fork_from, "turn": turn}
         for slot, spec in zip(SLOTS, (a, b), strict=True):
             if spec is not None and not isinstance(spec, str):
                 raise Refused(
@@ -117,6 +119,7 @@ class Game:
         self.turn, self.verdict, self.results = 0, None, {}
         self.timeouts_in_a_row = dict.fromkeys(SLOTS, 0)
         self._faults_in_a_row = dict.fromkeys(SLOTS, 0)
+        self._adjudicator = config.adjudication and Adjudicator(config.adjudication, config.limits.max_ticks)
         self._is_closed = False
         self._engine = backend.start(config.setup())
         try:
@@ -229,6 +232,8 @@ class Game:
         for slot in self.config.replaced_at(self.turn):
             self.timeouts_in_a_row[slot] = self._faults_in_a_row[slot] = 0
             self._seats[slot].stop_waiting()
+            if self._adjudicator:
+                self._adjudicator.start_again()
         deadline_s = self.config.limits.turn_timeout
         for slot, seat in self._seats.items():
             briefed = seat.brief(self.turn, self.config.interface_at(self.turn))
@@ -302,6 +307,9 @@ class Game:
             return by_losses(standing, dict.fromkeys(standing.eliminated, "elimination"))
         if standing.tick >= cap:
             return by_score(standing)
+        verdict = self._adjudicator.judge(standing) if self._adjudicator else None
+        if verdict and self.turn >= self.config.first_turn:  # A fork plays at least one turn of its own.
+            return verdict
         return Verdict(winner_slot=None, end_reason="cutoff") if self.turn == self.config.last_turn else None
 
     def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:

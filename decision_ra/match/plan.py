@@ -11,6 +11,7 @@ from decision_ra.engines import openra_is_set_up
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
+from decision_ra.game.adjudication import RULES
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, EngineName, MapInfo
 from decision_ra.match.options import MatchOptions
@@ -125,6 +126,7 @@ def plan_game(
         players=seated,
         interface_version=INTERFACE_VERSION,
         video=options.video is not False,
+        adjudication=RULES[-1] if options.adjudicate else None,
         key_variables=key_variables_of(players.values(), *options.key_variables),
         host={
             "system": f"{platform.system()} {platform.release()}",
@@ -151,6 +153,9 @@ def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backen
     _same_flag("game id", config.game_id, options.game_id)
     for what, then, now in fixed_options(config, options, backend):
         _same_flag(what, then, now)
+    if options.adjudicate is not None:
+        switch = {True: "--adjudicate", False: "--no-adjudicate"}
+        _same_flag("the option", switch[config.adjudication is not None], switch[options.adjudicate])
     players = config.players | {
         slot: _same_player(f"player {slot}", config.players[slot], player)
         for slot, player in given_players(options).items()

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, computed_field, model_validator
 
+from decision_ra.game.adjudication import AdjudicationRule
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
 from decision_ra.records import BothPlayers, Record
@@ -160,6 +161,8 @@ class RuntimeConfig(InterfaceVersioned, Record):
     forked_from: ForkOrigin | None = None
     last_turn: int | None = Field(default=None, ge=1)
     """The game is cut off once this turn has been played out. The players are not told."""
+    adjudication: AdjudicationRule | None = None
+    """The players are not told of this either."""
 
     @property
     def first_turn(self) -> int:

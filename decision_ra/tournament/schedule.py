@@ -110,6 +110,7 @@ class TournamentState(Batch[TournamentGame]):
                 "map": pairing.map,
                 "factions": config.setup.factions,
                 "max_ticks": cap,
+                "adjudicate": config.adjudicate,
             },
         )
 

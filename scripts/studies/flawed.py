@@ -213,3 +213,6 @@ TUNING = ["Passes50", "LateStart", "Hoarder", "Passive", "Blind", "NoRebuilding"
 HELD_OUT = ["Passes35", "WrongOpening", "Miser", "Timid", "Reckless", "Greedy", "NoReplacing", "Rockets"]
 """These are never used to fit the win probability or to tune the bench."""
 HELD_OUT_ON_OPENRA = ["Passes35", "Miser", "Timid", "Greedy", "NoReplacing"]
+FITTED = [*TUNING, "script:macro", "script:rush", "script:greedy", "cpu:easy", "cpu:normal"]
+"""The win probability and adjudication are fitted on their games on lite, and tested on those of TESTED."""
+TESTED = {"lite": [*HELD_OUT, "script:expert", "cpu:medium"], "openra": HELD_OUT_ON_OPENRA}

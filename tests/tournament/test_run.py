@@ -44,7 +44,7 @@ def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missin
     assert read_json(OUT / "ratings.json")["games"] == 2
     saved = read_json(OUT / "tournament.json")
     released = read_json(ROOT / "tests/fixtures/tournament-v1/tournament.json")
-    assert saved.keys() - {"key_variables"} == released.keys()
+    assert saved.keys() - {"key_variables", "until_separated", "adjudicate"} == released.keys()
     assert saved["limits"].keys() == released["limits"].keys()
     broken, kept = games()
     broken.result.unlink()

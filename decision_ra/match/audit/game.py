@@ -8,15 +8,18 @@ from pathlib import Path
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.game.adjudication import RULES
 from decision_ra.game.base import SLOTS
 from decision_ra.match.audit import records
 from decision_ra.match.audit.findings import Audit, field_differences
 from decision_ra.match.game import Diverged, Game
 from decision_ra.match.plan import check_same_rules, require_same_install
 from decision_ra.match.verify import replay_differences
+from decision_ra.records.config import RuntimeConfig
 from decision_ra.results.evidence import identity_differences
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.system.text import digest
+from decision_ra.version import VERSION
 
 
 def audit_game(path: Path, *, with_metrics: bool = True) -> Audit:
@@ -85,6 +88,7 @@ def _play_log(history: GameHistory, audit: Audit) -> None:
             audit.differences.append(error.message[0].lower() + error.message[1:].rstrip("."))
             return
         _check_ending(game, history, audit)
+    _check_adjudication_rule(config, audit)
     audit.checked.append(f"{game.turn} turns played again from the log, with each state hash and the verdict")
     versions = {config.interface_at(turn) for turn in range(1, game.turn + 1)}
     if game.intros and INTERFACE_VERSION in versions:
@@ -105,6 +109,18 @@ def _check_prompts(game: Game, audit: Audit) -> None:
             audit.differences.append(f"player {slot}'s system prompt is not the one that this game gives")
     if game.intros and is_present:
         audit.checked.append("the system prompts")
+
+
+def _check_adjudication_rule(config: RuntimeConfig, audit: Audit) -> None:
+    """A rule made up afterwards could end the game at any moment that suits one side."""
+    if config.adjudication in (None, *RULES):
+        return
+    if config.version != VERSION:
+        raise Refused(
+            "The game has a rule for adjudication that this release does not know.",
+            hint="Upgrade decision-ra. If no release knows it, do not trust the result.",
+        )
+    audit.differences.append("the rule for adjudication in runtime_config.json is not that of any release")
 
 
 def _check_ending(game: Game, history: GameHistory, audit: Audit) -> None:

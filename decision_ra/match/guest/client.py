@@ -151,8 +151,9 @@ class GuestClient:
                 raise
             await self._channel.close(Signal(type="leave"))
             raise ArenaError("You left the game, so you forfeit it.") from None
-        await self.session.finish(message.result)
-        return message.result
+        result = message.true_result()
+        await self.session.finish(result)
+        return result
 
     async def _handle(self, message: object) -> None:
         match message:

@@ -46,13 +46,15 @@ class GameFinished(Frozen):
     end_reason: Literal["elimination", "score", "surrender", "forfeit", "draw"]
     end_tick: int
     scores: dict[Slot, int]
+    adjudicated: bool = Field(False, description="The game was ended early, and `end_reason` is `score`.")
 
     @classmethod
     def of(cls, result: Result, slot: Slot) -> Self:
         return cls(
             outcome="won" if result.winner_slot == slot else "lost" if result.winner_slot else "draw",
             scores={side: player.score for side, player in result.players.items()},
-            **result.model_dump(include={"winner", "winner_slot", "end_reason", "end_tick"}),
+            adjudicated=result.is_adjudicated,
+            **result.for_protocols().model_dump(include={"winner", "winner_slot", "end_reason", "end_tick"}),
         )
 
 

@@ -1,7 +1,7 @@
 """The JSON lines between a host and its guest."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
@@ -96,6 +96,14 @@ class FilePart(Frozen):
 class Finished(Frozen):
     type: Literal["finished"] = "finished"
     result: Result
+    adjudicated: bool = False
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        return cls(result=result.for_protocols(), adjudicated=result.is_adjudicated)
+
+    def true_result(self) -> Result:
+        return self.result.model_copy(update={"end_reason": "adjudication"} if self.adjudicated else {})
 
 
 class Signal(Frozen):
