@@ -58,7 +58,8 @@ async def dry_run(options: TournamentOptions, emit: Emit) -> tuple[BenchConfig, 
         entered = {key: config.players[key] for key in config.entered}
         prices = await executor.call(partial(price_turns, entered), emit)
     batch = config.batch(options.out or Path("bench"))
-    return config, batch, Budget(batch, prices)
+    expected = {key: each.reserved_usd and each.expected_usd for key, each in prices.items()}
+    return config, batch, Budget(batch, expected)
 
 
 async def run_bench(options: TournamentOptions, emit: Emit) -> None:
@@ -109,7 +110,7 @@ def _unconfirmed(
 ) -> Refused | None:
     """A folder that exists has already settled the engine."""
     engine = config.setup.install.engine
-    return None if earlier else unconfirmed_paid_players(options, engine, config.players, ())
+    return None if earlier else unconfirmed_paid_players(options, engine, config.players)
 
 
 async def _set_up(config: BenchConfig, out: Path, executor: Executor, emit: Emit) -> list[ScoredPosition]:

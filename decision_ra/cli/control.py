@@ -13,6 +13,7 @@ from decision_ra.errors import Refused
 
 if TYPE_CHECKING:
     from decision_ra.records.status import Status
+    from decision_ra.tournament.overview import TournamentOverview
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")]
 
@@ -25,25 +26,31 @@ def status(
     """Show how far a game or a tournament is, and whether it is alive."""
     from decision_ra.game.base import clock
     from decision_ra.match.status import is_live
+    from decision_ra.records.folder import TOURNAMENT_NAME
     from decision_ra.records.status import ENDED_STATES
 
     live = is_live(path)
     now = _read_status(path)
     state = now.state if live or now.state in ENDED_STATES else "dead"
     age_s = round(max(0, time.time() - now.heartbeat), 1)
+    now = now.model_copy(update={"playing": now.playing if live else ()})
+    overview = _read_overview(path, now) if (path / TOURNAMENT_NAME).is_file() else None
     if as_json:
-        say(
-            json.dumps(now.model_dump() | {"state": state, "alive": live, "heartbeat_age_s": age_s}, indent=2)
-        )
+        fields = now.model_dump() | {"state": state, "alive": live, "heartbeat_age_s": age_s}
+        say(json.dumps(fields | (overview.model_dump() if overview else {}), indent=2))
         return
     where = f", turn {now.turn}, {clock(now.tick)} of {clock(now.max_ticks)}" if now.max_ticks else ""
     say(f"{now.game_id}: {state}{f' (live, process {now.pid})' if live else ''}{where}")
     for player in now.players.values():
         say(f"  {player.name}: score {player.score}, spent ${player.cost_usd:.2f}")
-    if now.message:
-        say(now.message)
+    if message := overview.message if overview else now.message:
+        say(message)
     if state == "dead":
         say(f"Its process is gone, and last reported {age_s:.0f} s ago. {_how_to_continue(path)}")
+    if overview:
+        from decision_ra.cli.overview_display import show_overview
+
+        show_overview(overview)
 
 
 def pause(path: Folder) -> None:
@@ -113,6 +120,12 @@ def _read_status(path: Path) -> "Status":
             f"No game has started in {path} ({file.name} is missing).", hint="Give the --out of a run."
         )
     return read_record(file, Status)
+
+
+def _read_overview(path: Path, now: "Status") -> "TournamentOverview":
+    from decision_ra.tournament.overview import read_overview
+
+    return read_overview(path, now)
 
 
 def _require_live(path: Path) -> None:

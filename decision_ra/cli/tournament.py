@@ -29,7 +29,7 @@ def tournament(
         Path | None, Option(metavar="DIR", help="The tournament's folder. One that exists is continued.")
     ] = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Only print the games, their cost and the interval to expect.")
+        bool, Option("--dry-run", help="Only print the cost, the interval to expect and the games.")
     ] = False,
     engine: options.Engine = None,
     seed: Annotated[int | None, Option(metavar="N", help="The first round's seed. Default: 1.")] = None,
@@ -48,7 +48,8 @@ def tournament(
 ) -> None:
     """Play or continue a round robin, and rate its players."""
     given = {name: value for name, value in locals().items() if name not in ("dry_run", "resume")}
-    from decision_ra.cli.tournament_display import play_and_show, show_forecast
+    from decision_ra.cli.forecast_display import show_forecast
+    from decision_ra.cli.tournament_display import play_and_show
     from decision_ra.tournament.config import TournamentOptions
 
     given["maps"] = [name for text in maps or () for name in text.split(",")]

@@ -1,4 +1,4 @@
-"""A tournament's progress, as plain lines or as a live table, and its dry run."""
+"""A tournament's progress, as plain lines or as a live table."""
 
 import asyncio
 from contextlib import closing
@@ -11,9 +11,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from decision_ra.cli.batch_display import BatchLines, ending, summary, who
+from decision_ra.cli.batch_display import BatchLines, ending, summary
 from decision_ra.cli.rate import show_ratings
-from decision_ra.cli.terminal import console, is_terminal, printing, say
+from decision_ra.cli.terminal import console, is_terminal, say
 from decision_ra.events import Event
 from decision_ra.executor.runner import BatchGameEnded, BatchGameStarted, BatchProgress
 from decision_ra.game.base import clock
@@ -21,7 +21,7 @@ from decision_ra.results.pages import dollars
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentOptions, read_config
-from decision_ra.tournament.run import TournamentEnded, TournamentStarted, dry_run, run_tournament
+from decision_ra.tournament.run import TournamentEnded, TournamentStarted, run_tournament
 from decision_ra.tournament.schedule import TournamentState
 
 _ROWS_AROUND_TABLES = 10
@@ -39,25 +39,6 @@ def resume_and_show(out: Path) -> None:
     play_and_show(TournamentOptions(out=out, jobs=config and config.jobs, cluster=config and config.cluster))
 
 
-def show_forecast(options: TournamentOptions) -> None:
-    with printing() as emit:
-        forecast = asyncio.run(dry_run(options, emit))
-    state, budget = forecast.state, forecast.budget
-    for game in state.games:
-        stage = " (finished)" if game.stage == "finished" else " (to resume)" if game.was_started else ""
-        say(f"[{game.pairing.game_id}] {who(game)}{stage}")
-    say(f"{_outline(state)}.")
-    say(f"Estimated cost: {dollars(budget.still_needed(state.games))}, if every game runs to --max-ticks.")
-    if unpriced := [each.name for key, each in state.config.players.items() if budget.turn_cost(key) is None]:
-        say(f"That assumes that these local servers are free: {', '.join(unpriced)}.")
-    if (affordable := budget.games_affordable()) is not None:
-        say(f"At that cost, --max-cost leaves enough for {affordable} of the games to play.")
-    say(
-        f"Interval to expect: ±{forecast.half_width:.0f} Elo (95%) among players of about equal strength, "
-        "and wider for one far ahead or behind. Four times as many rounds halve it."
-    )
-
-
 class TournamentLines(BatchLines):
     def __init__(self, out: Path) -> None:
         super().__init__()
@@ -66,7 +47,7 @@ class TournamentLines(BatchLines):
     def on_event(self, event: Event) -> None:
         match event:
             case TournamentStarted(state, jobs):
-                self.write(f"Starting tournament {self._out}: {_outline(state)}, {jobs} at once")
+                self.write(f"Starting tournament {self._out}: {outline(state)}, {jobs} at once")
             case TournamentEnded(state, ratings):
                 self.close()
                 say(summary(state))
@@ -152,7 +133,7 @@ def _games(state: TournamentState, most: int) -> Table:
     return table
 
 
-def _outline(state: TournamentState) -> str:
+def outline(state: TournamentState) -> str:
     config = state.config
     rounds = f"{config.rounds} round{'s' * (config.rounds != 1)}"
     games = f"{len(state.games)} games on {config.setup.install.engine} to {config.limits.max_ticks} ticks"

@@ -11,8 +11,8 @@ from decision_ra.events import Emit, Event, Notice, ignore
 from decision_ra.executor.batch import Batch, BatchGame
 from decision_ra.executor.protocol import Executor
 from decision_ra.players.factory import create_driver
-from decision_ra.players.model.catalog import ASSUMED_PRICES, known_prices, turn_cost
-from decision_ra.players.model.preflight import estimate_turn_cost
+from decision_ra.players.model.catalog import TurnPrice, known_prices, price_turn
+from decision_ra.players.model.preflight import listed_prices
 from decision_ra.players.protocol import Context
 from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.system.secrets import keep_variables_secret
@@ -22,43 +22,47 @@ async def check_and_price(batch: Batch[BatchGame], executor: Executor, emit: Emi
     """The prices for a Budget, by player id. Only players with turns left to play need a key."""
     unplayed = (game for game in batch.games if game.progress.result is None)
     due = {key: game.players[slot] for game in unplayed for slot, key in game.player_ids.items()}
-    await executor.call(partial(check_players, list(due.values()), batch.limits, batch.key_variables), emit)
+    check = partial(check_players, list(due.values()), batch.limits, batch.key_variables)
+    await executor.call(partial(check, turns=batch.games[0].turns), emit)
     prices = {} if batch.limits.max_cost is None else await executor.call(partial(price_turns, due), ignore)
-    return {key: prices.get(key) for game in batch.games for key in game.player_ids.values()}
+    return dict.fromkeys(key for game in batch.games for key in game.player_ids.values()) | reserves(prices)
 
 
-async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[str, float | None]:
-    """The estimated cost of one turn for each player.
+def reserves(prices: Mapping[str, TurnPrice]) -> dict[str, float | None]:
+    return {key: price.reserved_usd for key, price in prices.items()}
 
-    A local server has None: it should be free, but only its first answer shows whether it charges.
-    """
 
-    async def price(player: PlayerConfig) -> float | None:
+async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[str, TurnPrice]:
+    """The estimated cost of one turn for each player."""
+
+    async def price(player: PlayerConfig) -> TurnPrice:
         if not player.is_model:
-            return 0
+            return TurnPrice(0, 0, "free" if player.kind in ("cpu", "script") else "assuming that it is free")
         try:
-            cost = await estimate_turn_cost(player)
+            listed = await listed_prices(player)
         except Refused as refusal:
             emit(Notice(f"The price of {player.name} was not looked up: {refusal}"))
-            known = known_prices(player, None)
-            cost = turn_cost(player, known) if known else None
-        if cost is None:
+            listed = None
+        if known_prices(player, listed) is None:
             emit(Notice(f"No price is known for {player.name}, so a high one is assumed."))
-            return turn_cost(player, ASSUMED_PRICES)
-        return None if player.kind == "local" and not cost else cost
+        return price_turn(player, listed)
 
     return dict(zip(players, await asyncio.gather(*map(price, players.values())), strict=True))
 
 
 async def check_players(
-    players: Sequence[PlayerConfig], limits: Limits, key_variables: Sequence[str], emit: Emit
+    players: Sequence[PlayerConfig],
+    limits: Limits,
+    key_variables: Sequence[str],
+    emit: Emit,
+    turns: range | None = None,
 ) -> None:
     """Raises Refused for a player who cannot play, such as one without a key."""
     keep_variables_secret(key_variables)
     events: list[Event] = []
 
     async def check(player: PlayerConfig, folder: Path) -> None:
-        driver = create_driver(player, Context("a", limits, folder, events.append))
+        driver = create_driver(player, Context("a", limits, folder, events.append, turns=turns))
         try:
             await driver.check()
         finally:

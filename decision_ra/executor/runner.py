@@ -78,7 +78,7 @@ class BatchRunner:
         with Heartbeat(self._out, status) as heartbeat, self.control.signals():
             await self._play(heartbeat)
             error = self._why_unfinished(resume_command)
-            heartbeat.update(state="finishing", cost_usd=self._batch.spent_usd())
+            heartbeat.update(state="finishing", playing=(), cost_usd=self._batch.spent_usd())
             try:
                 conclude()
             except ArenaError as failure:
@@ -234,6 +234,7 @@ class BatchRunner:
             is_paused = self.control.paused and not self.control.reason
             heartbeat.update(
                 state="paused" if is_paused else "playing",
+                playing=tuple(game.game_id for game in self._playing.values()),
                 message=self._batch.summary(),
                 cost_usd=self._batch.spent_usd(),
             )

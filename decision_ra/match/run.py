@@ -13,7 +13,7 @@ from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, Notice, ignore
-from decision_ra.game.base import Slot
+from decision_ra.game.base import Slot, turn_count
 from decision_ra.match import plan
 from decision_ra.match.failure import explain, record_failure
 from decision_ra.match.fork import read_fork, require_outside, require_same_fork, write_fork
@@ -154,10 +154,11 @@ class _Run:
     async def _check_players(self, config: RuntimeConfig) -> None:
         options = self._options
         hosting = Hosting(options.listen, options.advertise)
+        turns = range(config.first_turn, (config.last_turn or turn_count(config.limits.max_ticks)) + 1)
         for slot, player in config.players.items():
             if player.kind != "cpu" and slot not in self._drivers:
                 context = Context(
-                    slot, config.limits, self.folder.path, self._emit, hosting, options.call_limit
+                    slot, config.limits, self.folder.path, self._emit, hosting, options.call_limit, turns
                 )
                 self._drivers[slot] = create_driver(player, context)
         for driver in self._drivers.values():

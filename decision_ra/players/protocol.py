@@ -81,6 +81,8 @@ class Context:
     emit: Emit
     hosting: Hosting = Hosting()
     call_limit: CallLimit | None = None
+    turns: range | None = None
+    """The turns that may be paid for, which leave out a fork's inherited ones. None is a full game's."""
 
 
 class Driver:

@@ -27,6 +27,8 @@ class Status(Record):
     max_ticks: int = 0
     cost_usd: float = 0
     players: dict[Slot, PlayerStatus] = {}
+    playing: tuple[str, ...] = ()
+    """Of a run of many games, the ids of those in play."""
     message: str = ""
     cause: SuspensionCause | None = None
     timings: dict[str, float] = {}

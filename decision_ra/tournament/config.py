@@ -1,7 +1,6 @@
 """What the user asked for, and tournament.json, which holds the settings from one run to the next."""
 
 import shlex
-from collections.abc import Container
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -65,11 +64,6 @@ class TournamentOptions(Frozen):
         texts = [("player", spec) for spec in self.players] + [("map", name) for name in self.maps]
         for name, text in [*texts, ("anchor", self.anchor), ("cluster", self.cluster), ("out", self.out)]:
             refuse_placeholder(name, text)
-        if len(self.players) > MAX_PLAYERS:
-            raise Refused(
-                f"A tournament takes up to {MAX_PLAYERS} players.",
-                hint="Split it, and give the parts to `decision-ra rate`.",
-            )
         for name, most in {"rounds": MAX_GAMES // 2, "jobs": MAX_JOBS, "max_calls": MAX_JOBS * 2}.items():
             if (count := getattr(self, name)) is not None and not 1 <= count <= most:
                 raise Refused(f"{flag(name)} cannot be {count}.", hint=f"Give a number from 1 to {most}.")
@@ -135,16 +129,24 @@ def read_config(out: Path | None) -> TournamentConfig | None:
 def entered_players(
     options: TournamentOptions, earlier: TournamentConfig | None
 ) -> tuple[dict[str, PlayerConfig], str | None]:
-    """The players by id, under names that differ, and the anchor's id."""
+    """The players by id, under names that differ, and the anchor's id. A lone player joins the folder's."""
     if earlier is not None and not options.players and options.anchor is None:
         return earlier.players, earlier.anchor
     roster = load_roster(options.match.roster)
     players = parse_players(options, roster)
     if earlier is not None and not players:
         players = dict(earlier.players)
-    anchor = None if options.anchor is None else parse_spec(options.anchor, roster)
-    if anchor is not None:
-        players.setdefault(player_id(anchor), anchor)
+    anchor = None
+    if options.anchor is not None:
+        opponent = parse_spec(options.anchor, roster)
+        players.setdefault(anchor := player_id(opponent), opponent)
+    if earlier is not None and len(players) == 1:
+        players, anchor = earlier.players | players, anchor or earlier.anchor
+    if len(players) > MAX_PLAYERS + (anchor is not None):
+        raise Refused(
+            f"A tournament takes up to {MAX_PLAYERS} players.",
+            hint="Split it, and give the parts to `decision-ra rate`.",
+        )
     if any(player.kind == "remote" for player in players.values()):
         raise Refused(
             "A remote player cannot enter a tournament.",
@@ -155,7 +157,7 @@ def entered_players(
             "A tournament needs two or more players.",
             hint="For example: decision-ra tournament --player script:rush --player cpu:easy --out DIR",
         )
-    return with_distinct_names(players), None if anchor is None else player_id(anchor)
+    return with_distinct_names(players), anchor
 
 
 def parse_players(options: TournamentOptions, roster: Roster) -> dict[str, PlayerConfig]:
@@ -210,27 +212,27 @@ async def make_config(
         labels=labels,
         limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
-        video=_switch(match.video, earlier and earlier.video),
-        until_separated=_switch(options.until_separated, earlier and earlier.until_separated),
-        adjudicate=_switch(match.adjudicate, earlier and earlier.adjudicate),
+        video=_switch(match.video, bool(earlier and earlier.video)),
+        until_separated=_switch(options.until_separated, bool(earlier and earlier.until_separated)),
+        adjudicate=_switch(match.adjudicate, bool(earlier and earlier.adjudicate)),
         key_variables=key_variables_of(known, *(earlier.key_variables if earlier else ())),
         jobs=options.jobs,
         cluster=options.cluster,
     )
 
 
-def _switch(given: bool | None, earlier: bool | None) -> bool:
-    return bool(earlier) if given is None else given
+def _switch(given: bool | None, earlier: bool) -> bool:
+    return earlier if given is None else given
 
 
 def unconfirmed_paid_players(
-    options: TournamentOptions, engine: EngineName, players: dict[str, PlayerConfig], known: Container[str]
+    options: TournamentOptions, engine: EngineName, players: dict[str, PlayerConfig]
 ) -> Refused | None:
     """Why play may not start, if it would pay for games on lite that nobody asked for."""
     paid = [
         player.name
-        for key, player in players.items()
-        if key not in known and (player.kind == "openrouter" or player.settings.key_variable)
+        for player in players.values()
+        if player.kind == "openrouter" or player.settings.key_variable
     ]
     asked_for_lite = (options.match.engine or "").strip().lower() == "lite"
     if not paid or asked_for_lite or engine != "lite":

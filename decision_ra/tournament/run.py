@@ -1,7 +1,7 @@
 """One run of a tournament, new or continued, from its options to its ratings. Also its dry run."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from decision_ra.executor import open_executor
 from decision_ra.executor.budget import Budget
 from decision_ra.executor.preflight import check_and_price, price_turns
 from decision_ra.executor.protocol import Executor
-from decision_ra.executor.runner import BatchRunner
+from decision_ra.executor.runner import BatchGameEnded, BatchRunner
 from decision_ra.match.status import hold_folder
 from decision_ra.records.folder import TOURNAMENT_NAME, write_record
 from decision_ra.system.logs import logging_to
@@ -26,14 +26,12 @@ from decision_ra.tournament.config import (
     short_cap_warning,
     unconfirmed_paid_players,
 )
+from decision_ra.tournament.forecast import Forecast, make_forecast
+from decision_ra.tournament.live_ratings import LiveRatings
+from decision_ra.tournament.overview import stored_games
 from decision_ra.tournament.rating.rate import rate
-from decision_ra.tournament.rating.simulate import Assumptions, simulate
 from decision_ra.tournament.rating.table import Ratings
 from decision_ra.tournament.schedule import TournamentState
-
-_RESAMPLES = 200
-_PAIRS_TO_SIMULATE = 4000
-_MOST_SIMULATIONS = 15
 
 
 @dataclass(frozen=True)
@@ -48,27 +46,14 @@ class TournamentEnded(Event):
     ratings: Ratings | None
 
 
-@dataclass(frozen=True)
-class Forecast:
-    state: TournamentState
-    budget: Budget
-    half_width: float
-    """Half the width of a 95% interval, in Elo, among players of about equal strength."""
-
-
 async def dry_run(options: TournamentOptions, emit: Emit) -> Forecast:
     """Plays nothing and writes nothing."""
     async with _configured(options, emit) as (earlier, config, executor):
         if refusal := _unconfirmed(options, earlier, config):
             emit(Notice(str(refusal)))
         prices = await executor.call(partial(price_turns, config.players), emit)
-    state = TournamentState(config, options.out)
-    numbers = {key: number for number, key in enumerate(config.players)}
-    sides = (pair[0].pairing.player_ids for pair in state.pairs)
-    meetings = [(numbers[ids["a"]], numbers[ids["b"]]) for ids in sides]
-    simulations = max(1, min(_MOST_SIMULATIONS, _PAIRS_TO_SIMULATE // len(meetings)))
-    half_width = simulate(meetings, Assumptions(), simulations, _RESAMPLES).half_width
-    return Forecast(state, Budget(state, prices), half_width)
+    stored = stored_games(options.out, config) if options.out else []
+    return make_forecast(TournamentState(config, options.out), prices, stored)
 
 
 async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
@@ -85,9 +70,16 @@ async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
                 raise Refused(f"Another run has just changed {out}.", hint="Run this command again.")
             _save(out, config)
             state = TournamentState(config, out)
-            runner = BatchRunner(out, state, Budget(state, prices), executor, emit)
             emit(TournamentStarted(state, executor.capacity))
-            await runner.run(options.resume_command("tournament"), partial(_rate, out, state, emit))
+            with closing(LiveRatings(lambda: rate(games_on_disk(out), out))) as live:
+
+                def on_event(event: Event) -> None:
+                    if isinstance(event, BatchGameEnded) and event.game.progress.result:
+                        live.game_finished()
+                    emit(event)
+
+                runner = BatchRunner(out, state, Budget(state, prices), executor, on_event)
+                await runner.run(options.resume_command("tournament"), partial(_rate, out, state, live, emit))
 
 
 @asynccontextmanager
@@ -107,8 +99,9 @@ async def _configured(
 def _unconfirmed(
     options: TournamentOptions, earlier: TournamentConfig | None, config: TournamentConfig
 ) -> Refused | None:
-    known = earlier.labels if earlier else ()
-    return unconfirmed_paid_players(options, config.setup.install.engine, config.players, known)
+    """A folder that exists has already settled the engine."""
+    engine = config.setup.install.engine
+    return None if earlier else unconfirmed_paid_players(options, engine, config.players)
 
 
 def _save(out: Path, config: TournamentConfig) -> None:
@@ -119,7 +112,8 @@ def _save(out: Path, config: TournamentConfig) -> None:
         raise Refused(f"Cannot write to {out} ({error.strerror}).", hint=hint) from None
 
 
-def _rate(out: Path, state: TournamentState, emit: Emit) -> None:
+def _rate(out: Path, state: TournamentState, live: LiveRatings, emit: Emit) -> None:
+    live.close()
     ratings = None
     try:
         if any(game.progress.result for game in state.games):

@@ -1,7 +1,7 @@
 """A tournament's games: their order, and the standings so far."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from decision_ra.executor.batch import Batch, BatchGame
 from decision_ra.game.base import Slot, turn_count
 from decision_ra.game.setup import MAX_SEED
 from decision_ra.records.folder import GameFolder
-from decision_ra.results.history import read_progress
+from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.tournament.config import GAMES_FOLDER, TournamentConfig, games_on_disk
 
 
@@ -115,14 +115,20 @@ class TournamentState(Batch[TournamentGame]):
         )
 
     def standings(self) -> list[PlayerTally]:
-        rows = {key: PlayerTally(player.name) for key, player in self.config.players.items()}
-        for game in self.games:
-            for slot, key in game.pairing.player_ids.items():
-                row = rows[key]
-                row.cost_usd += game.progress.charged_usd[slot]
-                if game.progress.result is not None:
-                    winner = game.progress.result.winner_slot
-                    row.wins += winner == slot
-                    row.draws += winner is None
-                    row.losses += winner not in (slot, None)
-        return sorted(rows.values(), key=lambda row: (-(row.share_of_points or 0), -row.wins, row.name))
+        names = {key: player.name for key, player in self.config.players.items()}
+        return tally(names, ((game.player_ids, game.progress) for game in self.games))
+
+
+def tally(names: dict[str, str], games: Iterable[tuple[dict[Slot, str], GameProgress]]) -> list[PlayerTally]:
+    """The standings, best first, from each game's player ids and progress."""
+    rows = {key: PlayerTally(name) for key, name in names.items()}
+    for player_ids, progress in games:
+        for slot, key in player_ids.items():
+            row = rows[key]
+            row.cost_usd += progress.charged_usd[slot]
+            if progress.result is not None:
+                winner = progress.result.winner_slot
+                row.wins += winner == slot
+                row.draws += winner is None
+                row.losses += winner not in (slot, None)
+    return sorted(rows.values(), key=lambda row: (-(row.share_of_points or 0), -row.wins, row.name))

@@ -76,7 +76,9 @@ def test_inherited_turns_are_not_paid_for_and_the_same_command_resumes_without_t
             fork(3, resume=True)
         inherited = rows()
         shutil.rmtree("game")
-        fork(4, max_cost=1, resume=True)
+        notices = []
+        fork(4, max_cost=1, resume=True, on_notice=notices.append)
+    assert "test/model: estimated cost $0.03 for up to 3 new turns." in notices
     assert len(server.requests) == 3 + 3
     assert rows("fork")[:6] == inherited
     assert_verified()

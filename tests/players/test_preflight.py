@@ -4,8 +4,9 @@ import pytest
 
 from decision_ra.errors import Refused
 from decision_ra.events import Notice
+from decision_ra.executor.preflight import price_turns
 from decision_ra.players.model import preflight
-from decision_ra.players.model.preflight import estimate_turn_cost
+from decision_ra.records.config import ModelSettings
 from tests.players.table import Table
 from tests.support.chat_server import FAULTS, Raw, model_entry
 
@@ -17,11 +18,35 @@ def test_the_cost_of_a_game_is_estimated_and_nothing_is_paid(serve):
     assert not server.requests
 
 
-def test_a_turns_cost_is_none_when_no_price_is_listed(serve):
+def prices_of(*players):
+    notices = []
+    return list(asyncio.run(price_turns(dict(enumerate(players)), notices.append)).values()), notices
+
+
+def test_a_high_price_is_assumed_when_none_is_listed(serve):
     server = serve(models=["test/model", model_entry("typesafe/jev-router", pricing={"prompt": "-1"})])
     specs = ("openrouter:test/model", "jev", f"local:mine@{server.url}", "cpu:easy", "agent:bot")
-    costs = [asyncio.run(estimate_turn_cost(Table(spec).config)) for spec in specs]
-    assert costs == [pytest.approx(0.01), None, 0, 0, None]
+    prices, notices = prices_of(*(Table(spec).config for spec in specs))
+    assert [each.expected_usd for each in prices] == pytest.approx([0.01, 0.0435, 0, 0, 0])
+    assert [each.reserved_usd for each in prices] == pytest.approx([0.01, 0.0435, None, 0, 0])
+    assert notices == [Notice("No price is known for Jev Router, so a high one is assumed.")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected", "reserved"),
+    [
+        ({}, 0.0064, 0.01),
+        ({"reasoning_effort": "low"}, 0.0052, 0.01),
+        ({"reasoning_effort": "max"}, 0.0194, 0.023),
+        ({"reasoning_effort": "max", "max_tokens": 2000}, 0.0074, 0.011),
+        ({"prompt": "x" * 3000}, 0.0065, 0.011),
+    ],
+)
+def test_effort_and_caching_change_the_price_but_never_lower_the_reserve(serve, settings, expected, reserved):
+    pricing = {"prompt": "0.000001", "completion": "0.000002", "input_cache_read": "0.0000001"}
+    serve(models=[model_entry("test/model", pricing=pricing)])
+    (price,), _ = prices_of(Table().config.model_copy(update={"settings": ModelSettings(**settings)}))
+    assert (price.expected_usd, price.reserved_usd) == pytest.approx((expected, reserved))
 
 
 def test_a_rejected_key_is_refused(serve):

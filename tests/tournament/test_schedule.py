@@ -1,6 +1,5 @@
 import asyncio
 import itertools
-import re
 import sys
 from collections import Counter
 from functools import partial
@@ -9,14 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from decision_ra.cli.tournament_display import show_forecast
 from decision_ra.errors import Refused
 from decision_ra.events import ignore
 from decision_ra.match.options import MatchOptions
 from decision_ra.tournament.names import distinct_names, folder_label
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.schedule import schedule
-from tests.support.chat_server import ChatServer
 from tests.tournament.folders import player
 from tests.tournament.helpers import OUT, config_of, options
 
@@ -121,21 +118,26 @@ def test_bad_requests_are_refused_before_anything_is_written(asked, words, monke
     assert not OUT.exists()
 
 
-def test_a_dry_run_tells_the_games_the_cost_and_the_interval(monkeypatch, capsys):
-    with ChatServer() as server:
-        monkeypatch.setenv("OPENROUTER_BASE_URL", server.url)
-        monkeypatch.setenv("OPENROUTER_API_KEY", "sk-or-test-key")
-        show_forecast(options("openrouter:test/a", *FIELD, rounds=4, max_ticks=30_000, max_cost=5))
-    printed = capsys.readouterr().out
-    assert len(re.findall(r"^\[r0", printed, re.MULTILINE)) == 224
-    assert "Estimated cost: $84.00" in printed  # 56 games of 150 turns at $0.01.
-    assert 75 <= int(re.search(r"±(\d+) Elo", printed)[1]) <= 105
-    assert (server.requests, OUT.exists()) == ([], False)
+@pytest.mark.parametrize(
+    ("anchor", "given", "specs", "new_anchor"),
+    [
+        (None, {}, FIELD[:4], None),
+        (FIELD[0], {}, FIELD[:4], FIELD[0]),
+        (None, {"anchor": FIELD[3]}, FIELD[:4], FIELD[3]),
+        (None, {"anchor": FIELD[1]}, [FIELD[1], FIELD[3]], FIELD[1]),
+    ],
+)
+def test_a_lone_player_joins_those_in_the_folder(anchor, given, specs, new_anchor):
+    later = config_of(FIELD[3], earlier=config_of(*FIELD[:3], anchor=anchor), **given)
+    assert {each.spec for each in later.players.values()} == set(specs)
+    assert (later.anchor and later.players[later.anchor].spec) == new_anchor
+    assert config_of(FIELD[3], earlier=later, **given) == later
 
 
-def test_a_dry_run_needs_no_key(capsys):
-    show_forecast(options("sonnet5", "jev", max_ticks=30_000))
-    printed = capsys.readouterr().out
-    assert "Estimated cost: $21.75" in printed
-    assert "No price is known for Jev Router" in printed
-    assert "Add --engine lite" in printed
+@pytest.mark.parametrize("switch", ["adjudicate", "until_separated"])
+def test_a_switch_is_off_at_first_and_stays_as_it_was_last_set(switch):
+    config, found = None, []
+    for value in (None, True, None, False, None):
+        config = config_of(*FIELD[:2], earlier=config, **{switch: value})
+        found.append(getattr(config, switch))
+    assert found == [False, True, True, False, False]

@@ -63,7 +63,8 @@ class ModelDriver(Driver):
     async def check(self) -> None:
         preflight = Preflight(self._config, self._endpoint, self._connection, self._warn)
         self._info = await preflight.run()
-        self._notify(preflight.cost_notice(self._info, turn_count(self._context.limits.max_ticks)))
+        turns = self._context.turns or range(1, turn_count(self._context.limits.max_ticks) + 1)
+        self._notify(preflight.cost_notice(self._info, turns))
 
     async def start(self, intro: Intro) -> None:
         prices = known_prices(self._config, self._info.prices) or ASSUMED_PRICES

@@ -8,14 +8,14 @@ from urllib.parse import quote
 
 from decision_ra.errors import Refused
 from decision_ra.players.model.catalog import (
-    ASSUMED_PRICES,
     FREE,
     ModelInfo,
+    Prices,
     find_model,
     known_prices,
     listed_models,
     model_info,
-    turn_cost,
+    price_turn,
 )
 from decision_ra.players.model.endpoint import Endpoint, endpoint_for
 from decision_ra.players.model.response import Exchange, as_label, as_object, describe
@@ -52,12 +52,13 @@ class Preflight:
             )
         return info
 
-    def cost_notice(self, info: ModelInfo, turns: int) -> str:
+    def cost_notice(self, info: ModelInfo, turns: range) -> str:
         prices = known_prices(self._config, info.prices)
         if prices == FREE:
             return "estimated cost $0.00, as no price is charged or listed."
-        cost = turns * turn_cost(self._config, prices or ASSUMED_PRICES)
-        notice = f"estimated cost ${cost:.2f} for a full game of {turns} turns"
+        cost = len(turns) * price_turn(self._config, info.prices).expected_usd
+        what = f"a full game of {len(turns)} turns" if turns.start == 1 else f"up to {len(turns)} new turns"
+        notice = f"estimated cost ${cost:.2f} for {what}"
         if prices is None:
             notice += ", at assumed prices, since none is listed"
         if self._credit is not None and self._credit < cost:
@@ -136,14 +137,11 @@ class Preflight:
         return exchange
 
 
-async def estimate_turn_cost(config: PlayerConfig) -> float | None:
-    """USD per turn, or None if the price is unknown. Refuses a missing or bad key and an unknown model."""
-    if config.kind not in ("openrouter", "local"):
-        return 0.0 if config.kind in ("cpu", "script") else None
+async def listed_prices(config: PlayerConfig) -> Prices | None:
+    """Of a model, if its server lists them. Refuses a missing or bad key and an unknown model."""
     from decision_ra.players.model.connection import Connection
 
     endpoint = endpoint_for(config)
     async with aclosing(Connection(endpoint)) as connection:
         info = await Preflight(config, endpoint, connection, warn=lambda _: None).run()
-    prices = known_prices(config, info.prices)
-    return turn_cost(config, prices) if prices else None
+    return info.prices

@@ -1,7 +1,7 @@
 """ratings.json, and how it is computed from the games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, zip_longest
 from typing import NamedTuple
 
@@ -106,7 +106,7 @@ def compute_ratings(selection: Selection) -> Ratings:
     known_as = {key: _usual_config(seats) for key, seats in seats_of.items()}
     names = distinct_names(known_as)
     swapped = list(_side_swapped(games))
-    groups = _groups(games)
+    groups = connected_groups(game.player_ids.values() for game in games)
     players, pairs = [], []
     for number, members in enumerate(groups, 1):
         found = _estimates(members, swapped)
@@ -180,10 +180,10 @@ def _side_swapped(games: list[RatedGame]) -> Iterator[list[RatedGame]]:
             yield [game for game in pair if game is not None]
 
 
-def _groups(games: list[RatedGame]) -> list[list[str]]:
+def connected_groups(meetings: Iterable[Iterable[str]]) -> list[list[str]]:
     """The sets of players that games connect, largest first."""
     groups: list[set[str]] = []
-    for met in {frozenset(game.player_ids.values()) for game in games}:
+    for met in set(map(frozenset, meetings)):
         joined = set(met).union(*(group for group in groups if group & met))
         groups = [group for group in groups if not group & met] + [joined]
     return sorted((sorted(group) for group in groups), key=lambda group: (-len(group), group))

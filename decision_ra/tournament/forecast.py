@@ -1,0 +1,104 @@
+"""A dry run's answers: what a tournament will cost, how far its budget goes, and how sure its ratings get."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from decision_ra.executor.batch import BatchGame
+from decision_ra.executor.budget import Budget
+from decision_ra.executor.preflight import reserves
+from decision_ra.players.model.catalog import TurnPrice
+from decision_ra.tournament.overview import StoredGame
+from decision_ra.tournament.rating.simulate import Assumptions, simulate
+from decision_ra.tournament.rating.table import connected_groups
+from decision_ra.tournament.schedule import TournamentState
+
+_RESAMPLES = 200
+_PAIRS_TO_SIMULATE = 4000
+_MOST_SIMULATIONS = 15
+_ROUNDING_USD = 1e-9
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """It assumes that every game runs to the tick cap."""
+
+    state: TournamentState
+    prices: dict[str, TurnPrice]
+    turns: Counter[str]
+    """What each player still has to play. Like `prices`, it is by player id."""
+    unplayed: list[BatchGame]
+    affordable: list[BatchGame]
+    half_width: float | None
+    """Of a 95% interval in Elo, after the affordable games. None if they do not connect all the players."""
+
+    def cost_usd(self, key: str) -> float:
+        return self.turns[key] * self.prices[key].expected_usd
+
+
+def make_forecast(
+    state: TournamentState, listed: Mapping[str, TurnPrice], stored: list[StoredGame]
+) -> Forecast:
+    finished = [game for game in stored if game.progress.result]
+    prices = {**listed, **_measured_prices(listed, finished)}
+    started_first = sorted(state.groups, key=lambda group: not any(game.was_started for game in group))
+    groups: list[list[BatchGame]] = [[g for g in group if not g.progress.result] for group in started_first]
+    unplayed = [game for group in groups for game in group]
+    affordable = _affordable(state, groups, prices)
+    sides = [game.player_ids for game in finished] + [game.player_ids for game in affordable]
+    half_width = _half_width(set(state.config.players), [frozenset(ids.values()) for ids in sides])
+    return Forecast(state, prices, _turns_left(unplayed), unplayed, affordable, half_width)
+
+
+def _measured_prices(listed: Mapping[str, TurnPrice], finished: list[StoredGame]) -> dict[str, TurnPrice]:
+    played: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for game in finished:
+        for slot, key in game.player_ids.items():
+            played[key].append((game.progress.charged_usd[slot], game.progress.turns))
+    prices = {}
+    for key in listed.keys() & played.keys():
+        costs, turns = zip(*played[key], strict=True)
+        if any(costs) or listed[key].reserved_usd != 0:
+            basis = f"measured in {len(costs)} finished game{'s' * (len(costs) != 1)} of this folder"
+            prices[key] = replace(listed[key], expected_usd=sum(costs) / max(1, sum(turns)), basis=basis)
+    return prices
+
+
+def _turns_left(games: Iterable[BatchGame]) -> Counter[str]:
+    turns: Counter[str] = Counter()
+    for game in games:
+        turns.update(dict.fromkeys(game.player_ids.values(), len(game.turns) - game.turns_played))
+    return turns
+
+
+def _affordable(
+    state: TournamentState, groups: list[list[BatchGame]], prices: Mapping[str, TurnPrice]
+) -> list[BatchGame]:
+    """As in a run, a pair needs its reserve to start, and that falls once its players have been measured."""
+    limit = state.limits.max_cost
+    left = float("inf") if limit is None else limit - state.spent_usd()
+    budget = Budget(state, reserves(prices))
+    reserved = {key: max(budget.turn_cost(key) or 0, price.expected_usd) for key, price in prices.items()}
+    games = []
+    for group in groups:
+        turns = _turns_left(group).items()
+        if sum(reserved[key] * count for key, count in turns) > max(0, left) + _ROUNDING_USD:
+            break
+        games += group
+        for key, count in turns:
+            left -= prices[key].expected_usd * count
+            if budget.turn_cost(key) == prices[key].reserved_usd:
+                reserved[key] = prices[key].expected_usd
+    return games
+
+
+def _half_width(entered: set[str], games: list[frozenset[str]]) -> float | None:
+    """`games` has the two players of each game."""
+    pairs = [sorted(two) for two, count in Counter(games).items() for _ in range(count // 2)]
+    group = next((group for group in connected_groups(pairs) if entered.issubset(group)), None)
+    if group is None:
+        return None
+    numbers = {key: number for number, key in enumerate(group)}
+    meetings = [(numbers[one], numbers[other]) for one, other in pairs if one in numbers]
+    simulations = max(1, min(_MOST_SIMULATIONS, _PAIRS_TO_SIMULATE // len(meetings)))
+    return simulate(meetings, Assumptions(), simulations, _RESAMPLES).half_width
