@@ -41,12 +41,15 @@ def rate(
 def show_ratings(ratings: "Ratings", out: Path) -> None:
     from rich.cells import cell_len, set_cell_size
 
+    from decision_ra.results.profile import FLAWS
     from decision_ra.tournament.rating.collect import describe_left_out
     from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, describe_tiers
 
     conditions = ratings.conditions
     games = f"{ratings.games} game{'s' * (ratings.games != 1)}"
     games += f" of up to {conditions.max_ticks} ticks"
+    for warning in ratings.unfinished.warnings():
+        say(warning)
     say(f"Ratings from {games} on {conditions.engine}, with 95% intervals:")
     width = max(cell_len(player.name) for player in ratings.players)
     for group in range(1, len(ratings.groups) + 1):
@@ -59,6 +62,10 @@ def show_ratings(ratings: "Ratings", out: Path) -> None:
                 f"({player.low:4.0f} to {player.high:4.0f})  "
                 f"won {player.wins}, drew {player.draws}, lost {player.losses}"
             )
+            if player.model:
+                say(f"     {player.caption}")
+            if player.profile.flaws:
+                say(f"     ! {'. '.join(FLAWS[flaw] for flaw in player.profile.flaws)}.")
         say(describe_tiers(players))
     if not ratings.connected:
         say("These groups are not connected by any game, so compare ratings only within a group.")

@@ -21,7 +21,7 @@ from decision_ra.commander.waiting import Wait
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import TICKS_PER_TURN, Slot, ticks_to_next_turn
 from decision_ra.game.standing import Standing
-from decision_ra.records.log import Answer, CommandResult
+from decision_ra.records.log import Answer, CommandResult, Situation
 from decision_ra.system.text import one_line
 
 
@@ -95,6 +95,10 @@ class Seat:
             # On one line, so that notes cannot pose as another part of the briefing.
             self._notes = one_line(answer.notes[: 4 * MAX_NOTES], MAX_NOTES)
         return list(self._results)
+
+    def situation(self) -> Situation:
+        """For the log. Call between `brief` and the engine's next tick."""
+        return self._state.situation()
 
     def stop_waiting(self) -> None:
         """Call before `brief` when another player takes the seat, since the wait was not its choice."""

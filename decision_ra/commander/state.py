@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from math import dist
 
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.command import ItemNames
@@ -11,6 +12,7 @@ from decision_ra.game.base import Cell, Slot
 from decision_ra.game.observation import Actor, Observation, ObservedEvent, OwnActor, Passenger, Sighting
 from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import ActorType
+from decision_ra.records.log import Situation
 
 BLOCK = 1000
 ORDER_DELAY_TICKS = 6
@@ -166,6 +168,17 @@ class SideState:
 
     def in_sight(self, other: Sighting) -> bool:
         return other.seen_tick == self.seen.tick
+
+    def situation(self) -> Situation:
+        home, enemy = self.terrain.start, self.terrain.enemy_start
+        far = (
+            self.kind(each) for each in self.seen.own if 2 * dist(each.cell, enemy) <= dist(each.cell, home)
+        )
+        return Situation(
+            queues={queue.name: len(queue.items) for queue in self.seen.queues},
+            enemy_buildings=len(self._enemy_buildings),
+            attackers=sum(bool(kind.weapons) and not kind.is_structure for kind in far),
+        )
 
     def describe(self, units: Iterable[int]) -> str:
         """As in `4 3tnk, 10 e1`."""

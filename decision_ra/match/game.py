@@ -25,7 +25,7 @@ from decision_ra.players.python import Reply, read_python_reply
 from decision_ra.players.script.driver import answer as script_answer
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Answer, CommandResult, Decision, Usage
+from decision_ra.records.log import Answer, CommandResult, Decision, Situation, Usage
 from decision_ra.results.history import LoggedTurn
 from decision_ra.system.text import digest
 
@@ -209,6 +209,7 @@ class Game:
             waited=slot in self.waiting,
             results=self.results.get(slot, ()),
             usage=usage,
+            situation=self._situation(slot),
             **{name: getattr(answer, name) for name in Answer.model_fields},
         )
 
@@ -267,6 +268,8 @@ class Game:
                 raise Diverged(f"At turn {row.turn} player {slot} {truth}, unlike in the log.")
             if row.briefing != self._briefings.get(slot) and self._is_worded_as_now():
                 raise Diverged(f"At turn {row.turn} player {slot}'s briefing differs.")
+            if row.situation and self._is_worded_as_now() and row.situation != self._situation(slot):
+                raise Diverged(f"At turn {row.turn} player {slot}'s situation differs.")
 
     def replay(self, rows: Mapping[Slot, Decision]) -> None:
         """Play a logged turn again, and raise Diverged unless it goes as the log says."""
@@ -295,6 +298,9 @@ class Game:
         """Safe to call twice, and from another thread during a step."""
         self._is_closed = True
         self._engine.close()
+
+    def _situation(self, slot: Slot) -> Situation | None:
+        return self._seats[slot].situation() if slot in self._seats else None
 
     def _is_worded_as_now(self) -> bool:
         """Commands of an older interface version still give the same orders, but its texts are gone."""

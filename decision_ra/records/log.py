@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.order import RefusalCode
+from decision_ra.game.rules import QueueName
 from decision_ra.game.standing import Stats
 from decision_ra.records import Record
 
@@ -89,6 +90,17 @@ class CommandResult(Frozen):
     """The cause, for programs. Results from interface version 1 have none."""
 
 
+class Situation(Frozen):
+    """What a side's stats do not tell about the start of its turn."""
+
+    queues: dict[QueueName, int]
+    """The number of items in each queue for which it has a building."""
+    enemy_buildings: int
+    """Those that it has seen, and believes to be standing."""
+    attackers: int
+    """Its armed units that are at most half as far from the enemy's start as from its own."""
+
+
 class Decision(Answer, Record):
     """A row of decisions.jsonl. For the engine's own AI it holds only the fields without a default."""
 
@@ -103,6 +115,8 @@ class Decision(Answer, Record):
     """Of all the turn's calls."""
     waited: bool = False
     """The player was not asked, because of its `wait`. Such a row has no briefing and no reply."""
+    situation: Situation | None = None
+    """None for the engine's own AI, and in the first release's rows."""
 
 
 class JournalEntry(Record):

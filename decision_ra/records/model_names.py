@@ -1,6 +1,7 @@
 """What the name of a model says: whether it is a router, and whether another name means the same model."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _ROUTER = re.compile(r"^openrouter/|(?:^|[/-])(?:router|auto)(?::|$)", re.IGNORECASE)
@@ -26,9 +27,26 @@ def is_router(model: str) -> bool:
 
 def is_another_model(asked: str, answered: str) -> bool:
     """False for a router or an alias, and for a dated version, a quantization or a path of the same model."""
-    if asked == answered or is_router(asked) or _ALIAS.search(asked):
-        return False
-    return not (_is_named_in(asked, answered) or _is_named_in(answered, asked))
+    return not (is_router(asked) or _ALIAS.search(asked) or is_same_model(asked, answered))
+
+
+def is_same_model(one: str, other: str) -> bool:
+    return one == other or _is_named_in(one, other) or _is_named_in(other, one)
+
+
+def group_answers(games: Iterable[Iterable[str]]) -> list[list[str]]:
+    """The names under which a server answered in each game, grouped by model, each with the longest first.
+
+    Models that shared a game are one group, since a router chose between them.
+    """
+    groups: list[set[str]] = []
+    answers = {tuple(sorted(names)) for names in games} - {()}
+    # A short name such as llama3.1 fits several models, so it comes last and joins only one of them.
+    for names in sorted(answers, key=lambda names: (-len(names), -len(names[0]), names)):
+        same = [group for group in groups if any(is_same_model(a, b) for a in names for b in group)]
+        same = same if len(names) > 1 else same[:1]
+        groups = [group for group in groups if group not in same] + [set(names).union(*same)]
+    return sorted(sorted(group, key=lambda name: (-len(name), name)) for group in groups)
 
 
 def _is_named_in(model: str, path: str) -> bool:

@@ -29,6 +29,27 @@ class ModelUse(Frozen):
     formats: dict[str, int] = {}
     """The calls that the server accepted, by the format that they asked for."""
 
+    @property
+    def timeouts(self) -> int:
+        return self.failures.get("timeout", 0)
+
+
+class PlayCounts(Frozen):
+    """What a profile needs from the log, so that rating thousands of games reads none of their logs."""
+
+    turns: int
+    """Every turn, whether or not the player was asked."""
+    credits: int
+    """The sum of its credits at the start of those turns."""
+    commands: int
+    refusals: dict[str, int]
+    """By the result's code, or `unknown` where it has none."""
+    queue_turns: int | None = None
+    """Each turn counts once for each main queue that it had. None if the log has no `situation`."""
+    empty_queue_turns: int = 0
+    first_scouting_tick: int | None = None
+    first_attack_tick: int | None = None
+
 
 class PlayerResult(Frozen):
     name: str
@@ -51,6 +72,8 @@ class PlayerResult(Frozen):
     """The turns that a fork took from its source. They count in none of the turn counts, and not in `llm`."""
     inherited_cost_usd: float = 0
     """What this side's inherited turns cost in the source, with an estimate for calls without a price."""
+    play: PlayCounts | None = None
+    """None in the first release's games."""
 
 
 class Result(Record):

@@ -21,7 +21,7 @@ from decision_ra.game.standing import Stats
 from decision_ra.game.win_probability import win_probability
 from decision_ra.records.config import RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Call, Decision, Fault, Usage, calls_by_turn, total_usage
+from decision_ra.records.log import Call, Decision, Fault, Situation, Usage, calls_by_turn, total_usage
 from decision_ra.records.result import ModelUse, Result
 from decision_ra.system.files import whole_lines
 
@@ -93,6 +93,9 @@ class TurnSummary:
     """Of this turn's calls alone."""
     waited: bool = False
     inherited: bool = False
+    refusals: tuple[str, ...] = ()
+    """The code of each refused command, or `unknown` where it has none."""
+    situation: Situation | None = None
 
     @property
     def income(self) -> int:
@@ -292,6 +295,8 @@ def _summarize(row: Decision, inherited: bool) -> TurnSummary:
         cost=Cost.of(row.usage),
         waited=row.waited,
         inherited=inherited,
+        refusals=tuple(result.code or "unknown" for result in row.results if not result.ok),
+        situation=row.situation,
     )
 
 

@@ -8,6 +8,7 @@ from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.results.history import GameHistory, read_game
+from decision_ra.results.profile import count_play
 
 
 def build_result(config: RuntimeConfig, standing: Standing, verdict: Verdict, folder: GameFolder) -> Result:
@@ -46,4 +47,5 @@ def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
         llm=game.model_use(slot),
         inherited_turns=game.config.first_turn - 1,
         inherited_cost_usd=game.inherited_cost(slot).total_usd,
+        play=count_play(game.new_turns(slot)),
     )

@@ -1,6 +1,7 @@
 """What the user asked for, and tournament.json, which holds the settings from one run to the next."""
 
 import shlex
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -20,7 +21,7 @@ from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import TOURNAMENT_NAME, read_record, require_only
-from decision_ra.tournament.names import distinct_names, folder_label, player_id, require_labels
+from decision_ra.tournament.names import distinct_names, entry_id, folder_label, require_labels
 from decision_ra.tournament.setup import TournamentSetup, resolve_setup
 
 GAMES_FOLDER = "games"
@@ -133,13 +134,15 @@ def entered_players(
     if earlier is not None and not options.players and options.anchor is None:
         return earlier.players, earlier.anchor
     roster = load_roster(options.match.roster)
-    players = parse_players(options, roster)
+    entered = earlier.players if earlier else {}
+    players = parse_players(options, roster, entered)
     if earlier is not None and not players:
         players = dict(earlier.players)
     anchor = None
     if options.anchor is not None:
         opponent = parse_spec(options.anchor, roster)
-        players.setdefault(anchor := player_id(opponent), opponent)
+        anchor = entry_id(opponent, players.values(), entered | players)
+        players.setdefault(anchor, opponent)
     if earlier is not None and len(players) == 1:
         players, anchor = earlier.players | players, anchor or earlier.anchor
     if len(players) > MAX_PLAYERS + (anchor is not None):
@@ -160,11 +163,14 @@ def entered_players(
     return with_distinct_names(players), anchor
 
 
-def parse_players(options: TournamentOptions, roster: Roster) -> dict[str, PlayerConfig]:
-    """Each --player by its id."""
+def parse_players(
+    options: TournamentOptions, roster: Roster, entered: Mapping[str, PlayerConfig]
+) -> dict[str, PlayerConfig]:
+    """Each --player by its id. `entered` are those that the folder has."""
     players: dict[str, PlayerConfig] = {}
-    for player in (parse_spec(spec, roster) for spec in options.players):
-        if (twin := players.setdefault(player_id(player), player)) is not player:
+    given = [parse_spec(spec, roster) for spec in options.players]
+    for player in given:
+        if (twin := players.setdefault(entry_id(player, given, entered), player)) is not player:
             raise Refused(
                 f"{twin.name} and {player.name} are one player: a player is its model, settings and prompt, "
                 "not its name.",

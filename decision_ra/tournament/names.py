@@ -3,12 +3,63 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from urllib.parse import urlsplit
 
+from decision_ra.game.base import Frozen
 from decision_ra.records.config import PlayerConfig
+from decision_ra.records.model_names import group_answers, is_same_model
+from decision_ra.records.result import ModelUse
 from decision_ra.system.text import digest, one_line
 
 _LONGEST_LABEL = 18
+_MOST_LISTED = 3
+
+
+class Answerer(Frozen):
+    """The model behind a player. All is empty for a player that is not a model."""
+
+    model: str | None = None
+    effort: str | None = None
+    answered_as: list[str] = []
+    providers: list[str] = []
+    """Both as the answers named them, the most frequent first."""
+
+    @classmethod
+    def of(cls, player: PlayerConfig, uses: Sequence[ModelUse]) -> "Answerer":
+        if not player.is_model:
+            return cls()
+        return cls(
+            model=one_line(player.model or ""),
+            effort=player.settings.reasoning_effort,
+            answered_as=_by_frequency(use.models for use in uses),
+            providers=_by_frequency(use.providers for use in uses),
+        )
+
+    def describe(self, settings: str) -> str:
+        if self.model is None:
+            return ""
+        others = [name for name in self.answered_as if not is_same_model(self.model, name)]
+        parts = [
+            self.model,
+            "" if self.effort else "default effort",
+            settings,
+            others and f"answered as {_some_of(self.answered_as)}",
+            self.providers and f"served by {_some_of(self.providers)}",
+        ]
+        return ", ".join(str(part) for part in parts if part)
+
+
+def _by_frequency(counts: Iterable[Mapping[str, int]]) -> list[str]:
+    total = Counter[str]()
+    for each in counts:
+        total.update(each)
+    return [one_line(name) for name in sorted(total, key=lambda name: (-total[name], name))]
+
+
+def _some_of(names: list[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return " / ".join(names[:_MOST_LISTED]) + f" and {more} more" * (more > 0)
 
 
 def player_id(player: PlayerConfig) -> str:
@@ -16,10 +67,40 @@ def player_id(player: PlayerConfig) -> str:
     return digest(player.identity() + (player.name if player.kind == "remote" else ""))
 
 
+def entry_id(player: PlayerConfig, given: Iterable[PlayerConfig], entered: Mapping[str, PlayerConfig]) -> str:
+    """Its key in a folder's settings, where it is `given` with others and `entered` are there already.
+
+    Two servers that are asked alike may hold different models, so given together they are two entries.
+    """
+    own = _server_id(player)
+    has_twin = any(player_id(other) == player_id(player) and _server_id(other) != own for other in given)
+    new = own if has_twin else player_id(player)
+    return next((key for key, other in entered.items() if _server_id(other) == own), new)
+
+
+def _server_id(player: PlayerConfig) -> str:
+    return digest(player_id(player) + player.base_url) if player.base_url else player_id(player)
+
+
+def answering_models(player: PlayerConfig, games: Iterable[Iterable[str]]) -> dict[str, tuple[str, str]]:
+    """The player id and the model for each name under which a `local:` player answered in those games.
+
+    The id stays if only one model answered, and otherwise stays with the model that was asked for.
+    """
+    key, asked, groups = player_id(player), player.model or "", group_answers(games)
+    as_asked = [group for group in groups if any(is_same_model(asked, name) for name in group)]
+    found: dict[str, tuple[str, str]] = {}
+    for group in groups:
+        is_routed = not all(is_same_model(group[0], name) for name in group)
+        own_key = key if [group] in (groups, as_asked) else digest(key + group[0])
+        found |= dict.fromkeys(group, (own_key, asked if is_routed or [group] == as_asked else group[0]))
+    return found
+
+
 def distinct_names(players: Mapping[str, PlayerConfig]) -> dict[str, str]:
     """A name for each player id. Names that clash get the first addition that sets them all apart."""
     names = {key: one_line(player.name) or player.kind for key, player in players.items()}
-    additions: list[Callable[[PlayerConfig], str]] = [_what_plays, _settings]
+    additions: list[Callable[[PlayerConfig], str]] = [_what_plays, _settings, _server]
     for clashing in _clashes(names):
         told_apart = [{key: add(players[key]) for key in clashing} for add in additions]
         best = next((texts for texts in told_apart if not _clashes(texts)), {k: k[:6] for k in clashing})
@@ -41,6 +122,10 @@ def _settings(player: PlayerConfig) -> str:
     return describe_settings(player) or "default settings"
 
 
+def _server(player: PlayerConfig) -> str:
+    return urlsplit(player.base_url or "").netloc.rpartition("@")[2] or player.kind
+
+
 def describe_settings(player: PlayerConfig) -> str:
     settings = player.settings
     parts = [
@@ -57,7 +142,7 @@ def folder_label(player: PlayerConfig, taken: Collection[str]) -> str:
     """Lower-case ASCII without `_`, so that labels and the game ids made of them differ on any disk."""
     plain = unicodedata.normalize("NFKD", player.name).encode("ascii", "ignore").decode().lower()
     stem = re.sub("[^a-z0-9]+", "-", plain).strip("-")[:_LONGEST_LABEL].rstrip("-") or "player"
-    key = player_id(player)
+    key = _server_id(player)
     return next(label for label in (stem, f"{stem}-{key[:6]}", key) if label not in taken)
 
 

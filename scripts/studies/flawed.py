@@ -105,6 +105,29 @@ class Miser(Flawed):
         return not (is_growing and "item" in command and view.economy.credits < 4000)
 
 
+class Saver(Flawed):
+    """Hoarding: once it has a refinery, it spends only above 5,000."""
+
+    def gives(self, command, view):
+        return not ("proc" in view.building_counts and "item" in command and view.economy.credits < 5000)
+
+
+class Careless(Flawed):
+    """It spoils 37% of its commands, evenly spread, so that they are refused."""
+
+    percent_due = 0
+
+    def reply(self, guide, view):
+        reply = super().reply(guide, view)
+        return reply | {"commands": [self.spoiled(each) for each in reply["commands"]]}
+
+    def spoiled(self, command):
+        is_due, self.percent_due = divmod(self.percent_due + 37, 100)
+        if not is_due:
+            return command
+        return command | ({"item": "zzz"} if "item" in command else {"units": [999]})
+
+
 class Passive(Flawed):
     """It gathers and defends, but never attacks."""
 

@@ -28,12 +28,16 @@ def write_game(
     end_reason="elimination",
     costs=(0, 0),
     failed=(0, 0),
+    answered=({}, {}),
     engine="lite",
     rules="rules",
     interface=1,
     max_ticks=30_000,
 ):
-    """`west` and `east` are players or model ids. A cost of None is one that was not reported."""
+    """`west` and `east` are players or model ids. A cost of None is one that was not reported.
+
+    `answered` holds each side's `models` and `providers`.
+    """
     seated = {s: player(p) if isinstance(p, str) else p for s, p in zip("ab", (west, east), strict=True)}
     config = RuntimeConfig(
         game_id=path.name,
@@ -58,7 +62,10 @@ def write_game(
         end_reason=end_reason if winner else "draw",
         end_tick=20_000,
         state_hash=f"{seed:x}",
-        players={slot: _player_result(seated[slot], costs[i], failed[i]) for i, slot in enumerate("ab")},
+        players={
+            slot: _player_result(seated[slot], costs[i], failed[i], answered[i])
+            for i, slot in enumerate("ab")
+        },
         finished_at="2026-01-01T01:00:00+00:00",
     )
     path.mkdir(parents=True, exist_ok=True)
@@ -85,7 +92,7 @@ def write_random_games(root, players, count, random, costs=None):
             )
 
 
-def _player_result(seated, cost, failed):
+def _player_result(seated, cost, failed, answered):
     counts = ("prompt_tokens", "completion_tokens", "cached_tokens", "reasoning_tokens")
     latencies = ("latency_total_s", "latency_p50_s", "latency_p95_s")
     use = ModelUse(
@@ -94,7 +101,7 @@ def _player_result(seated, cost, failed):
         unpriced_calls=TURNS if cost is None else 0,
         estimated_cost_usd=cost or 0,
         **dict.fromkeys(counts + latencies, 0),
-        **{name: {} for name in ("failures", "models", "providers")},
+        **({name: {} for name in ("failures", "models", "providers")} | answered),
     )
     return PlayerResult(
         name=seated.name,

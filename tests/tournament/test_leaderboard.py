@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from decision_ra.tournament.rating.rate import rate
+from decision_ra.tournament.rating.table import describe_tiers
 from tests.support.browser import PHONE, chromium, open_page, overflows_sideways  # noqa: F401
-from tests.tournament.folders import player, write_random_games
+from tests.tournament.folders import player, write_game, write_random_games
 
 NAMES = [
     '<img src=x onerror="alert(1)">',
@@ -53,3 +54,16 @@ def test_the_grid_leads_to_each_games_report(board):
     page.locator("details[open] a").first.click()
     page.wait_for_url("**/report.html")
     assert page.title().startswith("Report of seed")
+
+
+def test_tied_players_are_told_apart_and_each_pair_is_compared(open_page):  # noqa: F811
+    for seed, winner in enumerate("ab"):
+        reason = "adjudication" if seed else "score"
+        write_game(Path(f"games/{seed}"), "one", "two", winner, seed=seed, costs=(1, 1), end_reason=reason)
+    ratings = rate([Path("games")], Path("site"))
+    page = open_page(Path("site/leaderboard.html"))
+    assert page.locator(".grid thead th").all_inner_texts() == ["1a", "1b"]
+    assert page.locator(".costs .tag").all_inner_texts() == ["1a, 1b"]
+    assert page.locator(".tiers").inner_text() == describe_tiers(ratings.players)
+    assert f"to +{ratings.pairs[0].high:.0f})" in page.locator(".pair").inner_text()
+    assert "1 was adjudicated" in page.locator("main").inner_text()

@@ -42,6 +42,7 @@ def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missin
     assert warning.startswith("Warning: At --max-ticks 600")
     assert start.startswith("Starting tournament cup: 2 players, 1 round, 2 games on lite")
     assert read_json(OUT / "ratings.json")["games"] == 2
+    assert read_json(OUT / "ratings.json")["unfinished"]["tournaments"] == []
     saved = read_json(OUT / "tournament.json")
     released = read_json(ROOT / "tests/fixtures/tournament-v1/tournament.json")
     assert saved.keys() - {"key_variables", "until_separated", "adjudicate"} == released.keys()

@@ -101,6 +101,8 @@ def check_totals(game: GameHistory, audit: Audit, *, journal_is_whole: bool) -> 
     for slot in SLOTS:
         recorded = game.require_result().players[slot]
         expected = player_result(from_logs, slot, recorded.stats)
+        if recorded.play is None:  # The first release did not write it.
+            expected = expected.model_copy(update={"play": None})
         audit.differences += field_differences(
             "result.json",
             recorded.model_dump(exclude=left_out),

@@ -1,21 +1,25 @@
 """Finding game folders, and keeping the games that can be rated together."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from decision_ra.errors import Refused
-from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.game.standing import Stats
 from decision_ra.records.config import InterfaceVersioned, PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.result import Result
+from decision_ra.records.model_names import is_router
+from decision_ra.records.result import PlayerResult, Result
 from decision_ra.results.evidence import contradiction
 from decision_ra.results.history import read_game
+from decision_ra.results.result import player_result
 from decision_ra.system.text import well_formed
-from decision_ra.tournament.names import player_id
+from decision_ra.tournament.names import answering_models, player_id
 
 Reason = Literal[
     "unfinished",
@@ -77,13 +81,20 @@ class Conditions(InterfaceVersioned):
 
 
 @dataclass(frozen=True)
-class RatedGame:
+class FoundGame:
+    """It may be unfinished."""
+
     path: Path
-    result: Result
     conditions: Conditions
     player_ids: dict[Slot, str]
     players: dict[Slot, PlayerConfig]
-    """Their names in this game are those in the result."""
+    """Their names in this game are those in `sides`."""
+    sides: dict[Slot, PlayerResult]
+
+
+@dataclass(frozen=True)
+class RatedGame(FoundGame):
+    result: Result
 
     def points(self, slot: Slot) -> float:
         return 0.5 if self.result.winner_slot is None else float(self.result.winner_slot == slot)
@@ -105,6 +116,8 @@ class LeftOut(Frozen):
 class Selection:
     games: list[RatedGame]
     left_out: list[LeftOut]
+    unfinished: list[FoundGame] = field(default_factory=list)
+    """Those with the conditions of `games`. They are also among `left_out`."""
 
 
 def describe_left_out(counts: dict[Reason, int]) -> str:
@@ -123,15 +136,22 @@ def collect(
     interface_version: int | None = None,
 ) -> Selection:
     """The most games under `roots` that share their conditions, among those that have the given ones."""
-    games: dict[tuple[object, ...], RatedGame] = {}
     known: dict[tuple[str, str], PlayerConfig] = {}
-    left_out = []
+    finished, left_out = [], []
     for path, set_aside in game_folders(roots):
         game = _leave_out(path, "attempt") if set_aside else _read(path, known)
         if isinstance(game, LeftOut):
             left_out.append(game)
+        else:
+            finished.append(game)
+    unfinished = list(_read_unfinished(Path(game.path) for game in left_out if game.reason == "unfinished"))
+    _split_local_players([*finished, *unfinished])
+    games: dict[tuple[object, ...], RatedGame] = {}
+    for game in finished:
+        if game.player_ids["a"] == game.player_ids["b"]:
+            left_out.append(_leave_out(game.path, "self_play"))
         elif games.setdefault(game.fingerprint(), game) is not game:
-            left_out.append(_leave_out(path, "copy"))
+            left_out.append(_leave_out(game.path, "copy"))
     wanted = []
     for game in games.values():
         if engine not in (None, game.conditions.engine):
@@ -142,7 +162,9 @@ def collect(
             left_out.append(_leave_out(game.path, "prompt_template"))
         else:
             wanted.append(game)
-    return _largest_set(wanted, left_out)
+    selection = _largest_set(wanted, left_out)
+    pool = [game.conditions for game in selection.games[:1]]
+    return replace(selection, unfinished=[game for game in unfinished if game.conditions in pool])
 
 
 def _largest_set(games: list[RatedGame], left_out: list[LeftOut]) -> Selection:
@@ -196,10 +218,38 @@ def _read(path: Path, known: dict[tuple[str, str], PlayerConfig]) -> RatedGame |
     if config.mixed_with:
         return _leave_out(path, "mixed")
     ids = {slot: player_id(player) for slot, player in config.players.items()}
-    if ids["a"] == ids["b"]:
-        return _leave_out(path, "self_play")
     players = {slot: known.setdefault((ids[slot], each.spec), each) for slot, each in config.players.items()}
-    return RatedGame(path, result, Conditions.of(config), ids, players)
+    return RatedGame(path, Conditions.of(config), ids, players, result.players, result)
+
+
+def _read_unfinished(paths: Iterable[Path]) -> Iterator[FoundGame]:
+    """Each game once, however often it was copied."""
+    seen = set()
+    for path in paths:
+        with suppress(Refused, OSError):
+            game = read_game(path)
+            config = game.config
+            ids = {slot: player_id(player) for slot, player in config.players.items()}
+            start = (config.game_id, config.started_at, config.seed, *ids.values())
+            if not (config.forked_from or config.last_turn or config.mixed_with or start in seen):
+                sides = {slot: player_result(game, slot, Stats()) for slot in SLOTS}
+                seen.add(start)
+                yield FoundGame(path, Conditions.of(config), ids, dict(config.players), sides)
+
+
+def _split_local_players(games: Sequence[FoundGame]) -> None:
+    """Give each `local:` side the id and the model that its server's answers show."""
+    seats: dict[str, list[tuple[FoundGame, Slot]]] = defaultdict(list)
+    for game in games:
+        for slot, player in game.players.items():
+            if player.kind == "local" and game.sides[slot].llm.models and not is_router(player.model or ""):
+                seats[game.player_ids[slot]].append((game, slot))
+    for own in seats.values():
+        first, slot = own[0]
+        found = answering_models(first.players[slot], (game.sides[slot].llm.models for game, slot in own))
+        for game, slot in own:
+            game.player_ids[slot], model = found[min(game.sides[slot].llm.models)]
+            game.players[slot] = game.players[slot].model_copy(update={"model": model})
 
 
 def _leave_out(path: Path, reason: Reason, detail: str = "") -> LeftOut:

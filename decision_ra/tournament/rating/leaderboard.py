@@ -2,20 +2,24 @@
 
 import math
 import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, pairwise
 from pathlib import Path
+from string import ascii_lowercase
 from urllib.parse import quote
 
 from decision_ra.game.base import SLOTS
 from decision_ra.records.folder import GameFolder
 from decision_ra.results.pages import write_page
+from decision_ra.results.profile import FLAWS
 from decision_ra.tournament.rating.collect import REASONS, RatedGame
-from decision_ra.tournament.rating.table import RatedPlayer, Ratings
+from decision_ra.tournament.rating.table import Comparison, RatedPlayer, Ratings, describe_tiers
 
 TEMPLATE = Path(__file__).with_name("page") / "leaderboard.html"
 _FREE_AT, _PAID_FROM, _PAID_TO = 5, 18, 95
+_LABEL_WIDTH, _LABEL_HEIGHT = 14, 6
 
 
 @dataclass(frozen=True)
@@ -63,12 +67,38 @@ class CostChart:
         points = [(player, across(math.log10(cost)) if cost > 0 else _FREE_AT) for player, cost in costs]
         return cls(points, [("free", _FREE_AT), *ticks])
 
+    def labels(self, scale: RatingAxis) -> list[tuple[float, float, list[RatedPlayer]]]:
+        """Points whose labels would cover each other share one."""
+        labels: list[tuple[float, float, list[RatedPlayer]]] = []
+        for player, x in self.points:
+            y = scale.at(player.rating)
+            near = (
+                each
+                for each in labels
+                if abs(each[0] - x) < _LABEL_WIDTH and abs(each[1] - y) < _LABEL_HEIGHT
+            )
+            if label := next(near, None):
+                label[2].append(player)
+            else:
+                labels.append((x, y, [player]))
+        return labels
+
 
 @dataclass(frozen=True)
 class _Group:
     players: list[RatedPlayer]
     scale: RatingAxis
     costs: CostChart | None
+    pairs: list[Comparison]
+
+    @classmethod
+    def of(cls, players: list[RatedPlayer], pairs: list[Comparison]) -> "_Group":
+        names = {player.name for player in players}
+        return cls(players, RatingAxis.of(players), CostChart.of(players), [p for p in pairs if p.a in names])
+
+    def neighbours(self) -> list[Comparison]:
+        adjacent = set(pairwise(player.name for player in self.players))
+        return [pair for pair in self.pairs if (pair.a, pair.b) in adjacent]
 
 
 def write_leaderboard(path: Path, ratings: Ratings, games: list[RatedGame]) -> None:
@@ -80,12 +110,29 @@ def write_leaderboard(path: Path, ratings: Ratings, games: list[RatedGame]) -> N
         path,
         TEMPLATE,
         ratings=ratings,
-        groups=[_Group(each, RatingAxis.of(each), CostChart.of(each)) for each in members.values()],
+        groups=[_Group.of(each, ratings.pairs) for each in members.values()],
         matchups=_matchups(ratings.players, games),
         names={player.id: player.name for player in ratings.players},
         report_link=lambda game: _report_link(game, home),
+        marks=_marks(ratings.players),
+        describe_tiers=describe_tiers,
         reasons=REASONS,
+        flaws=FLAWS,
     )
+
+
+def _marks(players: list[RatedPlayer]) -> dict[str, str]:
+    """What stands for each name where there is no room for it: the rank, with a letter in a tie."""
+    sharing = Counter((player.group, player.rank) for player in players)
+    letters = {place: _letters() for place in sharing}
+    places = {player.name: (player.group, player.rank) for player in players}
+    return {
+        name: f"{place[1]}{next(letters[place]) * (sharing[place] > 1)}" for name, place in places.items()
+    }
+
+
+def _letters() -> Iterator[str]:
+    return (letter * length for length in count(1) for letter in ascii_lowercase)
 
 
 def _matchups(

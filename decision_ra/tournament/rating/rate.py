@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused
@@ -19,6 +20,9 @@ COLUMNS = (
     *("name", "rating", "low", "high", "games", "wins", "draws", "losses", "rank", "group"),
     *("cost_per_game_usd", "cost_is_estimate", "turns", "failed_turns", "idle_turns"),
     *("spec", "settings", "id", "waited_turns", "tier"),
+    *("model", "effort", "answered_as", "providers", "timeouts"),
+    *("profile.income_per_minute", "profile.idle_credits", "profile.empty_queues"),
+    *("profile.value_traded", "profile.refused", "profile.flaws"),
 )
 # Some locales split cells at a semicolon, so what follows one can start a cell too.
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
@@ -75,8 +79,8 @@ def rate(
 def _write_csv(path: Path, ratings: Ratings) -> None:
     text = io.StringIO()
     rows = csv.writer(text)
-    rows.writerow(COLUMNS)
-    rows.writerows([_as_text(getattr(player, column)) for column in COLUMNS] for player in ratings.players)
+    rows.writerow(column.removeprefix("profile.") for column in COLUMNS)
+    rows.writerows(map(_as_text, attrgetter(*COLUMNS)(player)) for player in ratings.players)
     # Excel needs a byte-order mark for UTF-8. That confuses other readers, so ASCII has none.
     content = text.getvalue()
     write_atomically(path, content.encode("ascii" if content.isascii() else "utf-8-sig"))
@@ -84,4 +88,5 @@ def _write_csv(path: Path, ratings: Ratings) -> None:
 
 def _as_text(value: object) -> object:
     """Keeps a spreadsheet from running a name as a formula."""
+    value = ", ".join(value) if isinstance(value, list) else value
     return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value

@@ -9,9 +9,10 @@ from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.result import PlayerResult
+from decision_ra.results.baseline import Baseline
 from decision_ra.results.history import Cost
 from decision_ra.system.text import one_line
-from decision_ra.tournament.names import describe_settings, distinct_names
+from decision_ra.tournament.names import Answerer, describe_settings, distinct_names
 from decision_ra.tournament.rating.collect import (
     Conditions,
     LeftOut,
@@ -21,6 +22,8 @@ from decision_ra.tournament.rating.collect import (
     count_reasons,
 )
 from decision_ra.tournament.rating.fit import Estimate, Pair, estimate
+from decision_ra.tournament.rating.profiles import BaselineSource, Profile, build_profile, choose_baseline
+from decision_ra.tournament.rating.unfinished import Unfinished, find_unfinished, unfinished_sides
 
 JSON_NAME, CSV_NAME, PAGE_NAME = "ratings.json", "ratings.csv", "leaderboard.html"
 
@@ -31,7 +34,7 @@ class Tally(Frozen):
     losses: int = 0
 
 
-class RatedPlayer(Tally):
+class RatedPlayer(Answerer, Tally):
     name: str
     rating: float
     low: float
@@ -54,8 +57,16 @@ class RatedPlayer(Tally):
     failed_turns: int
     idle_turns: int
     waited_turns: int = 0
+    timeouts: int
+    """These five counts include the player's unfinished games."""
+    profile: Profile
     against: dict[str, Tally]
     """By the opponent's id."""
+
+    @property
+    def caption(self) -> str:
+        """What plays under the name."""
+        return self.describe(self.settings) or self.spec
 
 
 class Comparison(Frozen):
@@ -79,6 +90,9 @@ class Ratings(Record):
     west_win_rate: float
     """A draw is half a win."""
     decided_on_score: float
+    adjudicated_games: int
+    baseline: BaselineSource
+    unfinished: Unfinished
     players: list[RatedPlayer]
     pairs: list[Comparison]
     """Every two players of one group, whether or not they met. `a` comes before `b` in `players`."""
@@ -107,6 +121,7 @@ def compute_ratings(selection: Selection) -> Ratings:
     names = distinct_names(known_as)
     swapped = list(_side_swapped(games))
     groups = connected_groups(game.player_ids.values() for game in games)
+    baseline, baseline_source = choose_baseline(games)
     players, pairs = [], []
     for number, members in enumerate(groups, 1):
         found = _estimates(members, swapped)
@@ -117,7 +132,10 @@ def compute_ratings(selection: Selection) -> Ratings:
         for key, tier in zip(order, tiers, strict=True):
             rank = 1 + sum(other.rating > found[key].rating for other in found.values())
             config = known_as[key].model_copy(update={"name": names[key]})
-            players.append(_rated(key, config, seats_of[key], found[key], number, rank, tier))
+            sides = unfinished_sides(selection, key)
+            players.append(
+                _rated(key, config, seats_of[key], found[key], number, rank, tier, sides, baseline)
+            )
     return Ratings(
         conditions=games[0].conditions,
         games=len(games),
@@ -126,6 +144,9 @@ def compute_ratings(selection: Selection) -> Ratings:
         groups=[[p.name for p in players if p.group == number] for number in range(1, len(groups) + 1)],
         west_win_rate=sum(game.points("a") for game in games) / len(games),
         decided_on_score=sum(game.result.end_reason == "score" for game in games) / len(games),
+        adjudicated_games=sum(game.result.end_reason == "adjudication" for game in games),
+        baseline=baseline_source,
+        unfinished=find_unfinished(selection, names),
         players=players,
         pairs=pairs,
         left_out=count_reasons(selection.left_out),
@@ -202,7 +223,15 @@ def _estimates(members: list[str], swapped: list[list[RatedGame]]) -> dict[str, 
 
 
 def _rated(
-    key: str, config: PlayerConfig, seats: list[_Seat], found: Estimate, group: int, rank: int, tier: int
+    key: str,
+    config: PlayerConfig,
+    seats: list[_Seat],
+    found: Estimate,
+    group: int,
+    rank: int,
+    tier: int,
+    unfinished: list[PlayerResult],
+    baseline: Baseline,
 ) -> RatedPlayer:
     results = [seat.result for seat in seats]
     against: dict[str, list[_Seat]] = defaultdict(list)
@@ -210,7 +239,9 @@ def _rated(
         against[seat.game.player_ids[opponent(seat.slot)]].append(seat)
     cost = sum(Cost.of(result.llm).total_usd for result in results)
     unpriced = any(result.llm.unpriced_calls for result in results)
+    played = results + unfinished
     return RatedPlayer(
+        **dict(Answerer.of(config, [result.llm for result in results])),
         **found._asdict(),
         **_tally(seats).model_dump(),
         name=config.name,
@@ -223,10 +254,12 @@ def _rated(
         tier=tier,
         cost_per_game_usd=None if unpriced and not cost else round(cost / len(seats), 6),
         cost_is_estimate=unpriced,
-        turns=sum(result.turns for result in results),
-        failed_turns=sum(result.failed_turns for result in results),
-        idle_turns=sum(result.idle_turns for result in results),
-        waited_turns=sum(result.waited_turns for result in results),
+        turns=sum(result.turns for result in played),
+        failed_turns=sum(result.failed_turns for result in played),
+        idle_turns=sum(result.idle_turns for result in played),
+        waited_turns=sum(result.waited_turns for result in played),
+        timeouts=sum(result.llm.timeouts for result in played),
+        profile=build_profile(seats, baseline),
         against={other: _tally(against[other]) for other in sorted(against)},
     )
 
