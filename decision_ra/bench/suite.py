@@ -78,13 +78,13 @@ RECIPES = (
     Recipe(
         skill="attack",
         turn=62,
-        own=Preparation(army=17_000, camp=6, sells=("fact", "proc")),
+        own=Preparation(army=14_500, camp=6, sells=("fact", "proc")),
         enemy=Preparation(army=1500, camp=1),
     ),
     Recipe(
         skill="attack",
         turn=62,
-        own=Preparation(army=17_000, camp=5, sells=("fact", *_FACTORIES)),
+        own=Preparation(army=14_500, camp=5, sells=("fact", *_FACTORIES)),
         enemy=Preparation(army=3000, camp=1),
     ),
     Recipe(skill="recovery", turn=38, own=_WITHOUT_INCOME, enemy=_WITHOUT_INCOME),
