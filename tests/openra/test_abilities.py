@@ -8,6 +8,9 @@ import math
 
 import pytest
 
+from decision_ra.commander.seat import play_until
+from decision_ra.game.base import turn_tick
+
 pytestmark = pytest.mark.openra
 
 
@@ -262,6 +265,20 @@ class Soviets(Everyone):
     @pytest.mark.parametrize("item", ["yak", "mig"])
     def test_a_plane_attacks_and_rearms(self, game, item):
         attack_twice(game, item, "afld")
+
+    def test_a_new_plane_is_not_said_to_follow_the_barracks_rally_point(self, game):
+        game.add_power(), game.add("fact", (14, 20)), game.add("barr", (20, 20)), game.add("afld", (24, 16))
+        game.play()
+        game.give("rally", cell=(26, 19))
+        game.give("train", item="yak")
+        goals = set()
+        for _ in range(6):
+            # It leaves its pad within moments, so a turn would seldom see it.
+            for tick in range(turn_tick(game.turn) + 5, turn_tick(game.turn + 1), 5):
+                play_until(game.engine, game.seats, tick)
+                goals |= {force.destination for force in game.seats["a"].brief(game.turn)[1].forces}
+            game.play()
+        assert game.actors("yak") and goals == {None}
 
     @pytest.mark.parametrize("item", ["yak", "mig"])
     def test_a_plane_fights_on_an_attack_move(self, game, item):

@@ -10,7 +10,7 @@ sealed class Destinations
 	const int Reach = 10;
 
 	readonly Dictionary<Actor, List<CPos>> waypoints = [];
-	readonly HashSet<CPos> rallyPoints = [];
+	readonly HashSet<(ActorInfo Building, CPos Cell)> rallyPoints = [];
 
 	public void Note(Order order)
 	{
@@ -19,7 +19,7 @@ sealed class Destinations
 
 		var cell = order.Subject.World.Map.CellContaining(order.Target.CenterPosition);
 		if (order.OrderString == "SetRallyPoint")
-			rallyPoints.Add(cell);
+			rallyPoints.Add((order.Subject.Info, cell));
 		else if (order.Queued)
 			waypoints.GetOrAdd(order.Subject).Add(cell);
 		else
@@ -33,7 +33,13 @@ sealed class Destinations
 			return null;
 
 		var cell = actor.World.Map.CellContaining(goal.CenterPosition);
-		IEnumerable<CPos> ordered = waypoints.TryGetValue(actor, out var own) ? own : rallyPoints;
+		var ordered = waypoints.TryGetValue(actor, out var own)
+			? own
+			: rallyPoints.Where(each => SendsOut(each.Building, actor.Info)).Select(each => each.Cell);
 		return ordered.Where(each => (each - cell).Length <= Reach).OrderBy(each => (each - cell).LengthSquared).Cast<CPos?>().FirstOrDefault();
 	}
+
+	// Aircraft leave only from pads, which also send out nothing else.
+	static bool SendsOut(ActorInfo building, ActorInfo unit) =>
+		unit.HasTraitInfo<AircraftInfo>() == building.TraitInfos<ProductionInfo>().Any(each => each.Produces.Contains("Aircraft"));
 }
