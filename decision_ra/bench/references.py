@@ -3,11 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from decision_ra.bench.play import play_out, play_turns, prepare, replayed, script
 from decision_ra.bench.suite import Position
 from decision_ra.engines import load_backend
+from decision_ra.engines.openra.layout import home
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, opponent
 from decision_ra.game.setup import EngineName
@@ -55,7 +54,7 @@ class ReferenceCache:
 
     def __init__(self, method: str) -> None:
         """`method` is the same for two runs only if they would make the same references."""
-        self._folder = platformdirs.user_cache_path("decision-ra") / "bench" / method
+        self._folder = home() / "bench" / method
 
     def get(self, position: Position) -> Reference | None:
         with suppress(Refused, OSError):

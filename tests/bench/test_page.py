@@ -1,0 +1,44 @@
+from pathlib import Path
+
+from decision_ra.bench import scores, suite
+from decision_ra.bench.config import BenchSetup
+from decision_ra.bench.page import write_bench_page
+from decision_ra.executor.protocol import InstallVersion
+from tests.bench.test_scores import POSITIONS, player
+from tests.support.browser import PHONE, overflows_sideways
+
+HOSTILE = "<img src=x onerror=alert(1)>" + "W" * 60
+
+
+def benched(name, key, chances):
+    return scores.BenchedPlayer(
+        **dict(scores.score(POSITIONS, chances)),
+        **{"name": name, "id": key, "spec": name, "settings": "", "chances": chances},
+        **{"turns": 585, "failed_turns": 0, "cost_usd": None, "cost_is_estimate": True},
+        skills=scores.skill_scores(POSITIONS, chances),
+        weakest_skill=scores.weakest_skill(POSITIONS, chances),
+    )
+
+
+def test_the_page_names_the_weak_skill_links_each_game_and_keeps_names_as_text(open_page):
+    players = [
+        benched("Sound", "1", player(lambda each: each.macro)),
+        benched(HOSTILE, "2", player(lambda each: each.idle if each.skill == "attack" else each.macro)),
+    ]
+    results = scores.BenchResults(
+        setup=BenchSetup(
+            suite_version=1, install=InstallVersion.here("lite"), engine_version="1", art="lite"
+        ),
+        method="",
+        players=players,
+        pairs=scores.compare(POSITIONS, players),
+        unfinished=[scores.UnfinishedPlayer(name="Late", positions_played=3, cost_usd=1)],
+        positions=POSITIONS,
+    )
+    write_bench_page(Path(), results, {"1": "sound", "2": "other"})
+    page = open_page(Path("bench.html"), PHONE)
+    text = page.inner_text("body")
+    assert f"Sound is better than {HOSTILE}: 10 points ahead" in text and "played only 3 of the 39" in text
+    assert page.locator(".weakest").all_inner_texts() == ["weakest: 0\n0 to 0"]
+    assert page.locator("a[href^='games/other_p']").count() == len(suite.positions("lite"))
+    assert not overflows_sideways(page)
