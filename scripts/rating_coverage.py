@@ -1,22 +1,27 @@
-"""Prints the table in docs/ratings.md: how often a 95% interval holds the true rating, by simulation."""
+"""Prints the table in docs/ratings.md: how often a 95% interval holds the truth, by simulation."""
 
 from itertools import combinations
 
 from decision_ra.tournament.rating.simulate import Assumptions, simulate
 
-INTERVALS = 1600
+TOURNAMENTS = 1000
+SEED = 1
 SCENARIOS = {
     "Close field": Assumptions(spread=100),
     "Wide field": Assumptions(spread=350),
     "Uneven maps": Assumptions(spread=150, west_edge=100, repeat_chance=0.5),
+    "Mirrored games": Assumptions(spread=150, repeat_chance=1),
 }
 SCHEDULES = {
-    "2 players, 5 rounds": [(0, 1)] * 5,
+    "2 players, 1 round": [(0, 1)],
+    "2 players, 3 rounds": [(0, 1)] * 3,
     "2 players, 20 rounds": [(0, 1)] * 20,
-    "4 players, 4 rounds": list(combinations(range(4), 2)) * 4,
+    "A newcomer with 6 games against one of 4 veterans": [*combinations(range(4), 2)] * 3 + [(0, 4)] * 3,
+    "A newcomer with 6 games against three of them": [*combinations(range(4), 2)] * 3
+    + [(0, 4), (1, 4), (2, 4)],
     "5 players and an anchor, 5 rounds": [(0, other) for other in range(1, 6)] * 5,
     "8 players, 1 round": list(combinations(range(8), 2)),
-    "8 players, 4 rounds": list(combinations(range(8), 2)) * 4,
+    "12 players, 10 rounds": list(combinations(range(12), 2)) * 10,
 }
 
 
@@ -24,9 +29,8 @@ def main():
     print("| Schedule | Games |", " | ".join(SCENARIOS), "|")
     print("|---" * (2 + len(SCENARIOS)) + "|")
     for name, meetings in SCHEDULES.items():
-        players = 1 + max(map(max, meetings))
-        trials = (simulate(meetings, assumed, INTERVALS // players) for assumed in SCENARIOS.values())
-        cells = (f"{trial.coverage:.1%}, ±{trial.half_width:.0f}" for trial in trials)
+        trials = (simulate(meetings, assumed, TOURNAMENTS, SEED) for assumed in SCENARIOS.values())
+        cells = ("<br>".join(f"{t.coverage:.1%}, ±{t.half_width:.0f}" for t in both) for both in trials)
         print(f"| {name} | {2 * len(meetings)} |", " | ".join(cells), "|", flush=True)
 
 

@@ -28,14 +28,19 @@ def rate(
     interface_version: Annotated[
         int | None, Option(metavar="N", help="Rate only games of this interface version.")
     ] = None,
+    pins: Annotated[
+        list[str] | None,
+        Option(
+            "--pin", metavar="NAME=RATING", help="Give a player exactly this rating. Repeat it for several."
+        ),
+    ] = None,
 ) -> None:
     """Rate players from finished games, and write a leaderboard."""
     from decision_ra.tournament.rating import rate as rating
 
     out = out or (folders[0] if len(folders) == 1 else Path("ratings"))
-    show_ratings(
-        rating.rate(folders, out, engine and engine.strip().lower(), max_ticks, interface_version), out
-    )
+    engine = engine and engine.strip().lower()
+    show_ratings(rating.rate(folders, out, engine, max_ticks, interface_version, pins or ()), out)
 
 
 def show_ratings(ratings: "Ratings", out: Path) -> None:
@@ -43,7 +48,13 @@ def show_ratings(ratings: "Ratings", out: Path) -> None:
 
     from decision_ra.results.profile import FLAWS
     from decision_ra.tournament.rating.collect import describe_left_out
-    from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, describe_tiers
+    from decision_ra.tournament.rating.table import (
+        CSV_NAME,
+        JSON_NAME,
+        PAGE_NAME,
+        describe_intervals,
+        describe_tiers,
+    )
 
     conditions = ratings.conditions
     games = f"{ratings.games} game{'s' * (ratings.games != 1)}"
@@ -67,6 +78,8 @@ def show_ratings(ratings: "Ratings", out: Path) -> None:
             if player.profile.flaws:
                 say(f"     ! {'. '.join(FLAWS[flaw] for flaw in player.profile.flaws)}.")
         say(describe_tiers(players))
+    for note in describe_intervals(ratings):
+        say(note)
     if not ratings.connected:
         say("These groups are not connected by any game, so compare ratings only within a group.")
     if ratings.left_out:

@@ -8,7 +8,7 @@ from typer import Option
 from decision_ra.cli import options
 
 _MAP_HELP = "Repeat it for several maps; each round takes the next. Default: all of the engine's maps."
-_UNTIL_SEPARATED_HELP = "Play only the comparisons that are still open, for at most --rounds. Default: no."
+_UNTIL_SEPARATED_HELP = "Play only the comparisons that are still open, for at most --rounds, by default 50."
 
 
 def tournament(

@@ -88,6 +88,9 @@ class Batch(Generic[G]):
         for game in self.games:
             game.read_folder(needs_video=video)
 
+    def add_games(self) -> None:
+        """Called when no game is in play or waiting. A batch that depends on results appends groups here."""
+
     def games_in(self, stage: GameStage) -> list[G]:
         return [game for game in self.games if game.stage == stage]
 

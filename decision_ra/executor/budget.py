@@ -77,11 +77,20 @@ class GameQueue:
 
     def __init__(self, batch: Batch[BatchGame], budget: Budget, max_calls: int | None) -> None:
         """`max_calls` is given where games share no disk, and so cannot take turns to call a provider."""
-        self._budget, self._max_calls = budget, max_calls
-        started_first = sorted(batch.groups, key=lambda group: not any(game.was_started for game in group))
-        waiting = ([game for game in group if game.stage == "waiting"] for group in started_first)
-        self._groups = deque(group for group in waiting if group)
+        self._batch, self._budget, self._max_calls = batch, budget, max_calls
+        self._groups = self._waiting()
         self._admitted: list[BatchGame] = []
+
+    def _waiting(self) -> deque[list[BatchGame]]:
+        groups = sorted(self._batch.groups, key=lambda group: not any(game.was_started for game in group))
+        waiting = ([game for game in group if game.stage == "waiting"] for group in groups)
+        return deque(group for group in waiting if group)
+
+    def refill(self) -> None:
+        """Call it when no game is in play."""
+        if not self.next_group:
+            self._batch.add_games()
+            self._groups = self._waiting()
 
     @property
     def next_group(self) -> list[BatchGame]:

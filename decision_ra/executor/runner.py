@@ -109,6 +109,8 @@ class BatchRunner:
     async def _play(self, heartbeat: Heartbeat) -> None:
         while True:
             self._poll_control()
+            if not self._playing:
+                self._queue.refill()
             self._start_games()
             if not self._playing and (self.control.reason or not self._queue.next_group):
                 return

@@ -20,6 +20,7 @@ R = TypeVar("R", bound=Record)
 
 REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
 TOURNAMENT_NAME = "tournament.json"
+STAGE_NAME = "stage.json"
 FORKS_NAME = "forks.json"
 BENCH_NAME = "bench_config.json"
 _CONTENTS = {

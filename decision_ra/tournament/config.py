@@ -26,6 +26,8 @@ from decision_ra.tournament.setup import TournamentSetup, resolve_setup
 
 GAMES_FOLDER = "games"
 DEFAULT_SEED = 1
+SEPARATING_ROUNDS = 50
+"""The default with --until-separated. It nearly always separates players who are 200 Elo apart."""
 MAX_PLAYERS = 100
 MAX_GAMES = 100_000
 SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
@@ -193,7 +195,7 @@ async def make_config(
 ) -> TournamentConfig:
     players, anchor = entered_players(options, earlier)
     match = options.match
-    rounds = options.rounds or (earlier.rounds if earlier else 1)
+    rounds = options.rounds or _default_rounds(options, earlier)
     games = 2 * rounds * (len(players) - 1 if anchor else len(players) * (len(players) - 1) // 2)
     if games > MAX_GAMES:
         raise Refused(
@@ -225,6 +227,16 @@ async def make_config(
         jobs=options.jobs,
         cluster=options.cluster,
     )
+
+
+def _default_rounds(options: TournamentOptions, earlier: TournamentConfig | None) -> int:
+    rounds, was_sequential = (earlier.rounds, earlier.until_separated) if earlier else (1, False)
+    if was_sequential and options.until_separated is False:
+        raise Refused(
+            f"Without --until-separated, every two players would play all {rounds} rounds.",
+            hint="Add --rounds N to say how many you want.",
+        )
+    return max(rounds, SEPARATING_ROUNDS) if options.until_separated and not was_sequential else rounds
 
 
 def _switch(given: bool | None, earlier: bool) -> bool:

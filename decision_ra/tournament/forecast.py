@@ -8,14 +8,12 @@ from decision_ra.executor.batch import BatchGame
 from decision_ra.executor.budget import Budget
 from decision_ra.executor.preflight import reserves
 from decision_ra.players.model.catalog import TurnPrice
+from decision_ra.tournament.config import TournamentConfig
 from decision_ra.tournament.overview import StoredGame
-from decision_ra.tournament.rating.simulate import Assumptions, simulate
-from decision_ra.tournament.rating.table import connected_groups
+from decision_ra.tournament.rating.fit import connected
+from decision_ra.tournament.rating.simulate import expected_half_width
 from decision_ra.tournament.schedule import TournamentState
 
-_RESAMPLES = 200
-_PAIRS_TO_SIMULATE = 4000
-_MOST_SIMULATIONS = 15
 _ROUNDING_USD = 1e-9
 
 
@@ -46,7 +44,7 @@ def make_forecast(
     unplayed = [game for group in groups for game in group]
     affordable = _affordable(state, groups, prices)
     sides = [game.player_ids for game in finished] + [game.player_ids for game in affordable]
-    half_width = _half_width(set(state.config.players), [frozenset(ids.values()) for ids in sides])
+    half_width = _half_width(state.config, [frozenset(ids.values()) for ids in sides])
     return Forecast(state, prices, _turns_left(unplayed), unplayed, affordable, half_width)
 
 
@@ -92,13 +90,12 @@ def _affordable(
     return games
 
 
-def _half_width(entered: set[str], games: list[frozenset[str]]) -> float | None:
+def _half_width(config: TournamentConfig, games: list[frozenset[str]]) -> float | None:
     """`games` has the two players of each game."""
     pairs = [sorted(two) for two, count in Counter(games).items() for _ in range(count // 2)]
-    group = next((group for group in connected_groups(pairs) if entered.issubset(group)), None)
+    group = next((group for group in connected(pairs) if config.players.keys() <= set(group)), None)
     if group is None:
         return None
     numbers = {key: number for number, key in enumerate(group)}
     meetings = [(numbers[one], numbers[other]) for one, other in pairs if one in numbers]
-    simulations = max(1, min(_MOST_SIMULATIONS, _PAIRS_TO_SIMULATE // len(meetings)))
-    return simulate(meetings, Assumptions(), simulations, _RESAMPLES).half_width
+    return expected_half_width(meetings, is_sequential=config.until_separated)

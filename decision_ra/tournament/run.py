@@ -32,6 +32,7 @@ from decision_ra.tournament.overview import stored_games
 from decision_ra.tournament.rating.rate import rate
 from decision_ra.tournament.rating.table import Ratings
 from decision_ra.tournament.schedule import TournamentState
+from decision_ra.tournament.sequential import SequentialState, tournament_state
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
             if read_config(out) != earlier:
                 raise Refused(f"Another run has just changed {out}.", hint="Run this command again.")
             _save(out, config)
-            state = TournamentState(config, out)
+            state = tournament_state(config, out)
+            if isinstance(state, SequentialState):
+                state.save()
             emit(TournamentStarted(state, executor.capacity))
             with closing(LiveRatings(lambda: rate(games_on_disk(out), out))) as live:
 

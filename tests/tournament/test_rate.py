@@ -146,3 +146,78 @@ def test_bad_folders_are_refused_by_name():
     write_game(GAMES / "1", "ann", "bob")
     with pytest.raises(ArenaError, match=r"cannot be written to run\.zip"):
         rate([GAMES], Path("run.zip"))
+
+
+def write_series(one, other, wins, losses=0):
+    for seed in range((wins + losses) // 2):
+        won = seed < wins // 2
+        write_game(GAMES / f"{one}-{other}-{seed}", one, other, "a" if won else "b", seed=seed)
+        write_game(GAMES / f"{other}-{one}-{seed}", other, one, "b" if won else "a", seed=seed)
+
+
+def test_tiers_split_only_where_all_above_are_shown_better_than_all_below(capsys):
+    write_series("ann", "bob", 14)
+    write_series("ann", "cat", 14)
+    write_series("bob", "cat", 4, 2)
+    rate_command([GAMES], OUT)
+    ratings = json.loads((OUT / "ratings.json").read_text())
+    assert [each["tier"] for each in ratings["players"]] == [1, 2, 2]
+    found = {(pair["a"], pair["b"]): pair["low"] > 0 for pair in ratings["pairs"]}
+    assert found == {("ann", "bob"): True, ("ann", "cat"): True, ("bob", "cat"): False}
+    assert "ann; then bob and cat. Players who share a tier may still differ." in capsys.readouterr().out
+    write_series("dan", "bob", 2)  # Two games leave it open whether dan is above ann or below bob.
+    assert {each.tier for each in rate([GAMES], OUT).players} == {1}
+
+
+def test_pinned_players_keep_their_ratings_when_a_player_is_added():
+    write_series("a=1", "bob", 4, 2)
+    write_series("bob", "cat", 4, 2)
+    before = rate([GAMES], OUT)
+    shifted = rate([GAMES], OUT, pins=["bob=-0.25"])
+    assert [each.rating for each in shifted.players] == pytest.approx(
+        [each.rating - 1500.25 for each in before.players], abs=0.11
+    )
+    assert [(pair.low, pair.high) for pair in shifted.pairs] == [
+        (pair.low, pair.high) for pair in before.pairs
+    ]
+    write_series("new", "a=1", 2, 2)
+    ratings = rate([GAMES], OUT, pins=["a=1=1700.25", "bob=1400", "cat=1450"])
+    found = {each.name: (each.low, each.rating, each.high) for each in ratings.players}
+    assert (found["a=1"], found["bob"], found["cat"]) == ((1700.25,) * 3, (1400,) * 3, (1450,) * 3)
+    assert found["new"][0] < 1500 and found["new"][1] == pytest.approx(1700.25, abs=0.1)
+    assert ratings.pins == {"a=1": 1700.25, "bob": 1400, "cat": 1450}
+    assert {each.tier for each in ratings.players} == {1}, "a pin is not evidence"
+
+
+def test_a_tournaments_rewrite_keeps_the_pins_and_the_rate_command_replaces_them():
+    write_series("ann", "bob", 4, 2)
+    rate_command([GAMES], OUT, pins=["ann=1000"])
+    write_series("cat", "dan", 2)
+    assert rate([GAMES], OUT).pins == {"ann": 1000}
+    rate_command([GAMES], OUT)
+    assert rate([GAMES], OUT).pins == {}
+
+
+def test_pins_that_the_games_contradict_still_give_finite_intervals():
+    write_series("ann", "bob", 6)
+    write_series("bob", "cat", 6)
+    bob = rate([GAMES], OUT, pins=["ann=-10000", "cat=10000"]).players[1]
+    assert -20_000 < bob.low < bob.rating < bob.high < 20_000
+
+
+@pytest.mark.parametrize(
+    ("pins", "words"),
+    [
+        (["nobody=1"], "not among the rated players.*'ann'"),
+        (["Twin=1"], r"more than one player.*'Twin \(m\)', 'Twin \(n\)'"),
+        *(([text], "--pin cannot be") for text in ("ann", "=1", "ann=", "ann=x", "ann=nan", "ann=1e9")),
+        (["ann=1", "openrouter:ann=1"], "ann is pinned twice"),
+        (["Twin (m)=1"], "to a pinned one: ann, bob"),
+    ],
+)
+def test_bad_pins_are_refused(pins, words):
+    write_game(GAMES / "1", "ann", "bob")
+    write_game(GAMES / "2", player("m", "Twin"), player("n", "Twin"))
+    with pytest.raises(Refused, match=f"(?s){words}"):
+        rate([GAMES], OUT, pins=pins)
+    assert not OUT.exists()

@@ -138,6 +138,6 @@ def test_a_lone_player_joins_those_in_the_folder(anchor, given, specs, new_ancho
 def test_a_switch_is_off_at_first_and_stays_as_it_was_last_set(switch):
     config, found = None, []
     for value in (None, True, None, False, None):
-        config = config_of(*FIELD[:2], earlier=config, **{switch: value})
+        config = config_of(*FIELD[:2], earlier=config, rounds=1, **{switch: value})
         found.append(getattr(config, switch))
     assert found == [False, True, True, False, False]

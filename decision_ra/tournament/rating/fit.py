@@ -1,27 +1,32 @@
-"""Bradley-Terry strengths and their bootstrap intervals, for players who are connected by games."""
+"""Bradley-Terry ratings and their profile-likelihood intervals, for players who are connected by games.
+
+docs/ratings.md gives the method. Strengths are in logits, and players are numbered from 0.
+"""
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Player = TypeVar("Player", int, str)
+Meeting = tuple[int, int]
+"""Two players, by number."""
 
 MEAN_RATING = 1500
 ELO_PER_LOGIT = 400 / math.log(10)
-RESAMPLES = 2000
 PRIOR_WINS = 0.5
 """Each player gets at least this many virtual wins and as many losses: one drawn game."""
 
-_PRIOR_FLOOR = 0.02  # The share of the prior that no resample can take away.
-_TOLERANCE = 1e-6
-_LONGEST_STEP = 2.0
+_ERROR_RATE = 0.05
+_CHI_SQUARED = 3.8415  # With one degree of freedom, it is exceeded at that rate.
+_PRIOR_INFORMATION = 2.0  # As much as four pairs between equal players give.
+_LONGEST_STEP = 3.0
 _MOST_STEPS = 200
-_CELLS_AT_ONCE = 250_000
+_CELLS_AT_ONCE = 100_000
 
 
 class Pair(NamedTuple):
@@ -32,114 +37,160 @@ class Pair(NamedTuple):
     first_points: float
     second_points: float
 
-    def renumbered(self, numbers: list[int]) -> "Pair":
-        first, second = numbers[self.first], numbers[self.second]
-        if first < second:
-            return Pair(first, second, self.first_points, self.second_points)
-        return Pair(second, first, self.second_points, self.first_points)
-
 
 class Estimate(NamedTuple):
+    """A rating or a difference in Elo, with its 95% interval."""
+
     rating: float
     low: float
     high: float
 
+    def rounded(self) -> "Estimate":
+        return Estimate(*(round(value, 1) for value in self))
 
-@dataclass(frozen=True)
-class _PairCounts:
-    """Equal pairs are held once with their count, so the work does not grow with the games."""
 
-    players: int
-    kinds: Counter[Pair]
-    prior: Floats
+def connected(meetings: Iterable[Iterable[Player]]) -> list[list[Player]]:
+    """The sets of players that meetings connect, each sorted, and the largest first."""
+    groups: list[set[Player]] = []
+    for met in set(map(frozenset, meetings)):
+        joined = set(met).union(*(group for group in groups if group & met))
+        groups = [group for group in groups if not group & met] + [joined]
+    return sorted((sorted(group) for group in groups), key=lambda group: (-len(group), group))
 
-    @classmethod
-    def of(cls, players: int, pairs: Iterable[Pair]) -> "_PairCounts":
-        kinds = Counter(sorted(pairs))
-        met = np.zeros((players, players))
-        for pair in kinds:
-            met[pair.first, pair.second] = met[pair.second, pair.first] = 1
+
+class Fit:
+    def __init__(
+        self,
+        players: int,
+        pairs: Iterable[Pair],
+        pins: Mapping[int, float] | None = None,
+        *,
+        is_sequential: bool = False,
+    ) -> None:
+        """`is_sequential` asks for intervals that hold although results decided which games were played."""
+        self._is_sequential = is_sequential
+        wins, squares, splits = np.zeros((3, players, players))
+        for (first, second, won, lost), count in sorted(Counter(pairs).items()):
+            wins[first, second] += count * won
+            wins[second, first] += count * lost
+            squares[first, second] += count * (won + lost) ** 2
+            splits[first, second] += count * won * lost
+        self._games, self._squares, self._splits = wins + wins.T, squares + squares.T, splits + splits.T
+        met = self._games > 0
         opponents = met.sum(axis=1)
-        return cls(players, kinds, met * PRIOR_WINS / np.minimum.outer(opponents, opponents))
+        self._wins = wins + met * PRIOR_WINS / np.minimum.outer(opponents, opponents)
+        self._pinned = sorted(pins or ())
+        self._origin = float(np.mean(list(pins.values()))) if pins else MEAN_RATING
+        start = np.zeros(players)
+        for player, rating in (pins or {}).items():
+            start[player] = (rating - self._origin) / ELO_PER_LOGIT
+        self.strengths = fit(self._wins, start, self._pinned)
 
-    def wins(self) -> Floats:
-        counts = np.array([list(self.kinds.values())], dtype=float)
-        return self._add_points(self.prior[None].copy(), counts)
+    def ratings(self) -> list[Estimate]:
+        """Relative to the mean, or to the pins if there are any."""
+        players = len(self.strengths)
+        free = [player for player in range(players) if player not in self._pinned]
+        found = self._intervals(np.eye(players)[free] - (0 if self._pinned else 1 / players))
+        rows = np.tile(ELO_PER_LOGIT * self.strengths[:, None], 3)
+        rows[free] = found
+        return [Estimate(*row) for row in (self._origin + rows).tolist()]
 
-    def resampled_wins(self, count: int, random: np.random.Generator) -> Floats:
-        """Each pair gets an exponential weight, and k of those add up to a gamma variate."""
-        weights = random.gamma(list(self.kinds.values()), size=(count, len(self.kinds)))
-        # The virtual games come in pairs too.
-        prior = 2 * random.gamma(self.prior / 2, size=(count, self.players, self.players))
-        return self._add_points(_PRIOR_FLOOR * self.prior + (1 - _PRIOR_FLOOR) * prior, weights)
+    def differences(self, meetings: Sequence[Meeting]) -> list[Estimate]:
+        """How far the first player of each is above the second. For a fit without pins."""
+        each = np.eye(len(self.strengths))
+        contrasts = np.array([each[one] - each[other] for one, other in meetings])
+        return [Estimate(*row) for row in self._intervals(contrasts).tolist()]
 
-    def _add_points(self, wins: Floats, weights: Floats) -> Floats:
-        first, second, first_points, second_points = map(np.array, zip(*self.kinds, strict=True))
-        tables = np.arange(len(wins))[:, None]
-        np.add.at(wins, (tables, first, second), weights * first_points)
-        np.add.at(wins, (tables, second, first), weights * second_points)
-        return wins
+    def _intervals(self, contrasts: Floats) -> Floats:
+        """For each row of weights, the weighted sum of the strengths with its two bounds, in Elo."""
+        likelihood, _, curvature = _derivatives(self._wins, self.strengths[None], self._pinned)
+        shifts = np.linalg.solve(curvature[0], contrasts.T).T
+        rows = np.tile((contrasts @ self.strengths)[:, None], 3)
+        at_once = max(1, _CELLS_AT_ONCE // self._wins.size)
+        for first in range(0, len(contrasts), at_once):
+            part = slice(first, first + at_once)
+            floors = np.tile(likelihood - self._deviance_limits(shifts[part]) / 2, 2)
+            aims = np.concatenate([-contrasts[part], contrasts[part]])
+            ends = _maximize(self._wins, self.strengths, self._pinned, aims, floors, tolerance=0.01)
+            rows[part, 1:] = (ends * aims).sum(axis=1).reshape(2, -1).T * (-1, 1)
+        return ELO_PER_LOGIT * rows
+
+    def _deviance_limits(self, shifts: Floats) -> Floats:
+        """How much worse than the best fit an interval's end may fit, for each figure.
+
+        A row of `shifts` tells how the strengths move with one figure, and so which games that rests on.
+        """
+        chance = _chances(self.strengths[None])[0]
+        variance = chance * chance.T
+        weights = ((shifts[:, :, None] - shifts[:, None, :]) ** 2).reshape(len(shifts), -1)
+        per_meeting = (self._games * variance).ravel()
+        # Scaled so that each sum counts the games that matter, once each.
+        weights *= (weights @ per_meeting / (weights**2 @ per_meeting) / 2)[:, None]
+        information = weights @ per_meeting
+        # The variance is greatest if one player always wins both games of a pair. Split pairs lower it.
+        most = weights @ (self._squares * variance).ravel()
+        splits = np.minimum(weights @ self._splits.ravel(), most)
+        dispersion = most / information - splits / (information + _PRIOR_INFORMATION)
+        # The constants 3, 12 and 0.25 were set by the exact error rates for two players.
+        if self._is_sequential:
+            neighbours = len(self.strengths) - 1
+            limits = 2 * math.log(neighbours / _ERROR_RATE) + np.log(3 + information)
+        else:
+            limits = _CHI_SQUARED * (1 + dispersion / (12 * np.maximum(information, 0.25)))
+        return np.asarray(limits * dispersion)
 
 
-def estimate(players: int, pairs: list[Pair], resamples: int = RESAMPLES) -> list[Estimate]:
-    """Ratings with 95% intervals. Players are numbered from 0."""
-    strengths = fit(_PairCounts.of(players, pairs).wins())[0]
-    # Numbered by strength, the players get the same random weights however they were listed.
-    ranks: list[int] = np.argsort(np.argsort(strengths.round(5), kind="stable")).tolist()
-    counted = _PairCounts.of(players, (pair.renumbered(ranks) for pair in pairs))
-    samples = _bootstrap(counted, np.sort(strengths), resamples)[:, ranks]
-    below, above = np.quantile(samples - strengths, [0.025, 0.975], axis=0) * _widening(players, len(pairs))
-    rows = np.stack([strengths, strengths + np.minimum(below, 0), strengths + np.maximum(above, 0)], axis=1)
-    return [Estimate(*row) for row in (MEAN_RATING + ELO_PER_LOGIT * rows).tolist()]
+def fit(wins: Floats, start: Floats, pinned: Sequence[int] = ()) -> Floats:
+    """The most likely strengths for `wins[winner, loser]`. Pins, or else the mean, stay at `start`."""
+    best: Floats = _maximize(wins, start, pinned, np.zeros((1, len(wins))), np.zeros(1), tolerance=1e-7)[0]
+    return best
 
 
-def _widening(players: int, pairs: int) -> float:
-    """A bootstrap understates the spread when there are few pairs for each rating. Set by simulation."""
-    return math.sqrt(1 + 2 * players / (pairs + players))
+def _maximize(
+    wins: Floats, start: Floats, pinned: Sequence[int], aims: Floats, floors: Floats, tolerance: float
+) -> Floats:
+    """For each aim, the strengths furthest along it whose log-likelihood is at least its floor.
 
-
-def _bootstrap(counted: _PairCounts, start: Floats, resamples: int) -> Floats:
-    random = np.random.default_rng(0)
-    at_once = max(1, _CELLS_AT_ONCE // counted.players**2)
-    sizes = [min(at_once, resamples - done) for done in range(0, resamples, at_once)]
-    return np.concatenate([fit(counted.resampled_wins(size, random), start) for size in sizes])
-
-
-def fit(wins: Floats, start: Floats | None = None) -> Floats:
-    """The most likely log-strengths, with mean 0, for each table of `wins[table, winner, loser]`.
-
-    Newton's method. A step that passes the peak by too much is taken back by half.
+    An aim of zeros gives the most likely strengths. This is Newton's method as Venzon and Moolgavkar
+    (1988) use it for profile likelihoods, with steps that get shorter whenever they turn back.
     """
-    tables, players, _ = wins.shape
-    strengths = np.zeros((tables, players)) if start is None else np.tile(start, (tables, 1))
-    steps = np.zeros_like(strengths)
-    best = np.full(tables, -np.inf)
-    open_tables = np.arange(tables)
-    for _ in range(_MOST_STEPS):
-        trial = strengths[open_tables] + steps[open_tables]
-        likelihood, step = _newton_step(wins[open_tables], trial)
-        better = likelihood >= best[open_tables] - 1e-9
-        improved = open_tables[better]
-        steps[open_tables] /= 2
-        strengths[improved], steps[improved], best[improved] = trial[better], step[better], likelihood[better]
-        open_tables = open_tables[np.abs(steps[open_tables]).max(axis=1) > _TOLERANCE]
-        if not len(open_tables):
+    strengths = np.tile(start, (len(aims), 1))
+    last, longest = np.zeros_like(strengths), np.full(len(aims), _LONGEST_STEP)
+    todo = np.arange(len(aims))
+    for number in range(_MOST_STEPS):
+        # All aims start from one point, so the first step needs its derivatives only once.
+        likelihood, slope, curvature = _derivatives(wins, strengths[todo if number else [0]], pinned)
+        aim = aims[todo]
+        solved = np.linalg.solve(curvature, np.stack(np.broadcast_arrays(slope, aim), axis=2))
+        uphill, along = solved[:, :, 0], solved[:, :, 1]
+        room = np.maximum(0, 2 * (likelihood - floors[todo]) + (slope * uphill).sum(axis=1))
+        step = uphill + along * np.sqrt(room / np.maximum((aim * along).sum(axis=1), 1e-30))[:, None]
+        longest[todo] *= np.where((step * last[todo]).sum(axis=1) < 0, 0.5, 1)
+        length = np.abs(step).max(axis=1)
+        last[todo] = step / np.maximum(1, length / longest[todo])[:, None]
+        strengths[todo] += last[todo]
+        todo = todo[np.minimum(length, longest[todo]) > tolerance]
+        if not len(todo):
             break
-    return strengths + steps
+    return strengths
 
 
-def _newton_step(wins: Floats, strengths: Floats) -> tuple[Floats, Floats]:
-    """The log-likelihood at `strengths`, and the step from there."""
-    players = strengths.shape[1]
-    power = np.exp(strengths)
-    chance = power[:, :, None] / (power[:, :, None] + power[:, None, :])
-    surprise = wins * chance.swapaxes(1, 2)
-    slope = surprise.sum(axis=2) - surprise.sum(axis=1)
-    information = surprise * chance
-    information = information + information.swapaxes(1, 2)
-    # Adding a constant makes the matrix regular and keeps the mean at 0.
-    curvature = 1 / players - information
-    curvature[:, range(players), range(players)] += information.sum(axis=2) + 1e-12
-    step = np.linalg.solve(curvature, slope[:, :, None])[:, :, 0]
-    step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP)
-    return (wins * np.log(chance)).sum(axis=(1, 2)), step
+def _chances(strengths: Floats) -> Floats:
+    power: Floats = np.exp(strengths)
+    return power[:, :, None] / (power[:, :, None] + power[:, None, :])
+
+
+def _derivatives(wins: Floats, strengths: Floats, pinned: Sequence[int]) -> tuple[Floats, Floats, Floats]:
+    """The log-likelihood at each row of `strengths`, its slope and its curvature."""
+    players = len(wins)
+    chance = _chances(strengths)
+    expected = (wins + wins.T) * chance
+    slope = wins.sum(axis=1) - expected.sum(axis=2)
+    curvature = -expected * chance.swapaxes(1, 2)
+    curvature[:, range(players), range(players)] = 1e-9 - curvature.sum(axis=2)
+    if pinned:
+        slope[:, pinned] = curvature[:, pinned] = curvature[:, :, pinned] = 0
+        curvature[:, pinned, pinned] = 1
+    else:
+        curvature += 1 / players  # This makes the matrix regular, and keeps the mean still.
+    return np.log(chance).reshape(len(strengths), -1) @ wins.ravel(), slope, curvature

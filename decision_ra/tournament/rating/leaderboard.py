@@ -15,7 +15,13 @@ from decision_ra.records.folder import GameFolder
 from decision_ra.results.pages import write_page
 from decision_ra.results.profile import FLAWS
 from decision_ra.tournament.rating.collect import REASONS, RatedGame
-from decision_ra.tournament.rating.table import Comparison, RatedPlayer, Ratings, describe_tiers
+from decision_ra.tournament.rating.table import (
+    Comparison,
+    RatedPlayer,
+    Ratings,
+    describe_intervals,
+    describe_tiers,
+)
 
 TEMPLATE = Path(__file__).with_name("page") / "leaderboard.html"
 _FREE_AT, _PAID_FROM, _PAID_TO = 5, 18, 95
@@ -116,6 +122,7 @@ def write_leaderboard(path: Path, ratings: Ratings, games: list[RatedGame]) -> N
         report_link=lambda game: _report_link(game, home),
         marks=_marks(ratings.players),
         describe_tiers=describe_tiers,
+        interval_notes=describe_intervals(ratings),
         reasons=REASONS,
         flaws=FLAWS,
     )

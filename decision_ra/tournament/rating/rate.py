@@ -14,6 +14,7 @@ from decision_ra.records.folder import write_record
 from decision_ra.system.files import write_atomically
 from decision_ra.tournament.rating.collect import collect, count_reasons, describe_left_out
 from decision_ra.tournament.rating.leaderboard import write_leaderboard
+from decision_ra.tournament.rating.pins import earlier_pins
 from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings, compute_ratings
 
 COLUMNS = (
@@ -47,8 +48,12 @@ def rate(
     engine: str | None = None,
     max_ticks: int | None = None,
     interface_version: int | None = None,
+    pins: Sequence[str] | None = None,
 ) -> Ratings:
-    """Rate the games in and under `folders`, and write the three files to `out`."""
+    """Rate the games in and under `folders`, and write the three files to `out`.
+
+    Each pin is NAME=RATING. None keeps those of the ratings that are in `out` already.
+    """
     for folder in folders:
         if not folder.is_dir():
             raise Refused(
@@ -62,7 +67,7 @@ def rate(
             f"There is no game to rate in {', '.join(map(str, folders))} (found {found}).",
             hint="Give folders that hold finished games, at any depth.",
         )
-    ratings = compute_ratings(selection)
+    ratings = compute_ratings(selection, earlier_pins(out / JSON_NAME) if pins is None else pins)
     try:
         out.mkdir(parents=True, exist_ok=True)
         write_record(out / JSON_NAME, ratings)

@@ -1,14 +1,22 @@
-"""Tournaments between simulated players, to measure how wide and how reliable intervals are."""
+"""Games between simulated players, to measure how wide and how reliable intervals are."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from decision_ra.tournament.rating.fit import ELO_PER_LOGIT, MEAN_RATING, RESAMPLES, Pair, estimate
+from decision_ra.tournament.rating.fit import (
+    ELO_PER_LOGIT,
+    MEAN_RATING,
+    Fit,
+    Floats,
+    Meeting,
+    Pair,
+    connected,
+)
 
-Meeting = tuple[int, int]
-"""Two players, by number, who play one side-swapped pair."""
+_FORECAST_PAIRS = 4000
+_MOST_FORECASTS = 15
 
 
 @dataclass(frozen=True)
@@ -25,28 +33,62 @@ class Assumptions:
 @dataclass(frozen=True)
 class IntervalQuality:
     coverage: float
-    """The share of intervals that held the true rating."""
+    """The share of intervals that held the truth."""
     half_width: float
     """The median, in Elo."""
 
 
+def expected_half_width(meetings: Sequence[Meeting], *, is_sequential: bool = False) -> float | None:
+    """Half the width of a rating's interval, if players of about equal strength play a pair for each meeting.
+
+    It is None if there are no meetings, or if they do not connect their players.
+    """
+    groups = connected(meetings)
+    if len(groups) != 1:
+        return None
+    random, players = np.random.default_rng(0), groups[0]
+    numbered = [(players.index(one), players.index(other)) for one, other in meetings]
+    widths = []
+    for _ in range(max(1, min(_MOST_FORECASTS, _FORECAST_PAIRS // len(meetings)))):
+        pairs = play(numbered, true_ratings(len(players), Assumptions(), random), Assumptions(), random)
+        fit = Fit(len(players), pairs, is_sequential=is_sequential)
+        widths += [found.high - found.low for found in fit.ratings()]
+    return float(np.median(widths)) / 2
+
+
 def simulate(
-    meetings: Sequence[Meeting], assumed: Assumptions, tournaments: int, resamples: int = RESAMPLES
-) -> IntervalQuality:
-    random = np.random.default_rng(0)
-    players = 1 + max(map(max, meetings))
-    held, widths = [], []
+    meetings: Sequence[Meeting], assumed: Assumptions, tournaments: int, seed: int = 0
+) -> tuple[IntervalQuality, IntervalQuality]:
+    """The intervals of the last player's rating, and of its difference from each other player."""
+    random, last = np.random.default_rng(seed), max(map(max, meetings))
+    ratings, differences = [], []
     for _ in range(tournaments):
-        truth = random.normal(0, assumed.spread, players)
-        truth += MEAN_RATING - truth.mean()
-        pairs = [_play(one, other, truth[one] - truth[other], assumed, random) for one, other in meetings]
-        for true, found in zip(truth, estimate(players, pairs, resamples), strict=True):
-            held.append(found.low <= true <= found.high)
-            widths.append(found.high - found.low)
-    return IntervalQuality(float(np.mean(held)), float(np.median(widths)) / 2)
+        truth = true_ratings(last + 1, assumed, random)
+        fit = Fit(last + 1, play(meetings, truth, assumed, random))
+        ratings.append((truth[last], *fit.ratings()[last]))
+        leads = fit.differences([(last, other) for other in range(last)])
+        differences += [(truth[last] - truth[other], *lead) for other, lead in enumerate(leads)]
+    return _quality(np.array(ratings)), _quality(np.array(differences))
 
 
-def _play(one: int, other: int, lead: float, assumed: Assumptions, random: np.random.Generator) -> Pair:
-    in_west, in_east = random.logistic(lead, ELO_PER_LOGIT, 2) > (-assumed.west_edge, assumed.west_edge)
-    points = int(in_west) + int(in_west if random.random() < assumed.repeat_chance else in_east)
-    return Pair(one, other, points, 2 - points)
+def _quality(rows: Floats) -> IntervalQuality:
+    truth, _, low, high = rows.T
+    return IntervalQuality(float(np.mean((low <= truth) & (truth <= high))), float(np.median(high - low)) / 2)
+
+
+def true_ratings(players: int, assumed: Assumptions, random: np.random.Generator) -> Floats:
+    truth = random.normal(0, assumed.spread, players)
+    truth += MEAN_RATING - truth.mean()
+    return truth
+
+
+def play(
+    meetings: Sequence[Meeting], truth: Floats, assumed: Assumptions, random: np.random.Generator
+) -> list[Pair]:
+    """A side-swapped pair for each meeting."""
+    ones, others = np.array(meetings).T
+    luck = random.logistic(0, ELO_PER_LOGIT, (2, len(meetings)))
+    west_edge = assumed.west_edge * random.choice([-1, 1], len(meetings))  # Either may begin in the west.
+    first, second = truth[ones] - truth[others] + luck + [west_edge, -west_edge] > 0
+    points = first.astype(int) + np.where(random.random(len(meetings)) < assumed.repeat_chance, first, second)
+    return [Pair(*meeting, won, 2 - won) for meeting, won in zip(meetings, points.tolist(), strict=True)]

@@ -1,8 +1,7 @@
 """ratings.json, and how it is computed from the games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import combinations, zip_longest
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
@@ -21,8 +20,10 @@ from decision_ra.tournament.rating.collect import (
     Selection,
     count_reasons,
 )
-from decision_ra.tournament.rating.fit import Estimate, Pair, estimate
+from decision_ra.tournament.rating.fit import Estimate, connected
+from decision_ra.tournament.rating.pins import parse_pins
 from decision_ra.tournament.rating.profiles import BaselineSource, Profile, build_profile, choose_baseline
+from decision_ra.tournament.rating.ranking import Ranking, side_swapped, was_sequential
 from decision_ra.tournament.rating.unfinished import Unfinished, find_unfinished, unfinished_sides
 
 JSON_NAME, CSV_NAME, PAGE_NAME = "ratings.json", "ratings.csv", "leaderboard.html"
@@ -96,6 +97,10 @@ class Ratings(Record):
     players: list[RatedPlayer]
     pairs: list[Comparison]
     """Every two players of one group, whether or not they met. `a` comes before `b` in `players`."""
+    pins: dict[str, float]
+    """The ratings that were fixed, by name."""
+    sequential: bool
+    """Whether the intervals are the wider ones that hold after --until-separated."""
     left_out: dict[Reason, int]
     left_out_games: list[LeftOut]
 
@@ -111,7 +116,8 @@ class _Seat(NamedTuple):
         return self.game.result.players[self.slot]
 
 
-def compute_ratings(selection: Selection) -> Ratings:
+def compute_ratings(selection: Selection, pins: Sequence[str] | Mapping[str, float] = ()) -> Ratings:
+    """`pins` are NAME=RATING texts, which must all fit, or ratings by id, which apply where they can."""
     games = selection.games
     seats_of: dict[str, list[_Seat]] = defaultdict(list)
     for game in games:
@@ -119,17 +125,17 @@ def compute_ratings(selection: Selection) -> Ratings:
             seats_of[game.player_ids[slot]].append(_Seat(game, slot))
     known_as = {key: _usual_config(seats) for key, seats in seats_of.items()}
     names = distinct_names(known_as)
-    swapped = list(_side_swapped(games))
-    groups = connected_groups(game.player_ids.values() for game in games)
+    groups = connected(game.player_ids.values() for game in games)
+    pinned = pins if isinstance(pins, Mapping) else parse_pins(pins, known_as, names, groups)
+    is_sequential = was_sequential(selection)
     baseline, baseline_source = choose_baseline(games)
     players, pairs = [], []
     for number, members in enumerate(groups, 1):
-        found = _estimates(members, swapped)
-        order = sorted(members, key=lambda key: (-found[key].rating, key))
-        compared = [_compare(names[a], names[b], found[a], found[b]) for a, b in combinations(order, 2)]
-        pairs += compared
-        tiers = _tiers([names[key] for key in order], compared)
-        for key, tier in zip(order, tiers, strict=True):
+        ranking = Ranking(members, games, pinned, is_sequential=is_sequential)
+        found = ranking.ratings
+        for (a, b), (lead, low, high) in ranking.differences.items():
+            pairs.append(Comparison(a=names[a], b=names[b], difference=lead, low=low, high=high))
+        for key, tier in ranking.tiers().items():
             rank = 1 + sum(other.rating > found[key].rating for other in found.values())
             config = known_as[key].model_copy(update={"name": names[key]})
             sides = unfinished_sides(selection, key)
@@ -139,7 +145,7 @@ def compute_ratings(selection: Selection) -> Ratings:
     return Ratings(
         conditions=games[0].conditions,
         games=len(games),
-        swapped_pairs=sum(len(pair) == 2 for pair in swapped),
+        swapped_pairs=sum(len(pair) == 2 for pair in side_swapped(games)),
         connected=len(groups) == 1,
         groups=[[p.name for p in players if p.group == number] for number in range(1, len(groups) + 1)],
         west_win_rate=sum(game.points("a") for game in games) / len(games),
@@ -149,22 +155,11 @@ def compute_ratings(selection: Selection) -> Ratings:
         unfinished=find_unfinished(selection, names),
         players=players,
         pairs=pairs,
+        pins={p.name: pinned[p.id] for p in players if p.id in pinned},
+        sequential=is_sequential,
         left_out=count_reasons(selection.left_out),
         left_out_games=selection.left_out,
     )
-
-
-def _compare(a: str, b: str, first: Estimate, second: Estimate) -> Comparison:
-    lead = first.rating - second.rating
-    low, high = first.low - second.high, first.high - second.low
-    return Comparison(a=a, b=b, difference=round(lead, 1), low=round(low, 1), high=round(high, 1))
-
-
-def _tiers(names: list[str], pairs: list[Comparison]) -> list[int]:
-    """A tier ends only where every player above is shown to be better than every player below."""
-    places = {name: place for place, name in enumerate(names)}
-    joined = {n for pair in pairs if pair.low <= 0 for n in range(places[pair.a], places[pair.b])}
-    return [1 + sum(n not in joined for n in range(place)) for place in range(len(names))]
 
 
 def describe_tiers(players: list[RatedPlayer]) -> str:
@@ -179,6 +174,17 @@ def describe_tiers(players: list[RatedPlayer]) -> str:
     return text + " Players who share a tier may still differ." * (len(tiers) < len(players))
 
 
+def describe_intervals(ratings: Ratings) -> list[str]:
+    """Sentences on what makes these intervals differ from the usual ones, if anything does."""
+    notes = []
+    if ratings.pins:
+        pins = _listed([f"{name} at {rating:g}" for name, rating in ratings.pins.items()])
+        notes.append(f"The scale is pinned, with {pins}. The ratings' intervals take that as exact.")
+    if ratings.sequential:
+        notes.append("The intervals are widened to hold although --until-separated chose when to stop.")
+    return notes
+
+
 def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
@@ -188,38 +194,6 @@ def _usual_config(seats: list[_Seat]) -> PlayerConfig:
     uses = Counter(seat.result.name for seat in seats)
     usual = max(seats, key=lambda p: (uses[p.result.name], p.game.result.finished_at, p.result.name))
     return usual.game.players[usual.slot].model_copy(update={"name": usual.result.name})
-
-
-def _side_swapped(games: list[RatedGame]) -> Iterator[list[RatedGame]]:
-    """Pairs of games with the same players, map and seed and the sides swapped. Other games come alone."""
-    sides: dict[tuple[object, ...], tuple[list[RatedGame], list[RatedGame]]] = defaultdict(lambda: ([], []))
-    for game in sorted(games, key=lambda game: (game.result.state_hash, game.points("a"))):
-        west, east = game.player_ids["a"], game.player_ids["b"]
-        sides[frozenset((west, east)), game.result.map, game.result.seed][west < east].append(game)
-    for one_way, other_way in sides.values():
-        for pair in zip_longest(one_way, other_way):
-            yield [game for game in pair if game is not None]
-
-
-def connected_groups(meetings: Iterable[Iterable[str]]) -> list[list[str]]:
-    """The sets of players that games connect, largest first."""
-    groups: list[set[str]] = []
-    for met in set(map(frozenset, meetings)):
-        joined = set(met).union(*(group for group in groups if group & met))
-        groups = [group for group in groups if not group & met] + [joined]
-    return sorted((sorted(group) for group in groups), key=lambda group: (-len(group), group))
-
-
-def _estimates(members: list[str], swapped: list[list[RatedGame]]) -> dict[str, Estimate]:
-    numbers = {key: number for number, key in enumerate(members)}
-    pairs = []
-    for pair in swapped:
-        first, second = sorted(pair[0].player_ids.values())
-        if first in numbers:
-            points = sum(game.points("a" if game.player_ids["a"] == first else "b") for game in pair)
-            pairs.append(Pair(numbers[first], numbers[second], points, len(pair) - points))
-    found = estimate(len(members), pairs)
-    return {key: Estimate(*(round(value, 1) for value in found[numbers[key]])) for key in members}
 
 
 def _rated(

@@ -10,7 +10,7 @@ from decision_ra.records.result import PlayerResult
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentConfig
 from decision_ra.tournament.rating.collect import Selection
-from decision_ra.tournament.schedule import TournamentState
+from decision_ra.tournament.sequential import tournament_state
 
 
 class UnfinishedTournament(Frozen):
@@ -71,7 +71,7 @@ def find_unfinished(selection: Selection, rated_names: Mapping[str, str]) -> Unf
 def _tournaments(selection: Selection) -> Iterator[UnfinishedTournament]:
     for folder in sorted({game.path.parent.parent for game in selection.games}):
         with suppress(Refused, OSError):
-            state = TournamentState(read_record(folder / TOURNAMENT_NAME, TournamentConfig), folder)
+            state = tournament_state(read_record(folder / TOURNAMENT_NAME, TournamentConfig), folder)
             finished = len(state.games_in("finished"))
             if finished < len(state.games):
                 yield UnfinishedTournament(

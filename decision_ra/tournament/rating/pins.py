@@ -1,0 +1,77 @@
+"""Ratings that the user fixes, to keep a published scale still. A pin is held by its player's id."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from decision_ra.errors import Refused
+from decision_ra.game.base import Frozen
+from decision_ra.records import Record
+from decision_ra.records.config import PlayerConfig
+from decision_ra.records.folder import read_record
+
+_LARGEST = 10_000
+
+
+class _Named(Frozen):
+    id: str
+    name: str
+
+
+class _EarlierRatings(Record):
+    players: list[_Named]
+    pins: dict[str, float]
+
+
+def earlier_pins(ratings_json: Path) -> dict[str, float]:
+    try:
+        earlier = read_record(ratings_json, _EarlierRatings)
+    except (Refused, OSError):
+        return {}
+    return {each.id: earlier.pins[each.name] for each in earlier.players if each.name in earlier.pins}
+
+
+def parse_pins(
+    texts: Sequence[str],
+    players: Mapping[str, PlayerConfig],
+    names: Mapping[str, str],
+    groups: list[list[str]],
+) -> dict[str, float]:
+    """From NAME=RATING. `players` have their own names, and `names` are those on the leaderboard."""
+    pins: dict[str, float] = {}
+    for text in texts:
+        name, rating = _split(text)
+        key = _find(name, players, names)
+        if key in pins:
+            raise Refused(f"{names[key]} is pinned twice.", hint="Give one --pin for each player.")
+        pins[key] = rating
+    for group in groups:
+        if pins and pins.keys().isdisjoint(group):
+            listed = ", ".join(sorted(names[key] for key in group))
+            raise Refused(
+                f"No game connects these players to a pinned one: {listed}.",
+                hint="Pin one of them too, or leave their games out.",
+            )
+    return pins
+
+
+def _split(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        if name.strip() and abs(rating := float(number)) <= _LARGEST:
+            return name.strip(), rating
+    except ValueError:
+        pass
+    raise Refused(
+        f"--pin cannot be {text!r}.",
+        hint=f"Give a name and a number from -{_LARGEST} to {_LARGEST}, as in --pin cpu:normal=1500.",
+    )
+
+
+def _find(name: str, players: Mapping[str, PlayerConfig], names: Mapping[str, str]) -> str:
+    found = [key for key in names if name in (names[key], key)]
+    found = found or [key for key, player in players.items() if name in (player.name, player.spec)]
+    if len(found) == 1:
+        return found[0]
+    choices = ", ".join(sorted(repr(names[key]) for key in found or names))
+    problem = "fits more than one player" if found else "is not among the rated players"
+    raise Refused(f"The pinned name {name!r} {problem}.", hint=f"Use one of these: {choices}.")
