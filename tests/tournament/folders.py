@@ -6,7 +6,7 @@ from decision_ra.game.setup import EngineInfo, MapInfo
 from decision_ra.game.standing import Stats
 from decision_ra.records.config import Limits, ModelSettings, RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder, write_record
-from decision_ra.records.result import ModelUse, PlayerResult, Result
+from decision_ra.records.result import ModelUse, PlayCounts, PlayerResult, Result
 
 TURNS = 100
 
@@ -113,4 +113,5 @@ def _player_result(seated, cost, failed, answered):
         failed_turns=failed,
         idle_turns=2 * failed,
         llm=use,
+        play=PlayCounts(turns=TURNS, credits=0, commands=TURNS, refusals={"blocked": 1}, queue_turns=TURNS),
     )

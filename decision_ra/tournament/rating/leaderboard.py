@@ -25,7 +25,7 @@ from decision_ra.tournament.rating.table import (
 
 TEMPLATE = Path(__file__).with_name("page") / "leaderboard.html"
 _FREE_AT, _PAID_FROM, _PAID_TO = 5, 18, 95
-_LABEL_WIDTH, _LABEL_HEIGHT = 14, 6
+_LABEL_WIDTH, _LABEL_HEIGHT_PX = 14, 16
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,17 @@ class CostChart:
         points = [(player, across(math.log10(cost)) if cost > 0 else _FREE_AT) for player, cost in costs]
         return cls(points, [("free", _FREE_AT), *ticks])
 
+    @property
+    def height_px(self) -> int:
+        return max(280, 24 * len(self.points))
+
     def labels(self, scale: RatingAxis) -> list[tuple[float, float, list[RatedPlayer]]]:
         """Points whose labels would cover each other share one."""
         labels: list[tuple[float, float, list[RatedPlayer]]] = []
+        height = 100 * _LABEL_HEIGHT_PX / self.height_px
         for player, x in self.points:
             y = scale.at(player.rating)
-            near = (
-                each
-                for each in labels
-                if abs(each[0] - x) < _LABEL_WIDTH and abs(each[1] - y) < _LABEL_HEIGHT
-            )
+            near = (each for each in labels if abs(each[0] - x) < _LABEL_WIDTH and abs(each[1] - y) < height)
             if label := next(near, None):
                 label[2].append(player)
             else:
