@@ -60,10 +60,11 @@ def test_tied_players_are_told_apart_and_each_pair_is_compared(open_page):  # no
     for seed, winner in enumerate("ab"):
         reason = "adjudication" if seed else "score"
         write_game(Path(f"games/{seed}"), "one", "two", winner, seed=seed, costs=(1, 1), end_reason=reason)
-    ratings = rate([Path("games")], Path("site"))
+    ratings = rate([Path("games")], Path("site"), pins=["one=1000"])
     page = open_page(Path("site/leaderboard.html"))
     assert page.locator(".grid thead th").all_inner_texts() == ["1a", "1b"]
     assert page.locator(".costs .tag").all_inner_texts() == ["1a, 1b"]
     assert page.locator(".tiers").inner_text() == describe_tiers(ratings.players)
     assert f"to +{ratings.pairs[0].high:.0f})" in page.locator(".pair").inner_text()
-    assert "1 was adjudicated" in page.locator("main").inner_text()
+    text = page.locator("main").inner_text()
+    assert "1 was adjudicated" in text and "pinned, with one at 1000" in text and "mean of 1500" not in text
