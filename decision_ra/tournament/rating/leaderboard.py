@@ -77,17 +77,18 @@ class CostChart:
     def height_px(self) -> int:
         return max(280, 24 * len(self.points))
 
-    def labels(self, scale: RatingAxis) -> list[tuple[float, float, list[RatedPlayer]]]:
-        """Points whose labels would cover each other share one."""
-        labels: list[tuple[float, float, list[RatedPlayer]]] = []
+    def labels(self, scale: RatingAxis) -> list[list[tuple[RatedPlayer, float]]]:
+        """Points whose labels would cover each other share one, which lists them from left to right."""
+        labels: list[list[tuple[RatedPlayer, float]]] = []
         height = 100 * _LABEL_HEIGHT_PX / self.height_px
-        for player, x in self.points:
-            y = scale.at(player.rating)
-            near = (each for each in labels if abs(each[0] - x) < _LABEL_WIDTH and abs(each[1] - y) < height)
-            if label := next(near, None):
-                label[2].append(player)
+        for player, x in sorted(self.points, key=lambda point: point[1]):
+            for label in labels:
+                first, left = label[0]
+                if x - left < _LABEL_WIDTH and abs(scale.at(first.rating) - scale.at(player.rating)) < height:
+                    label.append((player, x))
+                    break
             else:
-                labels.append((x, y, [player]))
+                labels.append([(player, x)])
         return labels
 
 
