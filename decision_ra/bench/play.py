@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from decision_ra.bench.suite import PLAYOUT_TURNS, Position, Preparation
+from decision_ra.bench.suite import Position, Preparation
 from decision_ra.commander.view import Guide, View
 from decision_ra.engines import load_backend
 from decision_ra.game.base import SLOTS, Slot, opponent
@@ -99,7 +99,9 @@ def play_out(game: Game, position: Position) -> float:
             view, has_taken_over = view.model_copy(update={"notes": ""}), True
         return script_answer("macro", guide, view)
 
-    play_turns(game, {slot: take_over, enemy: script(position.opponent)}, position.last_turn + PLAYOUT_TURNS)
+    play_turns(
+        game, {slot: take_over, enemy: script(position.opponent)}, position.last_turn + position.playout
+    )
     if game.verdict is not None:
         return {slot: 1.0, enemy: 0.0, None: 0.5}[game.verdict.winner_slot]
     cap = game.config.limits.max_ticks

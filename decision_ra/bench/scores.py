@@ -20,6 +20,7 @@ _LEAST_SPAN = 0.01
 
 class ScoredPosition(Frozen):
     name: str
+    recipe: int
     skill: Skill
     map: str
     seed: int
@@ -104,19 +105,22 @@ def difference(
 ) -> Score:
     """In each skill, the gain over `other` as a percentage of script:macro's gain over script:idle.
 
-    The skills are averaged by their shares. The noise is the spread between a skill's positions.
+    The skills are averaged by their shares. The noise is the spread between the positions of a recipe, or
+    of a whole skill when there is only one round.
     """
     skills = _by_skill(positions)
     mean, variances = 0.0, []
     for skill, group in skills.items():
         weight = 100 * SHARES[skill] / sum(SHARES[each] for each in skills)
-        gains = [chances[each.name] - other[each.name] for each in group]
-        spans = [each.macro - each.idle for each in group]
-        span = max(_LEAST_SPAN, sum(spans))
-        ratio = sum(gains) / span
-        spread = variance(gain - ratio * own_span for gain, own_span in zip(gains, spans, strict=True))
+        span = max(_LEAST_SPAN, sum(each.macro - each.idle for each in group))
+        ratio = sum(chances[each.name] - other[each.name] for each in group) / span
         mean += weight * ratio
-        variances.append(((weight / span) ** 2 * len(group) * spread, len(group) - 1))
+        has_rounds = len({each.recipe for each in group}) < len(group)
+        residuals = defaultdict(list)
+        for each in group:
+            residual = chances[each.name] - other[each.name] - ratio * (each.macro - each.idle)
+            residuals[has_rounds and each.recipe].append(weight * residual / span)
+        variances += [(len(alike) * variance(alike), len(alike) - 1) for alike in residuals.values()]
     total, half = sum(part for part, _ in variances), 0.0
     if total > 1e-9:
         freedom = total**2 / sum(part**2 / count for part, count in variances)  # By Welch and Satterthwaite.

@@ -10,17 +10,15 @@ SUITE_VERSION = 1
 
 TURNS = 15
 """How many turns the player gets in each position."""
-PLAYOUT_TURNS = 5
-"""How long scripts play on after that, so that what the player set in motion shows in the stats."""
 DEFAULT_ROUNDS = 3
 
 Skill = Literal["opening", "expansion", "defence", "attack", "recovery"]
 SHARES: dict[Skill, float] = {
-    "opening": 0.1,
-    "expansion": 0.6,
-    "defence": 0.1,
-    "attack": 0.1,
-    "recovery": 0.1,
+    "opening": 0.05,
+    "expansion": 0.8,
+    "defence": 0.05,
+    "attack": 0.05,
+    "recovery": 0.05,
 }
 """Each skill's part in the score. Growth fills most of a game, and the other positions are staged crises."""
 
@@ -49,11 +47,14 @@ class Recipe(Frozen):
     enemy: Preparation = Preparation()
     opponent: str = "macro"
     """The script that plays the enemy from `turn` on."""
+    playout: int = 5
+    """The turns that scripts add after the player's, so that what it set in motion shows in the stats."""
 
 
 class Position(Recipe):
     name: str
     """Only a number, because a program that plays sees it in the game's id."""
+    recipe: int
     map: str
     seed: int
     slot: Slot
@@ -66,26 +67,30 @@ class Position(Recipe):
 
 _FACTORIES = ("weap", "barr", "fix", "dome")
 _UNARMED = Preparation(army=0)
+_BARELY_ARMED = Preparation(army=1500, camp=1)
 _WITHOUT_FACTORIES = Preparation(army=3000, sells=_FACTORIES)
 _WITHOUT_INCOME = Preparation(army=3000, sells=("proc", *_FACTORIES))
 
 RECIPES = (
     Recipe(skill="opening", turn=1),
     Recipe(skill="opening", turn=3),
-    *(Recipe(skill="expansion", turn=turn) for turn in (16, 20, 24, 28, 31)),
+    *(Recipe(skill="expansion", turn=turn) for turn in (16, 20, 24, 28)),
+    Recipe(skill="expansion", turn=50, own=_UNARMED, enemy=_UNARMED),
     Recipe(skill="defence", turn=10, own=_UNARMED, opponent="rush"),
     Recipe(skill="defence", turn=18, own=_UNARMED, enemy=Preparation(camp=4), opponent="rush"),
     Recipe(
         skill="attack",
         turn=62,
         own=Preparation(army=14_500, camp=6, sells=("fact", "proc")),
-        enemy=Preparation(army=1500, camp=1),
+        enemy=_BARELY_ARMED,
+        playout=0,  # The script would make the attack that the player did not.
     ),
     Recipe(
         skill="attack",
         turn=62,
         own=Preparation(army=14_500, camp=5, sells=("fact", *_FACTORIES)),
-        enemy=Preparation(army=3000, camp=1),
+        enemy=_BARELY_ARMED,
+        playout=0,
     ),
     Recipe(skill="recovery", turn=38, own=_WITHOUT_INCOME, enemy=_WITHOUT_INCOME),
     Recipe(skill="recovery", turn=40, own=_WITHOUT_FACTORIES, enemy=_WITHOUT_FACTORIES),
@@ -97,7 +102,8 @@ def positions(engine: EngineName, rounds: int = DEFAULT_ROUNDS) -> list[Position
     maps = MAPS[engine]
     found = []
     for number, recipe in enumerate(RECIPES * rounds):
-        shift = sum(divmod(number, len(RECIPES)))
+        round_number, place = divmod(number, len(RECIPES))
+        shift = round_number + place
         where = {"map": maps[shift % len(maps)], "seed": number + 1, "slot": SLOTS[shift % len(SLOTS)]}
-        found.append(Position(**dict(recipe), **where, name=f"p{number + 1:02d}"))
+        found.append(Position(**dict(recipe), **where, name=f"p{number + 1:02d}", recipe=place + 1))
     return found

@@ -1,6 +1,7 @@
 """Players that are script:macro with one planted flaw. Each is also a spec, as python:THIS_FILE:Passive."""
 
 import random
+from math import dist
 
 from decision_ra.commander.view import Guide, View
 from decision_ra.players.protocol import Intro, Turn
@@ -53,10 +54,6 @@ class Passes50(Flawed):
 
 class Passes35(Passes50):
     share = 0.35
-
-
-class Passes15(Passes50):
-    share = 0.15
 
 
 class LateStart(Flawed):
@@ -181,10 +178,11 @@ class Greedy(Flawed):
     """For eight minutes it buys nothing that fights."""
 
     skill = "defence"
+    until_turn = 60
 
     def gives(self, command, view):
         product = self.guide.products.get(command.get("item"))
-        return not (product and product.damage and view.turn <= 60)
+        return not (product and product.damage and view.turn <= self.until_turn)
 
 
 class NoRebuilding(Flawed):
@@ -229,13 +227,142 @@ class Rockets(Riflemen):
     only = "e3"
 
 
+class Passes20(Passes50):
+    share = 0.2
+
+
+class Passes40(Passes50):
+    share = 0.4
+
+
+class Passes70(Passes50):
+    share = 0.7
+
+
+class Sleeper(Flawed):
+    """Slow: it does nothing in the first minute."""
+
+    skill = "opening"
+
+    def gives(self, command, view):
+        return view.turn > 7
+
+
+class BarracksFirst(Flawed):
+    """It opens with three barracks, and orders no refinery until they stand."""
+
+    skill = "opening"
+
+    def play(self, turn):
+        barracks = turn.ours("barr", "tent")
+        if turn.view.turn <= OPENING_TURNS and turn.total("powr") and not turn.total(barracks):
+            turn.order(barracks, 3)
+        macro(turn)
+
+    def gives(self, command, view):
+        return command.get("item") != "proc" or view.turn > 6
+
+
+class Banker(Flawed):
+    """Hoarding: it orders nothing while it has less than 3,000 credits."""
+
+    def gives(self, command, view):
+        return "item" not in command or view.economy.credits >= 3000
+
+
+class FewHarvesters(Flawed):
+    """Hoarding: it buys no harvester beyond its third."""
+
+    skill = "expansion"
+
+    def gives(self, command, view):
+        return command.get("item") != "harv" or view.unit_counts.get("harv", 0) < 3
+
+
+class Homebody(Flawed):
+    """Passive: it never sends its army into the enemy's half of the map."""
+
+    skill = "attack"
+
+    def gives(self, command, view):
+        if command["type"] not in ARMY_ORDERS:
+            return True
+        cell, world = (command.get("x", 0), command.get("y", 0)), self.guide.map
+        return "x" in command and dist(cell, world.start) < dist(cell, world.enemy_start)
+
+
+class Trickler(Flawed):
+    """Reckless: it attacks with six units at a time, while the rest stand still."""
+
+    skill = "attack"
+
+    def play(self, turn):
+        macro(turn)
+        units = [unit for force in Army(turn).forces for some in force.members for unit in some.ids]
+        if turn.memory.get("attacking") and units[6:]:
+            turn.command("stop", units=sorted(units)[6:])
+
+
+class Charger(Flawed):
+    """Reckless: it charges the enemy's base whenever its army is worth 6,000."""
+
+    def play(self, turn):
+        macro(turn)
+        if turn.view.army_value >= 6000 and not turn.memory.get("attacking"):
+            turn.command("attack_move", turn.guide.map.enemy_start, units="army")
+
+
+class Unaware(Blind):
+    """It ignores every sighting of enemy units, and trains no infantry for four minutes."""
+
+    def gives(self, command, view):
+        return command.get("item") not in ("e1", "e3") or view.turn > 30
+
+
+class Tycoon(Greedy):
+    """For five and a half minutes it buys nothing that fights."""
+
+    until_turn = 42
+
+
+class Tanks(Flawed):
+    """A bad unit mix: its only fighters are heavy tanks."""
+
+    def gives(self, command, view):
+        return command["type"] != "train" or command["item"] in ("3tnk", "harv", "mcv")
+
+    def play(self, turn):
+        macro(turn)
+        if "3tnk" in turn.view.can_train and turn.queue("vehicle") in (["v2rl"], ["4tnk"]):
+            turn.order("3tnk")
+
+
+class Grenadiers(Riflemen):
+    """A bad unit mix: its only fighters are grenadiers."""
+
+    only = "e2"
+
+
+class NoFactories(Flawed):
+    """Once its base is built, it orders no more barracks or war factories."""
+
+    skill = "recovery"
+
+    def gives(self, command, view):
+        return command.get("item") not in ("barr", "weap") or view.turn <= BASE_BUILT_TURN
+
+
 BY_NAME = {
     name: each for name, each in globals().items() if isinstance(each, type) and issubclass(each, Flawed)
 }
-TUNING = ["Passes50", "LateStart", "Hoarder", "Passive", "Blind", "NoRebuilding", "Riflemen"]
-HELD_OUT = ["Passes35", "WrongOpening", "Miser", "Timid", "Reckless", "Greedy", "NoReplacing", "Rockets"]
-"""These are never used to fit the win probability or to tune the bench."""
-HELD_OUT_ON_OPENRA = ["Passes35", "Miser", "Timid", "Greedy", "NoReplacing"]
-FITTED = [*TUNING, "script:macro", "script:rush", "script:greedy", "cpu:easy", "cpu:normal"]
+FITTED = ["Passes50", "LateStart", "Hoarder", "Passive", "Blind", "NoRebuilding", "Riflemen"]
+FITTED += ["script:macro", "script:rush", "script:greedy", "cpu:easy", "cpu:normal"]
 """The win probability and adjudication are fitted on their games on lite, and tested on those of TESTED."""
-TESTED = {"lite": [*HELD_OUT, "script:expert", "cpu:medium"], "openra": HELD_OUT_ON_OPENRA}
+ON_OPENRA = ["Passes35", "Miser", "Timid", "Greedy", "NoReplacing"]
+TESTED = {
+    "lite": [*ON_OPENRA, "WrongOpening", "Reckless", "Rockets", "script:expert", "cpu:medium"],
+    "openra": ON_OPENRA,
+}
+HELD_OUT = ["Passes20", "Passes40", "Passes70", "Sleeper", "BarracksFirst", "Banker", "FewHarvesters"]
+HELD_OUT += ["Homebody", "Trickler", "Charger", "Unaware", "Tycoon", "Tanks", "Grenadiers", "NoFactories"]
+"""The bench was tuned with the flawed players of FITTED and TESTED. Never tune anything with these."""

@@ -31,12 +31,17 @@ def test_one_bad_position_names_no_skill():
     assert scores.weakest_skill(POSITIONS, chances) is None
 
 
-def test_within_one_skill_the_interval_is_that_of_a_paired_t_test():
-    draw, opening = random.Random(1), [each for each in POSITIONS if each.skill == "opening"]
-    a, b = ({each.name: draw.random() for each in opening} for _ in range(2))
+def test_for_one_round_of_one_skill_the_interval_is_that_of_a_paired_t_test():
+    draw, growth = random.Random(1), [each for each in POSITIONS[:13] if each.skill == "expansion"]
+    a, b = ({each.name: draw.random() for each in growth} for _ in range(2))
     expected = ttest_rel(list(a.values()), list(b.values())).confidence_interval()
-    found = scores.difference(opening, a, b)
+    found = scores.difference(growth, a, b)
     assert (found.low, found.high) == pytest.approx([100 * end / 0.4 for end in expected], abs=0.2)
+
+
+def test_what_a_player_always_does_in_a_recipe_is_not_noise():
+    chances = player(lambda position: position.idle if position.recipe == 1 else position.macro)
+    assert scores.skill_scores(POSITIONS, chances)["opening"] == scores.Score(score=50, low=50, high=50)
 
 
 def test_pairing_finds_a_small_difference_on_positions_that_vary_a_lot():
