@@ -88,6 +88,8 @@ def main():
     for players, rounds, tournaments in [(2, 50, 3000), (5, 10, 400), (5, 50, 100)]:
         rates = (f"{error_rate(players, each, rounds, tournaments):.1%}" for each in SCENARIOS.values())
         print(f"| {players} | {rounds} | {tournaments:,} |", " | ".join(rates), "|", flush=True)
+    worst = error_rate(5, SCENARIOS["Mirrored games"], 50, 600)
+    print(f"| 5 | 50 | 600 | | | {worst:.1%} |", flush=True)
     print(
         "\n| Players | `--rounds` | Tournaments | Power | Mean games | Fixed design | Share |\n"
         + "|---" * 7

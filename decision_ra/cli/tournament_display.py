@@ -135,6 +135,6 @@ def _games(state: TournamentState, most: int) -> Table:
 
 def outline(state: TournamentState) -> str:
     config = state.config
-    rounds = f"{config.rounds} round{'s' * (config.rounds != 1)}"
+    rounds = f"{'up to ' * config.until_separated}{config.rounds} round{'s' * (config.rounds != 1)}"
     games = f"{len(state.games)} games on {config.setup.install.engine} to {config.limits.max_ticks} ticks"
     return f"{len(config.players)} players, {rounds}, {games}; {len(state.games_in('waiting'))} to play"

@@ -15,6 +15,7 @@ from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentConfig, games_on_disk
 from decision_ra.tournament.schedule import PlayerTally, schedule, tally
+from decision_ra.tournament.sequential import SequentialState
 
 GameState = Literal["playing", "failed", "suspended", "finished"]
 
@@ -75,12 +76,15 @@ def read_overview(out: Path, status: Status) -> TournamentOverview:
         )
         for game in stored
     ]
-    # With --until-separated, a tournament can finish before its schedule does.
-    due = [] if status.state == "finished" else schedule(config)
-    total = len({game.game_id for game in games} | {pairing.game_id for pair in due for pairing in pair})
+    if config.until_separated:
+        state = SequentialState(config, out)
+        due, outlook = {game.game_id for game in state.games}, f", and {state.outlook()}"
+    else:
+        due, outlook = {pairing.game_id for pair in schedule(config) for pairing in pair}, ""
+    total = len({game.game_id for game in games} | due)
     counts = Counter(game.state for game in games)
     others = "".join(f", {count} {state}" for state, count in counts.items() if state != "finished")
-    message = f"{counts['finished']} of {total} games finished{others}"
+    message = f"{counts['finished']} of {total} games finished{others}{outlook}"
     if status.state in ("suspended", "failed", "refused"):
         message += f". The last run: {status.message}"
     return TournamentOverview(

@@ -104,9 +104,10 @@ class SequentialState(TournamentState):
         write_record(self._out / STAGE_NAME, Stage(game_ids=sorted(self._chosen)))
 
     def summary(self) -> str:
-        if self.ending:
-            return f"{super().summary()}, and {ENDINGS[self.ending]}"
-        return f"{super().summary()}, and more may follow"
+        return f"{super().summary()}, and {self.outlook()}"
+
+    def outlook(self) -> str:
+        return ENDINGS[self.ending] if self.ending else "more may follow"
 
     def _choose(self) -> None:
         if self.ending or any(game.stage != "finished" for game in self.games):

@@ -10,8 +10,10 @@ from decision_ra.events import ignore
 from decision_ra.executor.budget import Budget, GameQueue
 from decision_ra.records.config import SeatedPlayer
 from decision_ra.records.folder import write_record
+from decision_ra.records.status import Status
 from decision_ra.records.validation import Validation
 from decision_ra.results.history import read_progress
+from decision_ra.tournament.overview import read_overview
 from decision_ra.tournament.rating.rate import rate
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.sequential import SequentialState
@@ -69,6 +71,8 @@ def test_it_stops_when_the_leaderboard_gives_each_player_a_tier():
     assert played()["ac"] == 2, "players who are not neighbours meet only once"
     ratings = rate([OUT / "games"], OUT)
     assert ratings.sequential and [each.tier for each in ratings.players] == [1, 2, 3]
+    assert not ratings.unfinished.tournaments
+    assert "--until-separated chose when to stop" in (OUT / "leaderboard.html").read_text()
     again = SequentialState(config, OUT)
     assert (again.ending, len(again.games), again.games_in("waiting")) == ("separated", len(state.games), [])
 
@@ -130,3 +134,4 @@ def test_a_real_run_plays_stage_after_stage_and_says_why_it_stopped():
     status = read_json(OUT / "status.json")
     assert status["state"] == "finished" and "4 of 4 games finished, and some neighbours" in status["message"]
     assert read_json(OUT / "ratings.json")["sequential"]
+    assert read_overview(OUT, Status(**status)).message == status["message"]
