@@ -127,7 +127,7 @@ def given_players(options: TournamentOptions, earlier: BenchConfig | None) -> di
     players = parse_players(options, load_roster(options.match.roster), {})
     if not players and earlier is None:
         raise Refused(
-            "A bench needs a player.", hint="For example: decision-ra bench --player script:rush --out DIR"
+            "A bench needs a player.", hint="For example: decision-ra bench --player script:expert --out DIR"
         )
     for player in players.values():
         if player.kind == "cpu":

@@ -33,7 +33,7 @@ from decision_ra.results.history import Cost, read_progress
 from decision_ra.system.logs import logging_to
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentOptions, unconfirmed_paid_players
-from decision_ra.tournament.names import describe_settings
+from decision_ra.tournament.names import Answerer, describe_settings
 
 T = TypeVar("T")
 
@@ -206,6 +206,7 @@ def _benched(
     unpriced = any(result.llm.unpriced_calls for result in results)
     return BenchedPlayer(
         **dict(scores.score(positions, chances)),
+        **dict(Answerer.of(player, [result.llm for result in results])),
         name=player.name,
         id=key,
         spec=one_line(player.spec),

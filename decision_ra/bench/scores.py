@@ -10,6 +10,7 @@ from decision_ra.bench.config import BenchSetup
 from decision_ra.bench.suite import SHARES, Skill
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.records import Record
+from decision_ra.tournament.names import Answerer
 
 JSON_NAME = "bench.json"
 
@@ -39,7 +40,7 @@ class Score(Frozen):
     high: float
 
 
-class BenchedPlayer(Score):
+class BenchedPlayer(Answerer, Score):
     name: str
     id: str
     spec: str

@@ -53,6 +53,8 @@ def printing() -> Iterator["Emit"]:
                     bars.clear()
                     bars[label] = stack.enter_context(progress(label))
                 bars[label](done, total)
+                if done == total > 0:  # Other lines may follow.
+                    stack.close()
 
     with ExitStack() as stack:
         yield show

@@ -39,6 +39,6 @@ def test_the_page_names_the_weak_skill_links_each_game_and_keeps_names_as_text(o
     page = open_page(Path("bench.html"), PHONE)
     text = page.inner_text("body")
     assert f"Sound is better than {HOSTILE}: 5 points ahead" in text and "played only 3 of the 39" in text
-    assert page.locator(".weakest").all_inner_texts() == ["weakest: 0\n0 to 0"]
+    assert page.locator(".weakest").all_inner_texts() == ["0\n0 to 0"] and "Weakest skill: attack" in text
     assert page.locator("a[href^='games/other_p']").count() == len(suite.positions("lite"))
     assert not overflows_sideways(page)
