@@ -7,8 +7,9 @@ from rich.cells import cell_len, set_cell_size
 
 from decision_ra.bench.config import BenchConfig, read_config
 from decision_ra.bench.page import PAGE_NAME, neighbours
-from decision_ra.bench.run import BenchScored, BenchStarted, dry_run, run_bench
+from decision_ra.bench.run import BenchStarted, dry_run, run_bench
 from decision_ra.bench.scores import JSON_NAME, BenchResults, Difference, Score
+from decision_ra.bench.scoring import BenchScored
 from decision_ra.bench.suite import TURNS
 from decision_ra.cli.batch_display import BatchLines
 from decision_ra.cli.terminal import printing, say

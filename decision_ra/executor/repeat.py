@@ -77,10 +77,12 @@ async def run_forks(options: MatchOptions, repeat: int | None, jobs: int | None,
                     config = record.config.model_copy(update={"game_id": game.game_id, "limits": limits})
                     write_fork(config, rows, game.folder)
             emit(ForksStarted(record, executor.capacity))
-            await BatchRunner(out, batch, budget, executor, emit).run(
-                f"run-match --resume --out {shlex.quote(str(out))}",
-                lambda: emit(ForksEnded(record.config, batch)),
-            )
+
+            async def conclude() -> None:
+                emit(ForksEnded(record.config, batch))
+
+            resume_command = f"run-match --resume --out {shlex.quote(str(out))}"
+            await BatchRunner(out, batch, budget, executor, emit).run(resume_command, conclude)
 
 
 def _plan(

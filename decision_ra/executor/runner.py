@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -33,6 +33,8 @@ _CAUSES_THAT_STOP_ALL: tuple[SuspensionCause, ...] = (
     "daily_cap",
     "wrong_url",
 )
+
+Step = Callable[[], Awaitable[None]]
 
 logger = logging.getLogger(__name__)
 
@@ -71,18 +73,25 @@ class BatchRunner:
         self._reported_at = 0.0
         self._has_announced_stop = False
 
-    async def run(self, resume_command: str, conclude: Callable[[], None]) -> None:
-        """Call it with the folder locked. It plays, calls `conclude`, and raises if a game is unfinished."""
+    async def run(self, resume_command: str, conclude: Step, prepare: Step | None = None) -> None:
+        """Call it with the folder locked. It concludes, and then raises if a game is unfinished."""
         name = one_line(self._out.resolve().name)
         status = Status(game_id=name, state="starting", pid=os.getpid(), heartbeat=time.time())
         with Heartbeat(self._out, status) as heartbeat, self.control.signals():
+            try:
+                if prepare:
+                    await prepare()
+            except ArenaError as failure:
+                if failure is not self.control.reason:
+                    heartbeat.end_with(failure)
+                    raise
             await self._play(heartbeat)
             error = self._why_unfinished(resume_command)
             heartbeat.update(state="finishing", playing=(), cost_usd=self._batch.spent_usd())
             try:
-                conclude()
+                await conclude()
             except ArenaError as failure:
-                if error is not None:
+                if error not in (None, failure):
                     self._emit(Notice(str(failure)))
                 error = error or failure
             if error is not None:

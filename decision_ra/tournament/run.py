@@ -115,7 +115,7 @@ def _save(out: Path, config: TournamentConfig) -> None:
         raise Refused(f"Cannot write to {out} ({error.strerror}).", hint=hint) from None
 
 
-def _rate(out: Path, state: TournamentState, live: LiveRatings, emit: Emit) -> None:
+async def _rate(out: Path, state: TournamentState, live: LiveRatings, emit: Emit) -> None:
     live.close()
     ratings = None
     try:

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from decision_ra import Refused, Suspended, read_game
-from decision_ra.bench import run, suite
+from decision_ra.bench import scoring, suite
 from decision_ra.cli.bench import bench
 from decision_ra.cli.control import resume
 from decision_ra.cli.tournament import tournament
 from decision_ra.match.audit.game import audit_game
+from decision_ra.system.control import send
 from tests.support.chat_server import ChatServer
 from tests.support.games import local, read
 
@@ -38,7 +39,7 @@ def test_a_model_is_added_under_a_cap_and_nobody_plays_twice(monkeypatch, capsys
     assert "Macro is better than Idle" in capsys.readouterr().out
     logs = {path: path.stat().st_mtime_ns for path in OUT.glob("games/*/decisions.jsonl")}
 
-    monkeypatch.setattr(run, "make_reference", None)  # The cache has them now.
+    monkeypatch.setattr(scoring, "make_reference", None)  # The cache has them now.
     with ChatServer(cost=0.25) as server:
         with pytest.raises(Suspended, match=r"1 of 2 games finished.*decision-ra bench --out bench"):
             start(f"{local(server)}|Model", max_cost=1)
@@ -72,6 +73,14 @@ def test_a_model_is_added_under_a_cap_and_nobody_plays_twice(monkeypatch, capsys
     (OUT / "bench_config.json").unlink()
     with pytest.raises(Refused, match=r"no bench_config\.json"):
         start("script:idle")
+
+
+def test_stop_works_while_the_positions_are_set_up(monkeypatch):
+    make_reference = scoring.make_reference
+    monkeypatch.setattr(scoring, "make_reference", lambda *given: send(OUT, "stop") or make_reference(*given))
+    with pytest.raises(Suspended, match="To resume: decision-ra bench"):
+        start("script:idle")
+    assert read("status.json", OUT)["cause"] == "stopped" and not (OUT / "games").exists()
 
 
 def test_a_dry_run_prices_only_the_players_turns_and_writes_nothing(monkeypatch, capsys):
