@@ -14,13 +14,13 @@ DEFAULT_ROUNDS = 3
 
 Skill = Literal["opening", "expansion", "defence", "attack", "recovery"]
 SHARES: dict[Skill, float] = {
-    "opening": 0.05,
-    "expansion": 0.8,
+    "opening": 0.3,
+    "expansion": 0.55,
     "defence": 0.05,
     "attack": 0.05,
     "recovery": 0.05,
 }
-"""Each skill's part in the score. Growth fills most of a game, and the other positions are staged crises."""
+"""Each skill's part in the score. Every game has an opening and growth, and the rest are staged crises."""
 
 MAPS: dict[EngineName, tuple[str, ...]] = {
     "lite": ("fords", "crater", "passes"),
@@ -72,8 +72,7 @@ _WITHOUT_FACTORIES = Preparation(army=3000, sells=_FACTORIES)
 _WITHOUT_INCOME = Preparation(army=3000, sells=("proc", *_FACTORIES))
 
 RECIPES = (
-    Recipe(skill="opening", turn=1),
-    Recipe(skill="opening", turn=3),
+    *[Recipe(skill="opening", turn=1)] * 2,
     *(Recipe(skill="expansion", turn=turn) for turn in (16, 20, 24, 28)),
     Recipe(skill="expansion", turn=50, own=_UNARMED, enemy=_UNARMED),
     Recipe(skill="defence", turn=10, own=_UNARMED, opponent="rush"),

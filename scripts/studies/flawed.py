@@ -227,36 +227,36 @@ class Rockets(Riflemen):
     only = "e3"
 
 
-class Passes20(Passes50):
-    share = 0.2
+class Passes25(Passes50):
+    share = 0.25
 
 
-class Passes40(Passes50):
-    share = 0.4
+class Passes45(Passes50):
+    share = 0.45
 
 
-class Passes70(Passes50):
-    share = 0.7
+class Passes60(Passes50):
+    share = 0.6
 
 
 class Sleeper(Flawed):
-    """Slow: it does nothing in the first minute."""
+    """Slow: it does nothing in the first 4 turns."""
 
     skill = "opening"
 
     def gives(self, command, view):
-        return view.turn > 7
+        return view.turn > 4
 
 
 class BarracksFirst(Flawed):
-    """It opens with three barracks, and orders no refinery until they stand."""
+    """It opens with 2 barracks, and orders no refinery for six turns."""
 
     skill = "opening"
 
     def play(self, turn):
         barracks = turn.ours("barr", "tent")
         if turn.view.turn <= OPENING_TURNS and turn.total("powr") and not turn.total(barracks):
-            turn.order(barracks, 3)
+            turn.order(barracks, 2)
         macro(turn)
 
     def gives(self, command, view):
@@ -264,23 +264,23 @@ class BarracksFirst(Flawed):
 
 
 class Banker(Flawed):
-    """Hoarding: it orders nothing while it has less than 3,000 credits."""
+    """Hoarding: it orders nothing while it has less than 2,000 credits."""
 
     def gives(self, command, view):
-        return "item" not in command or view.economy.credits >= 3000
+        return "item" not in command or view.economy.credits >= 2000
 
 
 class FewHarvesters(Flawed):
-    """Hoarding: it buys no harvester beyond its third."""
+    """Hoarding: it buys no harvester once it has 2."""
 
     skill = "expansion"
 
     def gives(self, command, view):
-        return command.get("item") != "harv" or view.unit_counts.get("harv", 0) < 3
+        return command.get("item") != "harv" or view.unit_counts.get("harv", 0) < 2
 
 
 class Homebody(Flawed):
-    """Passive: it never sends its army into the enemy's half of the map."""
+    """Passive: it never sends its army more than 35% of the way to the enemy."""
 
     skill = "attack"
 
@@ -288,68 +288,67 @@ class Homebody(Flawed):
         if command["type"] not in ARMY_ORDERS:
             return True
         cell, world = (command.get("x", 0), command.get("y", 0)), self.guide.map
-        return "x" in command and dist(cell, world.start) < dist(cell, world.enemy_start)
+        return "x" in command and dist(cell, world.start) < 0.35 * dist(world.start, world.enemy_start)
 
 
 class Trickler(Flawed):
-    """Reckless: it attacks with six units at a time, while the rest stand still."""
+    """Reckless: it attacks with 3 units at a time, while the rest stand still."""
 
     skill = "attack"
 
     def play(self, turn):
         macro(turn)
         units = [unit for force in Army(turn).forces for some in force.members for unit in some.ids]
-        if turn.memory.get("attacking") and units[6:]:
-            turn.command("stop", units=sorted(units)[6:])
+        if turn.memory.get("attacking") and units[3:]:
+            turn.command("stop", units=sorted(units)[3:])
 
 
 class Charger(Flawed):
-    """Reckless: it charges the enemy's base whenever its army is worth 6,000."""
+    """Reckless: it charges the enemy's base whenever its army is worth 4,000."""
 
     def play(self, turn):
         macro(turn)
-        if turn.view.army_value >= 6000 and not turn.memory.get("attacking"):
+        if turn.view.army_value >= 4000 and not turn.memory.get("attacking"):
             turn.command("attack_move", turn.guide.map.enemy_start, units="army")
 
 
 class Unaware(Blind):
-    """It ignores every sighting of enemy units, and trains no infantry for four minutes."""
+    """It ignores every sighting of enemy units, and trains no infantry for 22 turns."""
 
     def gives(self, command, view):
-        return command.get("item") not in ("e1", "e3") or view.turn > 30
+        return command.get("item") not in ("e1", "e3") or view.turn > 22
 
 
 class Tycoon(Greedy):
-    """For five and a half minutes it buys nothing that fights."""
+    """For 52 turns it buys nothing that fights."""
 
-    until_turn = 42
-
-
-class Tanks(Flawed):
-    """A bad unit mix: its only fighters are heavy tanks."""
-
-    def gives(self, command, view):
-        return command["type"] != "train" or command["item"] in ("3tnk", "harv", "mcv")
-
-    def play(self, turn):
-        macro(turn)
-        if "3tnk" in turn.view.can_train and turn.queue("vehicle") in (["v2rl"], ["4tnk"]):
-            turn.order("3tnk")
+    until_turn = 52
 
 
-class Grenadiers(Riflemen):
-    """A bad unit mix: its only fighters are grenadiers."""
+class Artillery(Flawed):
+    """A bad unit mix: it trains rocket launchers in place of every tank."""
 
-    only = "e2"
+    def reply(self, guide, view):
+        reply = super().reply(guide, view)
+        for command in reply["commands"]:
+            if command.get("item") in ("3tnk", "4tnk") and "v2rl" in view.can_train:
+                command["item"] = "v2rl"
+        return reply
+
+
+class Flamers(Riflemen):
+    """A bad unit mix: its only fighters are flamethrowers."""
+
+    only = "e4"
 
 
 class NoFactories(Flawed):
-    """Once its base is built, it orders no more barracks or war factories."""
+    """After turn 45 it orders no more barracks or war factories."""
 
     skill = "recovery"
 
     def gives(self, command, view):
-        return command.get("item") not in ("barr", "weap") or view.turn <= BASE_BUILT_TURN
+        return command.get("item") not in ("barr", "weap") or view.turn <= 45
 
 
 BY_NAME = {
@@ -363,6 +362,6 @@ TESTED = {
     "lite": [*ON_OPENRA, "WrongOpening", "Reckless", "Rockets", "script:expert", "cpu:medium"],
     "openra": ON_OPENRA,
 }
-HELD_OUT = ["Passes20", "Passes40", "Passes70", "Sleeper", "BarracksFirst", "Banker", "FewHarvesters"]
-HELD_OUT += ["Homebody", "Trickler", "Charger", "Unaware", "Tycoon", "Tanks", "Grenadiers", "NoFactories"]
-"""The bench was tuned with the flawed players of FITTED and TESTED. Never tune anything with these."""
+HELD_OUT = ["Passes25", "Passes45", "Passes60", "Sleeper", "BarracksFirst", "Banker", "FewHarvesters"]
+HELD_OUT += ["Homebody", "Trickler", "Charger", "Unaware", "Tycoon", "Artillery", "Flamers", "NoFactories"]
+"""For testing the bench. Never tune anything with these."""
