@@ -22,11 +22,10 @@ from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import BENCH_NAME, GameFolder, read_record, require_only
 from decision_ra.results.history import read_progress
 from decision_ra.system.text import digest
-from decision_ra.tournament.config import TournamentOptions, parse_players, with_distinct_names
-from decision_ra.tournament.names import folder_label, require_labels
+from decision_ra.tournament.config import GAMES_FOLDER, TournamentOptions, parse_players, with_distinct_names
+from decision_ra.tournament.names import extended_labels, require_labels
 from decision_ra.version import VERSION
 
-GAMES_FOLDER = "games"
 MAX_ROUNDS = 25
 
 
@@ -150,15 +149,12 @@ def make_config(
     if earlier is not None:
         _require_same(earlier.setup, setup)
     players = with_distinct_names((earlier.players if earlier else {}) | given)
-    labels = dict(earlier.labels) if earlier else {}
-    for key in sorted(players.keys() - labels.keys()):
-        labels[key] = folder_label(players[key], labels.values())
     known = [*players.values(), *load_roster(match.roster).values()]
     return BenchConfig(
         setup=setup,
         rounds=options.rounds or (earlier.rounds if earlier else suite.DEFAULT_ROUNDS),
         players=players,
-        labels=labels,
+        labels=extended_labels(earlier.labels if earlier else {}, players),
         entered=earlier.entered if earlier and not given else tuple(given),
         limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),

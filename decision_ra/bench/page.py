@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from decision_ra.bench import suite
-from decision_ra.bench.config import GAMES_FOLDER
 from decision_ra.bench.scores import BenchResults, Difference
 from decision_ra.results.pages import write_page
+from decision_ra.tournament.config import GAMES_FOLDER
 
 PAGE_NAME = "bench.html"
 TEMPLATE = Path(__file__).with_name("page_files") / PAGE_NAME

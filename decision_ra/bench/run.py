@@ -33,7 +33,8 @@ class BenchStarted(Event):
 async def dry_run(options: TournamentOptions, emit: Emit) -> tuple[BenchConfig, Batch[BatchGame], Budget]:
     """Plays nothing and writes nothing."""
     async with _configured(options, emit) as (earlier, config, executor):
-        if refusal := _unconfirmed(options, earlier, config):
+        engine = config.setup.install.engine
+        if refusal := unconfirmed_paid_players(options, engine, config.players, is_continued=bool(earlier)):
             emit(Notice(str(refusal)))
         entered = {key: config.players[key] for key in config.entered}
         prices = await executor.call(partial(price_turns, entered), emit)
@@ -48,7 +49,8 @@ async def run_bench(options: TournamentOptions, emit: Emit) -> None:
     if out is None:
         raise Refused("A bench needs a folder for its games.", hint="Add --out DIR.")
     async with _configured(options, emit) as (earlier, config, executor):
-        if refusal := _unconfirmed(options, earlier, config):
+        engine = config.setup.install.engine
+        if refusal := unconfirmed_paid_players(options, engine, config.players, is_continued=bool(earlier)):
             raise refusal
         prices = await check_and_price(config.batch(out), executor, emit)
         with hold_folder(out), logging_to(out / "bench.log"):
@@ -74,11 +76,3 @@ async def _configured(
     async with open_executor(options.cluster, options.jobs) as executor:
         setup = await executor.call(partial(resolve_setup, engine), emit)
         yield earlier, make_config(options, given, earlier, setup), executor
-
-
-def _unconfirmed(
-    options: TournamentOptions, earlier: BenchConfig | None, config: BenchConfig
-) -> Refused | None:
-    """A folder that exists has already settled the engine."""
-    engine = config.setup.install.engine
-    return None if earlier else unconfirmed_paid_players(options, engine, config.players)

@@ -21,7 +21,7 @@ from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import TOURNAMENT_NAME, read_record, require_only
-from decision_ra.tournament.names import distinct_names, entry_id, folder_label, require_labels
+from decision_ra.tournament.names import distinct_names, entry_id, extended_labels, require_labels
 from decision_ra.tournament.setup import TournamentSetup, resolve_setup
 
 GAMES_FOLDER = "games"
@@ -201,9 +201,6 @@ async def make_config(
         raise Refused(
             f"That is {games} games, and a tournament takes up to {MAX_GAMES}.", hint="Lower --rounds."
         )
-    labels = dict(earlier.labels) if earlier else {}
-    for key in sorted(players.keys() - labels.keys()):
-        labels[key] = folder_label(players[key], labels.values())
     if earlier is None:
         resolve = partial(resolve_setup, named_engine(match.engine), options.maps, match.factions)
         setup = await executor.call(resolve, emit)
@@ -217,7 +214,7 @@ async def make_config(
         rounds=rounds,
         players=players,
         anchor=anchor,
-        labels=labels,
+        labels=extended_labels(earlier.labels if earlier else {}, players),
         limits=match.limits(earlier.limits.model_copy(update={"max_time": None}) if earlier else None),
         max_calls=options.max_calls or (earlier.max_calls if earlier else DEFAULT_MAX_CALLS),
         video=_switch(match.video, bool(earlier and earlier.video)),
@@ -244,16 +241,19 @@ def _switch(given: bool | None, earlier: bool) -> bool:
 
 
 def unconfirmed_paid_players(
-    options: TournamentOptions, engine: EngineName, players: dict[str, PlayerConfig]
+    options: TournamentOptions, engine: EngineName, players: dict[str, PlayerConfig], *, is_continued: bool
 ) -> Refused | None:
-    """Why play may not start, if it would pay for games on lite that nobody asked for."""
+    """Why play may not start, if it would pay for games on lite that nobody asked for.
+
+    A folder that is continued has already settled the engine.
+    """
     paid = [
         player.name
         for player in players.values()
         if player.kind == "openrouter" or player.settings.key_variable
     ]
     asked_for_lite = (options.match.engine or "").strip().lower() == "lite"
-    if not paid or asked_for_lite or engine != "lite":
+    if is_continued or not paid or asked_for_lite or engine != "lite":
         return None
     return Refused(
         f"Paid players ({', '.join(paid)}) would play on the lite engine, whose games are never rated with "

@@ -146,6 +146,14 @@ def folder_label(player: PlayerConfig, taken: Collection[str]) -> str:
     return next(label for label in (stem, f"{stem}-{key[:6]}", key) if label not in taken)
 
 
+def extended_labels(earlier: Mapping[str, str], players: Mapping[str, PlayerConfig]) -> dict[str, str]:
+    """The earlier labels, with one more for each new player."""
+    labels = dict(earlier)
+    for key in sorted(players.keys() - labels.keys()):
+        labels[key] = folder_label(players[key], labels.values())
+    return labels
+
+
 def require_labels(players: Mapping[str, PlayerConfig], labels: Mapping[str, str]) -> None:
     """For a validator of saved settings, so it raises ValueError."""
     for key, player in players.items():

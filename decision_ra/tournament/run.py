@@ -50,7 +50,8 @@ class TournamentEnded(Event):
 async def dry_run(options: TournamentOptions, emit: Emit) -> Forecast:
     """Plays nothing and writes nothing."""
     async with _configured(options, emit) as (earlier, config, executor):
-        if refusal := _unconfirmed(options, earlier, config):
+        engine = config.setup.install.engine
+        if refusal := unconfirmed_paid_players(options, engine, config.players, is_continued=bool(earlier)):
             emit(Notice(str(refusal)))
         prices = await executor.call(partial(price_turns, config.players), emit)
     stored = stored_games(options.out, config) if options.out else []
@@ -63,7 +64,8 @@ async def run_tournament(options: TournamentOptions, emit: Emit) -> None:
     if out is None:
         raise Refused("A tournament needs a folder for its games.", hint="Add --out DIR.")
     async with _configured(options, emit) as (earlier, config, executor):
-        if refusal := _unconfirmed(options, earlier, config):
+        engine = config.setup.install.engine
+        if refusal := unconfirmed_paid_players(options, engine, config.players, is_continued=bool(earlier)):
             raise refusal
         prices = await check_and_price(TournamentState(config, out), executor, emit)
         with hold_folder(out), logging_to(out / "tournament.log"):
@@ -97,14 +99,6 @@ async def _configured(
         if warning := short_cap_warning(config, is_continued=earlier is not None):
             emit(warning)
         yield earlier, config, executor
-
-
-def _unconfirmed(
-    options: TournamentOptions, earlier: TournamentConfig | None, config: TournamentConfig
-) -> Refused | None:
-    """A folder that exists has already settled the engine."""
-    engine = config.setup.install.engine
-    return None if earlier else unconfirmed_paid_players(options, engine, config.players)
 
 
 def _save(out: Path, config: TournamentConfig) -> None:
