@@ -123,7 +123,7 @@ def read_config(out: Path | None) -> BenchConfig | None:
 
 def given_players(options: TournamentOptions, earlier: BenchConfig | None) -> dict[str, PlayerConfig]:
     """By id. It is empty when the folder's players continue."""
-    players = parse_players(options, load_roster(options.match.roster), {})
+    players = parse_players(options, load_roster(options.match.roster), earlier.players if earlier else {})
     if not players and earlier is None:
         raise Refused(
             "A bench needs a player.", hint="For example: decision-ra bench --player script:expert --out DIR"

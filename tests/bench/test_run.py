@@ -1,5 +1,6 @@
 """decision-ra bench, on a suite of two short positions."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -7,11 +8,14 @@ import pytest
 
 from decision_ra import Refused, Suspended, read_game
 from decision_ra.bench import scoring, suite
+from decision_ra.bench.config import given_players, make_config, resolve_setup
 from decision_ra.cli.bench import bench
 from decision_ra.cli.control import resume
 from decision_ra.cli.tournament import tournament
+from decision_ra.events import ignore
 from decision_ra.match.audit.game import audit_game
 from decision_ra.system.control import send
+from decision_ra.tournament.config import TournamentOptions
 from tests.support.chat_server import ChatServer
 from tests.support.games import local, read
 
@@ -73,6 +77,14 @@ def test_a_model_is_added_under_a_cap_and_nobody_plays_twice(monkeypatch, capsys
     (OUT / "bench_config.json").unlink()
     with pytest.raises(Refused, match=r"no bench_config\.json"):
         start("script:idle")
+
+
+def test_a_server_that_was_entered_with_its_twin_is_the_same_player_when_named_alone():
+    specs = [f"local:test/model@http://127.0.0.1:{port}/v1" for port in (1, 2)]
+    both, alone = (TournamentOptions(players=players) for players in (specs, specs[:1]))
+    setup = asyncio.run(resolve_setup("lite", ignore))
+    earlier = make_config(both, given_players(both, None), None, setup)
+    assert list(given_players(alone, earlier)) == [earlier.entered[0]]
 
 
 def test_stop_works_while_the_positions_are_set_up(monkeypatch):
