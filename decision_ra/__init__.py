@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from decision_ra.players.protocol import Intro, Turn
     from decision_ra.players.python import Player, Reply
     from decision_ra.records.config import RuntimeConfig
+    from decision_ra.records.cost import Cost
     from decision_ra.records.log import Call, CommandResult, Decision
     from decision_ra.records.result import Result
-    from decision_ra.results.cost import Cost
     from decision_ra.results.history import GameHistory, LoggedTurn, Snapshot, TurnSummary, read_game
 
 __all__ = [

@@ -29,11 +29,11 @@ from decision_ra.players.specs import PRESETS, clean_base_url
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import read_record, write_record
+from decision_ra.results.names import extended_labels
 from decision_ra.system import files
 from decision_ra.system.secrets import keep_secret, redact
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentOptions, parse_players
-from decision_ra.tournament.names import extended_labels
 
 FIXED = ("collection", "task", "seed", "map", "factions", "max_ticks")
 ENDED = ("completed", "failed", "cancelled", "archived")

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from decision_ra.tournament.rating.simulate import Assumptions, simulate
+from decision_ra.ratings.simulate import Assumptions, simulate
 
 TOURNAMENTS = 1000
 SEED = 1

@@ -7,8 +7,8 @@ from itertools import combinations, count
 
 import numpy as np
 
-from decision_ra.tournament.rating.fit import Fit
-from decision_ra.tournament.rating.simulate import Assumptions, play
+from decision_ra.ratings.fit import Fit
+from decision_ra.ratings.simulate import Assumptions, play
 from decision_ra.tournament.sequential import next_meetings
 
 SEED = 2

@@ -5,11 +5,11 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from decision_ra.batch.games import DEFAULT_MAX_CALLS, MAX_JOBS, Batch, BatchGame
 from decision_ra.bench import suite
 from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
-from decision_ra.executor.batch import DEFAULT_MAX_CALLS, MAX_JOBS, Batch, BatchGame
 from decision_ra.executor.protocol import InstallVersion
 from decision_ra.game.base import Frozen, opponent
 from decision_ra.game.setup import EngineName
@@ -21,9 +21,9 @@ from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import BENCH_NAME, GameFolder, read_record, require_only
 from decision_ra.results.history import read_progress
+from decision_ra.results.names import extended_labels, require_labels
 from decision_ra.system.text import digest
 from decision_ra.tournament.config import GAMES_FOLDER, TournamentOptions, parse_players, with_distinct_names
-from decision_ra.tournament.names import extended_labels, require_labels
 from decision_ra.version import VERSION
 
 MAX_ROUNDS = 25

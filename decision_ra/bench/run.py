@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from decision_ra.batch.budget import Budget
+from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.preflight import check_and_price, price_turns
+from decision_ra.batch.runner import BatchRunner
 from decision_ra.bench.config import BenchConfig, given_players, make_config, read_config, resolve_setup
 from decision_ra.bench.scoring import FreeJobs, Scoring
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event, Notice
 from decision_ra.executor import open_executor
-from decision_ra.executor.batch import Batch, BatchGame
-from decision_ra.executor.budget import Budget
-from decision_ra.executor.preflight import check_and_price, price_turns
 from decision_ra.executor.protocol import Executor
-from decision_ra.executor.runner import BatchRunner
 from decision_ra.match.plan import named_engine
 from decision_ra.match.status import hold_folder
 from decision_ra.records.folder import BENCH_NAME, write_record

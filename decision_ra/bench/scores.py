@@ -10,7 +10,7 @@ from decision_ra.bench.config import BenchSetup
 from decision_ra.bench.suite import SHARES, Skill
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.records import Record
-from decision_ra.tournament.names import Answerer
+from decision_ra.results.names import Answerer
 
 JSON_NAME = "bench.json"
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from decision_ra.batch.games import BatchGame
 from decision_ra.bench import scores
 from decision_ra.bench.config import BenchConfig
 from decision_ra.bench.page import write_bench_page
@@ -17,18 +18,17 @@ from decision_ra.bench.scores import JSON_NAME, BenchedPlayer, BenchResults, Sco
 from decision_ra.bench.suite import Position
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event, Notice, Progress, ignore
-from decision_ra.executor.batch import BatchGame
 from decision_ra.executor.protocol import Executor
 from decision_ra.game.base import SLOTS
 from decision_ra.match.fork import write_fork
 from decision_ra.match.plan import seat_players, timestamp
 from decision_ra.records.config import ForkOrigin
+from decision_ra.records.cost import Cost
 from decision_ra.records.folder import GameFolder, read_record, write_record
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import read_progress
+from decision_ra.results.names import Answerer, describe_settings
 from decision_ra.system.control import RunControl
 from decision_ra.system.text import one_line
-from decision_ra.tournament.names import Answerer, describe_settings
 
 T = TypeVar("T")
 

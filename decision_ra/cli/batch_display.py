@@ -2,11 +2,11 @@
 
 import time
 
+from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.runner import BatchGameEnded, BatchGameStarted, BatchProgress
 from decision_ra.cli.terminal import say
 from decision_ra.events import Event, Notice, Paused
-from decision_ra.executor.batch import Batch, BatchGame
-from decision_ra.executor.runner import BatchGameEnded, BatchGameStarted, BatchProgress
-from decision_ra.results.pages import spent_text
+from decision_ra.records.cost import spent_text
 
 _QUIET_S = 60
 

@@ -17,8 +17,8 @@ def export(
     """Write games as a data set: CSV tables for analysis, and chat.jsonl for fine-tuning."""
     from decision_ra.export import run
     from decision_ra.export.tables import CHAT_NAME, TABLES
+    from decision_ra.ratings.collect import describe_left_out
     from decision_ra.system.control import RunControl
-    from decision_ra.tournament.rating.collect import describe_left_out
 
     with RunControl().signals(raising=True), printing() as emit:
         summary = run.export(paths, out, emit)

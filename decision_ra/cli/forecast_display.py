@@ -7,7 +7,8 @@ from decision_ra.cli.batch_display import who
 from decision_ra.cli.terminal import printing, say
 from decision_ra.cli.tournament_display import outline
 from decision_ra.events import Event
-from decision_ra.results.pages import dollars, spent_text
+from decision_ra.records.cost import spent_text
+from decision_ra.system.text import dollars
 from decision_ra.tournament.config import TournamentOptions
 from decision_ra.tournament.forecast import Forecast
 from decision_ra.tournament.run import dry_run

@@ -17,12 +17,11 @@ from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, TurnReport
 from decision_ra.game.base import SLOTS, Slot, clock
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.run import run_match
+from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Decision
 from decision_ra.records.result import Result
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import read_game
-from decision_ra.results.pages import cost_text
 from decision_ra.results.summary import describe_cost, explain_ending, warnings
 from decision_ra.system.control import RunControl
 from decision_ra.system.text import one_line

@@ -4,7 +4,8 @@ from rich.cells import cell_len, set_cell_size
 
 from decision_ra.cli.terminal import say
 from decision_ra.game.base import opponent
-from decision_ra.results.pages import dollars, spent_text
+from decision_ra.records.cost import spent_text
+from decision_ra.system.text import dollars
 from decision_ra.tournament.overview import GameOverview, TournamentOverview
 
 _MOST_GAMES_SHOWN = 100

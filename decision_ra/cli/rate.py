@@ -8,7 +8,7 @@ from typer import Argument, Option
 from decision_ra.cli.terminal import say
 
 if TYPE_CHECKING:
-    from decision_ra.tournament.rating.table import Ratings
+    from decision_ra.ratings.table import Ratings
 
 _MOST_DAMAGE_SHOWN = 5
 
@@ -38,8 +38,8 @@ def rate(
     ] = None,
 ) -> None:
     """Rate players from finished games, and write a leaderboard."""
+    from decision_ra.ratings import rate as rating
     from decision_ra.records.folder import SITE_NAME
-    from decision_ra.tournament.rating import rate as rating
 
     # A published site has a leaderboard of its own, which must not be overwritten.
     is_own_folder = len(folders) == 1 and folders[0].is_dir() and not (folders[0] / SITE_NAME).exists()
@@ -51,15 +51,15 @@ def rate(
 def show_ratings(ratings: "Ratings", out: Path) -> None:
     from rich.cells import cell_len, set_cell_size
 
-    from decision_ra.results.profile import FLAWS
-    from decision_ra.tournament.rating.collect import describe_left_out
-    from decision_ra.tournament.rating.table import (
+    from decision_ra.ratings.collect import describe_left_out
+    from decision_ra.ratings.table import (
         CSV_NAME,
         JSON_NAME,
         PAGE_NAME,
         describe_intervals,
         describe_tiers,
     )
+    from decision_ra.results.profile import FLAWS
 
     conditions = ratings.conditions
     games = f"{ratings.games} game{'s' * (ratings.games != 1)}"

@@ -6,11 +6,11 @@ from collections import defaultdict
 from math import sqrt
 from statistics import NormalDist
 
+from decision_ra.batch.games import BatchGame
 from decision_ra.cli.batch_display import BatchLines, summary
 from decision_ra.cli.terminal import say
 from decision_ra.events import Event
-from decision_ra.executor.batch import BatchGame
-from decision_ra.executor.repeat import ForksEnded, ForksStarted, run_forks
+from decision_ra.forks import ForksEnded, ForksStarted, run_forks
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.options import MatchOptions
 from decision_ra.records.config import RuntimeConfig

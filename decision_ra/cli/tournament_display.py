@@ -11,15 +11,14 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
+from decision_ra.batch.runner import BatchGameEnded, BatchGameStarted, BatchProgress
 from decision_ra.cli.batch_display import BatchLines, ending, summary
 from decision_ra.cli.rate import show_ratings
 from decision_ra.cli.terminal import console, is_terminal, say
 from decision_ra.events import Event
-from decision_ra.executor.runner import BatchGameEnded, BatchGameStarted, BatchProgress
 from decision_ra.game.base import clock
-from decision_ra.results.pages import dollars
 from decision_ra.system.secrets import redact
-from decision_ra.system.text import one_line
+from decision_ra.system.text import dollars, one_line
 from decision_ra.tournament.config import TournamentOptions, read_config
 from decision_ra.tournament.run import TournamentEnded, TournamentStarted, run_tournament
 from decision_ra.tournament.schedule import TournamentState

@@ -14,13 +14,13 @@ from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
 from decision_ra.publish.private import public_model, public_text
 from decision_ra.publish.redact import private_strings, public_game_id, public_players
 from decision_ra.records.config import SeatedPlayer
+from decision_ra.records.cost import Cost
 from decision_ra.records.log import Call, Decision, Usage, calls_by_turn
 from decision_ra.records.result import ModelUse
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import GameHistory
+from decision_ra.results.names import describe_settings, player_id
 from decision_ra.results.result import player_result
 from decision_ra.system.text import digest
-from decision_ra.tournament.names import describe_settings, player_id
 
 Row = dict[str, Any]
 

@@ -14,11 +14,11 @@ from decision_ra.events import Emit, Notice, Progress
 from decision_ra.export.rows import GameRows
 from decision_ra.export.tables import CHAT_NAME, TABLES, encode_header, encode_row, pandas_types
 from decision_ra.game.base import turn_count
+from decision_ra.ratings.collect import Reason, describe_left_out
 from decision_ra.records.sources import LOG_FILES, GameSource, find_games, require_sources
 from decision_ra.results.evidence import contradiction
 from decision_ra.results.history import GameHistory, read_game, read_progress
 from decision_ra.system.files import replacing
-from decision_ra.tournament.rating.collect import Reason, describe_left_out
 
 TYPES_NAME = "dtypes.json"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from decision_ra.errors import disk_full, is_disk_full
 from decision_ra.game.base import SLOTS, Slot
+from decision_ra.records.cost import Cost
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, Call, Decision, JournalEntry, calls_by_turn, total_usage
-from decision_ra.results.cost import Cost
 from decision_ra.system.files import append_lines, drop_torn_line
 
 _CPU_FIELDS = {"schema_version", "turn", "tick", "slot", "stats", "state_hash"}

@@ -11,8 +11,8 @@ from decision_ra.game.base import Slot
 from decision_ra.match.log import GameLog
 from decision_ra.players.protocol import Driver, Intro, Turn
 from decision_ra.records.config import Limits
+from decision_ra.records.cost import Cost
 from decision_ra.records.log import Answer, Call, JournalEntry
-from decision_ra.results.cost import Cost
 from decision_ra.system.control import RunControl
 
 

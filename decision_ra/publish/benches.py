@@ -7,7 +7,7 @@ from decision_ra.bench.scores import BenchResults
 from decision_ra.game.base import Frozen
 from decision_ra.publish.private import public_model, public_player, public_text
 from decision_ra.records.config import PlayerConfig
-from decision_ra.tournament.names import Answerer, describe_settings, distinct_names, player_id
+from decision_ra.results.names import Answerer, describe_settings, distinct_names, player_id
 
 
 class PublishedBench(Frozen):

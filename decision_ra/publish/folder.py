@@ -14,14 +14,14 @@ from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import EngineInfo, MapInfo
 from decision_ra.publish.benches import PublishedBench
 from decision_ra.publish.watchability import Watchability
+from decision_ra.ratings.collect import Conditions
+from decision_ra.ratings.unfinished import UnfinishedTournament
 from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.records.folder import SITE_NAME, read_record
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.records.sources import GameSource, find_games
 from decision_ra.system.files import remove_scratch_files, replacing
-from decision_ra.tournament.rating.collect import Conditions
-from decision_ra.tournament.rating.unfinished import UnfinishedTournament
 
 DEFAULT_TITLE = "Red Alert arena"
 RECORD_NAME, ENTRY_NAME = SITE_NAME, "entry.json"

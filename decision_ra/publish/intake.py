@@ -30,18 +30,18 @@ from decision_ra.publish.redact import write_public_copy
 from decision_ra.publish.thumbnail import write_thumbnail
 from decision_ra.publish.videos import shows_only_public_text
 from decision_ra.publish.watchability import Watchability
+from decision_ra.ratings.collect import Conditions
+from decision_ra.ratings.unfinished import UnfinishedTournament
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import BENCH_NAME, STAGE_NAME, TOURNAMENT_NAME, read_record
 from decision_ra.records.result import Result
 from decision_ra.records.sources import RECORD_FILES, GameSource
 from decision_ra.results.evidence import contradiction, file_hashes
 from decision_ra.results.history import GameHistory, read_game
+from decision_ra.results.names import player_id
 from decision_ra.results.result import player_result
 from decision_ra.system.text import digest, one_line, well_formed
 from decision_ra.tournament.config import TournamentConfig
-from decision_ra.tournament.names import player_id
-from decision_ra.tournament.rating.collect import Conditions
-from decision_ra.tournament.rating.unfinished import UnfinishedTournament
 from decision_ra.tournament.sequential import tournament_state
 from decision_ra.version import VERSION
 

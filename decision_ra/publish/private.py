@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 from decision_ra.players.specs import display_name
 from decision_ra.records.config import PlayerConfig, SeatedPlayer, Withheld
 from decision_ra.records.model_names import without_folders
+from decision_ra.results.names import player_id
 from decision_ra.system.secrets import KEY_VARIABLE
 from decision_ra.system.text import digest, one_line
-from decision_ra.tournament.names import player_id
 
 P = TypeVar("P", bound=PlayerConfig)
 

@@ -31,9 +31,9 @@ from decision_ra.records.validation import Validation
 from decision_ra.results.evidence import changed_files, contradiction, earlier_evidence, file_hashes
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.metrics import Metrics
+from decision_ra.results.names import folder_label
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import digest, one_line
-from decision_ra.tournament.names import folder_label
 
 M = TypeVar("M", bound=Frozen)
 Reply = TypeVar("Reply", bound=Answer | Call)

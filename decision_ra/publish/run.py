@@ -14,10 +14,10 @@ from decision_ra.publish.intake import Intake
 from decision_ra.publish.standings import Standings, compute_standings
 from decision_ra.publish.videos import add_videos
 from decision_ra.publish.writer import SiteWriter
+from decision_ra.ratings.pins import earlier_pins
+from decision_ra.ratings.table import JSON_NAME
 from decision_ra.records.sources import GameSource, find_games, require_sources
 from decision_ra.system.text import one_line
-from decision_ra.tournament.rating.pins import earlier_pins
-from decision_ra.tournament.rating.table import JSON_NAME
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from pathlib import Path
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.publish.folder import GameEntry, SiteFolder
 from decision_ra.publish.videos import most_watchable
+from decision_ra.ratings.collect import FoundGame, LeftOut, RatedGame, Reason, Selection, collect
+from decision_ra.ratings.table import RatedPlayer, Ratings, compute_ratings
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.sources import GameSource
+from decision_ra.results.names import Answerer, describe_settings, distinct_names, player_id
 from decision_ra.system.text import digest, one_line
-from decision_ra.tournament.names import Answerer, describe_settings, distinct_names, player_id
-from decision_ra.tournament.rating.collect import FoundGame, LeftOut, RatedGame, Reason, Selection, collect
-from decision_ra.tournament.rating.table import RatedPlayer, Ratings, compute_ratings
 
 
 @dataclass(frozen=True)

@@ -23,13 +23,13 @@ from decision_ra.publish.folder import (
     SiteFolder,
 )
 from decision_ra.publish.standings import SiteGame, SitePlayer, Standings
+from decision_ra.ratings import leaderboard
+from decision_ra.ratings.collect import REASONS
+from decision_ra.ratings.table import JSON_NAME, PAGE_NAME
 from decision_ra.records.folder import GameFolder
 from decision_ra.results.pages import SiteFrame, write_page
 from decision_ra.results.report import PublishedReport, write_report
 from decision_ra.system.text import digest, one_line
-from decision_ra.tournament.rating import leaderboard
-from decision_ra.tournament.rating.collect import REASONS
-from decision_ra.tournament.rating.table import JSON_NAME, PAGE_NAME
 from decision_ra.version import VERSION
 
 TEMPLATES = Path(__file__).with_name("page")

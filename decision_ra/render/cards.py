@@ -7,13 +7,12 @@ from pygame import Rect, Surface
 
 from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.game.base import SLOTS, Slot, clock
+from decision_ra.records.cost import Cost
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.render.panels import BACKGROUND, MUTED, PANEL, TEXT, Style, draw_caption, side_text_color
 from decision_ra.render.text import Color, Pen
 from decision_ra.render.timeline import Caption, short_name
-from decision_ra.results.cost import Cost
-from decision_ra.results.pages import percent
-from decision_ra.system.text import one_line
+from decision_ra.system.text import one_line, percent
 
 _NAME_IN_HEADLINE = 32
 _PHONE_FIGURES = ("Score", "Destroyed", "Win chance", "Cost", "New cost")

@@ -27,8 +27,7 @@ from decision_ra.render.timeline import (
 )
 from decision_ra.results.history import GameHistory
 from decision_ra.results.moments import Fight, Moment, Swing, find_fights, find_swings
-from decision_ra.results.pages import percent
-from decision_ra.system.text import one_line
+from decision_ra.system.text import one_line, percent
 
 TITLE_SECONDS = 2
 SPEED = 2.5

@@ -12,7 +12,7 @@ from decision_ra.game.standing import Stats
 from decision_ra.render.text import Color, Pen
 from decision_ra.render.timeline import Caption, Thought
 from decision_ra.results.history import Snapshot
-from decision_ra.results.pages import percent
+from decision_ra.system.text import percent
 
 BACKGROUND: Color = LETTERBOX
 PANEL: Color = (25, 28, 35)

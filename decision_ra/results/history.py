@@ -20,10 +20,10 @@ from decision_ra.game.base import SLOTS, Slot, turn_count
 from decision_ra.game.standing import Stats
 from decision_ra.game.win_probability import win_probability
 from decision_ra.records.config import PlayerConfig, RuntimeConfig, SeatedPlayer
+from decision_ra.records.cost import Cost
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Call, Decision, Fault, Situation, Usage, calls_by_turn, total_usage
 from decision_ra.records.result import ModelUse, Result
-from decision_ra.results.cost import Cost
 from decision_ra.system.files import whole_lines
 
 T = TypeVar("T")

@@ -10,12 +10,10 @@ from markupsafe import Markup
 
 from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.game.base import clock
-from decision_ra.results.cost import Cost
 from decision_ra.system.files import replacing
-from decision_ra.system.text import one_line
+from decision_ra.system.text import dollars, one_line, percent
 
 BASE_FOLDER = Path(__file__).with_name("page_base")
-_AND_MORE = " plus an unknown amount"
 
 
 @dataclass(frozen=True)
@@ -51,30 +49,6 @@ def script_json(value: object) -> Markup:
 def isolated(text: str) -> Markup:
     """A name, escaped, and kept from changing the direction of the text around it."""
     return Markup("<bdi>{}</bdi>").format(one_line(text))
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
-
-
-def cost_text(cost: Cost) -> str:
-    if not cost.is_known and not cost.total_usd:
-        return "unknown"
-    return "about " * cost.is_estimate + dollars(cost.total_usd) + _AND_MORE * cost.is_partial
-
-
-def spent_text(amount: float, has_unknown_cost: bool, limit: float | None = None) -> str:
-    """What counts towards a cost limit, which an unknown cost never does."""
-    if has_unknown_cost and not (amount or limit):
-        return "an unknown amount"
-    return dollars(amount) + (f" of {dollars(limit)}" if limit else "") + _AND_MORE * has_unknown_cost
-
-
-def percent(probability: float) -> str:
-    """Only what is certain is given as 0% or 100%."""
-    return f"{probability if probability in (0, 1) else min(max(probability, 0.01), 0.99):.0%}"
 
 
 @cache

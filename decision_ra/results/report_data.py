@@ -14,11 +14,10 @@ from markupsafe import Markup
 
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
 from decision_ra.records.config import SeatedPlayer
+from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.log import Call, CommandResult, Decision, JournalEntry, calls_by_turn
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import GameHistory
 from decision_ra.results.moments import find_fights
-from decision_ra.results.pages import cost_text
 from decision_ra.system.text import one_line
 
 TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND

@@ -7,14 +7,13 @@ from itertools import takewhile
 
 from decision_ra.game.base import SLOTS, Slot, clock, opponent
 from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.model_names import is_another_model, is_router
 from decision_ra.records.result import ModelUse, PlayerResult, Result
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import GameHistory
-from decision_ra.results.pages import cost_text, percent
 from decision_ra.system.files import write_atomically
-from decision_ra.system.text import one_line
+from decision_ra.system.text import one_line, percent
 
 _END = b"<!-- Text below this line is kept when the summary is written again. -->\n"
 _NOTES_HEADING = re.compile(rb"^#+ *Notes\b", re.MULTILINE | re.IGNORECASE)

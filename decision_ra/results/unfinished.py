@@ -10,11 +10,10 @@ from decision_ra.errors import Refused, SuspensionCause
 from decision_ra.game.base import SLOTS, turn_count
 from decision_ra.records import Record
 from decision_ra.records.config import Limits
+from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import BENCH_NAME, FORKS_NAME, TOURNAMENT_NAME, GameFolder, read_record
 from decision_ra.records.status import ENDED_STATES, Status
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import GameHistory, read_progress
-from decision_ra.results.pages import cost_text
 
 _CAUSES: dict[SuspensionCause, tuple[str, str]] = {
     "outage": ("a model's server kept failing", "Wait until the server works again."),

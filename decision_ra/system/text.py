@@ -39,3 +39,14 @@ def nearest(word: str, choices: Iterable[str], count: int = 3) -> list[str]:
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
+def percent(probability: float) -> str:
+    """Only what is certain is given as 0% or 100%."""
+    return f"{probability if probability in (0, 1) else min(max(probability, 0.01), 0.99):.0%}"

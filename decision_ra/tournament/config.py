@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from decision_ra.batch.games import DEFAULT_MAX_CALLS, MAX_JOBS
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
-from decision_ra.executor.batch import DEFAULT_MAX_CALLS, MAX_JOBS
 from decision_ra.executor.protocol import Executor
 from decision_ra.game.base import Frozen
 from decision_ra.game.setup import EngineName
@@ -21,7 +21,7 @@ from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.records import Record
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.folder import TOURNAMENT_NAME, read_record, require_only
-from decision_ra.tournament.names import distinct_names, entry_id, extended_labels, require_labels
+from decision_ra.results.names import distinct_names, entry_id, extended_labels, require_labels
 from decision_ra.tournament.setup import TournamentSetup, resolve_setup
 
 GAMES_FOLDER = "games"

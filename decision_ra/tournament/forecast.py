@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from decision_ra.executor.batch import BatchGame
-from decision_ra.executor.budget import Budget
-from decision_ra.executor.preflight import reserves
+from decision_ra.batch.budget import Budget
+from decision_ra.batch.games import BatchGame
+from decision_ra.batch.preflight import reserves
 from decision_ra.players.model.catalog import TurnPrice
+from decision_ra.ratings.fit import connected
+from decision_ra.ratings.simulate import expected_half_width
 from decision_ra.tournament.config import TournamentConfig
 from decision_ra.tournament.overview import StoredGame
-from decision_ra.tournament.rating.fit import connected
-from decision_ra.tournament.rating.simulate import expected_half_width
 from decision_ra.tournament.schedule import TournamentState
 
 _ROUNDING_USD = 1e-9

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from decision_ra.batch.budget import Budget
+from decision_ra.batch.preflight import check_and_price, price_turns
+from decision_ra.batch.runner import BatchGameEnded, BatchRunner
 from decision_ra.errors import Refused, is_disk_full
 from decision_ra.events import Emit, Event, Notice
 from decision_ra.executor import open_executor
-from decision_ra.executor.budget import Budget
-from decision_ra.executor.preflight import check_and_price, price_turns
 from decision_ra.executor.protocol import Executor
-from decision_ra.executor.runner import BatchGameEnded, BatchRunner
 from decision_ra.match.status import hold_folder
+from decision_ra.ratings.rate import rate
+from decision_ra.ratings.table import Ratings
 from decision_ra.records.folder import TOURNAMENT_NAME, write_record
 from decision_ra.system.logs import logging_to
 from decision_ra.tournament.config import (
@@ -29,8 +31,6 @@ from decision_ra.tournament.config import (
 from decision_ra.tournament.forecast import Forecast, make_forecast
 from decision_ra.tournament.live_ratings import LiveRatings
 from decision_ra.tournament.overview import stored_games
-from decision_ra.tournament.rating.rate import rate
-from decision_ra.tournament.rating.table import Ratings
 from decision_ra.tournament.schedule import TournamentState
 from decision_ra.tournament.sequential import SequentialState, tournament_state
 

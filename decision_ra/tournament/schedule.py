@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from decision_ra.executor.batch import Batch, BatchGame
+from decision_ra.batch.games import Batch, BatchGame
 from decision_ra.game.base import Slot, turn_count
 from decision_ra.game.setup import MAX_SEED
 from decision_ra.records.folder import GameFolder

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Literal
 
 from decision_ra.game.base import SLOTS
+from decision_ra.ratings.collect import collect
+from decision_ra.ratings.fit import Fit, Meeting, Pair, connected
+from decision_ra.ratings.ranking import numbered_pairs
 from decision_ra.records import Record
 from decision_ra.records.folder import STAGE_NAME, read_record, write_record
 from decision_ra.tournament.config import TournamentConfig, games_on_disk
-from decision_ra.tournament.rating.collect import collect
-from decision_ra.tournament.rating.fit import Fit, Meeting, Pair, connected
-from decision_ra.tournament.rating.ranking import numbered_pairs
 from decision_ra.tournament.schedule import TournamentGame, TournamentState
 
 Ending = Literal["separated", "rounds", "anchor", "unrated"]

@@ -12,8 +12,8 @@ import pytest
 
 import decision_ra
 from decision_ra import ArenaError, Refused, Suspended, play_match, play_match_async
+from decision_ra.batch.preflight import check_players
 from decision_ra.events import ignore
-from decision_ra.executor.preflight import check_players
 from tests.support.games import ENGINES, ROOT, match_arguments, play, read, resume, rows, running, wait_until
 from tests.tournament.helpers import config_of
 

@@ -13,8 +13,8 @@ from decision_ra import ArenaError, Refused
 from decision_ra.cli.games import report, verify
 from decision_ra.engines.lite import backend as lite
 from decision_ra.match.audit.game import audit_game
+from decision_ra.ratings.rate import rate
 from decision_ra.records.folder import GameFolder
-from decision_ra.tournament.rating.rate import rate
 from tests.support.chat_server import ChatServer
 from tests.support.games import ENGINES, ROOT, fresh_command, local, play, read, resume, rows
 

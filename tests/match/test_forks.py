@@ -12,8 +12,8 @@ from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.match.audit.game import audit_game
 from decision_ra.match.fork import plan_fork, write_fork
 from decision_ra.match.options import MatchOptions
+from decision_ra.ratings.collect import collect
 from decision_ra.records.folder import GameFolder
-from decision_ra.tournament.rating.collect import collect
 from tests.support.chat_server import COST, ChatServer
 from tests.support.games import ENGINES, ROOT, command, local, play, read, resume, rows, story
 

@@ -9,11 +9,11 @@ import pytest
 from decision_ra import Game
 from decision_ra.engines import load_backend
 from decision_ra.match.outputs import refresh_outputs
+from decision_ra.ratings.rate import rate
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer
 from decision_ra.render import RenderOptions, render_game
 from decision_ra.render.measure import video_seconds
-from decision_ra.tournament.rating.rate import rate
 from tests.fixtures import model
 from tests.support.chat_server import COST, ChatServer
 from tests.support.games import ROOT, command, read, rows

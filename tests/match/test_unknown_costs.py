@@ -10,13 +10,13 @@ import pytest
 from decision_ra import Cost, read_game
 from decision_ra.cli.control import status
 from decision_ra.match.audit.game import audit_game
+from decision_ra.ratings.rate import rate
 from decision_ra.records.config import PlayerConfig
+from decision_ra.records.cost import cost_text
 from decision_ra.records.log import Usage
 from decision_ra.render.cards import _figures
-from decision_ra.results.pages import cost_text
 from decision_ra.results.report import totals
 from decision_ra.results.report_data import timeline
-from decision_ra.tournament.rating.rate import rate
 from tests.support.chat_server import ChatServer
 from tests.support.games import local, play, read
 

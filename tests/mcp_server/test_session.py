@@ -16,7 +16,7 @@ from decision_ra.mcp_server import session as session_module
 from decision_ra.mcp_server.request import GameRequest, ServerSettings, client_player
 from decision_ra.mcp_server.session import ClientSession
 from decision_ra.publish.private import public_player
-from decision_ra.tournament.names import player_id
+from decision_ra.results.names import player_id
 from tests.support.chat_server import COST, OPENING, ChatServer, error
 from tests.support.games import read, resume, rows
 

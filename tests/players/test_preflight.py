@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
+from decision_ra.batch.preflight import price_turns
 from decision_ra.errors import Refused
 from decision_ra.events import Notice
-from decision_ra.executor.preflight import price_turns
 from decision_ra.players.model import preflight
 from decision_ra.records.config import ModelSettings
 from tests.players.table import Table

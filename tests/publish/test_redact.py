@@ -14,13 +14,13 @@ from decision_ra.match.audit.game import audit_game
 from decision_ra.players.specs import PRESETS, parse_spec
 from decision_ra.publish.private import public_model, public_player, public_spec, public_text
 from decision_ra.publish.redact import write_public_copy
+from decision_ra.ratings.rate import rate
 from decision_ra.records.config import ModelSettings, PlayerConfig, RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Call, Decision
 from decision_ra.results.evidence import changed_files, earlier_evidence, file_hashes
+from decision_ra.results.names import answering_models, distinct_names, folder_label, player_id
 from decision_ra.results.report import fork_command
-from decision_ra.tournament.names import answering_models, distinct_names, folder_label, player_id
-from decision_ra.tournament.rating.rate import rate
 from tests.support.chat_server import OPENING, ChatServer, Raw, completion, error
 from tests.support.games import ENGINES, ROOT, command, local, play, read, resume, rows, wait_until
 

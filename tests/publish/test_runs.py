@@ -15,12 +15,12 @@ from decision_ra.players.specs import parse_spec
 from decision_ra.publish.folder import SiteFolder
 from decision_ra.publish.run import publish
 from decision_ra.publish.watchability import Watchability
+from decision_ra.ratings.rate import rate
 from decision_ra.records.config import Limits
 from decision_ra.records.folder import write_record
 from decision_ra.records.log import Call, JournalEntry
 from decision_ra.results.history import read_game
-from decision_ra.tournament.names import player_id
-from decision_ra.tournament.rating.rate import rate
+from decision_ra.results.names import player_id
 from tests.bench.test_page import benched
 from tests.bench.test_scores import POSITIONS
 from tests.publish.games import write_game

@@ -23,10 +23,10 @@ from decision_ra.events import Notice
 from decision_ra.match.audit.game import audit_game
 from decision_ra.publish import download, videos
 from decision_ra.publish.run import publish
+from decision_ra.ratings.rate import rate
 from decision_ra.records.folder import GameFolder
 from decision_ra.render import RenderOptions, render_game
 from decision_ra.render.measure import video_seconds
-from decision_ra.tournament.rating.rate import rate
 from tests.publish.server import serving
 from tests.support.chat_server import ChatServer
 from tests.support.games import command, local

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from decision_ra.errors import Refused, Suspended
+from decision_ra.records.cost import Cost
 from decision_ra.records.log import Usage
-from decision_ra.results.cost import Cost
 from decision_ra.results.history import read_game, read_progress
 from decision_ra.results.metrics import ESTIMATES, build_metrics
 from decision_ra.results.report import write_report

@@ -3,9 +3,9 @@ import io
 import pytest
 from rich.console import Console
 
+from decision_ra.batch.budget import Budget, GameQueue
+from decision_ra.batch.runner import BatchProgress
 from decision_ra.cli.tournament_display import TournamentTable
-from decision_ra.executor.budget import Budget, GameQueue
-from decision_ra.executor.runner import BatchProgress
 from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.tournament.schedule import TournamentState
 from tests.tournament.folders import TURNS, write_game

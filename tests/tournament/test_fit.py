@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from decision_ra.tournament.rating.fit import ELO_PER_LOGIT, Fit, Pair, fit
-from decision_ra.tournament.rating.simulate import Assumptions, expected_half_width, simulate
+from decision_ra.ratings.fit import ELO_PER_LOGIT, Fit, Pair, fit
+from decision_ra.ratings.simulate import Assumptions, expected_half_width, simulate
 
 
 def estimate(players, pairs):

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from decision_ra.tournament.rating.rate import rate
-from decision_ra.tournament.rating.table import describe_tiers
+from decision_ra.ratings.rate import rate
+from decision_ra.ratings.table import describe_tiers
 from tests.support.browser import PHONE, chromium, open_page, overflows_sideways  # noqa: F401
 from tests.tournament.folders import player, write_game, write_random_games
 

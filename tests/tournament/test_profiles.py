@@ -10,10 +10,10 @@ from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.game.order import RefusalCode
 from decision_ra.match.audit.game import audit_game
+from decision_ra.ratings.leaderboard import TEMPLATE
+from decision_ra.ratings.rate import rate
 from decision_ra.results.baseline import Baseline
 from decision_ra.results.profile import PlayFigures
-from decision_ra.tournament.rating.leaderboard import TEMPLATE
-from decision_ra.tournament.rating.rate import rate
 
 ROOT = Path(__file__).parents[2]
 FLAWED = f"python:{ROOT}/scripts/studies/flawed.py"

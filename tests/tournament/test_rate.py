@@ -8,7 +8,7 @@ import pytest
 
 from decision_ra.cli.rate import rate as rate_command
 from decision_ra.errors import ArenaError, Refused
-from decision_ra.tournament.rating.rate import rate
+from decision_ra.ratings.rate import rate
 from tests.tournament.folders import player, write_game, write_random_games
 
 GAMES, OUT = Path("games"), Path("out")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from decision_ra.errors import Refused
 from decision_ra.events import ignore
 from decision_ra.match.options import MatchOptions
-from decision_ra.tournament.names import distinct_names, folder_label
+from decision_ra.results.names import distinct_names, folder_label
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.schedule import schedule
 from tests.tournament.folders import player

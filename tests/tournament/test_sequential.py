@@ -5,16 +5,16 @@ from collections import Counter
 
 import pytest
 
+from decision_ra.batch.budget import Budget, GameQueue
 from decision_ra.errors import Refused
 from decision_ra.events import ignore
-from decision_ra.executor.budget import Budget, GameQueue
+from decision_ra.ratings.rate import rate
 from decision_ra.records.config import SeatedPlayer
 from decision_ra.records.folder import write_record
 from decision_ra.records.status import Status
 from decision_ra.records.validation import Validation
 from decision_ra.results.history import read_progress
 from decision_ra.tournament.overview import read_overview
-from decision_ra.tournament.rating.rate import rate
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.sequential import SequentialState
 from tests.tournament.folders import write_game

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from decision_ra.players.specs import parse_spec
+from decision_ra.ratings.rate import rate
 from decision_ra.records.config import SeatedPlayer
 from decision_ra.records.log import Call, Decision, JournalEntry
+from decision_ra.results.names import player_id
 from decision_ra.tournament.config import TournamentOptions, entered_players
-from decision_ra.tournament.names import player_id
-from decision_ra.tournament.rating.rate import rate
 from tests.tournament.folders import player, write_game
 
 

@@ -11,10 +11,10 @@ import pytest
 from decision_ra.cli.games import verify
 from decision_ra.cli.rate import rate as rate_command
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.ratings.rate import rate
 from decision_ra.records import sources
 from decision_ra.records.folder import SITE_NAME
 from decision_ra.records.sources import find_games
-from decision_ra.tournament.rating.rate import rate
 from tests.support.games import ROOT
 from tests.tournament.folders import write_game
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Decision, Usage
 from decision_ra.records.result import ModelUse
+from decision_ra.system.text import dollars
+
+_AND_MORE = " plus an unknown amount"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +59,16 @@ class Cost:
     @property
     def is_estimate(self) -> bool:
         return self.total_usd > (self.reported_usd or 0)
+
+
+def cost_text(cost: Cost) -> str:
+    if not cost.is_known and not cost.total_usd:
+        return "unknown"
+    return "about " * cost.is_estimate + dollars(cost.total_usd) + _AND_MORE * cost.is_partial
+
+
+def spent_text(amount: float, has_unknown_cost: bool, limit: float | None = None) -> str:
+    """What counts towards a cost limit, which an unknown cost never does."""
+    if has_unknown_cost and not (amount or limit):
+        return "an unknown amount"
+    return dollars(amount) + (f" of {dollars(limit)}" if limit else "") + _AND_MORE * has_unknown_cost

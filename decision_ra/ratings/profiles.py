@@ -7,11 +7,11 @@ from typing import Literal
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen, Slot
+from decision_ra.ratings.collect import RatedGame
 from decision_ra.records.sources import LOG_FILES
 from decision_ra.results.baseline import BASELINE_SPEC, Baseline
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.profile import Flaw, PlayFigures, PlayTotals, count_play, find_flaws
-from decision_ra.tournament.rating.collect import RatedGame
 
 LOGS_PER_PLAYER = 6
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Frozen
+from decision_ra.ratings.collect import Selection
 from decision_ra.records.folder import TOURNAMENT_NAME, read_record
 from decision_ra.records.result import PlayerResult
 from decision_ra.system.text import one_line
 from decision_ra.tournament.config import TournamentConfig
-from decision_ra.tournament.rating.collect import Selection
 from decision_ra.tournament.sequential import tournament_state
 
 

@@ -11,17 +11,17 @@ from string import ascii_lowercase
 from urllib.parse import quote
 
 from decision_ra.game.base import SLOTS
-from decision_ra.records.folder import GameFolder
-from decision_ra.results.pages import write_page
-from decision_ra.results.profile import FLAWS
-from decision_ra.tournament.rating.collect import REASONS, RatedGame
-from decision_ra.tournament.rating.table import (
+from decision_ra.ratings.collect import REASONS, RatedGame
+from decision_ra.ratings.table import (
     Comparison,
     RatedPlayer,
     Ratings,
     describe_intervals,
     describe_tiers,
 )
+from decision_ra.records.folder import GameFolder
+from decision_ra.results.pages import write_page
+from decision_ra.results.profile import FLAWS
 
 TEMPLATE = Path(__file__).with_name("page") / "leaderboard.html"
 _FREE_AT, _PAID_FROM, _PAID_TO = 5, 18, 95

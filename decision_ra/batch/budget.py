@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 
-from decision_ra.executor.batch import Batch, BatchGame
+from decision_ra.batch.games import Batch, BatchGame
 
 _ROUNDING_USD = 1e-9
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, zip_longest
 from pathlib import Path
 
+from decision_ra.ratings.collect import RatedGame, Selection
+from decision_ra.ratings.fit import Estimate, Fit, Pair
 from decision_ra.records.folder import STAGE_NAME
-from decision_ra.tournament.rating.collect import RatedGame, Selection
-from decision_ra.tournament.rating.fit import Estimate, Fit, Pair
 
 
 class Ranking:

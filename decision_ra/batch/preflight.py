@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from decision_ra.batch.games import Batch, BatchGame
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event, Notice, ignore
-from decision_ra.executor.batch import Batch, BatchGame
 from decision_ra.executor.protocol import Executor
 from decision_ra.players.factory import create_driver
 from decision_ra.players.model.catalog import TurnPrice, known_prices, price_turn

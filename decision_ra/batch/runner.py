@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from decision_ra.batch.budget import Budget, GameQueue
+from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.preflight import check_players
 from decision_ra.errors import ArenaError, Refused, Suspended, SuspensionCause, disk_full
 from decision_ra.events import Emit, Event, Notice, Paused, ignore
-from decision_ra.executor.batch import Batch, BatchGame
-from decision_ra.executor.budget import Budget, GameQueue
-from decision_ra.executor.preflight import check_players
 from decision_ra.executor.protocol import Executor, ExitStatus, MatchJob, MatchProgress
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.status import Heartbeat

@@ -16,9 +16,9 @@ from decision_ra.records.result import PlayerResult, Result
 from decision_ra.records.sources import LOG_FILES, RESULT_FILES, GameSource, find_games
 from decision_ra.results.evidence import contradiction
 from decision_ra.results.history import read_game
+from decision_ra.results.names import answering_models, player_id
 from decision_ra.results.result import player_result
 from decision_ra.system.text import well_formed
-from decision_ra.tournament.names import answering_models, player_id
 
 Reason = Literal[
     "unfinished",

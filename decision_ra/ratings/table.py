@@ -5,14 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
-from decision_ra.records import Record
-from decision_ra.records.config import PlayerConfig
-from decision_ra.records.result import PlayerResult
-from decision_ra.results.baseline import Baseline
-from decision_ra.results.cost import Cost
-from decision_ra.system.text import one_line
-from decision_ra.tournament.names import Answerer, describe_settings, distinct_names
-from decision_ra.tournament.rating.collect import (
+from decision_ra.ratings.collect import (
     Conditions,
     LeftOut,
     RatedGame,
@@ -20,11 +13,18 @@ from decision_ra.tournament.rating.collect import (
     Selection,
     count_reasons,
 )
-from decision_ra.tournament.rating.fit import Estimate, connected
-from decision_ra.tournament.rating.pins import parse_pins
-from decision_ra.tournament.rating.profiles import BaselineSource, Profile, build_profile, choose_baseline
-from decision_ra.tournament.rating.ranking import Ranking, side_swapped, was_sequential
-from decision_ra.tournament.rating.unfinished import Unfinished, find_unfinished, unfinished_sides
+from decision_ra.ratings.fit import Estimate, connected
+from decision_ra.ratings.pins import parse_pins
+from decision_ra.ratings.profiles import BaselineSource, Profile, build_profile, choose_baseline
+from decision_ra.ratings.ranking import Ranking, side_swapped, was_sequential
+from decision_ra.ratings.unfinished import Unfinished, find_unfinished, unfinished_sides
+from decision_ra.records import Record
+from decision_ra.records.config import PlayerConfig
+from decision_ra.records.cost import Cost
+from decision_ra.records.result import PlayerResult
+from decision_ra.results.baseline import Baseline
+from decision_ra.results.names import Answerer, describe_settings, distinct_names
+from decision_ra.system.text import one_line
 
 JSON_NAME, CSV_NAME, PAGE_NAME = "ratings.json", "ratings.csv", "leaderboard.html"
 

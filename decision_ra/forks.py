@@ -8,15 +8,15 @@ from pathlib import Path
 
 from pydantic import Field
 
+from decision_ra.batch.budget import Budget
+from decision_ra.batch.games import MAX_JOBS, Batch, BatchGame
+from decision_ra.batch.preflight import check_and_price
+from decision_ra.batch.runner import BatchRunner
 from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event
-from decision_ra.executor.batch import MAX_JOBS, Batch, BatchGame
-from decision_ra.executor.budget import Budget
 from decision_ra.executor.local import LocalExecutor
-from decision_ra.executor.preflight import check_and_price
 from decision_ra.executor.protocol import InstallVersion
-from decision_ra.executor.runner import BatchRunner
 from decision_ra.game.base import SLOTS, turn_count
 from decision_ra.match import plan
 from decision_ra.match.fork import read_fork, require_outside, require_same_fork, write_fork

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from decision_ra.tournament.rating.fit import (
+from decision_ra.ratings.fit import (
     ELO_PER_LOGIT,
     MEAN_RATING,
     Fit,

@@ -9,14 +9,14 @@ from operator import attrgetter
 from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.ratings.collect import collect, count_reasons, describe_left_out
+from decision_ra.ratings.leaderboard import write_leaderboard
+from decision_ra.ratings.pins import earlier_pins
+from decision_ra.ratings.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings, compute_ratings
 from decision_ra.records.folder import write_record
 from decision_ra.records.sources import require_sources
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import without_formulas
-from decision_ra.tournament.rating.collect import collect, count_reasons, describe_left_out
-from decision_ra.tournament.rating.leaderboard import write_leaderboard
-from decision_ra.tournament.rating.pins import earlier_pins
-from decision_ra.tournament.rating.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings, compute_ratings
 
 COLUMNS = (
     *("name", "rating", "low", "high", "games", "wins", "draws", "losses", "rank", "group"),
