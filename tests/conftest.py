@@ -2,6 +2,7 @@ import gc
 import os
 import signal
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,26 +31,35 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """No test sees the user's key, .env or data, reaches OpenRouter, or plays on OpenRA unasked.
+
+    An autouse fixture would come too late for the fixtures that a module shares.
+    """
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            patch.delenv(name)
+        patch.delenv("OPENROUTER_API_KEY", raising=False)
+        patch.setenv("OPENROUTER_BASE_URL", CLOSED_PORT_URL)
+        patch.setenv("DECISION_RA_ENGINE", "lite")
+        if not item.get_closest_marker("openra"):
+            patch.setenv("DECISION_RA_HOME", f"{scratch}/home")
+            patch.setenv("XDG_CACHE_HOME", f"{scratch}/cache")
+        patch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin when numpy is imported.
+        patch.chdir(scratch)
+        return (yield)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("openra") and not openra_is_set_up():
         pytest.skip("OpenRA is not set up: run `decision-ra setup`")
 
 
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path):
-    """No test sees the user's key or .env, reaches OpenRouter, or plays on OpenRA unasked."""
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-    monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
-    monkeypatch.setenv("OPENROUTER_BASE_URL", CLOSED_PORT_URL)
-    monkeypatch.setenv("DECISION_RA_ENGINE", "lite")
+def in_its_own_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture(autouse=True)
-def quick_processes(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin when numpy is imported.
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import Figure
 from decision_ra.results.report import write_report
-from tests.report.games import write_game
 from tests.support.browser import CHROMIUM_NAMES, NO_NETWORK
+from tests.support.written import write_game
 
 # In a fresh process that has loaded only what a match has by then.
 WRITE_FIRST_REPORT = """

@@ -15,10 +15,10 @@ from benchmarks import DECISION_RA, Figure, watch
 from decision_ra import play_match, read_game
 from decision_ra.engines import openra_is_set_up
 from decision_ra.publish.run import publish
-from tests.publish.games import write_game
 from tests.publish.server import serving
 from tests.support.browser import CHROMIUM_NAMES, LOOPBACK_HOST, NO_NETWORK
 from tests.support.chat_server import ChatServer, Raw, Request, completion
+from tests.support.written import write_game
 
 GAMES, PLAYERS = 1000, 12
 WORDS = {"reasoning": 450, "thoughts": 50, "notes": 50}
@@ -80,7 +80,7 @@ def _many_games(scratch: Path) -> Iterator[Figure]:
     games, site = scratch / "games", scratch / "site"
     meetings = cycle(combinations([f"Model {number}" for number in range(PLAYERS)], 2))
     for seed, (west, east) in zip(range(GAMES), meetings, strict=False):
-        write_game(games / f"g{seed}", west, east, "ab"[seed % 5 == 0], seed=seed)
+        write_game(games / f"g{seed}", west, east, "ab"[seed % 5 == 0], seed=seed, turns=3)
     command = [*DECISION_RA, "publish", games, "--out", site]
     yield Figure("Publishing 1,000 games of three turns", watch(command).seconds, "s")
     yield Figure("Publishing them again", watch(command).seconds, "s")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tests.support.chat_server import ChatServer
-from tests.tournament.folders import player, write_random_games
+from tests.support.written import player, write_random_results
 
 from . import DECISION_RA, Figure, watch
 
@@ -62,7 +62,7 @@ def _slow_replies(scratch: Path) -> Iterator[Figure]:
 def _rating(scratch: Path) -> Iterator[Figure]:
     games = scratch / "many"
     players = [player(f"model/{n}").model_copy(update={"system_prompt": SYSTEM_PROMPT}) for n in range(12)]
-    write_random_games(games, players, RATED_GAMES, random.Random(0))
+    write_random_results(games, players, RATED_GAMES, random.Random(0))
     run = watch([*DECISION_RA, "rate", games])
     _require_rated(games, RATED_GAMES)
     yield Figure("Rating 10,000 game folders of 12 players", run.seconds, "s", at_most=10)

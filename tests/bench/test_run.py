@@ -24,8 +24,7 @@ OUT = Path("bench")
 
 
 @pytest.fixture(autouse=True)
-def short_suite(monkeypatch, tmp_path):
-    monkeypatch.setenv("DECISION_RA_HOME", str(tmp_path / "home"))
+def short_suite(monkeypatch):
     monkeypatch.setattr(suite, "RECIPES", tuple(suite.Recipe(skill="opening", turn=turn) for turn in (1, 3)))
     monkeypatch.setattr(suite, "TURNS", 3)
 

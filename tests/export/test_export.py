@@ -21,7 +21,7 @@ from decision_ra.publish.redact import write_public_copy
 from tests.fixtures import model
 from tests.support.chat_server import COST, ChatServer, completion
 from tests.support.games import ROOT, local, play, read, resume, rows
-from tests.tournament.folders import write_game
+from tests.support.written import write_result
 
 DATA = Path("data")
 FIXTURES = ROOT / "tests/fixtures"
@@ -87,7 +87,7 @@ def test_the_tables_hold_each_kind_of_turn(played):
 
 
 def test_a_cost_without_a_price_or_an_estimate_is_empty():
-    write_game(Path("game"), "ann", "bob", costs=(None, 0))
+    write_result(Path("game"), "ann", "bob", costs=(None, 0))
     export([Path("game")], DATA)
     (game,) = load("games").to_dict("records")
     assert pd.isna(game["a_cost_usd"])
@@ -166,7 +166,7 @@ def test_damage_is_reported_and_leaves_no_row(capsys):
         log.write("nonsense\n")
     Path("all/2-edited/result.json").write_text(json.dumps(read("result.json", "all/3-whole") | {"seed": 99}))
     Path("all/cut.zip").write_bytes(b"PK\3\4")
-    write_game(Path("all/logless"), "ann", "bob")
+    write_result(Path("all/logless"), "ann", "bob")
     export_command([Path("all")], DATA)
     printed = capsys.readouterr().out
     for words in ("1-torn/journal.jsonl is damaged", "2-edited, seed is 99", "cut.zip is cut", "only 0 of"):

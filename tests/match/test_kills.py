@@ -14,6 +14,7 @@ from tests.support.chat_server import OPENING, ChatServer
 from tests.support.games import (
     ENGINES,
     command,
+    is_dead,
     local,
     match_arguments,
     play,
@@ -23,11 +24,8 @@ from tests.support.games import (
     running,
     story,
     wait_until,
+    wait_until_dead,
 )
-
-
-def are_gone(processes):
-    return all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in processes)
 
 
 def needs_correcting_now_and_then(request):
@@ -58,7 +56,7 @@ def test_a_game_killed_at_random_points_ends_as_an_unbroken_one(engine, kills):
                 assert process.poll() is None, process.output()
                 children = psutil.Process(process.pid).children(recursive=True)
                 time.sleep(chance.uniform(0, 0.05))
-            wait_until(lambda children=children: are_gone(children))
+            wait_until_dead(children)
             arguments = ["match", "--resume", "--out", "game"]
         assert json.loads(command("status", "game", "--json").stdout)["state"] == "dead"
         resume()
@@ -78,7 +76,7 @@ def test_a_signal_suspends_and_says_how_to_resume(number, engine):
             process.send_signal(number)
             assert process.wait() == 3
         assert process.output().endswith("To resume: run-match --resume --out game\n")
-        assert "Traceback" not in process.output() and are_gone(children)
+        assert "Traceback" not in process.output() and all(map(is_dead, children))
         assert number.name in read("validation_report.json")["reason"]
         assert resume().players["a"].failed_turns == 0
 

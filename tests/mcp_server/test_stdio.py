@@ -22,7 +22,7 @@ from decision_ra.commander.schema import COMMAND_FIELDS, COMMAND_TYPES
 from decision_ra.match.audit.game import audit_game
 from decision_ra.mcp_server.request import ServerSettings
 from decision_ra.mcp_server.tools import input_schemas
-from tests.support.games import DECISION_RA, ENGINES, ROOT, read, rows, wait_until
+from tests.support.games import DECISION_RA, ENGINES, ROOT, read, rows, wait_until_dead
 
 OPENING = [{"type": "deploy", "units": ["mcv"]}, {"type": "fly"}, 5, {"type": "build", "item": "powr"}]
 
@@ -94,7 +94,7 @@ def test_only_protocol_is_written_and_nothing_outlives_the_server(engine, ending
         server.send_signal(ending) if ending else server.stdin.close()
         assert server.stdout.read() == b""
         assert server.wait() == (-ending if ending == signal.SIGKILL else 0)
-    wait_until(lambda: all(map(has_ended, children)))
+    wait_until_dead(children)
     assert ending == signal.SIGKILL or read("status.json")["state"] == "suspended"
     assert read("runtime_config.json")["players"]["a"]["name"] == "MCP client"
 
@@ -105,13 +105,6 @@ def test_only_protocol_is_written_and_nothing_outlives_the_server(engine, ending
 
     if engine == "openra":  # On lite, the tests of the session continue games without starting a server.
         assert "call act with turn=2" in asyncio.run(continue_game())
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_the_schemas_are_plain_and_cover_every_command():

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,13 +24,13 @@ from decision_ra.results.history import read_game
 from decision_ra.results.names import player_id
 from tests.bench.test_page import benched
 from tests.bench.test_scores import POSITIONS
-from tests.publish.games import write_game
 from tests.publish.test_site import crawl
-from tests.report import games as logs
+from tests.support import written
 from tests.support.browser import PHONE, overflows_sideways
 
 GAMES, SITE = Path("games"), Path("site")
 HOSTILE = '</script><img src=x onerror="alert(1)">' + "W" * 40
+write_game = partial(written.write_game, turns=3)
 
 
 def state(folder=SITE):
@@ -77,20 +78,20 @@ def test_a_typo_in_the_sites_record_is_refused_with_its_line():
 
 def test_a_run_that_dies_between_files_is_completed_by_the_next(monkeypatch):
     write_game(GAMES / "one", turns=1)
-    place, written = SiteFolder.place, []
+    place, placed = SiteFolder.place, []
 
     def dying(site, file, address):
-        if len(written) == allowed:
+        if len(placed) == allowed:
             raise KeyboardInterrupt
-        written.append(address)
+        placed.append(address)
         place(site, file, address)
 
     allowed = None
     monkeypatch.setattr(SiteFolder, "place", dying)
     publish([GAMES], SITE)
-    for step in range(1, len(written), 3):
+    for step in range(1, len(placed), 3):
         allowed, out = step, Path(f"site-{step}")
-        written.clear()
+        placed.clear()
         with pytest.raises(KeyboardInterrupt):
             publish([GAMES], out)
         (out / ".index.0123abcd.part.html").touch()
@@ -196,7 +197,7 @@ def test_a_bench_alone_makes_a_site_and_takes_the_place_of_its_earlier_self():
 
 def test_fights_closeness_and_comebacks_make_a_game_watchable():
     def watch(name, **options):
-        return Watchability.of(read_game(logs.write_game(Path(name), **options).path))
+        return Watchability.of(read_game(written.write_game(Path(name), **options).path))
 
     quiet, expected, comeback = watch("quiet", turns=9), watch("expected"), watch("comeback", winner="b")
     assert quiet.fight_turns == 0 and comeback.winners_lowest < expected.winners_lowest == 0.5

@@ -5,88 +5,24 @@ import subprocess
 import numpy as np
 
 from decision_ra.engines.tracking import SAMPLE_TICKS, Incident, Sample, TrackedActor
-from decision_ra.game.base import SLOTS
-from decision_ra.game.setup import EngineInfo, MapInfo
+from decision_ra.game.base import turn_count, turn_tick
 from decision_ra.game.standing import Stats
-from decision_ra.records.config import Limits, RuntimeConfig, SeatedPlayer
-from decision_ra.records.folder import GameFolder, write_record
-from decision_ra.records.log import Decision
-from decision_ra.records.result import ModelUse, PlayerResult, Result
 from decision_ra.render.encoder import find_ffmpeg
-
-NO_CALLS = ModelUse(
-    **{
-        name: {} if name in ("failures", "models", "providers", "formats") else 0
-        for name in ModelUse.model_fields
-    }
-)
+from tests.support.written import write_game
 
 
-def stats_at(tick, slot, fight_at):
-    lost = 900 if tick > fight_at else 0
-    return Stats(assets_value=2500 + tick * (3 if slot == "a" else 2), value_lost=lost, value_destroyed=lost)
+def write_filmable_game(path, end_tick=100, fight_at=0, **options):
+    """It has one fight, and a replay for `GreyEngine`."""
 
+    def stats(turn, slot):
+        tick = min(turn_tick(turn), end_tick)
+        lost = 900 if tick > fight_at else 0
+        growth = 3 if slot == "a" else 2
+        return Stats(assets_value=2500 + growth * tick, value_lost=lost, value_destroyed=lost)
 
-def write_game(
-    path, end_tick=100, names=("Ann", "Bob"), thoughts=("Build.", "Rush."), cells=(104, 48), fight_at=0
-):
-    path.mkdir(parents=True, exist_ok=True)
-    folder, names = GameFolder(path), dict(zip(SLOTS, names, strict=True))
-    config = RuntimeConfig(
-        game_id="g",
-        started_at="",
-        version="0",
-        engine=EngineInfo(name="lite", version="1", patch_hash=None, rules_hash="r", art="lite", lobby={}),
-        map=MapInfo(name="m", title="Two Fields", hash="h", width=cells[0], height=cells[1]),
-        seed=1,
-        limits=Limits(),
-        players={
-            slot: SeatedPlayer(kind="script", spec="script:idle", script="idle", name=names[slot])
-            for slot in SLOTS
-        },
-        video=True,
-        host={},
-    )
-    write_record(folder.config, config, durable=False)
-    rows = [
-        Decision(
-            turn=turn,
-            tick=tick,
-            slot=slot,
-            stats=stats_at(tick, slot, fight_at),
-            state_hash="",
-            thoughts=text,
-        )
-        for turn, tick in enumerate(range(1, end_tick, 200), 1)
-        for slot, text in zip(SLOTS, thoughts, strict=True)
-    ]
-    folder.decisions.write_text("".join(row.model_dump_json() + "\n" for row in rows))
-    result = Result(
-        game_id="g",
-        engine="lite",
-        map="m",
-        seed=1,
-        winner=names["a"],
-        winner_slot="a",
-        end_reason="score",
-        end_tick=end_tick,
-        state_hash="",
-        players={slot: _player(names[slot], stats_at(end_tick, slot, fight_at)) for slot in SLOTS},
-        finished_at="",
-    )
-    write_record(folder.result, result, durable=False)
+    folder = write_game(path, turns=turn_count(end_tick), end_tick=end_tick, stats=stats, **options)
     folder.replay("lite").write_bytes(b"replay")
     return folder
-
-
-def _player(name, stats):
-    figures = {
-        field: getattr(stats, field) for field in ("score", "assets_value", "value_destroyed", "value_lost")
-    }
-    turns = dict.fromkeys(("turns", "failed_turns", "idle_turns"), 0)
-    return PlayerResult(
-        name=name, spec="script:idle", faction="russia", stats=stats, llm=NO_CALLS, **figures, **turns
-    )
 
 
 class StagedTracking:

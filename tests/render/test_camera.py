@@ -10,7 +10,7 @@ from decision_ra.records.folder import GameFolder
 from decision_ra.render import RenderOptions
 from decision_ra.render.camera import Framings, choose_thumbnail, plan_shots, read_action, viewports
 from decision_ra.results.history import read_game
-from tests.render.games import StagedTracking, shows, write_game
+from tests.render.games import StagedTracking, shows, write_filmable_game
 from tests.support.games import play
 
 CELLS, AREA, SIZE = (104, 48), (1920, 816), (1920, 1080)
@@ -206,14 +206,16 @@ def thumbnail(folder, incidents=(), actors=()):
 
 def test_the_thumbnail_is_the_height_of_the_decisive_fight(tmp_path):
     fight = losses(EAST, [1420], 200) + losses(EAST, [1550, 1552])
-    tick, viewport = thumbnail(write_game(tmp_path, END, fight_at=1500), fight + losses(WEST, [500], 5000))
+    tick, viewport = thumbnail(
+        write_filmable_game(tmp_path, END, fight_at=1500), fight + losses(WEST, [500], 5000)
+    )
     assert 1552 < tick < 1560
     assert shows(viewport, *EAST)
 
 
 def test_without_a_fight_the_thumbnail_is_a_skirmish_or_the_winners_base(tmp_path):
     folder, bases = (
-        write_game(tmp_path, END, fight_at=END),
+        write_filmable_game(tmp_path, END, fight_at=END),
         [actor("a", "base", WEST), actor("b", "base", EAST)],
     )
     tick, viewport = thumbnail(folder, losses((50, 20), [700], 100), bases)

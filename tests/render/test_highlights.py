@@ -20,7 +20,7 @@ from decision_ra.render.picture import Picture
 from decision_ra.render.timeline import Timeline
 from decision_ra.results.history import read_game
 from tests.render import games
-from tests.report.games import write_fork, write_game
+from tests.support.written import write_fork, write_game
 
 
 def losses(*pairs):
@@ -149,7 +149,7 @@ def test_the_title_does_not_depend_on_the_result(tmp_path):
 
 @pytest.mark.parametrize(("size", "camera"), [((180, 320), "auto"), ((320, 180), "map")])
 def test_the_video_has_the_length_and_takes_one_pass(tmp_path, engine, size, camera):
-    folder, steps = games.write_game(tmp_path, end_tick=450, fight_at=300), []
+    folder, steps = games.write_filmable_game(tmp_path, end_tick=450, fight_at=300), []
     options = RenderOptions(highlights=11, size=size, fps=4, camera=camera, view="a")
     video = render_game(folder, options, lambda *step: steps.append(step))
     assert video_seconds(video) == 11

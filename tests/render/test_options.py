@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from decision_ra.errors import Refused
 from decision_ra.render import RenderOptions
 from decision_ra.render.options import parse_moment, parse_size
-from tests.render.games import write_game
+from tests.render.games import write_filmable_game
 
 
 @pytest.mark.parametrize(
@@ -78,8 +78,8 @@ def test_a_start_past_the_end_names_the_end():
     ],
 )
 def test_a_variant_never_lands_on_a_games_own_files(tmp_path, output):
-    folder = write_game(tmp_path / "game")
-    write_game(tmp_path / "other")
+    folder = write_filmable_game(tmp_path / "game")
+    write_filmable_game(tmp_path / "other")
     Path("link.mp4").symlink_to(folder.video)
     Path("d.mp4").mkdir()
     with pytest.raises(Refused, match="--output"):
@@ -87,7 +87,7 @@ def test_a_variant_never_lands_on_a_games_own_files(tmp_path, output):
 
 
 def test_the_standard_picture_may_replace_the_games_video(tmp_path):
-    folder = write_game(tmp_path / "game")
+    folder = write_filmable_game(tmp_path / "game")
     for options in (
         RenderOptions(renderer="xvfb"),
         RenderOptions(camera="map"),

@@ -19,9 +19,8 @@ from decision_ra.render.picture import Picture
 from decision_ra.render.text import Pen, drawable
 from decision_ra.render.timeline import Thought, Timeline, short_name, shorten
 from decision_ra.results.history import Snapshot, read_game
-from tests.render.games import StagedTracking, write_game
-from tests.report import games as scripted
-from tests.report.games import write_fork
+from tests.render.games import StagedTracking, write_filmable_game
+from tests.support.written import write_fork, write_game
 
 HEBREW, ARABIC = "שלום עולם", "مرحبا بالعالم"
 AWKWARD = [
@@ -75,7 +74,7 @@ def picture_of(folder, tracking=None, **options):
 def test_all_text_in_an_upright_video_is_large_enough_for_a_phone(tmp_path, monkeypatch):
     sizes, draw = set(), Pen._draw
     monkeypatch.setattr(Pen, "_draw", lambda pen, *rest: (sizes.add(pen.size), draw(pen, *rest)))
-    folder = scripted.write_game(tmp_path, names={"a": "W" * 60, "b": "进攻" * 30})
+    folder = write_game(tmp_path, "W" * 60, "进攻" * 30)
     picture, white = picture_of(folder, StagedTracking(6000), size=(1080, 1920))
     picture.show_title(white)
     picture.show(2300, white)
@@ -84,7 +83,7 @@ def test_all_text_in_an_upright_video_is_large_enough_for_a_phone(tmp_path, monk
 
 
 def test_a_fights_caption_appears_when_it_ends_and_then_uncovers_the_map(tmp_path):
-    folder = scripted.write_game(tmp_path)
+    folder = write_game(tmp_path)
     caption = Timeline.of(read_game(tmp_path), RenderOptions()).caption(2201)
     assert (caption.heading, caption.sides["b"]) == ("Fight at 1:12 ends even", "lost 5,000")
     picture, white = picture_of(folder, size=(640, 360))
@@ -97,7 +96,7 @@ def test_a_fights_caption_appears_when_it_ends_and_then_uncovers_the_map(tmp_pat
 
 def test_a_fight_that_lasts_until_the_end_gets_its_caption_on_the_card(tmp_path):
     for turns, is_on_card in [(11, True), (30, False)]:
-        game = read_game(scripted.write_game(tmp_path, turns=turns).path)
+        game = read_game(write_game(tmp_path, turns=turns).path)
         assert (Timeline.of(game, RenderOptions()).last_caption is not None) == is_on_card
 
 
@@ -116,7 +115,7 @@ def test_the_minimap_shows_what_the_viewer_may_see_and_the_cameras_frame(view, s
 
 
 def test_a_phone_shows_the_sides_thoughts_in_turn(tmp_path):
-    timeline = Timeline.of(read_game(scripted.write_game(tmp_path).path), RenderOptions())
+    timeline = Timeline.of(read_game(write_game(tmp_path).path), RenderOptions())
     shown = [timeline.featured_thought(tick) for tick in (1, 450, 451, 901)]
     assert [thought.text for _, thought in shown] == ["Plan a1.", "Plan a1.", "Plan b3.", "Plan a5."]
 
@@ -136,7 +135,7 @@ def test_a_thought_is_cut_after_a_sentence_or_else_a_word():
 @pytest.mark.parametrize("size", [(320, 180), (320, 900), (960, 540)])
 @pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
 def test_awkward_text_leaves_the_map_untouched(tmp_path, size, text):
-    folder = write_game(tmp_path, names=(text, text), thoughts=(text, text))
+    folder = write_filmable_game(tmp_path, west=text, east=text, changes=lambda *_: {"thoughts": text})
     options, result = RenderOptions(size=size), folder.require_result()
     picture = Picture(folder.read_config(), result, Timeline.of(read_game(folder.path), options), options)
     area = picture.layout.map

@@ -15,7 +15,7 @@ from decision_ra.render import RenderOptions, render_game, video_is_complete
 from decision_ra.render.encoder import find_ffmpeg
 from decision_ra.render.measure import video_seconds
 from decision_ra.render.video import VideoRenderer
-from tests.render.games import GreyEngine, StagedTracking, decode, shows, write_game
+from tests.render.games import GreyEngine, StagedTracking, decode, shows, write_filmable_game
 
 SMALL = {"size": (320, 180), "output": Path("clip.mp4")}
 
@@ -23,7 +23,7 @@ SMALL = {"size": (320, 180), "output": Path("clip.mp4")}
 @pytest.fixture(scope="module")
 def filmed(tmp_path_factory):
     """A standard video of 3 s and the card. The only fight is in the second turn."""
-    folder = write_game(tmp_path_factory.mktemp("filmed"), end_tick=450, fight_at=300)
+    folder = write_filmable_game(tmp_path_factory.mktemp("filmed"), end_tick=450, fight_at=300)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("decision_ra.render.video.load_backend", lambda name: GreyEngine())
         assert render_game(folder) == folder.video
@@ -162,7 +162,7 @@ def test_a_replay_that_cannot_be_filmed_here_is_refused_before_drawing(game, eng
         raise Refused(f"played on {played_on.version}, {played_map.hash}")
 
     engine.check_replay = refuse
-    with pytest.raises(Refused, match="played on 1, h"):
+    with pytest.raises(Refused, match="played on 1, map"):
         render_game(game)
     game.replay("lite").unlink()
     with pytest.raises(Refused, match=r"replay\.json\.gz is missing"):

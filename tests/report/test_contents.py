@@ -9,7 +9,7 @@ from decision_ra.records.log import Usage
 from decision_ra.results.history import read_game
 from decision_ra.results.report import totals, write_report
 from decision_ra.results.report_data import timeline
-from tests.report.games import decision, write_game
+from tests.support.written import decision, write_game
 
 
 def test_a_turn_cut_short_by_a_crash_is_left_out(tmp_path):

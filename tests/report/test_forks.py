@@ -11,8 +11,8 @@ from decision_ra.results.history import read_game, read_progress
 from decision_ra.results.metrics import build_metrics
 from decision_ra.results.report import totals, write_report
 from decision_ra.results.summary import write_summary
-from tests.report.games import write_fork
 from tests.support.games import command, play, read
+from tests.support.written import write_fork
 
 
 def inherited_failure(turn, slot):

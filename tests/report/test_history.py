@@ -13,9 +13,9 @@ from decision_ra.results.history import read_game, read_progress
 from decision_ra.results.metrics import ESTIMATES, build_metrics
 from decision_ra.results.report import write_report
 from decision_ra.results.validation import validate_finished
-from tests.report.games import decision, write_game
 from tests.support.chat_server import OPENING, ChatServer, completion
 from tests.support.games import ROOT, local, play, read, resume, rows
+from tests.support.written import decision, write_game
 
 RELEASED = ROOT / "tests/fixtures/game-v1"
 

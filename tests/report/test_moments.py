@@ -21,8 +21,8 @@ from decision_ra.results.history import Snapshot, read_game
 from decision_ra.results.metrics import build_metrics
 from decision_ra.results.moments import LONGEST_FIGHT_TURNS, find_fights, find_swings
 from decision_ra.results.report import fork_command
-from tests.report.games import write_game
 from tests.support.games import ROOT
+from tests.support.written import write_game
 
 
 def game_with(losses=None, chances=None, assets=10_000, is_decided=False, first_turn=1):

@@ -11,11 +11,11 @@ from playwright.sync_api import expect
 
 from decision_ra.results import history
 from decision_ra.results.report import write_report
-from tests.report.games import decision, write_fork, write_game
 from tests.report.test_published import PUBLISHED
 from tests.support.browser import LOOPBACK_HOST, PHONE, overflows_sideways
 from tests.support.chat_server import ChatServer, completion
 from tests.support.games import local, play
+from tests.support.written import decision, write_fork, write_game
 
 MARKUP = [
     "</script><script>alert(1)</script>",
@@ -95,7 +95,7 @@ def swipe(page, selector, *, across, down):
 
 @pytest.fixture
 def game(tmp_path):
-    return write_game(tmp_path / "game", changes=with_failures)
+    return write_game(tmp_path / "sample", changes=with_failures)
 
 
 def test_a_turn_shows_all_that_both_players_saw_and_wrote(game, open_page):
@@ -187,8 +187,9 @@ def test_what_players_wrote_stays_text_and_fits_a_phone(tmp_path, open_page):
     results = [{"ok": False, "message": text}] * 3
     game = write_game(
         tmp_path,
+        text,
+        MARKUP[1],
         turns=2,
-        names={"a": text, "b": MARKUP[1]},
         prompt="\n" + MARKUP[3],
         changes=lambda turn, slot: {**texts, "commands": commands, "results": results, "error": "unreadable"},
     )
@@ -225,7 +226,7 @@ def test_a_long_game_puts_one_turn_on_the_page(tmp_path, open_page):
 
 
 def test_a_waited_turn_says_so_in_place_of_an_empty_reply(open_page, tmp_path):
-    waited = {"waited": True, "briefing": None, "thoughts": "", "commands": [], "results": [], "usage": None}
+    waited = {"waited": True}
     game = write_game(
         tmp_path / "game", changes=lambda turn, slot: waited if (turn, slot) == (2, "a") else {}
     )
@@ -277,13 +278,8 @@ def test_a_fork_opens_at_its_first_new_turn_and_names_who_played_each_turn(tmp_p
 
 
 def test_a_published_report_under_a_server_without_ranges_on_a_phone(tmp_path, chromium):
-    names = {
-        slot: f"a-model-with-a-very-long-name-at-effort-{end}"
-        for slot, end in zip("ab", ("low", "max"), strict=True)
-    }
-    game = write_game(
-        tmp_path, names=names, changes=lambda turn, _: {"error": "timeout"} if turn > 20 else {}
-    )
+    names = [f"a-model-with-a-very-long-name-at-effort-{end}" for end in ("low", "max")]
+    game = write_game(tmp_path, *names, changes=lambda turn, _: {"error": "timeout"} if turn > 20 else {})
     add_large_video(game)
     write_report(game, published=replace(PUBLISHED, video=game.video.name))
     with (

@@ -2,7 +2,7 @@ import re
 
 from decision_ra.results.pages import SiteFrame
 from decision_ra.results.report import PublishedReport, write_report
-from tests.report.games import write_game
+from tests.support.written import write_game
 
 PUBLISHED = PublishedReport(
     site=SiteFrame("The <Cup>", 'Ann "wins".', "../../", (("Games", "games.html"),), image="picture.jpg"),
@@ -12,7 +12,7 @@ PUBLISHED = PublishedReport(
 
 
 def test_a_published_report_links_to_its_site_and_gives_no_advice_to_the_author(tmp_path):
-    game = write_game(tmp_path / "game", turns=4, names={"a": 'Ann "<i>', "b": "Bob"})
+    game = write_game(tmp_path / "sample", 'Ann "<i>', turns=4)
     game.video.touch()
     page = write_report(game, path=tmp_path / "index.html", published=PUBLISHED).read_text(encoding="utf-8")
 

@@ -11,9 +11,9 @@ from decision_ra.records.status import Status
 from decision_ra.results.history import read_game
 from decision_ra.results.report_data import timeline
 from decision_ra.results.unfinished import describe_unfinished
-from tests.report.games import write_game
 from tests.support.chat_server import ChatServer
 from tests.support.games import command, local, play
+from tests.support.written import write_game
 
 
 def write_status(path, **fields):
@@ -56,7 +56,6 @@ def test_each_state_has_its_command(tmp_path, status, is_running, state, continu
 
 def test_a_tournaments_game_is_continued_through_the_tournament(tmp_path):
     path = Path(tmp_path, "games", "r01")
-    path.parent.mkdir()
     write_game(path, turns=50, finished=False)
     (tmp_path / "tournament.json").write_text(f'{{"limits": {Limits(max_cost=1).model_dump_json()}}}')
     write_status(tmp_path, state="playing")

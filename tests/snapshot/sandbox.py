@@ -5,15 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
-ROOT = Path(__file__).parents[2]
+from tests.support.games import DEADLINE_S, ROOT
+
 SNAPSHOT = ROOT / "snapshot"
-DEADLINE_S = 300
 
 _FFMPEG = """#!/bin/sh
 case "$*" in *pipe:*) [ ! -e "$0.broken" ] || { echo "broken for the test" >&2; exit 1; } ;; esac
@@ -80,10 +78,3 @@ def _program(path, text):
 
 def read_json(path):
     return json.loads(path.read_text())
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + DEADLINE_S
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)

@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from tests.snapshot.sandbox import read_json, wait_for
+from tests.snapshot.sandbox import read_json
+from tests.support.games import wait_until
 
 LAUNCH = """
 mkdir -p {out}
@@ -28,7 +29,7 @@ def out(sandbox):
 def crash(sandbox, model, out):
     """Launch, and kill the polled process while the model thinks about its second turn."""
     sandbox.shell(LAUNCH.format(a=MODEL, game_id="g1", out=out).partition("while")[0])
-    wait_for(lambda: len(model.requests) == 2)
+    wait_until(lambda: len(model.requests) == 2)
     pid = int((sandbox.folder / "pid").read_text())
     assert read_json(out / "status.json")["pid"] == pid
     os.kill(pid, signal.SIGKILL)

@@ -8,8 +8,9 @@ import pytest
 from decision_ra.engines.lite.maps import DEFAULT_MAP, TITLES
 from decision_ra.records.folder import GameFolder
 from tests.snapshot.runbook import CHECK, EVALUATE, LAUNCH, NOTES, RENDER, RESUME, SUPERVISE, VERIFY, Agent
-from tests.snapshot.sandbox import read_json, wait_for
+from tests.snapshot.sandbox import read_json
 from tests.support.chat_server import COST, FAULTS
+from tests.support.games import wait_until
 
 NAME = 'O\'Neil "Jr" $(touch x) `touch y` $HOME \\n'
 OTHER_MAP = next(name for name in TITLES if name != DEFAULT_MAP)
@@ -55,7 +56,7 @@ def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
     agent = Agent(sandbox, player_a="openrouter:test/model|Ann's Model", max_ticks="230")
     agent.variables |= {"seed": "0", "map": OTHER_MAP, "factions": "russia, russia", "max_cost": "2.5"}
     past_the_doctor(agent).follow(SUPERVISE)
-    wait_for(lambda: len(model.requests) == 2)
+    wait_until(lambda: len(model.requests) == 2)
     assert agent.run(SUPERVISE, lambda block: block.replace("-w 480", "-w 0.1")).endswith("Go to Step 3.\n")
     for hasty_step in (LAUNCH, EVALUATE, RESUME, VERIFY):
         assert "Go to Step 3." in agent.run(hasty_step)

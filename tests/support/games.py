@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
 from decision_ra import play_match
@@ -15,6 +16,7 @@ from tests.support.forked import ForkedModule
 
 ROOT = Path(__file__).parents[2]
 DECISION_RA = [sys.executable, "-m", "decision_ra"]
+DEADLINE_S = 240
 ENGINES = ["lite", pytest.param("openra", marks=pytest.mark.openra)]
 
 
@@ -65,12 +67,23 @@ def _killed_at_the_end(process):
         process.wait()
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=DEADLINE_S):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
     return value
+
+
+def is_dead(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_until_dead(processes):
+    wait_until(lambda: all(map(is_dead, processes)))
 
 
 def read(name, out="game"):

@@ -2,11 +2,8 @@ import asyncio
 import json
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
-
-import psutil
 
 from decision_ra.events import ignore
 from decision_ra.executor.local import LocalExecutor
@@ -14,7 +11,6 @@ from decision_ra.records.folder import GameFolder
 from decision_ra.tournament.config import TournamentOptions, games_on_disk, make_config
 
 OUT = Path("cup")
-DEADLINE_S = 240
 
 
 def options(*players, **given):
@@ -36,25 +32,6 @@ def read_json(path):
 
 def states():
     return [read_json(game.status).get("state") for game in games()]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + DEADLINE_S
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-    return value
-
-
-def wait_until_dead(processes):
-    def is_dead(process):
-        try:
-            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    assert processes
-    wait_until(lambda: all(map(is_dead, processes)))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from decision_ra.batch.runner import BatchProgress
 from decision_ra.cli.tournament_display import TournamentTable
 from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.tournament.schedule import TournamentState
-from tests.tournament.folders import TURNS, write_game
+from tests.support.written import TURNS, write_result
 from tests.tournament.helpers import OUT, config_of
 
 MODELS = ["local:a@http://127.0.0.1:1/v1", "local:b@http://127.0.0.1:1/v1"]
@@ -29,7 +29,7 @@ def take_all(queue, playing=()):
 
 
 def finish(game, budget, cost):
-    game.progress = read_progress(write_game(game.folder.path, "a", "b", costs=(cost, cost)).path)
+    game.progress = read_progress(write_result(game.folder.path, "a", "b", costs=(cost, cost)).path)
     budget.learn(game)
 
 
@@ -57,13 +57,13 @@ def test_without_a_price_one_pair_plays_until_the_price_shows():
 
 
 def test_games_that_are_no_longer_scheduled_still_count_as_spent():
-    write_game(OUT / "games" / "r01_gone_vs_a", "gone", "a", costs=(3, 4))
+    write_result(OUT / "games" / "r01_gone_vs_a", "gone", "a", costs=(3, 4))
     queue, _, state = queue_up(MODELS, 0.01, max_cost=10)
     assert (state.spent_usd(), take_all(queue)) == (7, [])
 
 
 def test_a_pair_that_broke_off_goes_first():
-    broken_off = write_game(OUT / "games" / "r04_b_vs_a", "b", "a")
+    broken_off = write_result(OUT / "games" / "r04_b_vs_a", "b", "a")
     broken_off.result.unlink()
     queue, _, _ = queue_up([f"{MODELS[0]}|a", f"{MODELS[1]}|b"], 0.01, max_cost=4)
     assert [game.pairing.round for game in take_all(queue)] == [4, 4]

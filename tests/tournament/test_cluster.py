@@ -18,14 +18,13 @@ from decision_ra.executor.mirror import CHUNK_BYTES, FileChunk, FolderChanges, s
 from decision_ra.executor.protocol import ExitStatus, WorkerEvent, supervisor
 from decision_ra.system.control import RunControl
 from tests.support.chat_server import OPENING, ChatServer
+from tests.support.games import wait_until, wait_until_dead
 from tests.tournament.helpers import (
     OUT,
     games,
     options,
     python_module,
     read_json,
-    wait_until,
-    wait_until_dead,
 )
 
 pytest.importorskip("distributed")
@@ -74,6 +73,7 @@ def test_a_game_survives_its_worker_with_no_paid_turn_bought_again(cluster, caps
             wait_until(lambda: any(row.turn == 3 and row.answer for row in games()[0].read_journal()))
             orphans.extend(psutil.Process(doomed.pid).children(recursive=True))
             doomed.kill()
+            assert orphans
             wait_until_dead(orphans)
             start_worker("second", **environment)
         return OPENING

@@ -6,7 +6,7 @@ import pytest
 from decision_ra.ratings.rate import rate
 from decision_ra.ratings.table import describe_tiers
 from tests.support.browser import PHONE, chromium, open_page, overflows_sideways  # noqa: F401
-from tests.tournament.folders import player, write_game, write_random_games
+from tests.support.written import player, write_random_results, write_result
 
 NAMES = [
     '<img src=x onerror="alert(1)">',
@@ -19,7 +19,7 @@ NAMES = [
 @pytest.fixture
 def board(request):
     players = [player(f"model/{number}", name) for number, name in enumerate(NAMES)]
-    write_random_games(Path("games #1 100%?"), players, 48, random.Random(4), costs=[0, 0.02, 3, None])
+    write_random_results(Path("games #1 100%?"), players, 48, random.Random(4), costs=[0, 0.02, 3, None])
     ratings = rate([Path("games #1 100%?")], Path("site"))
     return ratings, request.getfixturevalue("open_page")(Path("site/leaderboard.html"))
 
@@ -59,7 +59,7 @@ def test_the_grid_leads_to_each_games_report(board):
 def test_tied_players_are_told_apart_and_each_pair_is_compared(open_page):  # noqa: F811
     for seed, winner in enumerate("ab"):
         reason = "adjudication" if seed else "score"
-        write_game(Path(f"games/{seed}"), "one", "two", winner, seed=seed, costs=(1, 1), end_reason=reason)
+        write_result(Path(f"games/{seed}"), "one", "two", winner, seed=seed, costs=(1, 1), end_reason=reason)
     ratings = rate([Path("games")], Path("site"), pins=["one=1000"])
     page = open_page(Path("site/leaderboard.html"))
     assert page.locator(".grid thead th").all_inner_texts() == ["1a", "1b"]
@@ -72,7 +72,7 @@ def test_tied_players_are_told_apart_and_each_pair_is_compared(open_page):  # no
 
 def test_a_phone_shows_each_winner_and_the_whole_of_names_that_differ_only_at_the_end(open_page):  # noqa: F811
     names = [f"a-long-model-name-that-fills-the-whole-cell-{end}" for end in ("low", "high")]
-    write_game(Path("games/r01_a-long-model-name_vs_a-long-model-name-123456"), *names)
+    write_result(Path("games/r01_a-long-model-name_vs_a-long-model-name-123456"), *names)
     rate([Path("games")], Path("site"))
     page = open_page(Path("site/leaderboard.html"), PHONE)
     page.locator("#games summary").click()

@@ -9,7 +9,8 @@ import pytest
 from decision_ra.cli.rate import rate as rate_command
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.ratings.rate import rate
-from tests.tournament.folders import player, write_game, write_random_games
+from decision_ra.records.config import Limits
+from tests.support.written import player, write_random_results, write_result
 
 GAMES, OUT = Path("games"), Path("out")
 
@@ -19,10 +20,10 @@ def figures(ratings):
 
 
 def test_ratings_json_holds_the_results():
-    write_game(GAMES / "1", "ann", "bob", "a", costs=(1, None), failed=(0, 10))
-    write_game(GAMES / "2", "bob", "ann", "b", costs=(None, 2), end_reason="score")
-    write_game(GAMES / "3", "ann", "bob", None, seed=2, costs=(3, None))
-    write_game(GAMES / "4", "ann", "bob", "a", seed=3, costs=(2, None))
+    write_result(GAMES / "1", "ann", "bob", "a", costs=(1, None), failed=(0, 10))
+    write_result(GAMES / "2", "bob", "ann", "b", costs=(None, 2), end_reason="score")
+    write_result(GAMES / "3", "ann", "bob", None, seed=2, costs=(3, None))
+    write_result(GAMES / "4", "ann", "bob", "a", seed=3, costs=(2, None))
     rate([GAMES], OUT)
     ratings = json.loads((OUT / "ratings.json").read_text())
     ann, bob = ratings["players"]
@@ -38,7 +39,7 @@ def test_ratings_json_holds_the_results():
 
 def test_waited_turns_are_added_up_apart_from_the_turns_asked():
     for seed, waited in enumerate((7, 30)):
-        game = write_game(GAMES / str(seed), "ann", "bob", seed=seed)
+        game = write_result(GAMES / str(seed), "ann", "bob", seed=seed)
         result = json.loads(game.result.read_text())
         result["players"]["a"]["waited_turns"] = waited
         game.result.write_text(json.dumps(result))
@@ -50,20 +51,20 @@ def test_waited_turns_are_added_up_apart_from_the_turns_asked():
 
 
 def test_names_and_the_order_of_folders_change_nothing():
-    write_random_games(Path("one"), [player(model) for model in "abcd"], 36, random.Random(1))
+    write_random_results(Path("one"), [player(model) for model in "abcd"], 36, random.Random(1))
     renamed = [player(model, name) for model, name in zip("abcd", "zyxw", strict=True)]
-    write_random_games(Path("two"), renamed, 36, random.Random(1))
+    write_random_results(Path("two"), renamed, 36, random.Random(1))
     shuffled = random.Random(2).sample(sorted(Path("two").iterdir()), 36)
     moved = [path.rename(path.with_name(str(number))) for number, path in enumerate(shuffled)]
     assert figures(rate([Path("one")], OUT)) == figures(rate(moved, OUT))
 
 
 def test_a_player_is_its_model_and_settings():
-    write_game(GAMES / "1", player("m", "Old name"), "foe")
-    write_game(GAMES / "2", player("m", "Twin", key_variable="OTHER_KEY"), "foe", seed=2)
-    write_game(GAMES / "3", player("m", "Twin"), "foe", seed=3)
-    write_game(GAMES / "4", player("m", "twin", reasoning_effort="high"), "foe")
-    write_game(GAMES / "5", player("m", "Own", prompt="Rush."), player("n", "Own"))
+    write_result(GAMES / "1", player("m", "Old name"), "foe")
+    write_result(GAMES / "2", player("m", "Twin", key_variable="OTHER_KEY"), "foe", seed=2)
+    write_result(GAMES / "3", player("m", "Twin"), "foe", seed=3)
+    write_result(GAMES / "4", player("m", "twin", reasoning_effort="high"), "foe")
+    write_result(GAMES / "5", player("m", "Own", prompt="Rush."), player("n", "Own"))
     games = {each.name: each.games for each in rate([GAMES], OUT).players}
     assert games == {
         "Twin (default settings)": 3,
@@ -75,8 +76,8 @@ def test_a_player_is_its_model_and_settings():
 
 
 def test_games_are_found_at_any_depth_and_counted_once():
-    game = write_game(GAMES / "trajectory-1a2b" / "app" / "results", "ann", "bob")
-    write_game(GAMES / "attempts" / "mine", "bob", "ann")
+    game = write_result(GAMES / "trajectory-1a2b" / "app" / "results", "ann", "bob")
+    write_result(GAMES / "attempts" / "mine", "bob", "ann")
     shutil.copytree(game.path, "downloaded again")
     (GAMES / "loop").symlink_to(GAMES.resolve())
     ratings = rate([GAMES, game.path, Path("downloaded again")], OUT)
@@ -84,16 +85,17 @@ def test_games_are_found_at_any_depth_and_counted_once():
 
 
 def test_other_games_are_left_out_and_counted(capsys):
-    write_game(GAMES / "good", "ann", "bob")
-    write_game(GAMES / "good too", "bob", "ann")
-    write_game(GAMES / "good" / "attempts" / "old", "ann", "bob", seed=9)
-    write_game(GAMES / "unfinished", "ann", "bob").result.unlink()
-    write_game(GAMES / "torn", "ann", "bob").result.write_text('{"game_id": ')
-    write_game(GAMES / "newer", "ann", "bob").result.write_text('{"schema_version": 99}')
-    write_game(GAMES / "bare", "ann", "bob").config.unlink()
-    write_game(GAMES / "mirror", player("ann", "A"), player("ann", "B"))
-    for name, value in {"engine": "openra", "rules": "old", "interface": 99, "max_ticks": 600}.items():
-        write_game(GAMES / name, "ann", "cat", **{name: value})
+    write_result(GAMES / "good", "ann", "bob")
+    write_result(GAMES / "good too", "bob", "ann")
+    write_result(GAMES / "good" / "attempts" / "old", "ann", "bob", seed=9)
+    write_result(GAMES / "unfinished", "ann", "bob").result.unlink()
+    write_result(GAMES / "torn", "ann", "bob").result.write_text('{"game_id": ')
+    write_result(GAMES / "newer", "ann", "bob").result.write_text('{"schema_version": 99}')
+    write_result(GAMES / "bare", "ann", "bob").config.unlink()
+    write_result(GAMES / "mirror", player("ann", "A"), player("ann", "B"))
+    others = {"engine": "openra", "rules": "old", "interface_version": 99, "limits": Limits(max_ticks=600)}
+    for name, value in others.items():
+        write_result(GAMES / name, "ann", "cat", **{name: value})
     rate_command([GAMES])
     ratings = json.loads((GAMES / "ratings.json").read_text())
     once = ("unfinished", "attempt", "self_play", "engine", "rules", "prompt_template", "max_ticks")
@@ -108,7 +110,7 @@ def test_other_games_are_left_out_and_counted(capsys):
 
 def test_players_that_no_games_connect_are_rated_apart(capsys):
     for number, (west, east) in enumerate(["ab", "cd", "bc", "xy"]):
-        write_game(GAMES / str(number), west, east)
+        write_result(GAMES / str(number), west, east)
     rate_command([GAMES], OUT)
     ratings = json.loads((OUT / "ratings.json").read_text())
     assert (ratings["connected"], ratings["groups"]) == (False, [list("abcd"), list("xy")])
@@ -129,7 +131,7 @@ def test_players_that_no_games_connect_are_rated_apart(capsys):
     ],
 )
 def test_no_name_is_a_formula_in_the_csv(name, cell):
-    write_game(GAMES / "1", player("m", name), "foe")
+    write_result(GAMES / "1", player("m", name), "foe")
     ratings = rate([GAMES], OUT)
     with (OUT / "ratings.csv").open(encoding="utf-8-sig", newline="") as file:
         first, _ = csv.DictReader(file)
@@ -138,12 +140,12 @@ def test_no_name_is_a_formula_in_the_csv(name, cell):
 
 def test_bad_folders_are_refused_by_name():
     Path("run.zip").touch()
-    write_game(GAMES / "1", "ann", "bob").result.unlink()
+    write_result(GAMES / "1", "ann", "bob").result.unlink()
     for folder, words in [("nowhere", "does not exist"), ("run.zip", "cut off"), (GAMES, "1 unfinished")]:
         with pytest.raises(Refused, match=words):
             rate([Path(folder)], OUT)
     assert not OUT.exists()
-    write_game(GAMES / "1", "ann", "bob")
+    write_result(GAMES / "1", "ann", "bob")
     with pytest.raises(ArenaError, match=r"cannot be written to run\.zip"):
         rate([GAMES], Path("run.zip"))
 
@@ -151,8 +153,8 @@ def test_bad_folders_are_refused_by_name():
 def write_series(one, other, wins, losses=0):
     for seed in range((wins + losses) // 2):
         won = seed < wins // 2
-        write_game(GAMES / f"{one}-{other}-{seed}", one, other, "a" if won else "b", seed=seed)
-        write_game(GAMES / f"{other}-{one}-{seed}", other, one, "b" if won else "a", seed=seed)
+        write_result(GAMES / f"{one}-{other}-{seed}", one, other, "a" if won else "b", seed=seed)
+        write_result(GAMES / f"{other}-{one}-{seed}", other, one, "b" if won else "a", seed=seed)
 
 
 def test_tiers_split_only_where_all_above_are_shown_better_than_all_below(capsys):
@@ -216,8 +218,8 @@ def test_pins_that_the_games_contradict_still_give_finite_intervals():
     ],
 )
 def test_bad_pins_are_refused(pins, words):
-    write_game(GAMES / "1", "ann", "bob")
-    write_game(GAMES / "2", player("m", "Twin"), player("n", "Twin"))
+    write_result(GAMES / "1", "ann", "bob")
+    write_result(GAMES / "2", player("m", "Twin"), player("n", "Twin"))
     with pytest.raises(Refused, match=f"(?s){words}"):
         rate([GAMES], OUT, pins=pins)
     assert not OUT.exists()

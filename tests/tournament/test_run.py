@@ -12,17 +12,14 @@ from decision_ra.cli.tournament_display import play_and_show, resume_and_show
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.system.control import send
 from tests.support.chat_server import FAULTS, OPENING, ChatServer
-from tests.support.games import ROOT, running
+from tests.support.games import DEADLINE_S, ROOT, running, wait_until, wait_until_dead
 from tests.tournament.helpers import (
-    DEADLINE_S,
     OUT,
     games,
     options,
     python_module,
     read_json,
     states,
-    wait_until,
-    wait_until_dead,
 )
 
 WORKER = "decision_ra.executor.worker"
@@ -189,6 +186,7 @@ def test_pause_resume_ctrl_c_kill_and_stop_lose_no_paid_turn(capsys):
         with running(*command) as tournament:
             wait_for_request(6)
             children = psutil.Process(tournament.pid).children(recursive=True)
+        assert children
         wait_until_dead(children)
 
         allowed, server.reply = 6, stop_once

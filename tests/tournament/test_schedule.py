@@ -14,7 +14,7 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.results.names import distinct_names, folder_label
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.schedule import schedule
-from tests.tournament.folders import player
+from tests.support.written import player
 from tests.tournament.helpers import OUT, config_of, options
 
 FIELD = ["cpu:beginner", "cpu:easy", "cpu:medium", "cpu:normal", "script:idle", "script:rush", "script:macro"]

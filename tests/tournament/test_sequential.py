@@ -17,7 +17,7 @@ from decision_ra.results.history import read_progress
 from decision_ra.tournament.overview import read_overview
 from decision_ra.tournament.run import run_tournament
 from decision_ra.tournament.sequential import SequentialState
-from tests.tournament.folders import write_game
+from tests.support.written import write_result
 from tests.tournament.helpers import OUT, config_of, games, options, read_json
 
 VALID = Validation(
@@ -54,7 +54,9 @@ def play(config, strengths, most_games=1000):
         chance = 1 / (1 + 10 ** ((strengths[east.name] - strengths[west.name]) / 400))
         winner = "a" if random.Random(game.game_id).random() < chance else "b"
         version = config.setup.install.interface_version
-        folder = write_game(game.folder.path, west, east, winner, seed=game.pairing.seed, interface=version)
+        folder = write_result(
+            game.folder.path, west, east, winner, seed=game.pairing.seed, interface_version=version
+        )
         write_record(folder.validation, VALID, durable=False)
         game.stage, game.progress = "finished", read_progress(folder.path)
     return state

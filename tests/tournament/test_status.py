@@ -11,9 +11,9 @@ from decision_ra.records.status import Status
 from decision_ra.tournament import live_ratings
 from decision_ra.tournament.overview import read_overview
 from tests.support.chat_server import OPENING, ChatServer
-from tests.support.games import ROOT
-from tests.tournament.folders import write_game
-from tests.tournament.helpers import DEADLINE_S, OUT, config_of, games, options, read_json, wait_until
+from tests.support.games import DEADLINE_S, ROOT, wait_until
+from tests.support.written import write_result
+from tests.tournament.helpers import OUT, config_of, games, options, read_json
 
 
 @pytest.fixture
@@ -30,9 +30,9 @@ def shown(capsys):
 
 def test_players_who_are_no_longer_entered_count_too(capsys):
     earlier = config_of("script:idle|Ann", "script:rush|Bob")
-    write_game(OUT / "games/r01_ann_vs_bob", "Ann", "Bob", costs=(1, 2))
-    write_game(OUT / "games/r01_bob_vs_ann", "Bob", "Ann", None, costs=(2, 1))
-    write_game(OUT / "games/r01_cy_vs_ann", "Cy", "Ann", "b", end_reason="adjudication")
+    write_result(OUT / "games/r01_ann_vs_bob", "Ann", "Bob", costs=(1, 2))
+    write_result(OUT / "games/r01_bob_vs_ann", "Bob", "Ann", None, costs=(2, 1))
+    write_result(OUT / "games/r01_cy_vs_ann", "Cy", "Ann", "b", end_reason="adjudication")
     later = config_of("script:macro|Cy", anchor="script:idle|Ann", earlier=earlier, max_cost=9)
     write_record(OUT / "tournament.json", later)
     killed = {"message": "1 of 2 games finished", "playing": ("r01_cy_vs_ann",)}
@@ -48,7 +48,7 @@ def test_players_who_are_no_longer_entered_count_too(capsys):
 def test_an_agents_cost_is_unknown_and_a_tie_break_is_named(capsys):
     OUT.mkdir()
     write_record(OUT / "tournament.json", config_of("script:idle|Ann", "agent:bot|Bob", max_cost=9))
-    write_game(OUT / "games/r01_ann_vs_bob", "Ann", "Bob", costs=(1, 0), end_reason="score")
+    write_result(OUT / "games/r01_ann_vs_bob", "Ann", "Bob", costs=(1, 0), end_reason="score")
     path = OUT / "games/r01_ann_vs_bob/result.json"
     result = read_json(path)
     result["players"]["b"]["score"] = result["players"]["a"]["score"]

@@ -9,7 +9,7 @@ from decision_ra.records.config import SeatedPlayer
 from decision_ra.records.log import Call, Decision, JournalEntry
 from decision_ra.results.names import player_id
 from decision_ra.tournament.config import TournamentOptions, entered_players
-from tests.tournament.folders import player, write_game
+from tests.support.written import player, write_result
 
 
 def seated(spec):
@@ -27,7 +27,7 @@ def rated():
 def test_the_model_effort_and_provider_are_in_every_file():
     model = player("maker/model-5", "Mine", reasoning_effort="high").model_copy(update={"spec": "roster-key"})
     answers = {"models": {"maker/model-5-20260101": 9}, "providers": {"Small": 1, "Big": 8}}
-    write_game(Path("games/1"), model, seated("cpu:easy"), answered=(answers, {}))
+    write_result(Path("games/1"), model, seated("cpu:easy"), answered=(answers, {}))
     mine, cpu = rated().players
     assert (mine.model, mine.effort, mine.providers, cpu.model) == (
         "maker/model-5",
@@ -57,7 +57,9 @@ def test_the_model_effort_and_provider_are_in_every_file():
 def test_local_servers_are_told_apart_by_the_model_that_answers(asked, games, models):
     for seed, names in enumerate(games):
         answers = ({"models": dict.fromkeys(names, 1)}, {})
-        write_game(Path(f"games/{seed}"), local(asked, seed + 1), "other/model", seed=seed, answered=answers)
+        write_result(
+            Path(f"games/{seed}"), local(asked, seed + 1), "other/model", seed=seed, answered=answers
+        )
     players = [each for each in rated().players if each.model != "other/model"]
     assert sorted(each.model for each in players) == sorted(models)
     assert len({each.name for each in players}) == len(models)
@@ -70,14 +72,14 @@ def test_two_servers_that_are_asked_alike_can_meet():
     players, _ = entered_players(TournamentOptions(players=specs), None)
     assert players == entered_players(TournamentOptions(players=specs[::-1]), None)[0]
     west, east = (SeatedPlayer(**dict(each)) for each in players.values())
-    write_game(Path("games/1"), west, east, answered=({"models": {"qwen3": 1}}, {"models": {"llama3": 1}}))
+    write_result(Path("games/1"), west, east, answered=({"models": {"qwen3": 1}}, {"models": {"llama3": 1}}))
     assert [each.model for each in rated().players] == ["qwen3", "llama3"]
 
 
 def test_time_outs_count_in_suspended_games():
-    write_game(Path("games/1"), "slow", "fast")
+    write_result(Path("games/1"), "slow", "fast")
     for name, west in (("2", "slow"), ("3", "stuck")):
-        folder = write_game(Path("games", name), west, "fast")
+        folder = write_result(Path("games", name), west, "fast")
         stats = folder.require_result().players["a"].stats
         folder.result.unlink()
         with folder.decisions.open("w") as log, folder.journal.open("w") as journal:

@@ -16,7 +16,7 @@ from decision_ra.records import sources
 from decision_ra.records.folder import SITE_NAME
 from decision_ra.records.sources import find_games
 from tests.support.games import ROOT
-from tests.tournament.folders import write_game
+from tests.support.written import write_result
 
 GAME = ROOT / "tests/fixtures/game-v1"
 CUP = ROOT / "tests/fixtures/tournament-v1"
@@ -112,7 +112,7 @@ def test_verify_names_the_zip_and_reports_every_one_that_it_cannot_trust(scratch
 
 
 def test_rate_reports_zips_that_are_cut_off_corrupt_or_unfinished(scratch):
-    game = write_game(Path("all/g"), "ann", "bob").path
+    game = write_result(Path("all/g"), "ann", "bob").path
     whole = pack("whole.zip", game=game).read_bytes()
     Path("all/cut.zip").write_bytes(whole[: len(whole) // 2])
     at = whole.index(b"result.json") + 40

@@ -1,0 +1,33 @@
+"""Other tests take a written game for an honest one."""
+
+from functools import partial
+
+import pytest
+
+from decision_ra.commander import INTERFACE_VERSION
+from decision_ra.match.audit.game import audit_records
+from decision_ra.results.evidence import contradiction
+from decision_ra.results.history import read_game
+from tests.render.games import write_filmable_game
+from tests.support.written import write_fork, write_game
+
+
+def odd_turns(turn, slot):
+    return {2: {"waited": True}, 3: {"error": "timeout", "commands": [], "results": []}}.get(turn, {})
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        write_game,
+        partial(write_game, cpu="b", winner=None, changes=odd_turns),
+        write_fork,
+        write_filmable_game,
+    ],
+    ids=["usual", "odd", "fork", "filmable"],
+)
+def test_a_written_game_agrees_with_itself(tmp_path, write):
+    game = read_game(write(tmp_path, interface_version=INTERFACE_VERSION).path)
+    audit = audit_records(game)
+    assert (audit.differences, audit.unchecked) == ([], ["metrics.json, which is missing"])
+    assert contradiction(game.folder, game.config, game.result) is None
