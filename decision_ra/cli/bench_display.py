@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from decision_ra.batch.games import Batch, BatchGame
 from decision_ra.batch.runner import BatchGameStarted
 from decision_ra.bench.config import BenchConfig, read_config
-from decision_ra.bench.page import PAGE_NAME, neighbours
+from decision_ra.bench.page import PAGE_NAME
 from decision_ra.bench.run import BenchStarted, dry_run, run_bench
 from decision_ra.bench.scores import JSON_NAME, BenchResults, Difference, Score
 from decision_ra.bench.scoring import BenchScored
@@ -16,6 +16,7 @@ from decision_ra.bench.suite import TURNS
 from decision_ra.cli.batch_display import BatchLines
 from decision_ra.cli.terminal import printing, say
 from decision_ra.events import Event, Progress
+from decision_ra.pages.charts import neighbours
 from decision_ra.records.cost import spent_text
 from decision_ra.system.text import dollars
 from decision_ra.tournament.config import TournamentOptions

@@ -53,7 +53,5 @@ class FilmRequest:
     for the last tick."""
 
 
-SIDE_COLORS: dict[Slot, tuple[int, int, int]] = {"a": (235, 64, 52), "b": (56, 148, 255)}
-
 LETTERBOX = (14, 16, 20)
 """What fills a frame around the map."""

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 Slot = Literal["a", "b"]
 SLOTS: tuple[Slot, Slot] = ("a", "b")
+SIDE_COLORS: dict[Slot, tuple[int, int, int]] = {"a": (235, 64, 52), "b": (56, 148, 255)}
 
 Cell = tuple[int, int]
 """x grows to the east and y to the south."""

@@ -8,8 +8,8 @@ import decision_ra.render  # noqa: F401  # It keeps pygame from greeting on impo
 # isort: split
 import pygame
 
-from decision_ra.engines.film import LETTERBOX, SIDE_COLORS
-from decision_ra.game.base import SLOTS
+from decision_ra.engines.film import LETTERBOX
+from decision_ra.game.base import SIDE_COLORS, SLOTS
 from decision_ra.results.history import GameHistory
 from decision_ra.results.moments import find_fights
 

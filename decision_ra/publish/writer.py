@@ -2,14 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
 from markupsafe import Markup
 
-from decision_ra.bench import page as bench_page
-from decision_ra.bench.scores import BenchedPlayer, ScoredPosition
 from decision_ra.events import Emit, Progress
 from decision_ra.game.base import SLOTS, clock
+from decision_ra.pages.loader import Page, SiteFrame, write_page
 from decision_ra.publish.benches import PublishedBench
 from decision_ra.publish.folder import (
     GALLERY,
@@ -27,17 +25,14 @@ from decision_ra.ratings import leaderboard
 from decision_ra.ratings.collect import REASONS
 from decision_ra.ratings.table import JSON_NAME, PAGE_NAME
 from decision_ra.records.folder import GameFolder
-from decision_ra.results.pages import SiteFrame, write_page
 from decision_ra.results.report import PublishedReport, write_report
 from decision_ra.system.text import digest, one_line
 from decision_ra.version import VERSION
 
-TEMPLATES = Path(__file__).with_name("page")
 LINKS = (("Games", GALLERY), ("Method", METHOD))
 """Every site has these pages, so a game's report stays as it is when the site gains ratings or a bench."""
 _REASONS = REASONS | {"max_ticks": "played with another time limit", "attempt": OBSTACLES["attempt"]}
 """In a reader's words, who knows neither the options nor the folders."""
-_SHARED_STYLES = (leaderboard.TEMPLATE.with_suffix(".css"), bench_page.TEMPLATE.with_name("scores.css"))
 
 
 @dataclass
@@ -76,46 +71,34 @@ class SiteWriter:
                 self._write_player(player)
             for address, bench in self._benches().items():
                 about = f"The scores of {len(bench.results.players)} players on short, fixed positions."
-                self._write(address, bench_page.TEMPLATE, about, **self._bench_values(bench))
+                self._write(address, "bench", about, **self._bench_values(bench))
             if ratings:
                 with self.site.writing(JSON_NAME) as file:
                     file.write_text(ratings.model_dump_json(indent=2), encoding="utf-8")
-                self._write(PAGE_NAME, leaderboard.TEMPLATE, self._summary(), **self._rating_values())
+                self._write(PAGE_NAME, "leaderboard", self._summary(), **self._rating_values())
             self._write_method()
             about = f"All {len(self.standings.games):,} games, each with every turn's briefing and reply."
-            self._write(GALLERY, TEMPLATES / GALLERY, about, **self._values())
+            self._write(GALLERY, "games", about, **self._values())
             self._write_home()
 
     def _write_home(self) -> None:
-        summary = leaderboard.TEMPLATE.with_name("summary.html")
-        scores = bench_page.TEMPLATE.with_name("scores.html")
-        self._write(
-            HOME,
-            TEMPLATES / HOME,
-            self._summary(),
-            ranking=self.standings.ratings and self._part(summary, self._rating_values()),
-            benches=[
-                (address, bench.results, self._part(scores, self._bench_values(bench)))
-                for address, bench in self._benches().items()
-            ],
-            featured=_featured(self.standings.games),
-            **self._values(),
-        )
+        benches = [(address, self._bench_values(bench)) for address, bench in self._benches().items()]
+        own = {"benches": benches, "featured": _featured(self.standings.games)}
+        self._write(HOME, "home", self._summary(), **own, **self._rating_values() | self._values())
 
     def _write_player(self, player: SitePlayer) -> None:
-        about, profile = f"{player.caption}, in {len(player.games):,} games of Red Alert.", None
+        about = f"{player.caption}, in {len(player.games):,} games of Red Alert."
+        values = self._values()
         if rated := player.rated:
             about = f"Rated {rated.rating:.0f} ({rated.low:.0f} to {rated.high:.0f}). {about}"
-            values = self._rating_values() | {"player": rated}
-            profile = self._part(leaderboard.TEMPLATE.with_name("profile.html"), values)
+            values |= self._rating_values()
         scores = [
             (address, each)
             for address, bench in self._benches().items()
             for each in bench.results.players
             if bench.player_ids[each.id] == player.id
         ]
-        own = {"player": player, "profile": profile, "scores": scores}
-        self._write(player.page, TEMPLATES / "player.html", about, player.games, **own, **self._values())
+        self._write(player.page, "player", about, player.games, player=player, scores=scores, **values)
 
     def _write_method(self) -> None:
         alike: dict[tuple[bool, str], list[SiteGame]] = defaultdict(list)
@@ -125,26 +108,20 @@ class SiteWriter:
             alike[bool(game.left_out), settings].append(game)
         groups = [alike[key] for key in sorted(alike, key=lambda key: (key[0], -len(alike[key]), key[1]))]
         about = "How these games were played and rated, what was left out, and how to check them."
-        self._write(METHOD, TEMPLATES / METHOD, about, groups=groups, **self._values())
+        self._write(METHOD, "method", about, groups=groups, **self._values())
 
     def _write(
         self,
         address: str,
-        template: Path,
+        page: Page,
         about: str,
         shown: list[SiteGame] | None = None,
         /,
         **values: object,
     ) -> None:
         frame = self._frame(address, about, _featured(shown or self.standings.games)[0])
-        with self.site.writing(address) as page:
-            write_page(page, template, site=frame, **values)
-
-    def _part(self, template: Path, values: dict[str, object]) -> Markup:
-        """A part of a page, from a template of the leaderboard or the bench."""
-        part = self.site.scratch / "part.html"
-        write_page(part, template, site=None, **values)
-        return Markup(part.read_text(encoding="utf-8"))
+        with self.site.writing(address) as path:
+            write_page(path, page, site=frame, **values)
 
     def _frame(self, address: str, about: str, pictured: SiteGame) -> SiteFrame:
         record, root = self.site.record, "../" * address.count("/")
@@ -190,14 +167,14 @@ class SiteWriter:
             "bench_pages": list(self._benches()),
             "unpublished": Counter(OBSTACLES[game.reason] for game in self.site.record.unpublished.values()),
             "reasons": _REASONS,
-            "shared_styles": Markup("".join(path.read_text(encoding="utf-8") for path in _SHARED_STYLES)),
             "mark": Markup(MARK),
             "version": VERSION,
         }
 
     def _rating_values(self) -> dict[str, object]:
         standings = self.standings
-        assert standings.ratings
+        if not standings.ratings:
+            return {}
         return leaderboard.leaderboard_values(
             standings.ratings,
             standings.rated_games,
@@ -206,13 +183,13 @@ class SiteWriter:
         ) | {"reasons": _REASONS}
 
     def _bench_values(self, bench: PublishedBench) -> dict[str, object]:
-        def report_link(player: BenchedPlayer, position: ScoredPosition) -> str | None:
-            game = self.site.games.get(bench.games[player.id].get(position.name, ""))
+        def report_link(player_id: str, position: str) -> str | None:
+            game = self.site.games.get(bench.games[player_id].get(position, ""))
             return game.address(REPORT) if game else None
 
         players = self.standings.players
         pages = {entry: players[key].page for entry, key in bench.player_ids.items() if key in players}
-        return bench_page.bench_values(bench.results, report_link, pages)
+        return {"results": bench.results, "report_link": report_link, "player_pages": pages}
 
 
 def _featured(games: list[SiteGame]) -> list[SiteGame]:

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import pygame
 from pygame import Rect, Surface
 
-from decision_ra.engines.film import SIDE_COLORS
-from decision_ra.game.base import SLOTS, Slot, clock
+from decision_ra.game.base import SIDE_COLORS, SLOTS, Slot, clock
 from decision_ra.records.cost import Cost
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.render.panels import BACKGROUND, MUTED, PANEL, TEXT, Style, draw_caption, side_text_color

@@ -4,9 +4,9 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from decision_ra.engines.film import SIDE_COLORS, Viewport
+from decision_ra.engines.film import Viewport
 from decision_ra.engines.tracking import ORE, Sample, Tracking
-from decision_ra.game.base import SLOTS, Slot
+from decision_ra.game.base import SIDE_COLORS, SLOTS, Slot
 from decision_ra.game.map import BLOCKED, CLEAR, ROUGH, WATER
 from decision_ra.render.panels import TEXT, Style, draw_backing, side_text_color
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pygame
 from pygame import Rect, Surface
 
-from decision_ra.engines.film import LETTERBOX, SIDE_COLORS
-from decision_ra.game.base import SLOTS, Slot, clock
+from decision_ra.engines.film import LETTERBOX
+from decision_ra.game.base import SIDE_COLORS, SLOTS, Slot, clock
 from decision_ra.game.standing import Stats
 from decision_ra.render.text import Color, Pen
 from decision_ra.render.timeline import Caption, Thought

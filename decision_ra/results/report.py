@@ -10,18 +10,17 @@ from urllib.parse import unquote
 
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.standing import Stats
+from decision_ra.pages.loader import SiteFrame, write_page
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.moments import find_swings
-from decision_ra.results.pages import SiteFrame, write_page
 from decision_ra.results.report_data import details, packed, read_attempts, timeline
 from decision_ra.results.summary import explain_ending
 from decision_ra.results.unfinished import describe_unfinished
 from decision_ra.system.text import dollars
 
-TEMPLATE = Path(__file__).with_name("report_page") / "report.html"
 NOT_APPLICABLE = "\N{EN DASH}"
 STAND_IN = "script:macro"
 
@@ -63,7 +62,7 @@ def write_report(
     lines = chain([overview], details(game, attempts))
     write_page(
         path,
-        TEMPLATE,
+        "report",
         site=published.site if published else None,
         published=published,
         player_pages=published.player_pages if published else {},

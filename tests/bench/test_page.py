@@ -3,8 +3,9 @@ from pathlib import Path
 
 from decision_ra.bench import scores, suite
 from decision_ra.bench.config import BenchSetup
-from decision_ra.bench.page import TEMPLATE, write_bench_page
+from decision_ra.bench.page import write_bench_page
 from decision_ra.executor.protocol import InstallVersion
+from decision_ra.pages.loader import TEMPLATES
 from tests.bench.test_scores import POSITIONS, player
 from tests.support.browser import PHONE, overflows_sideways
 
@@ -48,5 +49,5 @@ def test_the_page_names_the_weak_skill_links_each_game_and_keeps_names_as_text(o
 def test_the_page_gives_the_validity_figures_of_the_docs():
     figure = r"\d+(?:\.\d+)?"
     documented = (Path(__file__).parents[2] / "docs" / "bench.md").read_text().partition("## How far")[2]
-    shown = TEMPLATE.with_name("validity.html").read_text()
+    shown = (TEMPLATES / "bench/validity.html").read_text()
     assert {"0.85", "0.25"} <= set(re.findall(figure, shown)) <= set(re.findall(figure, documented))

@@ -9,10 +9,11 @@ import psutil
 import pytest
 
 from decision_ra.engines import load_backend
-from decision_ra.engines.film import LETTERBOX, SIDE_COLORS, FilmRequest, Viewport
+from decision_ra.engines.film import LETTERBOX, FilmRequest, Viewport
 from decision_ra.engines.openra.build import SOURCES_VARIABLE, sources_folder
 from decision_ra.engines.openra.film import virtual_display
 from decision_ra.errors import EngineFailure, Refused
+from decision_ra.game.base import SIDE_COLORS
 from decision_ra.game.setup import GameSetup, Side
 from tests.support.pictures import psnr
 

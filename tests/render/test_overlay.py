@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from decision_ra.engines.film import SIDE_COLORS, Viewport
+from decision_ra.engines.film import Viewport
 from decision_ra.engines.tracking import TrackedActor
+from decision_ra.game.base import SIDE_COLORS
 from decision_ra.game.standing import Stats
 from decision_ra.render import RenderOptions, panels
 from decision_ra.render.bidi import is_right_to_left, visual_runs

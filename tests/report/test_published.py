@@ -1,6 +1,6 @@
 import re
 
-from decision_ra.results.pages import SiteFrame
+from decision_ra.pages.loader import SiteFrame
 from decision_ra.results.report import PublishedReport, write_report
 from tests.support.written import write_game
 

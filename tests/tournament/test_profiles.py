@@ -10,7 +10,7 @@ from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.game.order import RefusalCode
 from decision_ra.match.audit.game import audit_game
-from decision_ra.ratings.leaderboard import TEMPLATE
+from decision_ra.pages.loader import TEMPLATES
 from decision_ra.ratings.rate import rate
 from decision_ra.results.baseline import Baseline
 from decision_ra.results.profile import PlayFigures
@@ -102,5 +102,5 @@ def test_verify_finds_an_edited_situation_or_count(games):
 
 
 def test_the_page_can_define_every_cause_of_a_refusal():
-    template = TEMPLATE.with_name("profiles.html").read_text(encoding="utf-8")
+    template = (TEMPLATES / "leaderboard/profiles.html").read_text(encoding="utf-8")
     assert [code for code in get_args(RefusalCode) if f'"{code}": "' not in template] == []

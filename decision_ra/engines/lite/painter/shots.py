@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.engines.lite.painter import effects
 from decision_ra.engines.lite.painter.canvas import THIN_LINE, Color, MapCanvas, Point, Sprite
 from decision_ra.engines.lite.painter.effects import chance, explode
 from decision_ra.engines.lite.scenes import Scene, Shot
+from decision_ra.game.base import SIDE_COLORS
 
 # A frame of the usual video is five ticks, and anything briefer could fall between two.
 _FLASH_TICKS = 6

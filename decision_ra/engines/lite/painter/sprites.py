@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from decision_ra.engines.film import SIDE_COLORS
 from decision_ra.engines.lite.painter.cache import cached_actor, cached_rendering
 from decision_ra.engines.lite.painter.canvas import MapCanvas, Sprite
 from decision_ra.engines.lite.painter.models.buildings import INDUSTRY, MILITARY, plain_building
@@ -15,7 +14,7 @@ from decision_ra.engines.lite.painter.models.solids import Design, Model, placed
 from decision_ra.engines.lite.painter.models.vehicles import VEHICLES, plain_vehicle
 from decision_ra.engines.lite.painter.raycast import TILT, Rendering, render
 from decision_ra.engines.lite.replay import Look
-from decision_ra.game.base import Slot
+from decision_ra.game.base import SIDE_COLORS, Slot
 
 DESIGNS: dict[str, Callable[[], Design]] = {**VEHICLES, **INFANTRY, **INDUSTRY, **MILITARY}
 

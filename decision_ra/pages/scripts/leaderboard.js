@@ -1,0 +1,6 @@
+function openLinkedGames() {
+  const games = document.getElementById(location.hash.slice(1));
+  if (games) games.open = true;
+}
+addEventListener("hashchange", openLinkedGames);
+openLinkedGames();

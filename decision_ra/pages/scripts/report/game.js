@@ -1,0 +1,68 @@
+// The game's data and the chosen turn. A turn is known here by its index, from 0.
+
+import { byId, html } from "../dom.js";
+import { clamp } from "../numbers.js";
+
+export const SLOTS = ["a", "b"];
+const LONGEST_NAME = 24;
+
+function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+const { type: dataType, textContent: dataText } = byId("game-data");
+const lines = (dataType === "application/gzip" ? await unpack(dataText) : dataText).trim().split("\n");
+export const game = JSON.parse(lines[0]);
+export const detailLines = lines.slice(1);
+export const lastTurn = game.turns - 1;
+export const firstNewTurn = game.inherited.at(-1)?.turns ?? 0;
+
+export const detailOf = (turn) => JSON.parse(detailLines[turn]);
+export const nameOf = (slot, turn) => (game.inherited.find(({ turns }) => turn < turns) ?? game).names[slot];
+export const turnAt = (tick) => clamp(game.ticks.findLastIndex((start) => start <= tick), 0, lastTurn);
+
+// Each turn and side for which `holds(side, turn)`, in order of time.
+export const turnsWhere = (holds) =>
+  detailLines.flatMap((_, turn) => SLOTS.filter((slot) => holds(game.sides[slot], turn)).map((slot) => ({ turn, slot })));
+
+// A long name is cut so that it keeps the place where it first differs from the opponent's.
+export function shortNameOf(slot, turn) {
+  const [name, other] = [slot, slot === "a" ? "b" : "a"].map((each) => [...nameOf(each, turn)]);
+  const cut = (letters, most) => letters.slice(0, most).join("") + (letters.length > most ? "…" : "");
+  const shared = name.findIndex((letter, index) => letter !== other[index]);
+  const differsAt = shared < 0 ? name.length : shared;
+  if (name.length <= LONGEST_NAME || differsAt < LONGEST_NAME / 2) return cut(name, LONGEST_NAME);
+  const head = LONGEST_NAME / 3;
+  const tail = LONGEST_NAME - head;
+  return cut(name, head) + cut(name.slice(Math.min(differsAt - 4, name.length - tail)), tail);
+}
+
+export function clock(tick) {
+  const seconds = Math.floor(tick / game.ticksPerSecond);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export let chosen = -1;
+const listeners = [];
+export const onTurn = (listener) => listeners.push(listener);
+
+export function choose(turn, { byVideo = false } = {}) {
+  const wanted = clamp(turn, 0, lastTurn);
+  if (wanted === chosen) return;
+  chosen = wanted;
+  for (const listener of listeners) listener(chosen, { byVideo });
+}
+
+// Go to the next of `turns` (or the previous, for a direction of -1), and wrap around at the end.
+export function chooseAmong(turns, direction) {
+  if (!turns.length) return;
+  if (direction > 0) choose(turns.find((turn) => turn > chosen) ?? turns[0]);
+  else choose(turns.findLast((turn) => turn < chosen) ?? turns.at(-1));
+}
+
+export function jumpButton(turn, attributes, ...children) {
+  const button = html("button", attributes, ...children);
+  button.addEventListener("click", () => choose(turn));
+  return button;
+}
