@@ -89,14 +89,6 @@ class Result(Record):
     players: BothPlayers[PlayerResult]
     finished_at: str
 
-    @property
-    def is_adjudicated(self) -> bool:
-        return self.end_reason == "adjudication"
-
-    def for_protocols(self) -> "Result":
-        """Released programs know no `adjudication`. Its winner leads on score, so they are told `score`."""
-        return self.model_copy(update={"end_reason": "score"}) if self.is_adjudicated else self
-
     def headline(self) -> str:
         if self.end_reason == "cutoff":
             return f"Stopped undecided after turn {turn_count(self.end_tick)}"

@@ -11,7 +11,7 @@ import pytest
 
 from decision_ra import Refused
 from decision_ra.players.remote.invitation import parse_address
-from decision_ra.players.remote.messages import Response
+from decision_ra.players.remote.messages import PROTOCOL_VERSION, Response
 from decision_ra.records.log import Answer, Call, Usage
 from tests.support.chat_server import OPENING, ChatServer, completion
 from tests.support.games import (
@@ -82,7 +82,7 @@ def reply_to(host, line):
             return ""
 
 
-def hello(code, protocol=1):
+def hello(code, protocol=PROTOCOL_VERSION):
     return json.dumps({"type": "hello", "protocol": protocol, "code": code, "token": "t"}).encode() + b"\n"
 
 

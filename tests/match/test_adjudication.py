@@ -10,7 +10,6 @@ from decision_ra.game.standing import Standing, Stats
 from decision_ra.game.win_probability import WEIGHTS
 from decision_ra.match.audit.game import audit_game
 from decision_ra.players.agent.messages import GameFinished
-from decision_ra.players.remote.messages import FROM_HOST, Finished
 from decision_ra.records.folder import GameFolder
 from tests.support.games import play, read, resume, story
 
@@ -69,11 +68,9 @@ def test_an_adjudicated_game_is_a_valid_win_that_says_how(result):
     assert all("wins by adjudication" in path.read_text() for path in (GAME.summary, GAME.report))
 
 
-def test_released_programs_learn_the_winner_under_a_reason_that_they_know(result):
+def test_an_agent_is_told_that_the_game_was_adjudicated(result):
     told = GameFinished.of(result, "b")
-    assert (told.outcome, told.end_reason, told.adjudicated) == ("lost", "score", True)
-    line = Finished.of(result).model_dump_json()
-    assert "adjudication" not in line and FROM_HOST.validate_json(line).true_result() == result
+    assert (told.outcome, told.end_reason) == ("lost", "adjudication")
 
 
 def test_a_later_release_with_another_rule_resumes_forks_and_verifies_it(result, monkeypatch):

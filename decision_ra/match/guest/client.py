@@ -151,9 +151,8 @@ class GuestClient:
                 raise
             await self._channel.close(Signal(type="leave"))
             raise ArenaError("You left the game, so you forfeit it.") from None
-        result = message.true_result()
-        await self.session.finish(result)
-        return result
+        await self.session.finish(message.result)
+        return message.result
 
     async def _handle(self, message: object) -> None:
         match message:

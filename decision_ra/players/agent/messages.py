@@ -10,7 +10,7 @@ from decision_ra.players.protocol import Intro, Turn
 from decision_ra.records.log import CommandResult
 from decision_ra.records.result import Result
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2
 
 
 class GameStarted(Intro):
@@ -21,7 +21,7 @@ class GameStarted(Intro):
 
 
 class DecisionNeeded(Turn):
-    """Answer this with one Reply, within `deadline_s` seconds."""
+    """Answer this with one AgentReply, within `deadline_s` seconds."""
 
     type: Literal["decision_needed"] = "decision_needed"
     available_commands: dict[str, str] = Field(description="Each command type, with how to write it.")
@@ -43,18 +43,16 @@ class GameFinished(Frozen):
     outcome: Literal["won", "lost", "draw"]
     winner: str | None
     winner_slot: Slot | None
-    end_reason: Literal["elimination", "score", "surrender", "forfeit", "draw"]
+    end_reason: Literal["elimination", "score", "surrender", "forfeit", "draw", "adjudication"]
     end_tick: int
     scores: dict[Slot, int]
-    adjudicated: bool = Field(False, description="The game was ended early, and `end_reason` is `score`.")
 
     @classmethod
     def of(cls, result: Result, slot: Slot) -> Self:
         return cls(
             outcome="won" if result.winner_slot == slot else "lost" if result.winner_slot else "draw",
             scores={side: player.score for side, player in result.players.items()},
-            adjudicated=result.is_adjudicated,
-            **result.for_protocols().model_dump(include={"winner", "winner_slot", "end_reason", "end_tick"}),
+            **result.model_dump(include={"winner", "winner_slot", "end_reason", "end_tick"}),
         )
 
 
@@ -72,9 +70,7 @@ def json_schema() -> dict[str, Any]:
         GameStarted | DecisionNeeded | ActionSubmitted | GameFinished | AgentReply
     )
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "decision-ra agent protocol"}
-    # The published name is Reply, which this package uses for a Python player's reply.
-    schema: dict[str, Any] = head | json.loads(json.dumps(lines.json_schema()).replace("AgentReply", "Reply"))
-    schema["$defs"] = dict(sorted(schema["$defs"].items()))
+    schema: dict[str, Any] = head | lines.json_schema()
     for message in (GameStarted, DecisionNeeded, ActionSubmitted, GameFinished):
         schema["$defs"][message.__name__]["required"] = list(message.model_fields)
     return schema

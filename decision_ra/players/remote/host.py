@@ -259,7 +259,7 @@ class RemoteDriver(Driver):
                     part = base64.b64encode(content[start : start + _PART_BYTES])
                     guest.send(FilePart(file=file, base64=part.decode()))
                     await guest.flush()
-            guest.send(Finished.of(result))
+            guest.send(Finished(result=result))
         except ChannelLost:
             guest.abort()
         await self._wait_for(lambda: self._guest is not guest, 0)

@@ -1,7 +1,7 @@
 """The JSON lines between a host and its guest."""
 
 import json
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
@@ -13,7 +13,7 @@ from decision_ra.records.log import Answer, Call, CommandResult
 from decision_ra.records.result import Result
 from decision_ra.system.text import one_line
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 2
 HEARTBEAT_S = 1
 SILENCE_S = 10
 MAX_CALLS = 200
@@ -96,14 +96,6 @@ class FilePart(Frozen):
 class Finished(Frozen):
     type: Literal["finished"] = "finished"
     result: Result
-    adjudicated: bool = False
-
-    @classmethod
-    def of(cls, result: Result) -> Self:
-        return cls(result=result.for_protocols(), adjudicated=result.is_adjudicated)
-
-    def true_result(self) -> Result:
-        return self.result.model_copy(update={"end_reason": "adjudication"} if self.adjudicated else {})
 
 
 class Signal(Frozen):
