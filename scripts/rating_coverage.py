@@ -1,4 +1,4 @@
-"""Prints the table in docs/ratings.md: how often a 95% interval holds the truth, by simulation."""
+"""Prints the table in docs/methods/ratings.md: how often a 95% interval holds the truth, by simulation."""
 
 from itertools import combinations
 

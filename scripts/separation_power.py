@@ -1,4 +1,4 @@
-"""Prints the tables in docs/tournaments.md: the errors and savings of --until-separated, by simulation."""
+"""Prints the tables in docs/methods/ratings.md: the simulated errors and savings of --until-separated."""
 
 import math
 from collections import Counter

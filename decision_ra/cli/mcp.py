@@ -58,7 +58,8 @@ def mcp(
     )  # Refuses the values that a match would refuse.
     if sys.stdin.isatty():
         warn(
-            "This server waits for an MCP client, which normally starts it. See docs/mcp.md. Ctrl-C ends it."
+            "This server waits for an MCP client, which normally starts it. "
+            "See docs/guides/own-player.md. Ctrl-C ends it."
         )
     settings = ServerSettings(Path.cwd().resolve(), max_cost, turn_timeout, video, name)
     asyncio.run(serve(ClientSession(settings, show)))

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from decision_ra.game.order import Stance
 
-# docs/commands.md lists these limits.
+# docs/reference/commands.md lists these limits.
 MAX_COMMANDS = 40
 MAX_TRAIN_COUNT = 20
 MAX_BUILD_COUNT = 5

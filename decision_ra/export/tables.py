@@ -1,62 +1,113 @@
-"""The data set's tables, and how their values are written. docs/export.md describes every column."""
+"""The data set's tables, and how their values are written. scripts/write_docs documents the columns."""
 
 import csv
 import io
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import orjson
 
 from decision_ra.game.base import SLOTS
-from decision_ra.game.standing import Stats
 from decision_ra.system.text import printable, without_formulas
-
-Columns = dict[str, type]
-"""Only text and floats may be missing. A gap would make pandas read the other two as something else."""
 
 CHAT_NAME = "chat.jsonl"
 MAX_CELL_LENGTH = 16_000  # Excel's limit is 32,767, and an emoji counts twice.
 
 
-def _of(kind: type, names: str) -> Columns:
-    return dict.fromkeys(names.split(), kind)
+class Column(NamedTuple):
+    name: str
+    type: type
+    """Only text and floats may be missing. A gap would make pandas read the other two as something else."""
+    meaning: str
 
 
-_GAME = _of(str, "game_key game_id")
-_TURN = _GAME | {"turn": int, "slot": str, "player": str, "inherited": bool}
-_STATS = {"score": int} | dict.fromkeys(Stats.model_fields, int)
-_MODEL_USE = {
-    **_of(int, "calls prompt_tokens completion_tokens cached_tokens reasoning_tokens"),
-    **{"latency_s": float, "cost_usd": float, "cost_is_estimate": bool},
-}
-_SIDE = {
-    **_of(str, "player player_id kind spec model settings faction outcome"),
-    **_of(int, "asked_turns waited_turns failed_turns idle_turns"),
-    **_MODEL_USE,
-    **_STATS,
-}
-TABLES: dict[str, Columns] = {
-    "games.csv": {
-        **_GAME,
-        **_of(str, "started_at finished_at version engine rules_hash map"),
-        **_of(int, "seed max_ticks interface_version"),
-        **_of(bool, "mixed finished"),
-        **_of(str, "winner winner_slot end_reason"),
-        **{"end_tick": int, "state_hash": str, "turns": int, "forked_from": str, "inherited_turns": int},
-        **{f"{slot}_{name}": kind for slot in SLOTS for name, kind in _SIDE.items()},
-    },
-    "turns.csv": {
-        **_TURN,
-        **_of(int, "tick interface_version"),
-        **_of(bool, "asked waited failed corrected"),
-        **_of(int, "commands refused_commands"),
-        **_MODEL_USE,
-        "win_probability": float,
-        **_STATS,
-        **_of(str, "state_hash answered_as provider error error_detail thoughts notes"),
-    },
-    "commands.csv": {**_TURN, "number": int, "type": str, "item": str, "ok": bool}
-    | _of(str, "code message command"),
+def _of(kind: type, names: str, meaning: str) -> list[Column]:
+    return [Column(name, kind, meaning) for name in names.split()]
+
+
+_GAME_NAMES = [
+    Column("game_key", str, "Unique to the game, and the same in every export. It changes when it finishes"),
+    Column("game_id", str, "The id that the game was given"),
+]
+_PLACE = [
+    *_GAME_NAMES,
+    Column("turn", int, "Counted from 1"),
+    *_of(str, "slot player", "The side, `a` or `b`, and who played it in this turn"),
+    Column("inherited", bool, "A fork took this turn from its source"),
+]
+STATS = [
+    Column("score", int, "`assets_value` plus `value_destroyed`"),
+    *_of(int, "credits earned", "Its money, and all that it has harvested"),
+    *_of(int, "assets_value army_value", "What its units and buildings cost, and what its army cost"),
+    *_of(int, "value_destroyed value_lost", "Of the enemy's, and of its own"),
+    *_of(int, "units buildings harvesters", "How many it has"),
+    *_of(int, "units_killed units_lost buildings_killed buildings_lost", "So far"),
+    *_of(int, "power_provided power_drained", "The supply and the demand of its buildings"),
+]
+MODEL_USE = [
+    Column("calls", int, "Requests to a model, including retries"),
+    *_of(int, "prompt_tokens completion_tokens cached_tokens reasoning_tokens", "Over those calls"),
+    Column("latency_s", float, "The seconds that the player took"),
+    Column("cost_usd", float, "As reported, plus estimates for calls without a price. Empty if unknown"),
+    Column("cost_is_estimate", bool, "The cost includes an estimate"),
+]
+SIDE = [
+    Column("player", str, "Its name in this game"),
+    Column("player_id", str, "Equal for the same model or program with the same settings"),
+    Column("kind", str, "`openrouter`, `local`, `cpu`, `script`, `agent`, `python`, `mcp` or `remote`"),
+    *_of(str, "spec model settings", "What plays, the model that was asked for, and its settings in words"),
+    Column("faction", str, "The country that it plays"),
+    Column("outcome", str, "`win`, `loss`, `draw`, `undecided` after a cutoff, or `unfinished`"),
+    *_of(int, "asked_turns waited_turns", "The turns that it was asked to play, and those that it skipped"),
+    *_of(int, "failed_turns idle_turns", "Asked turns with no usable reply, and with no accepted command"),
+    *MODEL_USE,
+    *STATS,
+]
+GAME = [
+    *_GAME_NAMES,
+    *_of(str, "started_at finished_at", "In ISO 8601"),
+    Column("version", str, "Of the decision-ra that began the game"),
+    *_of(str, "engine rules_hash map", "As in `runtime_config.json`"),
+    *_of(int, "seed max_ticks interface_version", "As in `runtime_config.json`"),
+    Column("mixed", bool, "Its first turns were played with an older interface version"),
+    Column("finished", bool, "It has a result"),
+    *_of(str, "winner winner_slot end_reason", "As in `result.json`"),
+    Column("end_tick", int, "The last tick, or in an unfinished game that of its last logged turn"),
+    Column("state_hash", str, "As in `result.json`"),
+    Column("turns", int, "The logged turns, including inherited ones"),
+    Column("forked_from", str, "The game id of a fork's source"),
+    Column("inherited_turns", int, "How many turns it took from there"),
+]
+TURN = [
+    *_PLACE,
+    *_of(int, "tick interface_version", "Of this turn"),
+    Column("asked", bool, "The player got a briefing, which `cpu:*` never does"),
+    Column("waited", bool, "It skipped this turn with `wait`"),
+    Column("failed", bool, "It gave no usable reply"),
+    Column("corrected", bool, "Its first reply was unusable, so it was asked again. False if inherited"),
+    *_of(int, "commands refused_commands", "How many it sent, and how many of those were refused"),
+    *MODEL_USE,
+    Column("win_probability", float, "The side's estimated chance before this turn"),
+    *STATS,
+    Column("state_hash", str, "Of the game before this turn"),
+    *_of(str, "answered_as provider", "The model and provider that the server named"),
+    *_of(str, "error error_detail thoughts notes", "As in `decisions.jsonl`"),
+]
+COMMAND = [
+    *_PLACE,
+    Column("number", int, "Its place in the reply, from 1"),
+    Column("type", str, "The command in its standard spelling, or `unknown`"),
+    Column("item", str, "As the player wrote it"),
+    Column("ok", bool, "It was accepted"),
+    *_of(str, "code message", "Of its result"),
+    Column("command", str, "The whole command as JSON"),
+]
+TABLES: dict[str, dict[str, type]] = {
+    "games.csv": {column.name: column.type for column in GAME}
+    | {f"{slot}_{column.name}": column.type for slot in SLOTS for column in SIDE},
+    "turns.csv": {column.name: column.type for column in TURN},
+    "commands.csv": {column.name: column.type for column in COMMAND},
 }
 
 _PANDAS_TYPES: dict[type, str] = {str: "string", int: "int64", float: "float64", bool: "bool"}

@@ -44,7 +44,7 @@ RefusalCode = Literal[
     "nothing_to_do",
     "limit",
 ]
-"""Why a command or an order is refused. docs/commands.md explains each cause."""
+"""Why a command or an order is refused. docs/reference/commands.md explains each cause."""
 
 
 class Refusal(Frozen):

@@ -1,6 +1,6 @@
 """Bradley-Terry ratings and their profile-likelihood intervals, for players who are connected by games.
 
-docs/ratings.md gives the method. Strengths are in logits, and players are numbered from 0.
+docs/methods/ratings.md gives the method. Strengths are in logits, and players are numbered from 0.
 """
 
 import math

@@ -60,7 +60,7 @@ class _Prose:
     """Text that never repeats and is as hard to compress as English: the docs' words, in the docs' pairs."""
 
     def __init__(self) -> None:
-        pages = sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
+        pages = sorted((Path(__file__).parents[2] / "docs").rglob("*.md"))
         lines = (line for page in pages for line in page.read_text(encoding="utf-8").splitlines())
         words = [word for line in lines if line[:1].isalpha() for word in line.split()]
         self._next: dict[str, list[str]] = defaultdict(list)

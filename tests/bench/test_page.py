@@ -48,6 +48,7 @@ def test_the_page_names_the_weak_skill_links_each_game_and_keeps_names_as_text(o
 
 def test_the_page_gives_the_validity_figures_of_the_docs():
     figure = r"\d+(?:\.\d+)?"
-    documented = (Path(__file__).parents[2] / "docs" / "bench.md").read_text().partition("## How far")[2]
+    documented = (Path(__file__).parents[2] / "docs/methods/measurements.md").read_text()
+    documented = documented.split("## The bench")[1].split("\n## ")[0]
     shown = (TEMPLATES / "bench/validity.html").read_text()
     assert {"0.85", "0.25"} <= set(re.findall(figure, shown)) <= set(re.findall(figure, documented))

@@ -5,7 +5,7 @@ from pathlib import Path
 from decision_ra.commander import schema
 from decision_ra.commander.schema import COMMAND_TYPES
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[2] / "docs/reference/commands.md").read_text(encoding="utf-8")
 
 
 def test_the_reference_lists_every_command_and_the_true_limits():

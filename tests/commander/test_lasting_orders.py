@@ -90,7 +90,7 @@ def test_a_repeat_pauses_without_its_producer_and_a_building_does_not_repeat(sta
 
 
 def test_a_mixed_army_arrives_as_one(new_table, engine):
-    """With `-s` it prints the figures in docs/commands.md."""
+    """With `-s` it prints the figures in docs/methods/measurements.md."""
     table = with_mixed_army(new_table(engine))
     home, away = route(table)[1], route(table)[7]
     apart = march(table, away)

@@ -39,7 +39,7 @@ def test_a_result_has_a_code_which_the_next_view_repeats(stage, command, code):
 
 
 def test_every_code_is_documented_and_an_older_result_has_none():
-    page = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/commands.md").read_text()
     assert [code for code in get_args(ResultCode) if f"| `{code}` |" not in page] == []
     assert CommandResult.model_validate({"ok": False, "message": "No."}).code is None
 

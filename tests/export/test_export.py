@@ -25,7 +25,7 @@ from tests.support.written import write_result
 
 DATA = Path("data")
 FIXTURES = ROOT / "tests/fixtures"
-DOC = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+DOC = (ROOT / "docs/reference/export.md").read_text(encoding="utf-8")
 EXAMPLE = DOC.split("```python\n")[1].split("```")[0]
 ESTIMATE = 10 * 1e-6 + 5 * 2e-6  # The unpriced reply's tokens at the server's listed prices.
 WAIT = json.dumps({"commands": [{"type": "Wait", "count": 1}, {"type": "train", "item": "e1"}, 5]})

@@ -107,7 +107,8 @@ def test_limits_keep_their_released_names_in_files():
 
 
 def test_the_examples_in_the_docs_run(capsys):
-    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL):
+    page = (ROOT / "docs/reference/python.md").read_text()
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(code, {})
     printed = capsys.readouterr().out
     assert "\nb score " in printed and "2801 Dig in." in printed

@@ -33,7 +33,8 @@ def test_a_dry_run_warns():
 
 
 def test_the_figures_are_the_highest_in_the_docs():
-    section = (ROOT / "docs/tournaments.md").read_text().split("## Short games")[1].split("\n## ")[0]
+    page = (ROOT / "docs/methods/measurements.md").read_text()
+    section = page.split("## Short games")[1].split("\n## ")[0]
     rows = [line.split("|") for line in section.splitlines() if line.startswith("|")]
     for column, engine in ((2, "openra"), (3, "lite")):
         assert engine in rows[0][column].lower()

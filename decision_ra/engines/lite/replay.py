@@ -29,7 +29,7 @@ FULL_TURN = 1024
 """Facings run clockwise from north."""
 
 ReplayEvent = tuple[Any, ...]
-"""A name and its values. docs/lite.md lists them."""
+"""A name and its values. docs/develop/engines.md lists them."""
 
 
 class Look(Frozen):
