@@ -1,4 +1,4 @@
-"""Ending a game whose winner is clear. scripts/tune_adjudication chooses the rule, and measures it."""
+"""Ending a game whose winner is clear. studies.tune_adjudication chooses the rule, and measures it."""
 
 from pydantic import Field
 

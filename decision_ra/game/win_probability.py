@@ -1,4 +1,4 @@
-"""A side's chance to win, from the referee's stats. scripts/fit_win_probability fits the weights."""
+"""A side's chance to win, from the referee's stats. studies.fit_win_probability fits the weights."""
 
 from collections.abc import Sequence
 from math import exp, log, sqrt

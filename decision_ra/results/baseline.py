@@ -35,7 +35,7 @@ class Baseline(Record):
 
     @classmethod
     def measured(cls, engine: str) -> "Baseline":
-        """As scripts/measure_baseline wrote it."""
+        """As studies.measure_baseline wrote it."""
         return read_record(MEASURED_FOLDER / f"{engine}.json", cls)
 
     @property

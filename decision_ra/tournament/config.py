@@ -31,7 +31,7 @@ SEPARATING_ROUNDS = 50
 MAX_PLAYERS = 100
 MAX_GAMES = 100_000
 SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
-"""From this cap, script:greedy loses to every baseline that beats it at all. See scripts/shortest_cap."""
+"""From this cap, script:greedy loses to every baseline that beats it at all. See studies.shortest_cap."""
 _GAME_PATTERN = "r[0-9]*_*_vs_*"
 
 

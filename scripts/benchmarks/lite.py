@@ -46,7 +46,7 @@ def _whole_game(
 def _long_game(scratch: Path) -> Iterator[Figure]:
     """In a process of its own, so that its memory is its own."""
     report = scratch / "long-game.json"
-    watch([sys.executable, "-c", _LONG_GAME, Path(__file__).parents[1], report])
+    watch([sys.executable, "-c", _LONG_GAME, report], cwd=Path(__file__).parents[1])
     tenths = json.loads(report.read_bytes())
     (first_s, first_mb), (whole_s, last_mb) = tenths[0], tenths[-1]
     name = f"lite: {LONG_TICKS:,} ticks against the first {TICKS:,}"
@@ -54,10 +54,7 @@ def _long_game(scratch: Path) -> Iterator[Figure]:
     yield Figure(f"{name}, memory", last_mb / first_mb, "x", at_most=1.25)
 
 
-_LONG_GAME = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from benchmarks.lite import play_long_game; play_long_game(sys.argv[2])"
-)
+_LONG_GAME = "import sys; from benchmarks.lite import play_long_game; play_long_game(sys.argv[1])"
 
 
 def play_long_game(report: str) -> None:

@@ -1,9 +1,8 @@
-"""Filming a full game on each engine, against ffmpeg alone and the release, and OpenRA's two renderers."""
+"""Filming a full game on each engine, against ffmpeg alone, and OpenRA's two renderers."""
 
 import math
 import os
 import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -28,8 +27,6 @@ from tests.support.pictures import psnr
 
 from . import DECISION_RA, Figure, Run, watch
 
-ROOT = Path(__file__).resolve().parents[2]
-RELEASE = "7861999"
 TICKS = 30_000
 SEEDS = range(1, 21)
 STANDARD = RenderOptions()
@@ -54,17 +51,8 @@ def _measure_lite(scratch: Path) -> Iterator[Figure]:
 
 def _measure_openra(scratch: Path) -> Iterator[Figure]:
     folder = GameFolder(scratch / "openra")
-    match = _filmed_match(ROOT, folder)
+    match = _filmed_match(folder)
     yield Figure("openra: run-match with its video", match.seconds, "s")
-    if release := _unpack_release(scratch):
-        earlier = GameFolder(scratch / "openra-release")
-        before = _filmed_match(release, earlier)
-        if earlier.require_result().state_hash != folder.require_result().state_hash:
-            raise RuntimeError("The release played another game, so the times cannot be compared.")
-        yield Figure("openra: the same with the release", before.seconds, "s")
-        yield Figure("openra: now against the release", match.seconds / before.seconds, "times", at_most=0.75)
-    else:
-        print(f"video: the release is left out, because git cannot give commit {RELEASE} here")
     seconds = read_record(folder.status, Status).timings["video"]
     yield from _describe_filming("openra", folder, seconds, match.peak_mb, scratch)
     if shutil.which("Xvfb"):
@@ -94,31 +82,12 @@ def _frame_count(folder: GameFolder) -> int:
     return round((video_seconds(folder.video) or 0) * STANDARD.fps)
 
 
-def _unpack_release(scratch: Path) -> Path | None:
-    archive, release = scratch / "release.zip", scratch / "release"
-    command = ["git", "archive", "--output", str(archive), RELEASE]
-    if not shutil.which("git") or subprocess.run(command, cwd=ROOT, capture_output=True).returncode:
-        return None
-    shutil.unpack_archive(archive, release)
-    return release
-
-
-def _filmed_match(code: Path, folder: GameFolder) -> Run:
-    """Python takes the package from the folder that it runs in. A short game first builds its bridge."""
-    match = [
-        *DECISION_RA,
-        "match",
-        "--engine",
-        "openra",
-        "--a",
-        "cpu:normal",
-        "--b",
-        "cpu:normal",
-        "--seed",
-        "1",
-    ]
-    watch([*match, "--max-ticks", "10", "--out", f"{folder.path}-short"], cwd=code)
-    return watch([*match, "--max-ticks", str(TICKS), "--out", folder.path], cwd=code)
+def _filmed_match(folder: GameFolder) -> Run:
+    """A short game first builds the bridge."""
+    players = ["--a", "cpu:normal", "--b", "cpu:normal"]
+    match = [*DECISION_RA, "match", "--engine", "openra", *players, "--seed", "1"]
+    watch([*match, "--max-ticks", "10", "--out", f"{folder.path}-short"])
+    return watch([*match, "--max-ticks", str(TICKS), "--out", folder.path])
 
 
 def _full_lite_game(scratch: Path) -> GameFolder:

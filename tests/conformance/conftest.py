@@ -1,7 +1,7 @@
 import pytest
 
 from decision_ra.engines import load_backend
-from tests.conformance.game import Game
+from studies.staging import Game
 
 
 @pytest.fixture(params=["lite", pytest.param("openra", marks=pytest.mark.openra)])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.conformance.game import plot
+from studies.staging import plot
 
 
 def test_deploying_makes_a_yard_and_wakes_only_its_owner(game):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.conformance.game import Game
+from studies.staging import Game
 
 
 def cpu_game(backend, folder, seed, stride):

@@ -5,7 +5,7 @@ import pytest
 from decision_ra.errors import ArenaError
 from decision_ra.game.base import SLOTS
 from decision_ra.game.standing import by_score
-from tests.conformance.game import setup_for
+from studies.staging import setup_for
 
 
 def test_the_backend_lists_its_default_map_and_russia(backend):

@@ -6,7 +6,7 @@ import pytest
 
 from decision_ra.engines.tracking import ORE, SAMPLE_TICKS
 from decision_ra.game.base import SLOTS, TICKS_PER_TURN
-from tests.conformance.game import Game, middle_of, plot
+from studies.staging import Game, middle_of, plot
 
 
 def finished(game):

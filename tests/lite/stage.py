@@ -7,7 +7,7 @@ from decision_ra.engines.lite.backend import LiteBackend
 from decision_ra.engines.lite.grid import HEIGHT, WIDTH, index
 from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.game.order import Order, OrderKind, Stance
-from tests.conformance.game import Game
+from studies.staging import Game
 
 ARMY = (
     "3tnk",

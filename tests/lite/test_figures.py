@@ -5,7 +5,7 @@ import pytest
 from decision_ra.engines import load_backend
 from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.engines.lite.rulebook import rules
-from tests.conformance.game import Game
+from studies.staging import Game
 
 pytestmark = pytest.mark.openra
 

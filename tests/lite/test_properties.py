@@ -7,7 +7,7 @@ import pytest
 from decision_ra.engines.lite.grid import mask_of
 from decision_ra.engines.lite.maps import TITLES
 from decision_ra.game.standing import by_score
-from tests.conformance.game import plot
+from studies.staging import plot
 from tests.lite.stage import Monkey, Stage, melee, mirror
 
 MAPS = list(TITLES)

@@ -46,7 +46,7 @@ def finish(game):
 
 
 def test_the_rule_for_new_games_was_tuned_for_the_weights_in_use():
-    assert RULES[-1].weights == WEIGHTS, "Add a rule to RULES: scripts/tune_adjudication --tune"
+    assert RULES[-1].weights == WEIGHTS, "Add a rule to RULES: python -m studies.tune_adjudication --tune"
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
-"""The conformance suite's game, with a choice of factions and a record of all that was observed."""
+"""A staged game with a record of all that was observed."""
 
-from decision_ra.game.base import SLOTS
-from tests.conformance.game import Game
+from studies.staging import Game
 
 
 class RecordedGame(Game):
     def __init__(self, backend, folder, factions=(), **options):
         self.observations = []
-        super().__init__(_WithFactions(backend, factions), folder, **options)
+        super().__init__(backend, folder, factions=factions, **options)
         observe = self.engine.observe
 
         def observe_and_record(slot):
@@ -19,22 +18,6 @@ class RecordedGame(Game):
     def finish(self, winner="a"):
         self.engine.finish(winner, self.replay)
         return self.replay
-
-
-class _WithFactions:
-    def __init__(self, backend, factions):
-        self._backend = backend
-        self._factions = dict(zip(SLOTS, factions, strict=False))
-
-    def __getattr__(self, name):
-        return getattr(self._backend, name)
-
-    def start(self, setup):
-        sides = {
-            slot: side.model_copy(update={"faction": self._factions.get(slot, side.faction)})
-            for slot, side in setup.sides.items()
-        }
-        return self._backend.start(setup.model_copy(update={"sides": sides}))
 
 
 def settle(player, cell=None):

@@ -10,7 +10,7 @@ import pytest
 from decision_ra.errors import EngineFailure
 from decision_ra.game.base import SLOTS
 from decision_ra.game.setup import GameSetup, Side
-from tests.conformance.game import setup_for
+from studies.staging import setup_for
 from tests.support.games import play
 
 pytestmark = pytest.mark.openra

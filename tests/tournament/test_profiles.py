@@ -16,7 +16,7 @@ from decision_ra.results.baseline import Baseline
 from decision_ra.results.profile import PlayFigures
 
 ROOT = Path(__file__).parents[2]
-FLAWED = f"python:{ROOT}/scripts/studies/flawed.py"
+FLAWED = f"python:{ROOT}/studies/flawed.py"
 MEETINGS = {
     "flawed": (f"{FLAWED}:Saver|Saver", f"{FLAWED}:Careless|Careless"),
     "sound": ("script:rush", "cpu:easy"),
@@ -77,7 +77,7 @@ def test_the_measured_baselines_depend_on_the_length_of_the_game():
         assert 2 * short.income_per_minute < long.income_per_minute
         assert short.idle_credits > long.idle_credits
         assert Baseline.measured(engine).interface_version == INTERFACE_VERSION, (
-            "Run scripts/measure_baseline."
+            "Run python -m studies.measure_baseline."
         )
     assert Baseline.measured("lite").rules_hash == load_backend("lite").info().rules_hash
 

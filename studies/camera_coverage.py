@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Measures how much of each game the video's camera shows. It plans the shots, and draws nothing.
 
-    .venv/bin/python scripts/camera_coverage games/g1 games/g2
+    python -m studies.camera_coverage games/g1 games/g2
 
 destroyed  The sum of both players' value_lost in result.json.
 in close   The share of it that was lost inside a close shot, in the first frame that shows the loss.
@@ -12,7 +11,6 @@ early      The fights whose first loss was in a close shot for the half second b
            a chain of losses within 10 s and 15 cells of each other, worth 1,000 or more.
 """
 
-import argparse
 import math
 import time
 from bisect import bisect_left
@@ -26,6 +24,7 @@ from decision_ra.records.folder import GameFolder
 from decision_ra.render.camera import Framings, plan_shots, read_action, viewports
 from decision_ra.render.layout import lay_out
 from decision_ra.render.options import RenderOptions, parse_size
+from studies.command import make_parser, run
 
 FIGHT_TICKS, FIGHT_CELLS, FIGHT_VALUE = 10 * TICKS_PER_SECOND, 15, 1000
 HEADINGS = (
@@ -129,7 +128,7 @@ def show(name: str, found: Coverage) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = make_parser(__doc__)
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR")
     parser.add_argument("--speed", type=float, default=6)
     parser.add_argument("--size", type=parse_size, default="1920x1080")
@@ -145,4 +144,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

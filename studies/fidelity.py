@@ -1,24 +1,25 @@
-#!/usr/bin/env python3
 """Plays one opening and eight fights on lite and on OpenRA, by ordinary orders, and compares them.
 
-Run it with the project's Python: .venv/bin/python scripts/fidelity
+python -m studies.fidelity
 """
 
-import argparse
 import math
-import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
 from decision_ra.engines import load_backend
-from decision_ra.errors import ArenaError
-from decision_ra.game.map import CLEAR
-from tests.conformance.game import Game
+from decision_ra.engines.protocol import Backend
+from decision_ra.game.base import Cell
+from decision_ra.game.map import CLEAR, GameMap
+from decision_ra.game.observation import OwnActor
+from decision_ra.game.setup import EngineName
+from studies.command import make_parser, run
+from studies.staging import Game, Player
 
-ENGINES = ("lite", "openra")
+Army = dict[str, int]
+
+ENGINES: tuple[EngineName, ...] = ("lite", "openra")
 OPENING = ("powr", "barr", "proc", "weap", "powr", "proc", "fix", "dome", "apwr", "stek")
 MOST_ERROR = 0.10
 # The sides of each fight cost about the same.
@@ -38,7 +39,7 @@ ARENA_FROM_STARTS = 16
 FIGHT_TICKS = 3000
 
 
-def opening_ticks(game):
+def opening_ticks(game: Game) -> list[int]:
     """When each building is ready, each being ordered as soon as the one before is placed."""
     game.a.deploy()
     ticks = []
@@ -49,7 +50,7 @@ def opening_ticks(game):
     return ticks
 
 
-def find_arena(game_map):
+def find_arena(game_map: GameMap) -> Cell:
     """The middle of the stretch of bare ground that is most nearly halfway between the starts."""
     ore, (width, height) = set(game_map.ore), ARENA
     bare = {
@@ -66,30 +67,19 @@ def find_arena(game_map):
     )
 
 
-def unlock(player, item):
-    """Build all that an item needs, keeping the power up."""
-    rules = player.game.rules
-    for need in rules.factions["russia"].tech[item]:
-        if not player.own(*need):
-            building = min(need, key=lambda option: rules.actors[option].cost)
-            unlock(player, building)
-            if player.view.power_provided - player.view.power_drained + rules.actors[building].power < 0:
-                player.build("powr", near=player.ahead(-3))
-            player.build(building, near=None if building == "proc" else player.ahead(-1))
-
-
-def muster(player, army):
+def muster(player: Player, army: Army) -> list[OwnActor]:
     player.deploy()
     player.build("powr", "proc")
     units = []
     for item, count in army.items():
-        unlock(player, item)
+        for building in player.missing(item):
+            player.build_with_power(building)
         units += player.train(item, count)
     player.order("stance", units, stance="hold_fire")
     return units
 
 
-def line_up(player, units, middle):
+def line_up(player: Player, units: list[OwnActor], middle: Cell) -> None:
     """In ranks of five cells, each vehicle or pair of soldiers in its own."""
     back = -1 if player.slot == "a" else 1
     places = [
@@ -103,20 +93,20 @@ def line_up(player, units, middle):
         halves += 1 if player.game.rules.actors[unit.type].category == "infantry" else 2
 
 
-def strength(player, units):
+def strength(player: Player, units: list[OwnActor]) -> int:
     """What is left of an army, in credits."""
-    alive = filter(None, (player.actor(unit.id) for unit in units))
+    alive = player.survivors(units)
     return sum(player.game.rules.actors[unit.type].cost * unit.health // 100 for unit in alive)
 
 
-def fight(game, west, east):
+def fight(game: Game, west: Army, east: Army) -> list[int]:
     """What each side has left after they have walked into each other."""
     armies = {game.a: muster(game.a, west), game.b: muster(game.b, east)}
     middle = find_arena(game.map)
     for player, units in armies.items():
         line_up(player, units, middle)
     game.run(50)
-    game.until(lambda: all(p.actor(u.id).activity == "idle" for p in armies for u in armies[p]), every=100)
+    game.until(lambda: all(p.are_idle(armies[p]) for p in armies), every=100)
     for player, units in armies.items():
         player.order("stance", units, stance="defend")
         beyond = middle[0] + (ARENA[0] // 2) * (1 if player.slot == "a" else -1)
@@ -126,19 +116,19 @@ def fight(game, west, east):
     return [strength(player, units) for player, units in armies.items()]
 
 
-def compare_openings(backends, folder):
+def compare_openings(backends: list[Backend], folder: Path) -> bool:
     ticks = []
     for backend in backends:
         with Game(backend, folder) as game:
             ticks.append(opening_ticks(game))
     print("| Building | Lite | OpenRA | Difference |\n|---|---|---|---|")
-    errors = [lite / real - 1 for lite, real in zip(*ticks, strict=True)]
+    errors: list[float] = [lite / real - 1 for lite, real in zip(*ticks, strict=True)]
     for item, lite, real, error in zip(OPENING, *ticks, errors, strict=True):
         print(f"| `{item}` | {lite} | {real} | {error:+.1%} |", flush=True)
     return max(map(abs, errors)) <= MOST_ERROR
 
 
-def compare_fights(backends, folder, seeds):
+def compare_fights(backends: list[Backend], folder: Path, seeds: range) -> bool:
     print("\n| West | East | Lite | OpenRA |\n|---|---|---|---|")
     agreed = 0
     for armies in FIGHTS:
@@ -150,9 +140,9 @@ def compare_fights(backends, folder, seeds):
     return agreed >= LEAST_AGREED
 
 
-def verdict(backend, folder, armies, seeds):
+def verdict(backend: Backend, folder: Path, armies: tuple[Army, Army], seeds: range) -> tuple[str, str]:
     """The side that wins most often, and a line about it."""
-    wins, left = Counter(), Counter()
+    wins, left = Counter[str](), Counter[str]()
     for seed in seeds:
         with Game(backend, folder, seed) as game:
             west, east = fight(game, *armies)
@@ -163,23 +153,19 @@ def verdict(backend, folder, armies, seeds):
     return winner, f"{winner} {count} of {len(seeds)}, {left[winner] // count} left"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def main() -> int:
+    parser = make_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=1, help="how often each fight is fought (default 1)")
     parser.add_argument("--first-seed", type=int, default=1)
     options = parser.parse_args()
     if options.seeds < 1:
         parser.error("--seeds must be at least 1")
     seeds = range(options.first_seed, options.first_seed + options.seeds)
-    try:
-        backends = [load_backend(name) for name in ENGINES]
-        with tempfile.TemporaryDirectory() as folder:
-            held = [compare_openings(backends, Path(folder)), compare_fights(backends, Path(folder), seeds)]
-    except ArenaError as error:
-        print(error, file=sys.stderr)
-        return error.exit_code
+    backends = [load_backend(name) for name in ENGINES]
+    with tempfile.TemporaryDirectory() as folder:
+        held = [compare_openings(backends, Path(folder)), compare_fights(backends, Path(folder), seeds)]
     return 0 if all(held) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run(main)

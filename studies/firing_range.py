@@ -4,6 +4,11 @@ import math
 from itertools import pairwise
 
 from decision_ra.commander.combat import attack_table, damage_table, reach
+from decision_ra.commander.view import TargetClass
+from decision_ra.game.base import Cell
+from decision_ra.game.observation import OwnActor
+from decision_ra.game.rules import ActorType
+from studies.staging import Game, Player
 
 TARGETS = {"infantry": "e1", "light": "mcv", "heavy": "3tnk", "building": "fact"}
 """What side b, which plays Russia, offers for each figure in the prompt."""
@@ -11,27 +16,21 @@ SOLDIERS = 4
 QUIET_TICKS = 400
 """Longer than any reload."""
 MOST_TICKS = 800
+History = list[tuple[int, int]]
 
 
-def stated(kind, target):
+def stated(kind: ActorType, target: TargetClass) -> int:
     """Damage a second, or of a load of ammunition."""
     return (attack_table(kind) if kind.ammo else damage_table(kind))[target]
 
 
-def unlock(player, item, faction="russia"):
-    """Build all that an item needs, keeping the power up."""
-    rules = player.game.rules
-    for need in rules.factions[faction].tech[item]:
-        if not player.own(*need):
-            building = min(need, key=lambda option: rules.actors[option].cost)
-            unlock(player, building, faction)
-            build(player, building, None if building == "proc" else player.ahead(-1))
+def unlock(player: Player, item: str) -> None:
+    for building in player.missing(item):
+        build(player, building)
 
 
-def build(player, item, near):
-    if player.view.power_provided - player.view.power_drained + player.game.rules.actors[item].power < 0:
-        player.build("powr", near=player.ahead(-3))
-    building = player.build(item, near=near)
+def build(player: Player, item: str, near: Cell | None = None) -> OwnActor:
+    building = player.build_with_power(item, near)
     if player.game.rules.actors[item].weapons:
         player.order("stance", [building], stance="hold_fire")
     return building
@@ -40,17 +39,17 @@ def build(player, item, near):
 class FiringRange:
     """Side a shoots at side b."""
 
-    def __init__(self, game, faction="russia", refineries=2):
-        self.game, self.faction = game, faction
+    def __init__(self, game: Game, refineries: int = 2) -> None:
+        self.game = game
         for player in (game.a, game.b):
             player.deploy()
             player.build("powr", *["proc"] * refineries)
 
-    def measure(self, item, target):
+    def measure(self, item: str, target: TargetClass) -> float:
         """The figure that `stated` gives, from a new shooter, which is then taken out of the way."""
         game, kind = self.game, self.game.rules.actors[item]
         if kind.is_structure:
-            unlock(game.a, item, self.faction)
+            unlock(game.a, item)
             shooter = build(game.a, item, game.a.ahead(12))
         else:
             (shooter,) = self._train(game.a, item, 1)
@@ -73,14 +72,14 @@ class FiringRange:
             return history[0][1] - history[-1][1]
         return _kill_rate(history, game.rules.actors["e1"].health) if target == "infantry" else _rate(history)
 
-    def _train(self, player, item, count):
-        unlock(player, item, self.faction if player.slot == "a" else "russia")
+    def _train(self, player: Player, item: str, count: int) -> list[OwnActor]:
+        unlock(player, item)
         units = player.train(item, count)
         if self.game.rules.actors[item].weapons:
             player.order("stance", units, stance="hold_fire")
         return units
 
-    def _victims(self, kind, shooter, target):
+    def _victims(self, kind: ActorType, shooter: OwnActor, target: TargetClass) -> list[OwnActor]:
         game = self.game
         if target == "building":
             return game.b.own("fact")
@@ -93,12 +92,13 @@ class FiringRange:
         for unit, cell in zip(units, self._places(stand, max(3.2, reach(kind) - 0.7)), strict=False):
             game.b.order("move", [unit], cell=cell)
         game.run(50)
-        game.until(lambda: all(game.b.actor(unit.id).activity == "idle" for unit in units), every=100)
-        return [game.b.actor(unit.id) for unit in units]
+        game.until(lambda: game.b.are_idle(units), every=100)
+        return [game.b.current(unit) for unit in units]
 
-    def _places(self, stand, distance):
+    def _places(self, stand: Cell, distance: float) -> list[Cell]:
         """Within the distance and as near to it as can be, and too far apart for one shot to hit two."""
-        span, places = range(-int(distance), int(distance) + 1), []
+        span = range(-int(distance), int(distance) + 1)
+        places: list[Cell] = []
         # Further north, harvesters would run them over.
         ahead = [(stand[0] + x, stand[1] + y) for x in span for y in span if x > 0 and y >= -3]
         cells = [c for c in ahead if self.game.map.is_passable(c) and math.dist(c, stand) <= distance]
@@ -107,7 +107,7 @@ class FiringRange:
                 places.append(cell)
         return places
 
-    def _watch(self, victims):
+    def _watch(self, victims: list[OwnActor]) -> None:
         """Most weapons reach further than their owner sees, so an engineer stands behind each victim."""
         a = self.game.a
         if (missing := len(victims) - len(a.own("e6"))) > 0:
@@ -116,14 +116,14 @@ class FiringRange:
         for spotter, victim in zip(a.own("e6"), victims, strict=False):
             a.order("move", [spotter], cell=(victim.cell[0] + behind, victim.cell[1]))
         self.game.run(50)
-        self.game.until(lambda: all(spotter.activity == "idle" for spotter in a.own("e6")), every=100)
+        self.game.until(lambda: a.are_idle(a.own("e6")), every=100)
 
-    def _health_over_time(self, victims, kind):
+    def _health_over_time(self, victims: list[OwnActor], kind: ActorType) -> History:
         """The tick and the health left after each change, from the start. Of soldiers, only deaths count."""
         game, full = self.game, self.game.rules.actors[victims[0].type].health
 
-        def health():
-            alive = [actor for victim in victims if (actor := game.b.actor(victim.id))]
+        def health() -> int:
+            alive = game.b.survivors(victims)
             return (
                 full * len(alive) if len(victims) > 1 else sum(actor.health for actor in alive) * full // 100
             )
@@ -141,20 +141,20 @@ class FiringRange:
                 break
         return history
 
-    def _is_near(self, kind, victim):
+    def _is_near(self, kind: ActorType, victim: OwnActor) -> bool:
         return any(math.dist(actor.cell, victim.cell) < reach(kind) + 6 for actor in self.game.a.own(kind.id))
 
-    def _clear(self, victims):
+    def _clear(self, victims: list[OwnActor]) -> None:
         b = self.game.b
-        if left := [actor for victim in victims if (actor := b.actor(victim.id))]:
+        if left := b.survivors(victims):
             if left[0].type == "fact":
                 b.order("repair", left, on=True)
-                self.game.until(lambda: b.actor(left[0].id).health == 100, every=200)
+                self.game.until(lambda: b.current(left[0]).health == 100, every=200)
             else:
                 b.order("move", left, cell=b.ahead(8, 4))
 
 
-def _rate(history):
+def _rate(history: History) -> float:
     """Over whole volleys: from the start of the first to the start of the last."""
     ticks = [tick for tick, _ in history[1:]]
     longest = max(later - earlier for earlier, later in pairwise(ticks))
@@ -162,7 +162,7 @@ def _rate(history):
     return (history[0][1] - history[last][1]) * 25 / (ticks[last] - ticks[0])
 
 
-def _kill_rate(history, health):
+def _kill_rate(history: History, health: int) -> float:
     """From the first death to the last."""
     start = history[0][1]
     deaths = [min(tick for tick, left in history if left <= start - n * health) for n in (1, SOLDIERS)]

@@ -1,35 +1,27 @@
-#!/usr/bin/env python3
 """Chooses the rule of --adjudicate on free lite games, or tests it on games between other players.
 
-    .venv/bin/python scripts/tune_adjudication --out DIR [--tune]
+    python -m studies.tune_adjudication --out DIR [--tune]
 
-The games are those of scripts/fit_win_probability, and are kept in DIR.
+The games are those of studies.fit_win_probability, and are kept in DIR.
 """
 
-import argparse
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from scipy.stats import binomtest
-from studies.flawed import FITTED, TESTED
-from studies.games import kept, play, round_robin
 
 from decision_ra.game.adjudication import RULES, AdjudicationRule, Adjudicator
 from decision_ra.game.base import turn_count
-from decision_ra.game.standing import Standing
 from decision_ra.game.win_probability import WEIGHTS
+from studies.command import make_parser, run
+from studies.flawed import FITTED, TESTED
+from studies.games import FULL_GAME, PlayedGame, games_between
 
-FULL_GAME = 30_000
 PROBABILITIES = (0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
 TURNS = (1, 3, 5, 10)
 MOST_WRONG = 0.01
 """Half of the 2% that is the target, since other players may surprise the rule more often."""
-
-
-class PlayedGame(NamedTuple):
-    winner: str | None
-    turns: list[Standing]
 
 
 class Outcome(NamedTuple):
@@ -47,18 +39,10 @@ class Outcome(NamedTuple):
         )
 
 
-def read_games(engine: str, players: list[str], out: Path) -> list[PlayedGame]:
-    games = []
-    for game in kept(play, round_robin(engine, players), out / "games"):
-        *turns, end = [Standing(**each, state_hash="") for each in game["standings"]]
-        assert len(turns) == turn_count(end.tick), "The rule needs the stats of every turn."
-        games.append(PlayedGame(game["winner"], turns))
-    return games
-
-
 def try_rule(rule: AdjudicationRule, games: list[PlayedGame]) -> Outcome:
     adjudicated = wrong = saved = 0
     for game in games:
+        assert len(game.turns) == turn_count(game.standings[-1].tick), "The rule needs every turn's stats."
         adjudicator = Adjudicator(rule, FULL_GAME)
         for played, standing in enumerate(game.turns):
             if verdict := adjudicator.judge(standing):
@@ -82,18 +66,18 @@ def tune(games: list[PlayedGame]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = make_parser(__doc__, quick=True)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--tune", action="store_true", help="choose a rule instead of testing the one in use")
     parser.add_argument("--engine", choices=TESTED, action="append", help="to test on; default: both")
     given = parser.parse_args()
     if given.tune:
-        tune(read_games("lite", FITTED, given.out))
+        tune(games_between("lite", FITTED, given.out, quick=given.quick))
         return
     for engine in given.engine or TESTED:
-        outcome = try_rule(RULES[-1], read_games(engine, TESTED[engine], given.out))
+        outcome = try_rule(RULES[-1], games_between(engine, TESTED[engine], given.out, quick=given.quick))
         print(f"Between other players on {engine}, the rule in use {outcome}")
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

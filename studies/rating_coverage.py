@@ -1,8 +1,9 @@
-"""Prints the table in docs/methods/ratings.md: how often a 95% interval holds the truth, by simulation."""
+"""Simulates tournaments, and prints how often a 95% interval holds the true rating."""
 
 from itertools import combinations
 
 from decision_ra.ratings.simulate import Assumptions, simulate
+from studies.command import make_parser, run
 
 TOURNAMENTS = 1000
 SEED = 1
@@ -25,14 +26,15 @@ SCHEDULES = {
 }
 
 
-def main():
+def main() -> None:
+    tournaments = 5 if make_parser(__doc__, quick=True).parse_args().quick else TOURNAMENTS
     print("| Schedule | Games |", " | ".join(SCENARIOS), "|")
     print("|---" * (2 + len(SCENARIOS)) + "|")
     for name, meetings in SCHEDULES.items():
-        trials = (simulate(meetings, assumed, TOURNAMENTS, SEED) for assumed in SCENARIOS.values())
+        trials = (simulate(meetings, assumed, tournaments, SEED) for assumed in SCENARIOS.values())
         cells = ("<br>".join(f"{t.coverage:.1%}, ±{t.half_width:.0f}" for t in both) for both in trials)
         print(f"| {name} | {2 * len(meetings)} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

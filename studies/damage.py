@@ -1,20 +1,19 @@
-#!/usr/bin/env python3
 """Fires weapons at targets that stand still, and compares the damage with what the prompt states.
 
-Run it with the project's Python: .venv/bin/python scripts/damage
+python -m studies.damage
 """
 
-import argparse
-import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
+from decision_ra.commander.view import TargetClass
 from decision_ra.engines import load_backend
-from decision_ra.errors import ArenaError
-from tests.conformance.shooting import FiringRange, stated
-from tests.openra.recorded_game import RecordedGame
+from decision_ra.engines.protocol import Backend
+from studies.command import make_parser, run
+from studies.firing_range import FiringRange, stated
+from studies.staging import Game
 
 # Each row is one game, so that the ore lasts: a faction, and its shooters with their targets.
 GAMES = (
@@ -27,15 +26,16 @@ GAMES = (
 CLOSE = 0.1
 
 
-def compare(backend, folder, games, seed):
+def compare(backend: Backend, folder: Path, games: Iterable[tuple[str, str]], seed: int) -> list[float]:
     """Prints a row for each shooter that the engine has, and returns the errors."""
     errors = []
     for faction, cases in games:
         if faction not in backend.factions():
             continue
-        with RecordedGame(backend, folder, [faction], seed=seed) as game:
-            firing_range = FiringRange(game, faction)
-            for item, target in (case.split(":") for case in cases.split()):
+        with Game(backend, folder, seed, factions=[faction]) as game:
+            firing_range = FiringRange(game)
+            for item, name in (case.split(":") for case in cases.split()):
+                target = cast(TargetClass, name)
                 if kind := game.rules.actors.get(item):
                     told, measured = stated(kind, target), firing_range.measure(item, target)
                     errors.append(measured / told - 1)
@@ -45,24 +45,19 @@ def compare(backend, folder, games, seed):
     return errors
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def main() -> None:
+    parser = make_parser(__doc__)
     parser.add_argument("--engine", choices=("lite", "openra"), default="openra")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--game", type=int, choices=range(1, len(GAMES) + 1), help="play only this one")
     options = parser.parse_args()
     games = [GAMES[options.game - 1]] if options.game else GAMES
     print("| Shooter | Target | Stated | Measured | Difference |\n|---|---|---|---|---|")
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            errors = compare(load_backend(options.engine), Path(folder), games, options.seed)
-    except ArenaError as error:
-        print(error, file=sys.stderr)
-        return error.exit_code
+    with tempfile.TemporaryDirectory() as folder:
+        errors = compare(load_backend(options.engine), Path(folder), games, options.seed)
     close = sum(abs(error) <= CLOSE for error in errors)
     print(f"\n{close} of {len(errors)} are within {CLOSE:.0%}.")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run(main)

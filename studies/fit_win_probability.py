@@ -1,25 +1,23 @@
-#!/usr/bin/env python3
 """Fits the win probability on free lite games, and tests the weights in use on games between other players.
 
-    .venv/bin/python scripts/fit_win_probability --out DIR
+    python -m studies.fit_win_probability --out DIR
 
 It prints the weights to put in decision_ra/game/win_probability.py. The games are kept in DIR.
 """
 
-import argparse
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from studies.flawed import FITTED, TESTED
-from studies.games import kept, play, round_robin
 
-from decision_ra.game.standing import Standing, by_score
+from decision_ra.game.standing import by_score
 from decision_ra.game.win_probability import WEIGHTS, features
+from studies.command import make_parser, run
+from studies.flawed import FITTED, TESTED
+from studies.games import FULL_GAME, PlayedGame, games_between
 
-FULL_GAME = 30_000
 CAPS = (7_401, 15_001, 22_401, FULL_GAME)
 """No player here looks at the cap, so one game also tells who would have won at each shorter cap."""
 RIDGE = 0.02
@@ -36,13 +34,12 @@ class Samples(NamedTuple):
     game: np.ndarray
 
 
-def samples(games: list[dict], caps: tuple[int, ...]) -> Samples:
+def samples(games: list[PlayedGame], caps: tuple[int, ...]) -> Samples:
     rows = []
     for number, game in enumerate(games):
-        standings = [Standing(**each, state_hash="") for each in game["standings"]]
         for cap in caps:
-            *turns, end = [each for each in standings if each.tick <= cap]
-            winner = game["winner"] if end is standings[-1] else by_score(end).winner_slot
+            *turns, end = [each for each in game.standings if each.tick <= cap]
+            winner = game.winner if end is game.standings[-1] else by_score(end).winner_slot
             for turn in turns:
                 a, b = turn.stats["a"], turn.stats["b"]
                 share = (a.score + 1) / (a.score + b.score + 2)
@@ -61,7 +58,7 @@ def fit(inputs: np.ndarray, data: Samples) -> np.ndarray:
         return errors + RIDGE * weights @ weights / 2, slope + RIDGE * weights
 
     count = inputs.shape[1]
-    return minimize(loss, np.ones(count), jac=True, bounds=[(0, None)] * count).x
+    return np.asarray(minimize(loss, np.ones(count), jac=True, bounds=[(0, None)] * count).x)
 
 
 def report(data: Samples, sharpness: float) -> None:
@@ -78,32 +75,27 @@ def report(data: Samples, sharpness: float) -> None:
         margin = 1.96 * worse.std(ddof=1) / len(worse) ** 0.5
         print(f"  {name}: {ours.mean() + worse.mean():.3f}, worse by {worse.mean():.3f} ± {margin:.3f}")
     favourite, won = np.maximum(chance, 1 - chance), np.where(chance >= 0.5, data.won, 1 - data.won)
-    for tenth in range(5, 10):
-        inside = np.minimum(favourite * 10, 9).astype(int) == tenth
+    tenths = np.minimum(favourite * 10, 9).astype(int)
+    for tenth in np.unique(tenths):
+        inside = tenths == tenth
         said, happened = (np.average(each[inside], weights=data.weight[inside]) for each in (favourite, won))
         print(f"  the favourite was given {said:.0%}, and won {happened:.0%}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = make_parser(__doc__, quick=True)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument(
-        "--engine", choices=("lite", "openra"), action="append", help="to test on; default: both"
-    )
+    parser.add_argument("--engine", choices=TESTED, action="append", help="to test on; default: both")
     given = parser.parse_args()
-
-    def games(engine: str, players: list[str]) -> list[dict]:
-        return list(kept(play, round_robin(engine, players), given.out / "games"))
-
-    fitted = samples(games("lite", FITTED), CAPS)
+    fitted = samples(games_between("lite", FITTED, given.out, quick=given.quick), CAPS)
     weights = fit(fitted.features, fitted)
     print(f"Fitted on {fitted.game[-1] + 1} games: WEIGHTS = {tuple(weights.round(2).tolist())}")
     (sharpness,) = fit(fitted.share[:, None] - 0.5, fitted._replace(weight=fitted.weight * 100))
     for engine in given.engine or TESTED:
-        tested = games(engine, TESTED[engine])
+        tested = games_between(engine, TESTED[engine], given.out, quick=given.quick)
         print(f"The weights in use, on {len(tested)} games between other players on {engine}:")
         report(samples(tested, (FULL_GAME,)), sharpness)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,21 +1,28 @@
 """Free games in memory. Each is kept in a file, so that a study can be stopped and continued."""
 
-import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
+
+from pydantic import TypeAdapter
 
 from decision_ra import Game
 from decision_ra.bench.suite import MAPS
-from decision_ra.game.base import SLOTS
+from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.game.setup import EngineName
+from decision_ra.game.standing import Standing
 from studies.flawed import BY_NAME
+
+FULL_GAME = 30_000
+Job = TypeVar("Job", bound=tuple[object, ...])
+Kept = TypeVar("Kept")
 
 
 class Pairing(NamedTuple):
-    engine: str
+    engine: EngineName
     a: str
     """A cpu: or script: spec, or the name of a flawed player."""
     b: str
@@ -23,7 +30,17 @@ class Pairing(NamedTuple):
     seed: int
 
 
-def round_robin(engine: str, players: Iterable[str], games: int = 3) -> list[Pairing]:
+class PlayedGame(Frozen):
+    winner: Slot | None
+    standings: list[Standing]
+    """At every turn, and at the end."""
+
+    @property
+    def turns(self) -> list[Standing]:
+        return self.standings[:-1]
+
+
+def round_robin(engine: EngineName, players: Iterable[str], games: int = 3) -> list[Pairing]:
     """Each pair's games alternate the sides and take the maps in turn."""
     pairings = []
     for number in range(games):
@@ -35,28 +52,38 @@ def round_robin(engine: str, players: Iterable[str], games: int = 3) -> list[Pai
     return pairings
 
 
-def play(pairing: Pairing) -> dict[str, Any]:
-    """The winner, and the tick and both sides' stats at every turn and at the end."""
+def play(pairing: Pairing) -> PlayedGame:
     names = dict(zip(SLOTS, (pairing.a, pairing.b), strict=True))
     players = {slot: BY_NAME[name](f"{pairing}{slot}") for slot, name in names.items() if name in BY_NAME}
     specs = {slot: name for slot, name in names.items() if slot not in players}
-    with Game(**specs, engine=pairing.engine, map=pairing.map, seed=pairing.seed) as game:
+    with Game(
+        specs.get("a"), specs.get("b"), engine=pairing.engine, map=pairing.map, seed=pairing.seed
+    ) as game:
         for slot, player in players.items():
             player.start(game.intros[slot])
         standings = [game.standing]
         while game.verdict is None:
             game.step({slot: players[slot].decide(turn) for slot, turn in game.turns.items()})
             standings.append(game.standing)
-    dumped = [standing.model_dump(include={"tick", "stats"}) for standing in standings]
-    return {"winner": game.verdict.winner_slot, "standings": dumped}
+        return PlayedGame(winner=game.verdict.winner_slot, standings=standings)
 
 
-def kept(work: Callable[[Any], Any], jobs: Iterable[tuple], folder: Path) -> Iterator[Any]:
+def play_all(pairings: Iterable[Pairing], out: Path) -> list[PlayedGame]:
+    return kept(play, pairings, PlayedGame, out / "games")
+
+
+def games_between(engine: EngineName, players: list[str], out: Path, *, quick: bool) -> list[PlayedGame]:
+    """A quick run plays only the first two, whose games a full run then reuses."""
+    return play_all(round_robin(engine, players[:2] if quick else players), out)
+
+
+def kept(work: Callable[[Job], Kept], jobs: Iterable[Job], kind: type[Kept], folder: Path) -> list[Kept]:
     """The result of `work` for each job, computed in parallel unless `folder` already has it."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = {job: folder / f"{'_'.join(map(str, job)).replace(':', '-')}.json" for job in jobs}
     missing = [job for job, path in paths.items() if not path.exists()]
-    with ProcessPoolExecutor(int(os.getenv("JOBS", os.cpu_count()))) as pool:
+    adapter = TypeAdapter(kind)
+    with ProcessPoolExecutor(int(os.getenv("JOBS", 0)) or None) as pool:
         for job, result in zip(missing, pool.map(work, missing), strict=True):
-            paths[job].write_text(json.dumps(result))
-    return (json.loads(path.read_bytes()) for path in paths.values())
+            paths[job].write_bytes(adapter.dump_json(result))
+    return [adapter.validate_json(path.read_bytes()) for path in paths.values()]

@@ -2,12 +2,16 @@
 
 import random
 from math import dist
+from typing import Any
 
 from decision_ra.commander.view import Guide, View
+from decision_ra.game.setup import EngineName
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.players.script.army import Army
 from decision_ra.players.script.strategies import macro
 from decision_ra.players.script.turn import ScriptTurn
+
+Json = dict[str, Any]
 
 OPENING_TURNS = 15
 BASE_BUILT_TURN = 35
@@ -20,16 +24,16 @@ class Flawed:
     skill: str | None = None
     """The bench's skill that the flaw is planted in, or None when it harms them all."""
 
-    def __init__(self, seed: object = None) -> None:
+    def __init__(self, seed: str | None = None) -> None:
         self.random = random.Random(seed)
 
     def start(self, intro: Intro) -> None:
         self.guide = intro.guide
 
-    def decide(self, turn: Turn) -> dict:
+    def decide(self, turn: Turn) -> Json:
         return self.reply(self.guide, turn.view)
 
-    def reply(self, guide: Guide, view: View) -> dict:
+    def reply(self, guide: Guide, view: View) -> Json:
         self.guide, script = guide, ScriptTurn(guide, view)
         self.play(script)
         reply = script.reply()
@@ -38,7 +42,7 @@ class Flawed:
     def play(self, turn: ScriptTurn) -> None:
         macro(turn)
 
-    def gives(self, command: dict, view: View) -> bool:
+    def gives(self, command: Json, view: View) -> bool:
         return True
 
 
@@ -47,7 +51,7 @@ class Passes50(Flawed):
 
     share = 0.5
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         if self.random.random() >= self.share:
             macro(turn)
 
@@ -61,7 +65,7 @@ class LateStart(Flawed):
 
     skill = "opening"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         if turn.view.turn > OPENING_TURNS or turn.view.turn % 5 == 1:
             macro(turn)
 
@@ -71,14 +75,14 @@ class WrongOpening(Flawed):
 
     skill = "opening"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         if turn.view.turn <= OPENING_TURNS and turn.owned("fact") and not turn.total("proc"):
             for item, count in (("powr", 3), (turn.ours("barr", "tent"), 2)):
                 if turn.total(item) < count:
                     turn.order(item, count - turn.total(item))
         macro(turn)
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") != "proc" or view.turn > 1
 
 
@@ -87,7 +91,7 @@ class Hoarder(Flawed):
 
     skill = "expansion"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         owned = view.building_counts | view.unit_counts
         return command.get("item") not in ("proc", "harv") or owned.get(command["item"], 0) < 2
 
@@ -97,7 +101,7 @@ class Miser(Flawed):
 
     skill = "expansion"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         is_growing = view.building_counts.get("proc", 0) >= 2 and view.unit_counts.get("harv", 0) < 5
         return not (is_growing and "item" in command and view.economy.credits < 4000)
 
@@ -105,7 +109,7 @@ class Miser(Flawed):
 class Saver(Flawed):
     """Hoarding: once it has a refinery, it spends only above 5,000."""
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return not ("proc" in view.building_counts and "item" in command and view.economy.credits < 5000)
 
 
@@ -114,11 +118,11 @@ class Careless(Flawed):
 
     percent_due = 0
 
-    def reply(self, guide, view):
+    def reply(self, guide: Guide, view: View) -> Json:
         reply = super().reply(guide, view)
         return reply | {"commands": [self.spoiled(each) for each in reply["commands"]]}
 
-    def spoiled(self, command):
+    def spoiled(self, command: Json) -> Json:
         is_due, self.percent_due = divmod(self.percent_due + 37, 100)
         if not is_due:
             return command
@@ -130,12 +134,12 @@ class Passive(Flawed):
 
     skill = "attack"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         turn.memory.pop("attacking", None)
         macro(turn)
         self.is_attacking = turn.memory.pop("attacking", 0)
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return not (self.is_attacking and command["type"] in ARMY_ORDERS)
 
 
@@ -144,7 +148,7 @@ class Timid(Flawed):
 
     skill = "attack"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         macro(turn)
         if turn.memory.get("attacking") and any(not each.age for each in turn.view.enemy_buildings):
             turn.command("move", turn.waypoint(2), units="army")
@@ -155,11 +159,11 @@ class Blind(Flawed):
 
     skill = "defence"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         turn.view = turn.view.model_copy(update={"enemies": (), "remembered": ()})
         macro(turn)
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") not in ("e1", "e3") or view.unit_counts.get("harv", 0) >= 5
 
 
@@ -168,7 +172,7 @@ class Reckless(Flawed):
 
     skill = "defence"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         macro(turn)
         if Army(turn).forces and not turn.memory.get("attacking"):
             turn.command("attack_move", turn.guide.map.enemy_start, units="army")
@@ -180,8 +184,8 @@ class Greedy(Flawed):
     skill = "defence"
     until_turn = 60
 
-    def gives(self, command, view):
-        product = self.guide.products.get(command.get("item"))
+    def gives(self, command: Json, view: View) -> bool:
+        product = self.guide.products.get(command.get("item", ""))
         return not (product and product.damage and view.turn <= self.until_turn)
 
 
@@ -190,7 +194,7 @@ class NoRebuilding(Flawed):
 
     skill = "recovery"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command["type"] != "build" or view.turn <= BASE_BUILT_TURN
 
 
@@ -199,7 +203,7 @@ class NoReplacing(Flawed):
 
     skill = "recovery"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") not in ("proc", "harv", "powr", "apwr") or view.turn <= BASE_BUILT_TURN
 
 
@@ -208,7 +212,7 @@ class Riflemen(Flawed):
 
     only = "e1"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         macro(turn)
         if (
             self.only in turn.view.can_train
@@ -217,7 +221,7 @@ class Riflemen(Flawed):
         ):
             turn.order(self.only, 6)
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command["type"] != "train" or command["item"] in (self.only, "harv", "mcv")
 
 
@@ -244,7 +248,7 @@ class Sleeper(Flawed):
 
     skill = "opening"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return view.turn > 4
 
 
@@ -253,20 +257,20 @@ class BarracksFirst(Flawed):
 
     skill = "opening"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         barracks = turn.ours("barr", "tent")
         if turn.view.turn <= OPENING_TURNS and turn.total("powr") and not turn.total(barracks):
             turn.order(barracks, 2)
         macro(turn)
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") != "proc" or view.turn > 6
 
 
 class Banker(Flawed):
     """Hoarding: it orders nothing while it has less than 2,000 credits."""
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return "item" not in command or view.economy.credits >= 2000
 
 
@@ -275,7 +279,7 @@ class FewHarvesters(Flawed):
 
     skill = "expansion"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") != "harv" or view.unit_counts.get("harv", 0) < 2
 
 
@@ -284,7 +288,7 @@ class Homebody(Flawed):
 
     skill = "attack"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         if command["type"] not in ARMY_ORDERS:
             return True
         cell, world = (command.get("x", 0), command.get("y", 0)), self.guide.map
@@ -296,7 +300,7 @@ class Trickler(Flawed):
 
     skill = "attack"
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         macro(turn)
         units = [unit for force in Army(turn).forces for some in force.members for unit in some.ids]
         if turn.memory.get("attacking") and units[3:]:
@@ -306,7 +310,7 @@ class Trickler(Flawed):
 class Charger(Flawed):
     """Reckless: it charges the enemy's base whenever its army is worth 4,000."""
 
-    def play(self, turn):
+    def play(self, turn: ScriptTurn) -> None:
         macro(turn)
         if turn.view.army_value >= 4000 and not turn.memory.get("attacking"):
             turn.command("attack_move", turn.guide.map.enemy_start, units="army")
@@ -315,7 +319,7 @@ class Charger(Flawed):
 class Unaware(Blind):
     """It ignores every sighting of enemy units, and trains no infantry for 22 turns."""
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") not in ("e1", "e3") or view.turn > 22
 
 
@@ -328,7 +332,7 @@ class Tycoon(Greedy):
 class Artillery(Flawed):
     """A bad unit mix: it trains rocket launchers in place of every tank."""
 
-    def reply(self, guide, view):
+    def reply(self, guide: Guide, view: View) -> Json:
         reply = super().reply(guide, view)
         for command in reply["commands"]:
             if command.get("item") in ("3tnk", "4tnk") and "v2rl" in view.can_train:
@@ -347,7 +351,7 @@ class NoFactories(Flawed):
 
     skill = "recovery"
 
-    def gives(self, command, view):
+    def gives(self, command: Json, view: View) -> bool:
         return command.get("item") not in ("barr", "weap") or view.turn <= 45
 
 
@@ -358,7 +362,7 @@ FITTED = ["Passes50", "LateStart", "Hoarder", "Passive", "Blind", "NoRebuilding"
 FITTED += ["script:macro", "script:rush", "script:greedy", "cpu:easy", "cpu:normal"]
 """The win probability and adjudication are fitted on their games on lite, and tested on those of TESTED."""
 ON_OPENRA = ["Passes35", "Miser", "Timid", "Greedy", "NoReplacing"]
-TESTED = {
+TESTED: dict[EngineName, list[str]] = {
     "lite": [*ON_OPENRA, "WrongOpening", "Reckless", "Rockets", "script:expert", "cpu:medium"],
     "openra": ON_OPENRA,
 }
