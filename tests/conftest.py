@@ -1,13 +1,16 @@
 import gc
 import os
 import signal
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from decision_ra.engines import openra_is_set_up
+from decision_ra.system import secrets
 from tests.support.forked import ForkedWorker
 
 # Each game makes thousands of lists, and by default every 700 new objects start a collection.
@@ -48,6 +51,7 @@ def pytest_runtest_protocol(item):
             patch.setenv("XDG_CACHE_HOME", f"{scratch}/cache")
         patch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
         patch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin when numpy is imported.
+        patch.setenv("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # Otherwise set by whichever test first renders.
         patch.chdir(scratch)
         return (yield)
 
@@ -58,8 +62,21 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(autouse=True)
-def in_its_own_folder(monkeypatch, tmp_path):
+def isolated(monkeypatch, tmp_path):
+    """A test has a folder of its own, and what the product keeps for the whole process ends with the test.
+
+    That is the keys that it hides, the variables from a .env, and a Python player's path and modules.
+    """
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(secrets, "_known", set())
+    monkeypatch.setattr(secrets, "_variables", {secrets.KEY_VARIABLE})
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    modules = set(sys.modules)
+    with mock.patch.dict(os.environ):
+        yield
+    for name in sys.modules.keys() - modules:
+        if str(getattr(sys.modules[name], "__file__", None)).startswith(str(tmp_path)):
+            del sys.modules[name]
 
 
 @pytest.fixture

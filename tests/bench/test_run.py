@@ -125,6 +125,7 @@ def test_a_mistake_is_refused_before_anything_is_written(players, options, cause
     assert not list(Path().iterdir())
 
 
+@pytest.mark.usefixtures("forked_workers")
 def test_an_agent_is_marked_and_its_cost_is_unknown(capsys):
     player = f"python:{ROOT / 'examples/player.py'}:Swarm|Swarm"
     start(player, dry_run=True)

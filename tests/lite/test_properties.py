@@ -13,6 +13,10 @@ from tests.lite.stage import Monkey, Stage, melee, mirror
 MAPS = list(TITLES)
 
 
+def slow_but_the_first(first, *others):
+    return [first, *(pytest.param(each, marks=pytest.mark.slow) for each in others)]
+
+
 def assert_sound(stage):
     types, plots, walls, units = stage.rules.actors, Counter(), set(), {}
     for player in (stage.a, stage.b):
@@ -39,7 +43,7 @@ def assert_sound(stage):
     assert ore.mask == mask_of(cell for cell, bales in ore.bales.items() if bales)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_but_the_first(0, 1, 2, 3))
 def test_a_melee_under_random_orders_stays_sound(tmp_path, seed):
     with Stage(tmp_path, seed) as stage:
         for monkeys in melee(stage, (seed, seed + 100), ticks=3000):  # noqa: B007
@@ -49,6 +53,7 @@ def test_a_melee_under_random_orders_stays_sound(tmp_path, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_random_orders_against_the_cpu_stay_sound_and_replay_to_the_same_hash(tmp_path, seed):
     with Stage(tmp_path, seed, MAPS[seed], b="normal") as stage:
         monkey = Monkey(stage.a, seed)
@@ -73,6 +78,7 @@ def picture(stage, slot):
 
 
 @pytest.mark.parametrize("map_name", MAPS)
+@pytest.mark.slow
 def test_swapping_the_sides_and_their_luck_gives_the_mirror_image(tmp_path, map_name):
     with (
         Stage(tmp_path, 7, map_name, a="normal", b="medium") as first,
@@ -84,7 +90,7 @@ def test_swapping_the_sides_and_their_luck_gives_the_mirror_image(tmp_path, map_
         assert (picture(first, "a"), picture(first, "b")) == (picture(second, "b"), picture(second, "a"))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", slow_but_the_first(0, 1, 2))
 def test_a_mirrored_melee_ends_as_the_mirror_image(tmp_path, seed):
     with Stage(tmp_path, seed) as first, Stage(tmp_path, seed, luck_swapped=True) as second:
         for _ in zip(melee(first, (seed, 50), 2000), melee(second, (50, seed), 2000), strict=True):
@@ -99,6 +105,7 @@ def test_the_coin_that_settles_contested_cells_is_fair(stage):
     assert 4800 < first["a"] < 5200
 
 
+@pytest.mark.slow
 def test_different_seeds_give_different_games(tmp_path):
     outcomes = set()
     for seed in range(5):
@@ -111,6 +118,7 @@ def test_different_seeds_give_different_games(tmp_path):
 @pytest.mark.parametrize(
     ("weaker", "stronger"), [("beginner", "easy"), ("easy", "medium"), ("medium", "normal")]
 )
+@pytest.mark.slow
 def test_each_cpu_level_beats_the_one_below(tmp_path, weaker, stronger):
     with Stage(tmp_path, 1, a=weaker, b=stronger) as stage:
         stage.run(20_000)

@@ -127,6 +127,7 @@ def test_nothing_is_paid_when_the_disk_has_no_room_for_the_reserve(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["match", "tournament"])
+@pytest.mark.slow
 def test_closing_the_terminal_suspends_and_keeps_the_reply_in_flight(kind):
     is_closed = threading.Event()
     window, terminal = pty.openpty()
@@ -156,6 +157,7 @@ def test_closing_the_terminal_suspends_and_keeps_the_reply_in_flight(kind):
     assert OPENING in [json.loads(line).get("reply") for line in log.read_text().splitlines()]
 
 
+@pytest.mark.usefixtures("forked_workers")
 def test_a_tournament_plays_without_stdout_in_a_folder_whose_name_is_not_utf8(monkeypatch):
     monkeypatch.setattr("sys.stdout", None)
     out = Path(os.fsdecode(b"cup%41\xff"))

@@ -41,6 +41,7 @@ def paid_replies():
 @pytest.mark.parametrize(
     ("engine", "kills"), [("lite", 6), pytest.param("openra", 12, marks=pytest.mark.openra)]
 )
+@pytest.mark.slow
 def test_a_game_killed_at_random_points_ends_as_an_unbroken_one(engine, kills):
     chance = random.Random(7)
     ticks = kills * 1200

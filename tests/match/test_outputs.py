@@ -14,6 +14,7 @@ from tests.support.games import command, play, read, resume, rows
 FOLDER = GameFolder(Path("game"))
 
 
+@pytest.mark.slow
 def test_a_failed_video_never_costs_the_result(monkeypatch, tmp_path):
     ffmpeg = tmp_path / "ffmpeg"
     ffmpeg.write_text("#!/bin/sh\necho 'no encoder today' >&2\nexit 1\n")

@@ -13,6 +13,7 @@ KEY = "sk-or-v1-0123456789abcdef"
 
 
 @pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.slow
 def test_a_model_against_the_cpu_leaves_a_true_folder(engine, monkeypatch):
     with ChatServer(key=KEY) as server:
         monkeypatch.setenv("OPENROUTER_BASE_URL", server.url)

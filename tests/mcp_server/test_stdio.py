@@ -75,6 +75,7 @@ def test_a_whole_game_and_one_that_the_client_leaves(engine):
         *(pytest.param("openra", each, marks=pytest.mark.openra) for each in (None, signal.SIGKILL)),
     ],
 )
+@pytest.mark.slow
 def test_only_protocol_is_written_and_nothing_outlives_the_server(engine, ending):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "", "version": ""}}
     start = {"name": "new_game", "arguments": {"engine": engine, "out": "game"}}

@@ -15,6 +15,7 @@ from decision_ra.engines.lite.replay import Look, ShotKind, read_header
 from decision_ra.errors import ArenaError
 from decision_ra.game.setup import GameSetup, Side
 from tests.painter.staging import COLUMNS, ORE_CELL, ROWS, SCALE, Stage, cells, grains, pixels_of, skirmish
+from tests.support.forked import in_own_process
 
 
 @pytest.fixture(scope="module")
@@ -146,22 +147,23 @@ def test_any_frame_size(stage, size, view):
         assert (columns.mean(), rows.mean()) == pytest.approx(middle, abs=0.5 * scale)
 
 
-def test_memory_stays_flat(stage):
-    for start in range(0, 36_000, 300):
-        skirmish(stage, start)
-    frames = film(stage.save(), FilmRequest(range(0, 36_000, 60), 128, 64))
+def bytes_held_while_filming(replay):
+    frames = film(replay, FilmRequest(range(0, 36_000, 60), 128, 64))
     for _ in range(200):
         next(frames)
     tracemalloc.start()
-    try:
-        # Only the engine's own, since other tests leave threads behind.
-        own = [tracemalloc.Filter(True, "*/engines/lite/*")]
-        held = [
-            sum(trace.size for trace in tracemalloc.take_snapshot().filter_traces(own).traces)
-            for _ in islice(frames, 100, None, 100)
-        ]
-    finally:
-        tracemalloc.stop()
+    own = [tracemalloc.Filter(True, "*/engines/lite/*")]
+    return [
+        sum(trace.size for trace in tracemalloc.take_snapshot().filter_traces(own).traces)
+        for _ in islice(frames, 100, None, 100)
+    ]
+
+
+def test_memory_stays_flat(stage):
+    for start in range(0, 36_000, 300):
+        skirmish(stage, start)
+    # The sprite cache outlives a film, so earlier films would decide when its table next doubles.
+    held = in_own_process(bytes_held_while_filming, stage.save())
     assert held[0] > 0 and max(held) - held[0] < 100_000
 
 

@@ -3,14 +3,8 @@ from contextlib import ExitStack
 import pytest
 
 from decision_ra.players.model import client
-from decision_ra.system import secrets
 from tests.players.table import KEY
 from tests.support.chat_server import ChatServer
-
-
-@pytest.fixture(autouse=True)
-def no_secret_outlives_its_test(monkeypatch):
-    monkeypatch.setattr(secrets, "_known", set())
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -10,12 +9,6 @@ from decision_ra.errors import Refused
 from decision_ra.system.environment import load_dotenv_file
 from decision_ra.system.secrets import redact
 from tests.players.table import KEY, Table
-
-
-@pytest.fixture(autouse=True)
-def own_environment():
-    with mock.patch.dict(os.environ):
-        yield
 
 
 def load(text, encoding="utf-8", newline="\n"):

@@ -13,6 +13,7 @@ from tests.support.games import ENGINES, command, play, read, running, wait_unti
 
 
 @pytest.mark.parametrize("engine_name", ENGINES)
+@pytest.mark.slow
 def test_a_moved_game_is_filmed_from_its_folder_alone(engine_name):
     play(max_ticks=30, engine=engine_name)
     assert "video_complete" in read("validation_report.json")["skipped"]
@@ -66,6 +67,7 @@ def test_what_cannot_be_filmed_gets_one_line():
 
 
 @pytest.mark.parametrize("how", ["SIGTERM", "stop"])
+@pytest.mark.slow
 def test_a_render_that_is_told_to_end_leaves_the_old_file(how):
     play(max_ticks=2000)
     Path("clip.mp4").write_bytes(b"old")

@@ -14,6 +14,7 @@ from decision_ra.results.metrics import ESTIMATES, build_metrics
 from decision_ra.results.report import write_report
 from decision_ra.results.validation import validate_finished
 from tests.support.chat_server import OPENING, ChatServer, completion
+from tests.support.forked import in_own_process
 from tests.support.games import ROOT, local, play, read, resume, rows
 from tests.support.written import decision, write_game
 
@@ -110,14 +111,16 @@ def test_the_logs_are_read_only_when_they_are_needed():
         _ = game.turns
 
 
-def test_the_report_never_holds_all_the_long_texts(tmp_path):
-    folder = write_game(tmp_path, turns=100, changes=lambda turn, slot: {"briefing": "x" * 50_000})
+def peak_bytes_of_a_second_report(folder):
     write_report(folder)
     tracemalloc.start()
     write_report(folder)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < folder.decisions.stat().st_size / 4
+    return tracemalloc.get_traced_memory()[1]
+
+
+def test_the_report_never_holds_all_the_long_texts(tmp_path):
+    folder = write_game(tmp_path, turns=100, changes=lambda turn, slot: {"briefing": "x" * 50_000})
+    assert in_own_process(peak_bytes_of_a_second_report, folder) < folder.decisions.stat().st_size / 4
 
 
 def test_a_folder_without_a_game_is_refused_but_has_a_progress():

@@ -41,6 +41,7 @@ def test_rush_finds_an_enemy_that_has_moved_away(new_table):
     assert table.standing.eliminated == ("b",)
 
 
+@pytest.mark.slow
 def test_macro_beats_the_normal_cpu(new_table, engine):
     table = new_table(engine, seed=3, cpu={"b": "normal"})
     play(table, {"a": "macro"})

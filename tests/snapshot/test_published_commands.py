@@ -35,6 +35,7 @@ def crash(sandbox, model, out):
     os.kill(pid, signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_crash_retry_failed_render_re_render_and_copy(sandbox, model, out):
     crash(sandbox, model, out)
     sandbox.break_ffmpeg()

@@ -68,6 +68,7 @@ def test_it_plays_swapped_pairs_and_a_rerun_adds_only_new_games(jetty, play, out
     assert not [path for path in out.iterdir() if TOKEN.encode() in path.read_bytes()]
 
 
+@pytest.mark.slow
 def test_games_that_the_runbook_plays_are_rated_from_the_downloads(jetty, play, sandbox, out):
     def follow_the_runbook(variables):
         folder = sandbox.folder / variables["game_id"]

@@ -29,6 +29,7 @@ def report(agent):
     return read_json(agent.out / "validation_report.json")
 
 
+@pytest.mark.slow
 def test_a_draw_passes_and_a_name_stays_text(sandbox):
     """It sends only the four required variables."""
     agent = Agent(sandbox, player_a=f"script:idle|{NAME}")
@@ -52,6 +53,7 @@ def test_a_draw_passes_and_a_name_stays_text(sandbox):
     assert report(agent)["overall_passed"] is report(agent)["passed"] is False
 
 
+@pytest.mark.slow
 def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
     agent = Agent(sandbox, player_a="openrouter:test/model|Ann's Model", max_ticks="230")
     agent.variables |= {"seed": "0", "map": OTHER_MAP, "factions": "russia, russia", "max_cost": "2.5"}
@@ -85,6 +87,7 @@ def test_a_crash_is_resumed_and_a_failed_video_is_made_again(sandbox, model):
     assert "tried already" in agent.run(RENDER)
 
 
+@pytest.mark.slow
 def test_it_resumes_only_once(sandbox, model):
     model.faults.clear()
     model.reply = FAULTS["402"]
@@ -94,6 +97,7 @@ def test_it_resumes_only_once(sandbox, model):
     assert "credit" in report(agent)["reason"]
 
 
+@pytest.mark.slow
 def test_a_game_that_reaches_its_cost_cap_is_not_resumed(sandbox, model):
     model.faults.clear()
     agent = Agent(sandbox, player_a="openrouter:test/model", max_ticks="1000", max_cost=str(COST))

@@ -5,6 +5,7 @@ import os
 import runpy
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
@@ -71,6 +72,13 @@ class ForkedWorker(ForkedModule):
         self.stdout.close()
 
 
+def in_own_process(function, *arguments):
+    """For a measurement, such as of memory, that other tests' caches and threads must not reach."""
+    surroundings = dict(os.environ), Path.cwd()
+    with ProcessPoolExecutor(1, _server(), _enter, surroundings) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 def _pipe():
     reading, writing = os.pipe()
     return os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
@@ -91,9 +99,13 @@ def _run(argv, streams, environment, cwd):
     for number, stream in streams.items():
         os.dup2(stream.fileno(), number)
         stream.close()
+    _enter(environment, cwd)
+    sys.argv = argv
+    runpy.run_module(argv[0], run_name="__main__")
+
+
+def _enter(environment, cwd):
     assert PRELOAD in sys.modules, "The fork server ignores an ImportError, and had one."
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(cwd)
-    sys.argv = argv
-    runpy.run_module(argv[0], run_name="__main__")

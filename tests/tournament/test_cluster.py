@@ -58,6 +58,7 @@ def cluster():
         yield address, start_worker
 
 
+@pytest.mark.slow
 def test_a_game_survives_its_worker_with_no_paid_turn_bought_again(cluster, capsys):
     address, start_worker = cluster
     both_were_asked = threading.Event()
@@ -110,6 +111,7 @@ def test_a_game_survives_its_worker_with_no_paid_turn_bought_again(cluster, caps
         )
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_suspends_the_tournament(cluster):
     address, start_worker = cluster
     start_worker("only")

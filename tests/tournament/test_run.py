@@ -76,6 +76,7 @@ def test_the_budget_caps_the_whole_tournament_and_calls_are_limited():
     assert read_json(OUT / "status.json")["cost_usd"] == pytest.approx(0.24)
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_killed_fails_only_its_game():
     def kill_the_worker(_):
         server.reply = OPENING
@@ -119,6 +120,7 @@ def test_a_key_that_is_revoked_between_games_suspends_the_rest(monkeypatch):
     assert not any(b"sk-or-test-key" in path.read_bytes() for path in OUT.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_a_full_disk_suspends_every_game():
     resource = pytest.importorskip("resource")
 
@@ -140,6 +142,7 @@ def test_a_full_disk_suspends_every_game():
 
 
 @pytest.mark.usefixtures("forked_workers")
+@pytest.mark.slow
 def test_pause_resume_ctrl_c_kill_and_stop_lose_no_paid_turn(capsys):
     allowed = 0
 
