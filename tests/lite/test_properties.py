@@ -9,12 +9,9 @@ from decision_ra.engines.lite.maps import TITLES
 from decision_ra.game.standing import by_score
 from studies.staging import plot
 from tests.lite.stage import Monkey, Stage, melee, mirror
+from tests.support.marks import slow_but_the_first
 
 MAPS = list(TITLES)
-
-
-def slow_but_the_first(first, *others):
-    return [first, *(pytest.param(each, marks=pytest.mark.slow) for each in others)]
 
 
 def assert_sound(stage):

@@ -17,6 +17,7 @@ from decision_ra.ratings.rate import rate
 from decision_ra.records.folder import GameFolder
 from tests.support.chat_server import ChatServer
 from tests.support.games import ENGINES, ROOT, fresh_command, local, play, read, resume, rows
+from tests.support.marks import slow_but_the_first
 
 GAME = GameFolder(Path("game"))
 DEPLOY = {
@@ -88,7 +89,7 @@ def changes(value, ignored=()):
         value[key] = old
 
 
-@pytest.mark.parametrize("name", ["result.json", "metrics.json", "runtime_config.json"])
+@pytest.mark.parametrize("name", slow_but_the_first("result.json", "metrics.json", "runtime_config.json"))
 def test_a_change_to_any_field_of_a_record_is_found(game, name):
     record, missed = read(name), []
     # The second player's fields are the first one's again, and these do not apply to a model.
@@ -186,6 +187,7 @@ def test_a_resumed_game_with_a_call_lost_to_a_kill_passes(game):
     assert audit_game(GAME.path).outcome == "verified"
 
 
+@pytest.mark.slow
 def test_many_games_are_audited_and_counted(game):
     shutil.copytree(ROOT / "tests/fixtures/tournament-v1", "all/deep/cup")
     raise_score()

@@ -76,6 +76,7 @@ def test_a_suspended_version_1_game_resumes_without_paying_twice(server):
     )
 
 
+@pytest.mark.slow
 def test_a_half_played_version_1_tournament_resumes_and_its_pools_stay_apart(server):
     """Of its six games of seven turns, two are finished, and one is suspended after three turns."""
     shutil.copytree(ROOT / "tests/fixtures/tournament-v1", "cup")

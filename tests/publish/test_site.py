@@ -164,6 +164,7 @@ def film_small(folder, on_progress=None):
     return small.replace(folder.video)
 
 
+@pytest.mark.slow
 def test_a_failed_filming_is_a_warning_and_a_later_run_films_from_the_site_alone(games, monkeypatch):
     def fail(folder, on_progress):
         raise ArenaError("The encoder died.")

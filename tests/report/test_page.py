@@ -217,6 +217,7 @@ def test_an_unfinished_game(tmp_path, open_page, turns):
     assert not overflows_sideways(page)
 
 
+@pytest.mark.slow
 def test_a_long_game_puts_one_turn_on_the_page(tmp_path, open_page):
     page = open_page(write_report(write_game(tmp_path, turns=1500)), fragment="#turn=1500")
     expect(page.locator("#player-b .thoughts")).to_have_text("Plan b1500.")
@@ -277,6 +278,7 @@ def test_a_fork_opens_at_its_first_new_turn_and_names_who_played_each_turn(tmp_p
     assert not overflows_sideways(page)
 
 
+@pytest.mark.slow
 def test_a_published_report_under_a_server_without_ranges_on_a_phone(tmp_path, chromium):
     names = [f"a-model-with-a-very-long-name-at-effort-{end}" for end in ("low", "max")]
     game = write_game(tmp_path, *names, changes=lambda turn, _: {"error": "timeout"} if turn > 20 else {})
@@ -323,6 +325,7 @@ def test_a_published_report_under_a_server_without_ranges_on_a_phone(tmp_path, c
         assert not overflows_sideways(page)
 
 
+@pytest.mark.slow
 def test_the_video_is_fetched_once_if_a_turn_is_chosen_just_before_it_reports_its_length(tmp_path, chromium):
     game = write_game(tmp_path)
     add_large_video(game)
