@@ -35,6 +35,7 @@ class AsyncDeployer:
         return f'{{"thoughts": "{self.slot}", "commands": []}}'
 
 
+@pytest.mark.slow
 def test_a_call_reports_turns_prints_nothing_and_leaves_signals_alone(capfd):
     before = signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM)
     seen = []
@@ -137,6 +138,7 @@ def test_the_examples_beat_the_beginner(spec, engine):
     assert result.players["b"].value_destroyed > result.players["b"].value_lost
 
 
+@pytest.mark.slow
 def test_the_class_example_runs_as_a_script():
     run = subprocess.run([sys.executable, ROOT / "examples/player.py"], capture_output=True, text=True)
     assert run.stdout.startswith("Swarm wins"), run.stderr
@@ -189,6 +191,7 @@ def test_an_async_player_and_the_callbacks_can_use_the_callers_loop():
     asyncio.run(main())
 
 
+@pytest.mark.slow
 def test_an_endless_async_decide_does_not_survive_a_signal():
     source = """class Bot:
     async def decide(self, turn):

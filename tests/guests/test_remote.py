@@ -110,6 +110,7 @@ def test_a_guest_plays_as_a_local_player_would_while_others_connect(engine):
     assert not any(host.code.encode() in path.read_bytes() for path in Path("game").iterdir())
 
 
+@pytest.mark.slow
 def test_a_guest_keeps_the_reply_in_flight_at_sigterm_and_obeys_its_cost_limit():
     with held_at_the_third_call() as server, hosting(*host_arguments()) as host:
         with joining(host, local(server)) as guest:
@@ -156,6 +157,7 @@ def test_a_guest_who_leaves_on_purpose_forfeits(in_the_third_turn):
     assert [read("result.json")[key] for key in ("winner_slot", "end_reason")] == ["a", "forfeit"]
 
 
+@pytest.mark.slow
 def test_a_guest_who_is_terminated_drops_out_and_can_rejoin():
     with held_at_the_third_call() as server, hosting(*host_arguments()) as host:
         with joining(host, local(server)) as guest:
