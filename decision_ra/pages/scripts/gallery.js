@@ -1,7 +1,12 @@
+// A site's games, filtered and ordered as the form and the address say.
+
+import { byId } from "./dom.js";
+import { counted } from "./numbers.js";
+
 const filters = document.querySelector(".filters");
 const gallery = document.querySelector(".games");
-const cards = [...document.getElementById("cards").content.children];
-const more = document.getElementById("more");
+const cards = [...byId("cards").content.children];
+const more = byId("more");
 const PAGE_SIZE = 60;
 let waiting = [];
 
@@ -26,8 +31,8 @@ function showGames() {
   gallery.replaceChildren();
   waiting = [...shown];
   showMore();
-  const all = `${cards.length.toLocaleString("en")} game${cards.length === 1 ? "" : "s"}`;
-  document.getElementById("count").textContent = shown.length < cards.length ? `${shown.length} of ${all}` : all;
+  const all = counted(cards.length, "game");
+  byId("count").textContent = shown.length < cards.length ? `${shown.length} of ${all}` : all;
   return new URLSearchParams(Object.entries(wanted).filter(([, value]) => value)).toString();
 }
 
