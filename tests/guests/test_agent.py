@@ -156,6 +156,7 @@ def test_a_program_that_dies_is_restarted_once_and_then_forfeits():
     ],
     ids=["never reads", "floods", "endless line", "floods stderr"],
 )
+@pytest.mark.slow
 def test_a_wild_program_cannot_hang_the_match(source, monkeypatch):
     monkeypatch.setattr(log, "MAX_LOG_BYTES", 1000)
     monkeypatch.setattr("decision_ra.players.agent.driver._SHUTDOWN_S", 0.1)

@@ -132,6 +132,7 @@ def test_every_exported_name_exists():
     ],
     ids=["agent", "class"],
 )
+@pytest.mark.slow
 def test_the_examples_beat_the_beginner(spec, engine):
     result = play("cpu:beginner", spec, engine=engine, max_ticks=12_000)
     assert result.winner_slot == "b" and result.players["b"].failed_turns == 0

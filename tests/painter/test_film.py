@@ -159,6 +159,7 @@ def bytes_held_while_filming(replay):
     ]
 
 
+@pytest.mark.slow
 def test_memory_stays_flat(stage):
     for start in range(0, 36_000, 300):
         skirmish(stage, start)

@@ -55,6 +55,7 @@ def test_the_standard_video_has_the_promised_format(filmed):
     assert content.index(b"moov") < content.index(b"mdat")
 
 
+@pytest.mark.slow
 def test_it_plays_and_seeks_in_a_browser(game, open_page):
     page_file = game.path / "page.html"
     page_file.write_text('<video src="match.mp4" muted></video>')

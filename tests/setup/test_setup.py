@@ -13,6 +13,7 @@ from decision_ra.engines.openra.setup import release, sdk
 from decision_ra.engines.openra.setup.download import Checksum
 from decision_ra.engines.openra.setup.run import unsupported_host
 from tests.setup.packages import ART_FILES, appimage_of, catalogue, sdk_of, tar_of, zip_of
+from tests.support.marks import slow_but_the_first
 
 on_linux = pytest.mark.skipif(bool(unsupported_host()), reason="setup needs Linux x86-64")
 
@@ -97,7 +98,7 @@ def test_someone_elses_openra_folder_is_never_replaced(cli, home):
 
 
 @on_linux
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", slow_but_the_first(signal.SIGINT, signal.SIGTERM, signal.SIGKILL))
 def test_an_interrupted_download_leaves_nothing_behind(cli, home, site, how):
     url = site.add("/release", bytes(2**20), fault="stall")
     program = (
