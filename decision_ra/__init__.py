@@ -62,7 +62,7 @@ _MODULES = {
     "records.config": ("RuntimeConfig",),
     "records.log": ("Call", "CommandResult", "Decision"),
     "records.result": ("Result",),
-    "results.cost": ("Cost",),
+    "records.cost": ("Cost",),
     "results.history": ("GameHistory", "LoggedTurn", "Snapshot", "TurnSummary", "read_game"),
 }
 

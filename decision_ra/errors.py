@@ -31,7 +31,7 @@ class ArenaError(Exception):
         self.message = str(message)
         self.hint = hint
         self.how_to_resume = ""
-        """Set by the run that the error ends, since only that knows its command."""
+        """What to run next. It may hold paths and commands, so it is printed and never stored."""
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.message, self.hint, self.how_to_resume)))

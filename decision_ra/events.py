@@ -11,6 +11,7 @@ from decision_ra.game.base import Slot
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.log import Decision
 from decision_ra.records.result import Result
+from decision_ra.system.text import shell_word
 
 
 class Event:
@@ -49,7 +50,7 @@ class Paused(Event):
     folder: Path
 
     def __str__(self) -> str:
-        return f"Paused. To continue: decision-ra resume {self.folder}"
+        return f"Paused. To continue: decision-ra resume {shell_word(self.folder)}"
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ from zipfile import BadZipFile, ZipFile
 import httpx
 from filelock import FileLock, Timeout
 
+from decision_ra.batch.options import BatchOptions
+from decision_ra.batch.planning import parse_players
 from decision_ra.cli.terminal import say, warn
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.game.setup import MAX_SEED
@@ -29,11 +31,10 @@ from decision_ra.players.specs import PRESETS, clean_base_url
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import read_record, write_record
-from decision_ra.results.names import extended_labels
+from decision_ra.records.names import extended_labels
 from decision_ra.system import files
 from decision_ra.system.secrets import keep_secret, redact
 from decision_ra.system.text import one_line
-from decision_ra.tournament.config import TournamentOptions, parse_players
 
 FIXED = ("collection", "task", "seed", "map", "factions", "max_ticks")
 ENDED = ("completed", "failed", "cancelled", "archived")
@@ -63,7 +64,7 @@ class Launch(Record):
 def plan(args: argparse.Namespace, *, has_begun: bool) -> tuple[Entries, dict[str, dict[str, str]]]:
     """Who is entered, and each game's variables by its id. Ids, seeds and maps are those of a tournament."""
     shared = {name: getattr(args, name) for name in ("seed", "factions", "max_ticks", "max_cost")}
-    options = TournamentOptions.from_flags(
+    options = BatchOptions.from_flags(
         players=args.player, maps=args.map, rounds=args.rounds, jobs=args.jobs, **shared
     )
     settings, path = {name: getattr(args, name) for name in FIXED}, args.out / "round_robin.json"
@@ -73,8 +74,8 @@ def plan(args: argparse.Namespace, *, has_begun: bool) -> tuple[Entries, dict[st
         if value != settings[name]:
             shown = (", ".join(value) or "left out") if name == "map" else value
             raise Refused(f"{args.out} began with {flag(name)} {shown}.", hint="Keep that, or change --out.")
-    players = parse_players(options, PRESETS, earlier.players)
-    if len(players) < 2 or any(player.kind == "remote" for player in players.values()):
+    players = parse_players(options.players, PRESETS, earlier.players)
+    if len(players) < 2 or any(player.traits.connects for player in players.values()):
         raise Refused("A round robin needs two or more players, and none can be remote.")
     if not "".join([*args.map, args.factions, *(player.spec for player in players.values())]).isprintable():
         raise Refused("A player, a map or the factions hold a control character.", hint="Remove it.")

@@ -20,6 +20,7 @@ from decision_ra.bench.references import Reference, make_reference
 from decision_ra.game.base import opponent
 from decision_ra.game.setup import EngineName
 from decision_ra.players.python import read_python_reply
+from decision_ra.records.bench import ScoredPosition
 from studies.command import make_parser, run
 from studies.flawed import BY_NAME, HELD_OUT, ON_OPENRA
 from studies.games import kept, play_all, round_robin
@@ -67,7 +68,7 @@ class Study:
             out / "references",
         )
         self.positions = [
-            scores.ScoredPosition(**dict(recipe), idle=each.idle, macro=each.macro)
+            ScoredPosition(**dict(recipe), idle=each.idle, macro=each.macro)
             for recipe, each in zip(recipes, found, strict=True)
         ]
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 
+from decision_ra.catalogue.checks import contradiction, record_hashes
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.match.audit.game import audit_records
-from decision_ra.results.evidence import contradiction
 from decision_ra.results.history import read_game
 from tests.render.games import write_filmable_game
 from tests.support.written import write_fork, write_game
@@ -29,5 +29,6 @@ def odd_turns(turn, slot):
 def test_a_written_game_agrees_with_itself(tmp_path, write):
     game = read_game(write(tmp_path, interface_version=INTERFACE_VERSION).path)
     audit = audit_records(game)
-    assert (audit.differences, audit.unchecked) == ([], ["metrics.json, which is missing"])
-    assert contradiction(game.folder, game.config, game.result) is None
+    assert (audit.differences, audit.unchecked) == ([], [])
+    game.folder.replay("lite").unlink(missing_ok=True)  # The filmable game's is a stand-in.
+    assert contradiction(game, record_hashes(game.folder)) is None

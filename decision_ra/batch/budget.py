@@ -11,12 +11,12 @@ _ROUNDING_USD = 1e-9
 class Budget:
     """Every game is assumed to run to its last turn with no waited turn, since contact ends any wait."""
 
-    def __init__(self, batch: Batch[BatchGame], listed: Mapping[str, float | None]) -> None:
+    def __init__(self, batch: Batch, listed: Mapping[str, float | None]) -> None:
         """`listed` is each player's cost of a turn as estimated from its price, or None without a price."""
         self._batch = batch
         self._listed = listed
         self._measured: dict[str, float] = {}
-        self.limit_usd = batch.limits.max_cost
+        self.limit_usd = batch.record.limits.max_cost
         for game in batch.games:
             self.learn(game)
 
@@ -68,14 +68,14 @@ class Budget:
             left -= self.still_needed(group)
             if left < -_ROUNDING_USD:
                 break
-            games += sum(game.stage == "waiting" for game in group)
+            games += sum(game.state == "waiting" for game in group)
         return games
 
 
 class GameQueue:
     """Interrupted groups go first, and the rest in the batch's order. None overtakes one that must wait."""
 
-    def __init__(self, batch: Batch[BatchGame], budget: Budget, max_calls: int | None) -> None:
+    def __init__(self, batch: Batch, budget: Budget, max_calls: int | None) -> None:
         """`max_calls` is given where games share no disk, and so cannot take turns to call a provider."""
         self._batch, self._budget, self._max_calls = batch, budget, max_calls
         self._groups = self._waiting()
@@ -83,13 +83,13 @@ class GameQueue:
 
     def _waiting(self) -> deque[list[BatchGame]]:
         groups = sorted(self._batch.groups, key=lambda group: not any(game.was_started for game in group))
-        waiting = ([game for game in group if game.stage == "waiting"] for group in groups)
+        waiting = ([game for game in group if game.state == "waiting"] for group in groups)
         return deque(group for group in waiting if group)
 
     def refill(self) -> None:
         """Call it when no game is in play."""
-        if not self.next_group:
-            self._batch.add_games()
+        if not self.next_group and self._batch.add_more():
+            self._batch.save()
             self._groups = self._waiting()
 
     @property
@@ -113,4 +113,6 @@ class GameQueue:
 
 def _models_by_provider(games: list[BatchGame]) -> Counter[str | None]:
     """OpenRouter's players have no URL of their own."""
-    return Counter(player.base_url for game in games for player in game.players.values() if player.is_model)
+    return Counter(
+        player.base_url for game in games for player in game.players.values() if player.traits.is_model
+    )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.games import Batch
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event, Notice, ignore
 from decision_ra.executor.protocol import Executor
@@ -18,14 +18,15 @@ from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.system.secrets import keep_variables_secret
 
 
-async def check_and_price(batch: Batch[BatchGame], executor: Executor, emit: Emit) -> dict[str, float | None]:
+async def check_and_price(batch: Batch, executor: Executor, emit: Emit) -> dict[str, float | None]:
     """The prices for a Budget, by player id. Only players with turns left to play need a key."""
-    unplayed = (game for game in batch.games if game.progress.result is None)
+    record, unplayed = batch.record, [game for game in batch.possible_games() if game.progress.result is None]
     due = {key: game.players[slot] for game in unplayed for slot, key in game.player_ids.items()}
-    check = partial(check_players, list(due.values()), batch.limits, batch.key_variables)
-    await executor.call(partial(check, turns=batch.games[0].turns), emit)
-    prices = {} if batch.limits.max_cost is None else await executor.call(partial(price_turns, due), ignore)
-    return dict.fromkeys(key for game in batch.games for key in game.player_ids.values()) | reserves(prices)
+    if not (due and batch.games_in("waiting")):
+        return dict.fromkeys(record.players)
+    check = partial(check_players, list(due.values()), record.limits, record.key_variables)
+    await executor.call(partial(check, turns=unplayed[0].turns), emit)
+    return dict.fromkeys(record.players) | reserves(await executor.call(partial(price_turns, due), ignore))
 
 
 def reserves(prices: Mapping[str, TurnPrice]) -> dict[str, float | None]:
@@ -36,9 +37,9 @@ async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[s
     """The estimated cost of one turn for each player."""
 
     async def price(player: PlayerConfig) -> TurnPrice:
-        if not player.is_model:
+        if not player.traits.is_model:
             return TurnPrice(
-                0, 0, "which counts nothing towards --max-cost" if player.pays_for_itself else "free"
+                0, 0, "which counts nothing towards --max-cost" if player.traits.pays_for_itself else "free"
             )
         try:
             listed = await listed_prices(player)
@@ -71,10 +72,10 @@ async def check_players(
             await driver.close("The player was only checked.")
 
     with tempfile.TemporaryDirectory() as scratch:
-        others = [player for player in players if player.kind not in ("cpu", "python")]
+        others = [player for player in players if not (player.traits.in_engine or player.traits.in_process)]
         await asyncio.gather(*(check(player, Path(scratch)) for player in others))
         for player in players:
-            if player.kind == "python":  # One at a time, because loading it may call os.chdir.
+            if player.traits.in_process:  # One at a time, because loading it may call os.chdir.
                 await check(player, Path(scratch))
     for event in dict.fromkeys(events):  # Players who share a provider give the same notices.
         emit(event)

@@ -5,13 +5,12 @@ import logging
 import os
 import shutil
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 from decision_ra.batch.budget import Budget, GameQueue
-from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.games import Batch, BatchGame, Session
 from decision_ra.batch.preflight import check_players
 from decision_ra.errors import ArenaError, Refused, Suspended, SuspensionCause, disk_full
 from decision_ra.events import Emit, Event, Notice, Paused, ignore
@@ -21,8 +20,9 @@ from decision_ra.match.status import Heartbeat
 from decision_ra.players.protocol import CallLimit
 from decision_ra.records.status import Status
 from decision_ra.results.history import GameProgress, read_progress
+from decision_ra.results.unfinished import NextStep, continue_batch
 from decision_ra.system.control import POLL_S, STOP_GRACE_S, RunControl
-from decision_ra.system.text import one_line
+from decision_ra.system.text import one_line, shell_word
 
 _REPORT_EVERY_S = 0.5
 _NEARLY_FULL_BYTES = 512 * 1024
@@ -33,8 +33,6 @@ _CAUSES_THAT_STOP_ALL: tuple[SuspensionCause, ...] = (
     "daily_cap",
     "wrong_url",
 )
-
-Step = Callable[[], Awaitable[None]]
 
 logger = logging.getLogger(__name__)
 
@@ -47,55 +45,56 @@ class BatchGameStarted(Event):
 @dataclass(frozen=True)
 class BatchGameEnded(Event):
     game: BatchGame
-    batch: Batch[BatchGame]
+    batch: Batch
+
+
+@dataclass(frozen=True)
+class BatchPlayed(Event):
+    """This run plays no more games."""
+
+    batch: Batch
 
 
 @dataclass(frozen=True)
 class BatchProgress(Event):
     """Emitted twice a second."""
 
-    batch: Batch[BatchGame]
+    batch: Batch
     is_paused: bool
 
 
 class BatchRunner:
-    def __init__(
-        self, out: Path, batch: Batch[BatchGame], budget: Budget, executor: Executor, emit: Emit
-    ) -> None:
+    def __init__(self, batch: Batch, budget: Budget, executor: Executor, emit: Emit) -> None:
         self.control = RunControl()
-        self.control.folder = out
-        self._out, self._batch, self._budget = out, batch, budget
-        self._executor, self._emit = executor, emit
-        self._limits = batch.limits
-        self._queue = GameQueue(batch, budget, None if executor.shares_disk else batch.max_calls)
+        self.control.folder = self._out = batch.out
+        self._batch, self._budget, self._executor, self._emit = batch, budget, executor, emit
+        self._limits = batch.record.limits
+        self._queue = GameQueue(batch, budget, None if executor.shares_disk else batch.record.max_calls)
         self._playing: dict[asyncio.Task[None], BatchGame] = {}
         self._began = time.monotonic()
         self._reported_at = 0.0
         self._has_announced_stop = False
 
-    async def run(self, resume_command: str, conclude: Step, prepare: Step | None = None) -> None:
+    async def run(self) -> None:
         """Call it with the folder locked. It concludes, and then raises if a game is unfinished."""
+        batch, session = self._batch, Session(self._executor, self.control, self._emit)
         name = one_line(self._out.resolve().name)
         status = Status(
-            game_id=name,
-            state="starting",
-            pid=os.getpid(),
-            heartbeat=time.time(),
-            has_unknown_cost=self._batch.has_unknown_cost,
+            game_id=name, state="starting", pid=os.getpid(), heartbeat=time.time(), **self._figures()
         )
-        with Heartbeat(self._out, status) as heartbeat, self.control.signals():
+        with Heartbeat(self._out, status, batch.record.players.values()) as heartbeat, self.control.signals():
             try:
-                if prepare:
-                    await prepare()
+                await batch.prepare(session)
             except ArenaError as failure:
                 if failure is not self.control.reason:
                     heartbeat.end_with(failure)
                     raise
             await self._play(heartbeat)
-            error = self._why_unfinished(resume_command)
-            heartbeat.update(state="finishing", playing=(), cost_usd=self._batch.spent_usd())
+            heartbeat.update(state="finishing", playing=(), **self._figures())
+            error = self._why_unfinished(heartbeat.status)
+            self._emit(BatchPlayed(batch))
             try:
-                await conclude()
+                await batch.conclude(session)
             except ArenaError as failure:
                 if error not in (None, failure):
                     self._emit(Notice(str(failure)))
@@ -103,23 +102,37 @@ class BatchRunner:
             if error is not None:
                 heartbeat.end_with(error)
                 raise error
-            heartbeat.update(state="finished", message=self._batch.summary())
+            heartbeat.update(state="finished", message=batch.summary())
 
-    def _why_unfinished(self, command: str) -> ArenaError | None:
+    def _figures(self) -> dict[str, Any]:
+        batch = self._batch
+        upcoming = [*batch.games_in("suspended"), *self._queue.next_group]
+        needed_usd = self._budget.still_needed(upcoming if self._limits.max_cost else batch.games)
+        return {"outlook": batch.outlook(), "needed_usd": needed_usd, **Status.fields_of(batch.cost())}
+
+    def _why_unfinished(self, status: Status) -> ArenaError | None:
         batch, reason = self._batch, self.control.reason
         if len(batch.games_in("finished")) == len(batch.games):
             return None
         if reason is not None:
-            more = " --max-cost USD" if reason.cause == "max_cost" else ""
-            reason.how_to_resume = f"{batch.summary()}. To resume: {command}{more}"
+            reason.how_to_resume = (
+                f"{batch.summary()}. {self._next_step(status, reason.cause).after('To resume')}"
+            )
             return reason
         game = (batch.games_in("failed") or batch.games_in("suspended"))[0]
         assert game.error is not None
         message, hint = f"{batch.summary()}. {game.game_id}: {game.error.message}", game.error.hint
         cause = game.error.cause if isinstance(game.error, Suspended) else None
         error = Suspended(message, cause, hint=hint) if cause else ArenaError(message, hint=hint)
-        error.how_to_resume = f"To try those games again: {command}"
+        error.how_to_resume = self._next_step(status, cause).after("To try those games again")
         return error
+
+    def _next_step(self, status: Status, cause: SuspensionCause | None) -> NextStep:
+        record = self._batch.record
+        step = continue_batch(self._batch.stored(), status.model_copy(update={"cause": cause}))
+        flags = {"--jobs": record.jobs, "--cluster": record.cluster}
+        given = "".join(f" {flag} {shell_word(value)}" for flag, value in flags.items() if value)
+        return replace(step, command=f"{step.command}{given}")
 
     async def _play(self, heartbeat: Heartbeat) -> None:
         while True:
@@ -164,7 +177,7 @@ class BatchRunner:
                 if not self._playing and self._queue.next_group:
                     self._stop_after_turn(self._over_budget())
                 return
-            game.stage = "playing"
+            game.state = "playing"
             self._emit(BatchGameStarted(game))
             match = self._executor.run_match(self._job(game), partial(self._on_event, game), self.control)
             self._playing[asyncio.create_task(match)] = game
@@ -172,21 +185,23 @@ class BatchRunner:
     def _job(self, game: BatchGame) -> MatchJob:
         # A game keeps the adjudication that it began with, whatever the batch has now.
         own = game.options | {"adjudicate": None} if game.was_started else game.options
+        record = self._batch.record
         options = MatchOptions(
             a=game.players["a"],
             b=game.players["b"],
             game_id=game.game_id,
             out=game.folder.path,
-            engine=self._batch.install.engine,
-            video=self._batch.video,
+            engine=record.install.engine,
+            video=record.video,
             resume=True,
-            call_limit=CallLimit(self._out.absolute() / ".calls", self._batch.max_calls),
-            key_variables=self._batch.key_variables,
+            batch=record.mark(),
+            call_limit=CallLimit(self._out.absolute() / ".calls", record.max_calls),
+            key_variables=record.key_variables,
             turn_timeout=self._limits.turn_timeout,
             outage_limit=self._limits.outage_limit,
             **own,
         )
-        return MatchJob(options=options, install=self._batch.install)
+        return MatchJob(options=options, install=record.install)
 
     def _on_event(self, game: BatchGame, event: Event) -> None:
         match event:
@@ -214,15 +229,17 @@ class BatchRunner:
     async def _end_game(self, game: BatchGame, raised: BaseException | None) -> None:
         self._count(game, read_progress(game.folder.path))
         self._budget.learn(game)
-        game.stage = "finished"
+        game.state = "finished"
         if raised is not None:
             if not isinstance(raised, ArenaError):
                 logger.error("Unexpected error in %s", game.game_id, exc_info=raised)
             game.error = ExitStatus.of(raised, game.folder.path).error()
-            game.stage = "suspended" if isinstance(game.error, Suspended) else "failed"
+            game.state = "suspended" if isinstance(game.error, Suspended) else "failed"
             if not self.control.reason and (reason := await self._reason_to_stop_all(game)):
-                game.stage = "suspended"
+                game.state = "suspended"
                 self._stop_after_turn(reason)
+        if game.progress.result:
+            self._batch.game_finished()
         self._emit(BatchGameEnded(game, self._batch))
 
     async def _reason_to_stop_all(self, game: BatchGame) -> Suspended | None:
@@ -233,7 +250,7 @@ class BatchRunner:
             return disk_full(self._out)
         if isinstance(game.error, Refused):
             # Both players passed this check before the first game, so a failure means a key has gone bad.
-            players, key_variables = list(game.players.values()), self._batch.key_variables
+            players, key_variables = list(game.players.values()), self._batch.record.key_variables
             check = partial(check_players, players, self._limits, key_variables)
             try:
                 await self._executor.call(check, ignore)
@@ -253,6 +270,7 @@ class BatchRunner:
                 state="paused" if is_paused else "playing",
                 playing=tuple(game.game_id for game in self._playing.values()),
                 message=self._batch.summary(),
-                cost_usd=self._batch.spent_usd(),
+                outlook=self._batch.outlook(),
+                **Status.fields_of(self._batch.cost()),
             )
             self._emit(BatchProgress(self._batch, is_paused))

@@ -1,12 +1,10 @@
 """Positions as this install plays them, with what script:idle and script:macro make of each."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from decision_ra.bench.play import play_out, play_turns, prepare, replayed, script
 from decision_ra.bench.suite import Position
 from decision_ra.engines import load_backend
-from decision_ra.engines.openra.layout import home
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, opponent
 from decision_ra.game.setup import EngineName
@@ -15,8 +13,9 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.match.plan import plan_game
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
-from decision_ra.records.folder import read_record, write_record
+from decision_ra.records.folder import R, read_record, write_record
 from decision_ra.records.log import Decision
+from decision_ra.system.home import home
 from decision_ra.system.text import digest
 
 _SETUP = PlayerConfig(kind="script", spec="script:macro", name="Setup", script="macro")
@@ -49,22 +48,25 @@ def make_reference(position: Position, engine: EngineName) -> Reference:
         return Reference(config=config, rows=rows, idle=idle, macro=chance_of("macro", game))
 
 
-class ReferenceCache:
+class Chance(Record):
+    """What a player's game of a position came to."""
+
+    chance: float
+
+
+class Cache:
     """It is only a saving, so a file that cannot be read or written is made again."""
 
     def __init__(self, method: str) -> None:
-        """`method` is the same for two runs only if they would make the same references."""
+        """`method` is the same for two runs only if they would work everything out alike."""
         self._folder = home() / "bench" / method
 
-    def get(self, position: Position) -> Reference | None:
+    def get(self, key: str, model: type[R]) -> R | None:
         with suppress(Refused, OSError):
-            return read_record(self._path(position), Reference)
+            return read_record(self._folder / f"{digest(key)}.json", model)
         return None
 
-    def put(self, position: Position, reference: Reference) -> None:
+    def put(self, key: str, record: Record) -> None:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            write_record(self._path(position), reference, durable=False)
-
-    def _path(self, position: Position) -> Path:
-        return self._folder / f"{position.name}-{digest(position.model_dump_json())}.json"
+            write_record(self._folder / f"{digest(key)}.json", record, durable=False)

@@ -1,4 +1,4 @@
-"""bench.json: scores and their intervals, from each player's chance to win in each position."""
+"""Scores and their intervals, from each player's chance to win in each position."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,80 +6,12 @@ from itertools import combinations
 from math import sqrt
 from statistics import variance
 
-from decision_ra.bench.config import BenchSetup
-from decision_ra.bench.suite import SHARES, Skill
-from decision_ra.game.base import Frozen, Slot
-from decision_ra.records import Record
-from decision_ra.results.names import Answerer
-
-JSON_NAME = "bench.json"
+from decision_ra.bench.suite import SHARES
+from decision_ra.records.bench import BenchedPlayer, Difference, Score, ScoredPosition, Skill
 
 # Student's t at 97.5%, by degrees of freedom.
 _T = {1: 12.71, 2: 4.3, 3: 3.18, 4: 2.78, 5: 2.57, 6: 2.45, 7: 2.36, 9: 2.26, 12: 2.18, 20: 2.09, 40: 2.02}
 _LEAST_SPAN = 0.01
-
-
-class ScoredPosition(Frozen):
-    name: str
-    recipe: int
-    skill: Skill
-    map: str
-    seed: int
-    slot: Slot
-    turn: int
-    opponent: str
-    idle: float
-    macro: float
-
-
-class Score(Frozen):
-    """With its 95% interval."""
-
-    score: float
-    low: float
-    high: float
-
-
-class BenchedPlayer(Answerer, Score):
-    name: str
-    id: str
-    spec: str
-    settings: str
-    skills: dict[Skill, Score]
-    weakest_skill: Skill | None
-    """None unless that skill's whole interval lies below the score in the other skills."""
-    turns: int
-    failed_turns: int
-    cost_usd: float | None
-    cost_is_estimate: bool
-    chances: dict[str, float]
-    """Its chance to win after each position, by the position's name."""
-
-
-class Difference(Frozen):
-    """How far `a` scores above `b` on the same positions, with its 95% interval."""
-
-    a: str
-    b: str
-    difference: float
-    low: float
-    high: float
-
-
-class UnfinishedPlayer(Frozen):
-    name: str
-    positions_played: int
-    cost_usd: float | None
-
-
-class BenchResults(Record):
-    setup: BenchSetup
-    method: str
-    players: list[BenchedPlayer]
-    """The best first."""
-    pairs: list[Difference]
-    unfinished: list[UnfinishedPlayer]
-    positions: list[ScoredPosition]
 
 
 def score(positions: Sequence[ScoredPosition], chances: Mapping[str, float]) -> Score:

@@ -1,9 +1,8 @@
 """The positions. Each is a recipe, since the same orders give another game with other art."""
 
-from typing import Literal
-
 from decision_ra.game.base import SLOTS, Frozen, Slot
 from decision_ra.game.setup import EngineName
+from decision_ra.records.bench import Skill
 
 SUITE_VERSION = 1
 """It rises with any change to this file, or to how script:macro and script:rush play."""
@@ -12,7 +11,6 @@ TURNS = 15
 """How many turns the player gets in each position."""
 DEFAULT_ROUNDS = 3
 
-Skill = Literal["opening", "expansion", "defence", "attack", "recovery"]
 SHARES: dict[Skill, float] = {
     "opening": 0.3,
     "expansion": 0.55,

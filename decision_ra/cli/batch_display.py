@@ -32,8 +32,8 @@ class BatchLines:
         say(line)
 
 
-def summary(batch: Batch[BatchGame]) -> str:
-    spent = spent_text(batch.spent_usd(), batch.has_unknown_cost, batch.limits.max_cost)
+def summary(batch: Batch) -> str:
+    spent = spent_text(batch.cost(), batch.record.limits.max_cost)
     return f"{batch.summary()} | spent {spent}"
 
 
@@ -44,5 +44,5 @@ def who(game: BatchGame) -> str:
 
 def ending(game: BatchGame) -> str:
     result = game.progress.result
-    how = result.headline() if result and not game.error else f"{game.stage}: {game.error}"
+    how = result.headline() if result and not game.error else f"{game.state}: {game.error}"
     return f"[{game.game_id}] {how}"

@@ -42,9 +42,9 @@ def bench(
 ) -> None:
     """Score players on a fixed suite of short positions, for far fewer turns than whole games take."""
     given = {name: value for name, value in locals().items() if name not in ("dry_run", "resume")}
-    from decision_ra.cli.bench_display import bench_and_show, show_forecast
+    from decision_ra.batch.options import BatchOptions
+    from decision_ra.cli.bench_display import play_and_show, show_forecast
     from decision_ra.match.options import flag
-    from decision_ra.tournament.config import TournamentOptions
 
     for name in ("anchor", "seed", "map", "factions", "max_ticks"):
         if given.pop(name) is not None:
@@ -52,5 +52,5 @@ def bench(
                 f"A bench takes no {flag(name)}: its positions are fixed, so that all scores are comparable.",
                 hint="Leave it out, or play a tournament.",
             )
-    show = show_forecast if dry_run else bench_and_show
-    show(TournamentOptions.from_flags(**given))
+    show = show_forecast if dry_run else play_and_show
+    show(BatchOptions.from_flags(**given))

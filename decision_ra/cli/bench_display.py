@@ -5,32 +5,31 @@ from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 
-from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.budget import Budget
+from decision_ra.batch.options import BatchOptions
+from decision_ra.batch.run import BatchStarted, dry_run, run_batch
 from decision_ra.batch.runner import BatchGameStarted
-from decision_ra.bench.config import BenchConfig, read_config
-from decision_ra.bench.page import PAGE_NAME
-from decision_ra.bench.run import BenchStarted, dry_run, run_bench
-from decision_ra.bench.scores import JSON_NAME, BenchResults, Difference, Score
-from decision_ra.bench.scoring import BenchScored
+from decision_ra.bench.plan import BENCH
+from decision_ra.bench.schedule import Bench, BenchScored
 from decision_ra.bench.suite import TURNS
 from decision_ra.cli.batch_display import BatchLines
 from decision_ra.cli.terminal import printing, say
 from decision_ra.events import Event, Progress
 from decision_ra.pages.charts import neighbours
-from decision_ra.records.cost import spent_text
+from decision_ra.records.bench import JSON_NAME, PAGE_NAME, BenchResults, Difference, Score
+from decision_ra.records.cost import Cost, spent_text
 from decision_ra.system.text import dollars
-from decision_ra.tournament.config import TournamentOptions
 
 
-def bench_and_show(options: TournamentOptions) -> None:
+def play_and_show(options: BatchOptions) -> None:
     lines, out = BatchLines(), options.out or Path()
 
     def on_event(event: Event) -> None:
         match event:
             case Progress():
                 show(event)
-            case BenchStarted(config, batch, jobs):
-                say(f"Starting bench {out}: {_outline(config, batch)}, {jobs} at once")
+            case BatchStarted(Bench() as bench, jobs):
+                say(f"Starting bench {out}: {_outline(bench)}, {jobs} at once")
             case BenchScored(results):
                 _show_scores(results, out)
             case BatchGameStarted():
@@ -39,35 +38,31 @@ def bench_and_show(options: TournamentOptions) -> None:
                 lines.on_event(event)
 
     with printing() as show:
-        asyncio.run(run_bench(options, on_event))
+        asyncio.run(run_batch(BENCH, options, on_event))
 
 
-def resume_and_show(out: Path) -> None:
-    """Continue a bench with the --jobs and --cluster of its last run."""
-    config = read_config(out)
-    bench_and_show(TournamentOptions(out=out, jobs=config and config.jobs, cluster=config and config.cluster))
-
-
-def show_forecast(options: TournamentOptions) -> None:
+def show_forecast(options: BatchOptions) -> None:
     with printing() as emit:
-        config, batch, budget = asyncio.run(dry_run(options, emit))
-    total = spent_text(budget.still_needed(batch.games), batch.has_unknown_cost)
-    say(f"Estimated cost: {total}. {_outline(config, batch)}.")
-    for key in config.entered:
-        games = [g for g in batch.games if key in g.player_ids.values() and g.progress.result is None]
+        bench, prices = asyncio.run(dry_run(BENCH, options, emit))
+    budget = Budget(bench, {key: each.reserved_usd and each.expected_usd for key, each in prices.items()})
+    entrants = bench.record.entrants()
+    total = Cost.towards_limit(budget.still_needed(bench.games), *entrants.values())
+    say(f"Estimated cost: {spent_text(total)}. {_outline(bench)}.")
+    for key, player in entrants.items():
+        games = [g for g in bench.games if key in g.player_ids.values() and g.progress.result is None]
         turns = sum(len(game.turns) - game.turns_played for game in games)
         assumed = ", if its server is free" * (budget.turn_cost(key) is None)
-        cost = spent_text(budget.still_needed(games), config.players[key].pays_for_itself)
-        say(f"  {config.players[key].name}: at most {turns} turns, {cost}{assumed}")
+        cost = Cost.towards_limit(budget.still_needed(games), player)
+        say(f"  {player.name}: at most {turns} turns, {spent_text(cost)}{assumed}")
     if (affordable := budget.games_affordable()) is not None:
         say(f"At that cost, --max-cost leaves enough for {affordable} of the games to play.")
         say("Players go one after another, and each gets its score once it has played every position.")
 
 
-def _outline(config: BenchConfig, batch: Batch[BatchGame]) -> str:
-    players = f"{len(config.entered)} player{'s' * (len(config.entered) != 1)}"
-    positions = f"{len(config.positions())} positions of {TURNS} turns on {config.setup.install.engine}"
-    return f"{players}, {positions}; {len(batch.games_in('waiting'))} games to play"
+def _outline(bench: Bench) -> str:
+    count = len(bench.record.entered)
+    positions = f"{len(bench.positions)} positions of {TURNS} turns on {bench.record.install.engine}"
+    return f"{count} player{'s' * (count != 1)}, {positions}; {len(bench.games_in('waiting'))} games to play"
 
 
 def _show_scores(results: BenchResults, out: Path) -> None:

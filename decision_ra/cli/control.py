@@ -1,9 +1,7 @@
-"""status, pause, resume and stop, for a game's folder or a tournament's."""
+"""status, pause, resume and stop, for a game's folder or a batch's."""
 
 import json
-import shlex
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,12 +9,13 @@ from typer import Argument, Option
 
 from decision_ra.cli.terminal import say
 from decision_ra.errors import Refused
+from decision_ra.system.text import shell_word
 
 if TYPE_CHECKING:
+    from decision_ra.records.batch import StoredBatch
     from decision_ra.records.status import Status
-    from decision_ra.tournament.overview import TournamentOverview
 
-Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match or a tournament.")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="The --out of a match, a tournament or a bench.")]
 
 _STOP_WAIT_S = 60
 
@@ -24,18 +23,22 @@ _STOP_WAIT_S = 60
 def status(
     path: Folder, as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False
 ) -> None:
-    """Show how far a game or a tournament is, and whether it is alive."""
+    """Show how far a game or a batch of games is, whether it is alive, and what continues it."""
     from decision_ra.game.base import clock
-    from decision_ra.match.status import is_live
-    from decision_ra.records.folder import TOURNAMENT_NAME
+    from decision_ra.records.batch_folder import read_batch
+    from decision_ra.records.cost import cost_text
+    from decision_ra.records.output import is_live
     from decision_ra.records.status import ENDED_STATES
 
-    live = is_live(path)
-    now = _read_status(path)
+    live, batch, overview = is_live(path), read_batch(path), None
+    now = _read_status(path, batch)
     state = now.state if live or now.state in ENDED_STATES else "dead"
     age_s = round(max(0, time.time() - now.heartbeat), 1)
     now = now.model_copy(update={"playing": now.playing if live else ()})
-    overview = _read_overview(path, now) if (path / TOURNAMENT_NAME).is_file() else None
+    if batch:
+        from decision_ra.batch.overview import read_overview
+
+        overview = read_overview(batch, now)
     if as_json:
         fields = now.model_dump() | {"state": state, "alive": live, "heartbeat_age_s": age_s}
         say(json.dumps(fields | (overview.model_dump() if overview else {}), indent=2))
@@ -43,12 +46,14 @@ def status(
     where = f", turn {now.turn}, {clock(now.tick)} of {clock(now.max_ticks)}" if now.max_ticks else ""
     say(f"{now.game_id}: {state}{f' (live, process {now.pid})' if live else ''}{where}")
     for player in now.players.values():
-        spent = "cost unknown" if player.has_unknown_cost else f"spent ${player.cost_usd:.2f}"
+        spent = f"spent {cost_text(player.cost)}" if player.cost.is_known else "cost unknown"
         say(f"  {player.name}: score {player.score}, {spent}")
     if message := overview.message if overview else now.message:
         say(message)
     if state == "dead":
-        say(f"Its process is gone, and last reported {age_s:.0f} s ago. {_how_to_continue(path)}")
+        say(f"Its process is gone, and last reported {age_s:.0f} s ago.")
+    if not live and state != "finished":
+        say(_how_to_continue(path))
     if overview:
         from decision_ra.cli.overview_display import show_overview
 
@@ -56,49 +61,41 @@ def status(
 
 
 def pause(path: Folder) -> None:
-    """Pause a running game or tournament before its next turn."""
+    """Pause a running game or batch before its next turn."""
     from decision_ra.system.control import send
 
     _require_live(path)
     send(path, "pause")
-    say(f"It pauses after the present turn. To continue: decision-ra resume {shlex.quote(str(path))}")
+    say(f"It pauses after the present turn. To continue: decision-ra resume {shell_word(path)}")
 
 
 def resume(path: Folder) -> None:
-    """Let a paused game or tournament continue. One that is no longer running is resumed in this shell."""
-    from decision_ra.match.options import MatchOptions
-    from decision_ra.match.status import is_live
-    from decision_ra.records.folder import BENCH_NAME, FORKS_NAME, TOURNAMENT_NAME, GameFolder
+    """Let a paused game or batch continue. One that is no longer running is resumed in this shell."""
+    from decision_ra.records.batch_folder import read_batch
+    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.output import is_live
     from decision_ra.system.control import requested, send
 
     if not is_live(path) and GameFolder(path).config.exists():
         from decision_ra.cli.match_display import play_and_show
+        from decision_ra.match.options import MatchOptions
 
         play_and_show(MatchOptions(out=path, resume=True))
-        return
-    if not is_live(path) and (path / FORKS_NAME).exists():
-        from decision_ra.cli.repeat_display import repeat_and_show
+    elif not is_live(path) and (batch := read_batch(path)):
+        from decision_ra.batch.run import last_options
+        from decision_ra.cli import bench_display, repeat_display, tournament_display
 
-        repeat_and_show(MatchOptions(out=path))
-        return
-    if not is_live(path) and (path / TOURNAMENT_NAME).exists():
-        from decision_ra.cli import tournament_display
-
-        tournament_display.resume_and_show(path)
-        return
-    if not is_live(path) and (path / BENCH_NAME).exists():
-        from decision_ra.cli import bench_display
-
-        bench_display.resume_and_show(path)
-        return
-    _require_live(path)
-    say("Continuing." if requested(path) == "pause" else "It is running, and was not paused.")
-    send(path, "run")
+        display = {"tournament": tournament_display, "bench": bench_display, "forks": repeat_display}
+        display[batch.record.kind].play_and_show(last_options(batch))
+    else:
+        _require_live(path)
+        say("Continuing." if requested(path) == "pause" else "It is running, and was not paused.")
+        send(path, "run")
 
 
 def stop(path: Folder) -> None:
-    """Suspend a running game or tournament, with nothing lost."""
-    from decision_ra.match.status import is_live
+    """Suspend a running game or batch, with nothing lost."""
+    from decision_ra.records.output import is_live
     from decision_ra.system.control import send
 
     _require_live(path)
@@ -107,36 +104,32 @@ def stop(path: Folder) -> None:
     while is_live(path) and time.monotonic() < deadline:
         time.sleep(0.1)
     if is_live(path):
-        say(f"Asked it to stop, but it is still running. See: decision-ra status {shlex.quote(str(path))}")
+        say(f"Asked it to stop, but it is still running. See: decision-ra status {shell_word(path)}")
     else:
         say(f"Stopped. {_how_to_continue(path)}")
 
 
-def _read_status(path: Path) -> "Status":
-    from decision_ra.records.folder import GameFolder, read_record
+def _read_status(path: Path, batch: "StoredBatch | None" = None) -> "Status":
+    from decision_ra.records.folder import GameFolder
     from decision_ra.records.status import Status
 
-    file = GameFolder(path).status
-    if not file.is_file():
+    folder = GameFolder(path)
+    if now := folder.read_status():
+        return now
+    if batch is None and not folder.config.exists():
         raise Refused(
-            f"No game has started in {path} ({file.name} is missing).", hint="Give the --out of a run."
+            f"No game has started in {path} ({folder.status.name} is missing).",
+            hint="Give the --out of a run.",
         )
-    now = read_record(file, Status)
-    with suppress(
-        Refused, OSError
-    ):  # The first release did not mark them, and a tournament has no such file.
-        now = now.with_unknown_costs(GameFolder(path).read_config())
-    return now
-
-
-def _read_overview(path: Path, now: "Status") -> "TournamentOverview":
-    from decision_ra.tournament.overview import read_overview
-
-    return read_overview(path, now)
+    # A copy may have lost it, and a fork in a batch has none until it begins.
+    name = path.resolve().name if batch else folder.read_config().game_id
+    return Status(
+        game_id=name, state="finished" if folder.result.exists() else "suspended", pid=0, heartbeat=0
+    )
 
 
 def _require_live(path: Path) -> None:
-    from decision_ra.match.status import is_live
+    from decision_ra.records.output import is_live
 
     if not is_live(path):
         finished = _read_status(path).state == "finished"
@@ -146,11 +139,13 @@ def _require_live(path: Path) -> None:
 
 
 def _how_to_continue(path: Path) -> str:
-    from decision_ra.records.folder import BENCH_NAME, TOURNAMENT_NAME, GameFolder
+    from decision_ra.records.batch_folder import read_batch
+    from decision_ra.records.folder import GameFolder
+    from decision_ra.results.unfinished import continue_batch, continue_game
 
-    if GameFolder(path).result.exists():
-        return f"The result is safe. To film it: decision-ra render {shlex.quote(str(path))}"
-    for command, settings in (("tournament", TOURNAMENT_NAME), ("bench", BENCH_NAME)):
-        if (path / settings).exists():
-            return f"To resume: decision-ra {command} --out {shlex.quote(str(path))}"
-    return f"To resume: {GameFolder(path).how_to_resume()}"
+    folder = GameFolder(path)
+    if folder.result.exists():
+        return f"The result is safe. To film it: decision-ra render {shell_word(path)}"
+    if batch := read_batch(path):
+        return continue_batch(batch, folder.read_status()).after("To resume")
+    return continue_game(path).after("To resume") if folder.config.exists() else "No game had begun."

@@ -15,9 +15,9 @@ def export(
     out: Annotated[Path, Option(metavar="DIR", help="Where to write the data set.")],
 ) -> None:
     """Write games as a data set: CSV tables for analysis, and chat.jsonl for fine-tuning."""
+    from decision_ra.catalogue.entry import describe_left_out
     from decision_ra.export import run
     from decision_ra.export.tables import CHAT_NAME, TABLES
-    from decision_ra.ratings.collect import describe_left_out
     from decision_ra.system.control import RunControl
 
     with RunControl().signals(raising=True), printing() as emit:

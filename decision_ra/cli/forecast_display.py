@@ -2,31 +2,32 @@
 
 import asyncio
 
+from decision_ra.batch.options import BatchOptions
+from decision_ra.batch.run import dry_run
 from decision_ra.bench import suite
 from decision_ra.cli.batch_display import who
 from decision_ra.cli.terminal import printing, say
 from decision_ra.cli.tournament_display import outline
 from decision_ra.events import Event
-from decision_ra.records.cost import spent_text
+from decision_ra.records.cost import Cost, spent_text
 from decision_ra.system.text import dollars
-from decision_ra.tournament.config import TournamentOptions
-from decision_ra.tournament.forecast import Forecast
-from decision_ra.tournament.run import dry_run
+from decision_ra.tournament.forecast import Forecast, make_forecast
+from decision_ra.tournament.plan import TOURNAMENT
 
 
-def show_forecast(options: TournamentOptions) -> None:
+def show_forecast(options: BatchOptions) -> None:
     notices: list[Event] = []
-    forecast = asyncio.run(dry_run(options, notices.append))
-    players = forecast.state.config.players
-    say(f"{outline(forecast.state)}.")
-    cost = spent_text(sum(map(forecast.cost_usd, players)), forecast.state.has_unknown_cost)
+    forecast = make_forecast(*asyncio.run(dry_run(TOURNAMENT, options, notices.append)))
+    players = forecast.tournament.record.entrants()
+    say(f"{outline(forecast.tournament)}.")
+    cost = spent_text(Cost.sum(map(forecast.cost, players)))
     say(f"Estimated cost: {cost}, if every game runs to --max-ticks.")
     _show_what_it_buys(forecast)
     _show_bench(forecast)
     say("Prices:")
     for key, player in players.items():
         price = forecast.prices[key]
-        cost = f"{spent_text(forecast.cost_usd(key), player.pays_for_itself)} for {forecast.turns[key]} turns"
+        cost = f"{spent_text(forecast.cost(key))} for {forecast.turns[key]} turns"
         say(f"  {player.name}: {cost}, {price.basis}.")
     with printing() as show:
         for notice in notices:
@@ -35,16 +36,19 @@ def show_forecast(options: TournamentOptions) -> None:
 
 
 def _show_what_it_buys(forecast: Forecast) -> None:
-    config, affordable, unplayed = forecast.state.config, len(forecast.affordable), len(forecast.unplayed)
-    if config.adjudicate or config.until_separated:
-        switches = ["--adjudicate"] * config.adjudicate + ["--until-separated"] * config.until_separated
+    plan, limit = forecast.tournament.plan, forecast.tournament.record.limits.max_cost
+    affordable, unplayed = len(forecast.affordable), len(forecast.unplayed)
+    if plan.adjudicate or plan.until_separated:
+        switches = ["--adjudicate"] * plan.adjudicate + ["--until-separated"] * plan.until_separated
         say(f"What {' and '.join(switches)} may save is not counted.")
-    if config.limits.max_cost is not None:
+    if limit is not None:
         spent = (
-            f", of which {dollars(spent_usd)} is spent," if (spent_usd := forecast.state.spent_usd()) else ""
+            f", of which {dollars(spent_usd)} is spent,"
+            if (spent_usd := forecast.tournament.spent_usd())
+            else ""
         )
         say(
-            f"At that cost, the --max-cost of {dollars(config.limits.max_cost)}{spent} leaves enough for "
+            f"At that cost, the --max-cost of {dollars(limit)}{spent} leaves enough for "
             f"{affordable} of the {unplayed} games to play."
         )
     if forecast.half_width is None:
@@ -58,21 +62,20 @@ def _show_what_it_buys(forecast: Forecast) -> None:
 
 
 def _show_bench(forecast: Forecast) -> None:
-    config = forecast.state.config
-    benched = [key for key, player in config.players.items() if player.kind != "cpu"]
+    record = forecast.tournament.record
+    benched = {key: player for key, player in record.entrants().items() if not player.traits.in_engine}
     if not benched:
         return
-    turns = len(suite.positions(config.setup.install.engine)) * suite.TURNS
-    cost = spent_text(
-        turns * sum(forecast.prices[key].expected_usd for key in benched), forecast.state.has_unknown_cost
-    )
-    without = ", without the cpu players, which it cannot take" * (len(benched) < len(config.players))
+    turns = len(suite.positions(record.install.engine)) * suite.TURNS
+    each_turn = sum(forecast.prices[key].expected_usd for key in benched)
+    cost = spent_text(Cost.towards_limit(turns * each_turn, *benched.values()))
+    without = ", without the cpu players, which it cannot take" * (len(benched) < len(record.entered))
     say(f"`decision-ra bench` would cost {cost} for the same players at {turns} turns each{without}.")
 
 
 def _show_games(forecast: Forecast) -> None:
     say("Games:")
     over_budget = set(forecast.unplayed) - set(forecast.affordable)
-    for game in forecast.state.games:
-        stage = " (finished)" if game.stage == "finished" else " (to resume)" if game.was_started else ""
+    for game in forecast.tournament.games:
+        stage = " (finished)" if game.state == "finished" else " (to resume)" if game.was_started else ""
         say(f"[{game.game_id}] {who(game)}{stage}{' (over the budget)' * (game in over_budget)}")

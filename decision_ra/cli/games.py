@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Folders = Annotated[
     list[Path],
-    Argument(metavar="DIR...", help="Games, tournaments, or folders and zips that hold them at any depth."),
+    Argument(metavar="DIR...", help="Folders or zips that hold games, at any depth."),
 ]
 
 _LIMIT = "No audit can prove which model wrote a reply, or what its provider charged."
@@ -33,8 +33,8 @@ _OUTCOMES: "dict[AuditOutcome, str]" = {
 def report(path: options.Folder) -> None:
     """Write a game's report.html again, and a finished game's summary and metrics."""
     from decision_ra.match.outputs import refresh_outputs
-    from decision_ra.match.status import hold_folder, is_live
     from decision_ra.records.folder import GameFolder
+    from decision_ra.records.output import hold_folder, is_live
     from decision_ra.results.report import write_report
 
     folder = GameFolder(path)
@@ -59,9 +59,9 @@ def verify(paths: Folders) -> None:
 
     It exits with 1 if anything differs, and otherwise with 2 if a game cannot be checked. It writes nothing.
     """
-    from decision_ra.match.audit.many import audit_source, without_packed_copies
+    from decision_ra.catalogue.find import find_games, require_sources, without_packed_twins
+    from decision_ra.match.audit.many import audit_source
     from decision_ra.records.folder import GameFolder
-    from decision_ra.records.sources import find_games, require_sources
 
     given = {path.resolve(): path for path in paths}
     for path in paths:
@@ -71,7 +71,7 @@ def verify(paths: Folders) -> None:
                 raise Refused(f"{path} holds no game.", hint="Give a zip that holds a game's files.")
         elif not any(find_games([path])):
             GameFolder(path).read_config()
-    found = without_packed_copies(
+    found = without_packed_twins(
         [
             replace(game, path=given.get(game.path, game.path))
             for game in find_games(paths)

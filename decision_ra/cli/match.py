@@ -1,6 +1,5 @@
 """run-match"""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -74,17 +73,22 @@ def match(
     ] = None,
 ) -> None:
     """Play one game of Red Alert between two players."""
-    given = {name: value for name, value in locals().items() if name not in ("repeat", "jobs")}
+    given = dict(locals())
     from decision_ra.cli.match_display import play_and_show
     from decision_ra.match.failure import recording_refusal
+    from decision_ra.match.fork import require_outside
     from decision_ra.match.options import MatchOptions
-    from decision_ra.records.folder import FORKS_NAME
+    from decision_ra.records.output import BATCHES
 
-    if repeat is not None or (out and os.path.lexists(out / FORKS_NAME)):
-        from decision_ra.cli.repeat_display import repeat_and_show
+    if repeat is not None or (out and BATCHES["forks"].is_in(out)):
+        from decision_ra.batch.options import BatchOptions
+        from decision_ra.cli import repeat_display
 
-        repeat_and_show(MatchOptions(**given), repeat, jobs)
+        if out:
+            require_outside(fork_from, out)
+        repeat_display.play_and_show(BatchOptions.from_flags(**given))
         return
+    del given["repeat"], given["jobs"]
     with recording_refusal(out, fork_from):
         if jobs is not None:
             raise Refused("--jobs applies only to repeated forks.", hint="Add --repeat K, or leave it out.")

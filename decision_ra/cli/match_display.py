@@ -133,7 +133,11 @@ class _MatchDisplay:
         )
 
     def _spent(self, report: TurnReport, slot: Slot) -> str:
-        return "unknown" if self._config.players[slot].pays_for_itself else f"${report.cost_usd[slot]:.2f}"
+        return (
+            "unknown"
+            if self._config.players[slot].traits.pays_for_itself
+            else f"${report.cost_usd[slot]:.2f}"
+        )
 
     def _draw(self) -> RenderableType:
         report, cap = self._report, self._config.limits.max_ticks

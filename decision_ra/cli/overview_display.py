@@ -1,18 +1,18 @@
-"""What `status` shows of a tournament."""
+"""What `status` shows of a batch."""
 
 from rich.cells import cell_len, set_cell_size
 
+from decision_ra.batch.overview import BatchOverview, GameOverview
 from decision_ra.cli.terminal import say
 from decision_ra.game.base import opponent
 from decision_ra.records.cost import spent_text
 from decision_ra.system.text import dollars
-from decision_ra.tournament.overview import GameOverview, TournamentOverview
 
 _MOST_GAMES_SHOWN = 100
 
 
-def show_overview(overview: TournamentOverview) -> None:
-    say(f"Spent {spent_text(overview.cost_usd, overview.has_unknown_cost, overview.max_cost_usd)}.")
+def show_overview(overview: BatchOverview) -> None:
+    say(f"Spent {spent_text(overview.cost, overview.max_cost_usd)}.")
     say("Standings:")
     width = max(cell_len(row.name) for row in overview.standings)
     for row in overview.standings:
@@ -31,6 +31,6 @@ def _describe(game: GameOverview) -> str:
     if game.state != "finished":
         return f"{game.state}, turn {game.turns}"
     if game.winner_slot is None:
-        return "draw"
+        return "draw" if game.end_reason == "draw" else "cut off undecided"
     winner, loser = game.players[game.winner_slot], game.players[opponent(game.winner_slot)]
     return f"{winner} {game.how_won} against {loser}"

@@ -1,12 +1,12 @@
 """decision-ra publish"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from decision_ra.cli.terminal import printing, say
+from decision_ra.system.text import shell_word
 
 
 def publish(
@@ -20,7 +20,7 @@ def publish(
         Option(
             metavar="N",
             min=0,
-            help="Give the N most watchable games a video, and film them if needed. "
+            help="Give the N games with the most fighting and suspense a video, and film them if needed. "
             "The default is to copy the videos that exist.",
         ),
     ] = None,
@@ -51,4 +51,4 @@ def publish(
         f"{ratings.games if ratings else 0} rated, {sum(game.has_video for game in games)} with a video."
     )
     say(f"Open {out / 'index.html'}, or copy the folder to any web host.")
-    say(f"To check every game: decision-ra verify {shlex.quote(str(out))}")
+    say(f"To check every game: decision-ra verify {shell_word(out)}")

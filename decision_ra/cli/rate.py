@@ -5,12 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from decision_ra.cli.terminal import say
+from decision_ra.cli.terminal import printing, say
 
 if TYPE_CHECKING:
     from decision_ra.ratings.table import Ratings
-
-_MOST_DAMAGE_SHOWN = 5
 
 
 def rate(
@@ -39,19 +37,21 @@ def rate(
 ) -> None:
     """Rate players from finished games, and write a leaderboard."""
     from decision_ra.ratings import rate as rating
-    from decision_ra.records.folder import SITE_NAME
+    from decision_ra.records.output import SITE_NAME
 
     # A published site has a leaderboard of its own, which must not be overwritten.
     is_own_folder = len(folders) == 1 and folders[0].is_dir() and not (folders[0] / SITE_NAME).exists()
     out = out or (folders[0] if is_own_folder else Path("ratings"))
     engine = engine and engine.strip().lower()
-    show_ratings(rating.rate(folders, out, engine, max_ticks, interface_version, pins or ()), out)
+    with printing() as emit:
+        ratings = rating.rate(folders, out, engine, max_ticks, interface_version, pins or (), emit)
+    show_ratings(ratings, out)
 
 
 def show_ratings(ratings: "Ratings", out: Path) -> None:
     from rich.cells import cell_len, set_cell_size
 
-    from decision_ra.ratings.collect import describe_left_out
+    from decision_ra.catalogue.entry import describe_left_out
     from decision_ra.ratings.table import (
         CSV_NAME,
         JSON_NAME,
@@ -91,10 +91,8 @@ def show_ratings(ratings: "Ratings", out: Path) -> None:
         say("These groups are not connected by any game, so compare ratings only within a group.")
     if ratings.left_out:
         say(f"Left out: {describe_left_out(ratings.left_out)}.")
-    if {"engine", "max_ticks", "prompt_template"} & ratings.left_out.keys():
+    if {"engine", "max_ticks", "interface_version"} & ratings.left_out.keys():
         say(
             "To rate those instead, run `decision-ra rate` with --engine, --max-ticks or --interface-version."
         )
-    for detail in [game.detail for game in ratings.left_out_games if game.detail][:_MOST_DAMAGE_SHOWN]:
-        say(f"  {detail}")
     say(f"Wrote {out / PAGE_NAME}, with {JSON_NAME} and {CSV_NAME} beside it.")

@@ -67,8 +67,8 @@ def render(
 
 def _render(path: Path, options: "RenderOptions") -> None:
     from decision_ra.match.outputs import refresh_outputs
-    from decision_ra.match.status import hold_folder
     from decision_ra.records.folder import GameFolder
+    from decision_ra.records.output import hold_folder
 
     folder = GameFolder(path)
     folder.read_config()

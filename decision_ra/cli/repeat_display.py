@@ -7,12 +7,14 @@ from math import sqrt
 from statistics import NormalDist
 
 from decision_ra.batch.games import BatchGame
+from decision_ra.batch.options import BatchOptions
+from decision_ra.batch.run import BatchStarted, run_batch
+from decision_ra.batch.runner import BatchPlayed
 from decision_ra.cli.batch_display import BatchLines, summary
 from decision_ra.cli.terminal import say
 from decision_ra.events import Event
-from decision_ra.forks import ForksEnded, ForksStarted, run_forks
+from decision_ra.forks import FORKS, RepeatedFork
 from decision_ra.game.base import SLOTS, Slot
-from decision_ra.match.options import MatchOptions
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.system.text import one_line
 
@@ -20,20 +22,20 @@ _Z = NormalDist().inv_cdf(0.975)
 _LONGEST_COMMAND = 200
 
 
-def repeat_and_show(options: MatchOptions, repeat: int | None = None, jobs: int | None = None) -> None:
+def play_and_show(options: BatchOptions) -> None:
     lines = BatchLines()
 
     def on_event(event: Event) -> None:
         match event:
-            case ForksStarted(record, at_once):
-                config = record.config
+            case BatchStarted(RepeatedFork(config=config) as batch, at_once):
+                count = len(batch.games)
                 names = " vs ".join(config.players[slot].name for slot in SLOTS)
                 say(
-                    f"Playing {record.repeat} fork{'s' * (record.repeat != 1)} from turn "
+                    f"Playing {count} fork{'s' * (count != 1)} from turn "
                     f"{config.first_turn}: {names} on {config.engine.name}, {at_once} at once, "
                     f"in {options.out}"
                 )
-            case ForksEnded(config, batch):
+            case BatchPlayed(RepeatedFork(config=config) as batch):
                 say(summary(batch))
                 finished = [game for game in batch.games if game.progress.result]
                 if finished:
@@ -43,7 +45,7 @@ def repeat_and_show(options: MatchOptions, repeat: int | None = None, jobs: int 
             case _:
                 lines.on_event(event)
 
-    asyncio.run(run_forks(options, repeat, jobs, on_event))
+    asyncio.run(run_batch(FORKS, options, on_event))
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
@@ -68,12 +70,12 @@ def _show_outcomes(config: RuntimeConfig, games: list[BatchGame]) -> None:
         )
     if draws := _wins(games, None):
         say(f"  Draws: {draws}")
-    if all(player.kind in ("cpu", "script") for player in config.players.values()):
+    if all(player.traits.is_built_in for player in config.players.values()):
         say("Both players are deterministic, so all these forks must be equal, and one says as much as all.")
 
 
 def _show_first_orders(config: RuntimeConfig, games: list[BatchGame], slot: Slot) -> None:
-    if config.players[slot].kind == "cpu":
+    if config.players[slot].traits.in_engine:
         return
     groups: dict[tuple[str, ...], list[BatchGame]] = defaultdict(list)
     for game in games:

@@ -48,10 +48,10 @@ def tournament(
 ) -> None:
     """Play or continue a round robin, and rate its players."""
     given = {name: value for name, value in locals().items() if name not in ("dry_run", "resume")}
+    from decision_ra.batch.options import BatchOptions
     from decision_ra.cli.forecast_display import show_forecast
     from decision_ra.cli.tournament_display import play_and_show
-    from decision_ra.tournament.config import TournamentOptions
 
     given["maps"] = [name for text in maps or () for name in text.split(",")]
     show = show_forecast if dry_run else play_and_show
-    show(TournamentOptions.from_flags(**given))
+    show(BatchOptions.from_flags(**given))

@@ -11,31 +11,28 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from decision_ra.batch.runner import BatchGameEnded, BatchGameStarted, BatchProgress
+from decision_ra.batch.options import BatchOptions
+from decision_ra.batch.overview import tally
+from decision_ra.batch.run import BatchStarted, run_batch
+from decision_ra.batch.runner import BatchGameEnded, BatchGameStarted, BatchPlayed, BatchProgress
 from decision_ra.cli.batch_display import BatchLines, ending, summary
 from decision_ra.cli.rate import show_ratings
 from decision_ra.cli.terminal import console, is_terminal, say
 from decision_ra.events import Event
 from decision_ra.game.base import clock
+from decision_ra.records.cost import cost_text
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import dollars, one_line
-from decision_ra.tournament.config import TournamentOptions, read_config
-from decision_ra.tournament.run import TournamentEnded, TournamentStarted, run_tournament
-from decision_ra.tournament.schedule import TournamentState
+from decision_ra.tournament.plan import TOURNAMENT
+from decision_ra.tournament.schedule import Tournament, TournamentRated
 
 _ROWS_AROUND_TABLES = 10
 
 
-def play_and_show(options: TournamentOptions) -> None:
+def play_and_show(options: BatchOptions) -> None:
     display = TournamentTable if is_terminal() else TournamentLines
     with closing(display(options.out or Path())) as shown:
-        asyncio.run(run_tournament(options, shown.on_event))
-
-
-def resume_and_show(out: Path) -> None:
-    """Continue a tournament with the --jobs and --cluster of its last run."""
-    config = read_config(out)
-    play_and_show(TournamentOptions(out=out, jobs=config and config.jobs, cluster=config and config.cluster))
+        asyncio.run(run_batch(TOURNAMENT, options, shown.on_event))
 
 
 class TournamentLines(BatchLines):
@@ -45,13 +42,13 @@ class TournamentLines(BatchLines):
 
     def on_event(self, event: Event) -> None:
         match event:
-            case TournamentStarted(state, jobs):
-                self.write(f"Starting tournament {self._out}: {outline(state)}, {jobs} at once")
-            case TournamentEnded(state, ratings):
+            case BatchStarted(Tournament() as tournament, jobs):
+                self.write(f"Starting tournament {self._out}: {outline(tournament)}, {jobs} at once")
+            case BatchPlayed(batch):
                 self.close()
-                say(summary(state))
-                if ratings is not None:
-                    show_ratings(ratings, self._out)
+                say(summary(batch))
+            case TournamentRated(ratings):
+                show_ratings(ratings, self._out)
             case _:
                 super().on_event(event)
 
@@ -78,8 +75,8 @@ class TournamentTable(TournamentLines):
                 pass  # The table shows it.
             case BatchGameEnded(game):
                 self.write(ending(game))
-            case BatchProgress(TournamentState() as state, is_paused):
-                self._draw(state, is_paused)
+            case BatchProgress(Tournament() as tournament, is_paused):
+                self._draw(tournament, is_paused)
             case _:
                 super().on_event(event)
 
@@ -89,12 +86,12 @@ class TournamentTable(TournamentLines):
     def close(self) -> None:
         self._live.stop()
 
-    def _draw(self, state: TournamentState, is_paused: bool) -> None:
+    def _draw(self, tournament: Tournament, is_paused: bool) -> None:
         rows = max(4, self._live.console.height - _ROWS_AROUND_TABLES)
-        standings = _standings(state, max(rows // 2, rows - len(state.games_in("playing"))))
-        heading = Text(summary(state) + (" | PAUSED" if is_paused else ""), "bold")
-        bar = ProgressBar(len(state.games), len(state.games_in("finished")), width=60)
-        games = _games(state, rows - standings.row_count)
+        standings = _standings(tournament, max(rows // 2, rows - len(tournament.games_in("playing"))))
+        heading = Text(summary(tournament) + (" | PAUSED" if is_paused else ""), "bold")
+        bar = ProgressBar(len(tournament.games), len(tournament.games_in("finished")), width=60)
+        games = _games(tournament, rows - standings.row_count)
         self._live.start()
         self._live.update(Group(Text(), heading, Group(bar, Text()), standings, games), refresh=True)
 
@@ -108,8 +105,10 @@ def _table(hidden_rows: int, first: str, *figures: str) -> Table:
     )
 
 
-def _standings(state: TournamentState, most: int) -> Table:
-    standings = state.standings()
+def _standings(tournament: Tournament, most: int) -> Table:
+    standings = tally(
+        tournament.record.entrants(), ((game.player_ids, game.progress) for game in tournament.games)
+    )
     table = _table(len(standings) - most, "Player", "Won", "Drawn", "Lost", "Points", "Spent")
     for row in standings[:most]:
         share = "" if row.share_of_points is None else f"{row.share_of_points:.0%}"
@@ -119,21 +118,21 @@ def _standings(state: TournamentState, most: int) -> Table:
     return table
 
 
-def _games(state: TournamentState, most: int) -> Table:
-    playing = state.games_in("playing")
+def _games(tournament: Tournament, most: int) -> Table:
+    playing = tournament.games_in("playing")
     table = _table(len(playing) - most, "Playing", "Round", "Game time", "Spent")
     for game in playing[:most]:
         table.add_row(
             Text(f"{game.players['a'].name} vs {game.players['b'].name}"),
-            str(game.pairing.round),
-            f"{clock(game.tick)} of {clock(state.config.limits.max_ticks)}",
-            dollars(game.progress.total_charged_usd) + " + unknown" * game.has_unknown_cost,
+            game.game_id.partition("_")[0].lstrip("r0"),
+            f"{clock(game.tick)} of {clock(tournament.record.limits.max_ticks)}",
+            cost_text(game.cost),
         )
     return table
 
 
-def outline(state: TournamentState) -> str:
-    config = state.config
-    rounds = f"{'up to ' * config.until_separated}{config.rounds} round{'s' * (config.rounds != 1)}"
-    games = f"{len(state.games)} games on {config.setup.install.engine} to {config.limits.max_ticks} ticks"
-    return f"{len(config.players)} players, {rounds}, {games}; {len(state.games_in('waiting'))} to play"
+def outline(tournament: Tournament) -> str:
+    record, plan = tournament.record, tournament.plan
+    rounds = f"{'up to ' * plan.until_separated}{plan.rounds} round{'s' * (plan.rounds != 1)}"
+    games = f"{len(tournament.games)} games on {record.install.engine} to {record.limits.max_ticks} ticks"
+    return f"{len(record.entered)} players, {rounds}, {games}; {len(tournament.games_in('waiting'))} to play"

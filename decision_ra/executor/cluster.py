@@ -25,8 +25,8 @@ from decision_ra.executor.protocol import (
     stopped,
     supervisor,
 )
-from decision_ra.match.status import hold_folder
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.output import hold_folder
 from decision_ra.system.control import POLL_S, RunControl
 from decision_ra.system.text import one_line
 

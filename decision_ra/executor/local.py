@@ -118,7 +118,7 @@ class LocalExecutor:
             if status.code:
                 raise status.error()
             players = job.options.players().values()
-            if all(isinstance(player, PlayerConfig) and player.kind != "python" for player in players):
+            if all(isinstance(player, PlayerConfig) and not player.traits.in_process for player in players):
                 stack.pop_all()
                 self._idle.append(worker)
 

@@ -15,7 +15,7 @@ from decision_ra.events import Emit, Event, Notice
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import EngineName
 from decision_ra.match.options import MatchOptions
-from decision_ra.records.config import InterfaceVersioned
+from decision_ra.records.batch import InstallVersion
 from decision_ra.system.control import RunControl
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
@@ -26,25 +26,9 @@ AsyncWork = Callable[[Emit], Coroutine[Any, Any, T]]
 _LONGEST_TEXT = 1000
 
 
-class InstallVersion(InterfaceVersioned):
-    """What makes games comparable, and so must be the same on every worker and in every run."""
-
-    engine: EngineName
-    rules_hash: str
-
-    @classmethod
-    def here(cls, engine: EngineName) -> Self:
-        rules_hash = load_backend(engine).info().rules_hash
-        return cls(engine=engine, rules_hash=rules_hash, interface_version=INTERFACE_VERSION)
-
-    def require(self, found: Self) -> None:
-        for field, what in (("rules_hash", "engine rules"), ("interface_version", "interface version")):
-            if getattr(self, field) != getattr(found, field):
-                raise Refused(
-                    f"These games began with {what} {getattr(self, field)}, and this install has "
-                    f"{getattr(found, field)}.",
-                    hint="Use the install that began them, or choose another --out.",
-                )
+def installed_version(engine: EngineName) -> InstallVersion:
+    rules_hash = load_backend(engine).info().rules_hash
+    return InstallVersion(engine=engine, rules_hash=rules_hash, interface_version=INTERFACE_VERSION)
 
 
 class MatchJob(Frozen):

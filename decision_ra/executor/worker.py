@@ -9,12 +9,12 @@ from dataclasses import replace
 from decision_ra.events import Event, MatchStarted, Notice, TurnReport
 from decision_ra.executor.protocol import (
     ExitStatus,
-    InstallVersion,
     MatchJob,
     MatchProgress,
     WorkerCommand,
     WorkerEvent,
     clean,
+    installed_version,
     stopped,
 )
 from decision_ra.match.pool import CostChanged
@@ -78,7 +78,7 @@ async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> Non
                 has_started = True
                 earlier = read_progress(job.folder)
                 control.progress = MatchProgress(earlier.turns, 0, earlier.charged_usd)
-                if all(player.kind in ("cpu", "script") for player in config.players.values()):
+                if all(player.traits.is_built_in for player in config.players.values()):
                     report_every_s = _FREE_MATCH_REPORTS_EVERY_S
             # Earlier notices come from checking the players, which the caller does once for all matches.
             case Notice(text, is_warning) if has_started:
@@ -91,7 +91,7 @@ async def _play(job: MatchJob, control: _WorkerControl, channel: Channel) -> Non
 
     status = ExitStatus()
     try:
-        job.install.require(InstallVersion.here(job.install.engine))
+        job.install.require(installed_version(job.install.engine))
         await run_match(job.options, emit, control=control)
     except Exception as error:
         status = ExitStatus.of(error, job.folder)

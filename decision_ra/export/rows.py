@@ -1,6 +1,7 @@
 """One game's rows in each file of the data set, without anything private."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,16 +12,14 @@ from decision_ra.export.tables import CHAT_NAME
 from decision_ra.game.base import SLOTS, Slot, turn_tick
 from decision_ra.game.standing import Stats
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
-from decision_ra.publish.private import public_model, public_text
-from decision_ra.publish.redact import private_strings, public_game_id, public_players
-from decision_ra.records.config import SeatedPlayer
+from decision_ra.records.config import SeatedPlayer, player_id
 from decision_ra.records.cost import Cost
 from decision_ra.records.log import Call, Decision, Usage, calls_by_turn
+from decision_ra.records.names import describe_settings
+from decision_ra.records.privacy import public_text
 from decision_ra.records.result import ModelUse
-from decision_ra.results.history import GameHistory
-from decision_ra.results.names import describe_settings, player_id
+from decision_ra.results.history import PublicGame
 from decision_ra.results.result import player_result
-from decision_ra.system.text import digest
 
 Row = dict[str, Any]
 
@@ -28,19 +27,10 @@ _TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens", "reasoning_tok
 
 
 class GameRows:
-    def __init__(self, game: GameHistory) -> None:
-        self._game, self._config = game, game.config
-        config, result = game.config, game.result
-        self._private = private_strings(config)
-        self._players = public_players(config.players, self._private)
-        self._game_id = public_game_id(config.game_id, config)
-        # Made only of what a public copy keeps, so that it and its original have one key.
-        sides = [(player_id(config.players[slot]), config.players[slot].faction) for slot in SLOTS]
-        setup = (config.engine.name, config.map.name, config.seed, config.limits.max_ticks, config.first_turn)
-        self.start = digest(repr((self._game_id, config.started_at, setup, sides)))
-        """Equal for all copies of a game, however far each of them has come."""
-        ending = result and (result.end_tick, result.state_hash, result.winner_slot, result.finished_at)
-        self.key = "g" + digest(repr((self.start, ending)))
+    def __init__(self, game: PublicGame, key: str) -> None:
+        self._game, self._config, self._players = game, game.config, game.config.players
+        self._game_id = game.config.game_id
+        self.key = f"g{key}"  # A spreadsheet could take the bare hash for a number.
 
     def __iter__(self) -> Iterator[tuple[str, Row]]:
         """Each row, with the name of its file."""
@@ -49,11 +39,10 @@ class GameRows:
         # A game in play may have logged more turns by now than `series` holds.
         for index, turn in zip(range(len(game.series["a"])), game.iter_turns(), strict=False):
             players = self._config.players_at(turn.turn)
-            public = public_players(players, self._private) if turn.inherited else self._players
             for slot in SLOTS:
                 row = turn.rows[slot]
                 place = {"game_key": self.key, "game_id": self._game_id, "turn": turn.turn, "slot": slot}
-                place |= {"player": public[slot].name, "inherited": turn.inherited}
+                place |= {"player": players[slot].name, "inherited": turn.inherited}
                 figures = self._turn(row, players[slot])
                 figures["win_probability"] = game.win_probabilities[slot][index]
                 yield "turns.csv", place | figures
@@ -83,7 +72,7 @@ class GameRows:
             "end_tick": result.end_tick if result else turn_tick(len(logged)) if logged else 0,
             "state_hash": result and result.state_hash,
             "turns": len(logged),
-            "forked_from": config.forked_from and public_game_id(config.forked_from.game_id, config),
+            "forked_from": config.forked_from and config.forked_from.game_id,
             "inherited_turns": config.first_turn - 1,
         }
         return row | {f"{slot}_{name}": value for slot in SLOTS for name, value in self._side(slot).items()}
@@ -124,15 +113,17 @@ class GameRows:
             "idle_turns": side.idle_turns,
             "calls": side.llm.calls,
             "latency_s": side.llm.latency_total_s,
-            **_usage(side.llm, Cost.of(side.llm), is_unpriced=side.llm.unpriced_calls > 0),
+            **_usage(side.llm, Cost.of(side.llm)),
             **_stats(side.stats),
         }
 
     def _turn(self, row: Decision, player: SeatedPlayer) -> Row:
-        hide, usage = self._private.hide, row.usage or Usage(cost_usd=0)
+        usage = row.usage or Usage(cost_usd=0)
         was_asked = row.briefing is not None
         calls = self._calls.get((row.turn, row.slot), ())
-        is_unpriced = usage.cost_usd is None or any(c.usage and c.usage.cost_usd is None for c in calls)
+        cost = Cost.of_turn(row, player)
+        if any(Cost.of(call.usage).has_unpriced_calls for call in calls):
+            cost = replace(cost, has_unpriced_calls=True)
         return {
             "tick": row.tick,
             "interface_version": self._config.interface_at(row.turn),
@@ -144,20 +135,19 @@ class GameRows:
             "refused_commands": sum(not result.ok for result in row.results),
             "calls": sum(call.error != "crash" for call in calls) or int(row.usage is not None),
             "latency_s": row.latency_s,
-            **_usage(usage, Cost.of_turn(row, player), is_unpriced=is_unpriced),
+            **_usage(usage, cost),
             **_stats(row.stats),
             "state_hash": row.state_hash,
-            "answered_as": row.model and hide(public_model(row.model, player.model)),
-            "provider": row.provider and hide(public_text(row.provider)),
+            "answered_as": row.model,
+            "provider": row.provider,
             "error": row.error,
-            "error_detail": row.error_detail and hide(public_text(row.error_detail)),
-            "thoughts": hide(row.thoughts),
-            "notes": row.notes and hide(row.notes),
+            "error_detail": row.error_detail and public_text(row.error_detail),
+            "thoughts": row.thoughts,
+            "notes": row.notes,
         }
 
     def _commands(self, row: Decision) -> Iterator[Row]:
         for number, (written, result) in enumerate(zip(row.commands, row.results, strict=False), 1):
-            written = self._private.hide_in(written)
             try:
                 command = Command(written)
                 kind, item = command.type, command.get("item")
@@ -169,7 +159,7 @@ class GameRows:
                 "item": item if isinstance(item, str) else None,
                 "ok": result.ok,
                 "code": result.code,
-                "message": self._private.hide(result.message),
+                "message": result.message,
                 "command": orjson.dumps(written).decode(),
             }
 
@@ -181,7 +171,7 @@ class GameRows:
             return None
         texts = {"system": system_prompt, "user": row.briefing, "assistant": row.reply}
         return {
-            "messages": [{"role": role, "content": self._private.hide(text)} for role, text in texts.items()],
+            "messages": [{"role": role, "content": text} for role, text in texts.items()],
             "game_key": self.key,
             "game_id": self._game_id,
             "turn": row.turn,
@@ -204,11 +194,10 @@ class GameRows:
         return self._config.players[row.slot].system_prompt
 
 
-def _usage(use: Usage | ModelUse, cost: Cost, *, is_unpriced: bool) -> Row:
-    is_known = cost.is_known and (cost.total_usd > 0 or not is_unpriced)
+def _usage(use: Usage | ModelUse, cost: Cost) -> Row:
     return {name: getattr(use, name) for name in _TOKENS} | {
-        "cost_usd": cost.total_usd if is_known else None,
-        "cost_is_estimate": is_known and (is_unpriced or cost.is_estimate),
+        "cost_usd": cost.known_usd,
+        "cost_is_estimate": cost.known_usd is not None and cost.is_estimate,
     }
 
 

@@ -1,24 +1,27 @@
 """Writing the data set, one game at a time."""
 
+import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from tempfile import TemporaryFile
+from typing import IO
 
 import orjson
 
+from decision_ra.catalogue.entry import Entry, FinishedEntry, Reason, Rejected, describe_left_out
+from decision_ra.catalogue.find import find_games, require_sources
+from decision_ra.catalogue.scan import scan
 from decision_ra.errors import ArenaError, Refused, is_disk_full
-from decision_ra.events import Emit, Notice, Progress
+from decision_ra.events import Emit, Notice, Progress, ignore
 from decision_ra.export.rows import GameRows
 from decision_ra.export.tables import CHAT_NAME, TABLES, encode_header, encode_row, pandas_types
-from decision_ra.game.base import turn_count
-from decision_ra.ratings.collect import Reason, describe_left_out
-from decision_ra.records.sources import LOG_FILES, GameSource, find_games, require_sources
-from decision_ra.results.evidence import contradiction
-from decision_ra.results.history import GameHistory, read_game, read_progress
-from decision_ra.system.files import replacing
+from decision_ra.records.output import DATA_SET, hold_folder, require_free
+from decision_ra.records.sources import LOG_FILES
+from decision_ra.results.history import PublicGame
+from decision_ra.system.files import replacing, write_atomically
 
 TYPES_NAME = "dtypes.json"
 
@@ -32,15 +35,19 @@ class ExportSummary:
     left_out: Counter[Reason] = field(default_factory=Counter)
 
 
-def export(paths: Sequence[Path], out: Path, emit: Emit = lambda event: None) -> ExportSummary:
+def export(paths: Sequence[Path], out: Path, emit: Emit = ignore) -> ExportSummary:
     """Write the games in and under `paths` to `out`. Its files are replaced only once all are complete."""
     require_sources(paths)
+    require_free(out, DATA_SET)
     total = sum(1 for _ in find_games(paths))
     try:
-        with _new_files(out) as files:
-            writer = _Writer(files, emit)
-            for done, source in enumerate(_furthest_first(paths), 1):
-                writer.add(source)
+        with ExitStack() as stack:
+            # They have no names, so a kill leaves nothing. They lie on the disk that must hold the result.
+            disk = next(each for each in (out, *out.absolute().parents) if each.exists())
+            files = {name: stack.enter_context(TemporaryFile(dir=disk)) for name in (*TABLES, CHAT_NAME)}
+            writer = _Writer(files, out, emit)
+            for done, entry in enumerate(scan(find_games(paths)), 1):
+                writer.add(entry)
                 emit(Progress("Exporting", done, max(done, total)))
             if not writer.summary.rows:
                 found = describe_left_out(writer.summary.left_out) or "no game folder"
@@ -48,102 +55,65 @@ def export(paths: Sequence[Path], out: Path, emit: Emit = lambda event: None) ->
                     f"There is no game to export in {', '.join(map(str, paths))} (found {found}).",
                     hint="Give folders or zips that hold games, at any depth.",
                 )
+            _place(files, out)
     except OSError as error:
-        raise _cannot_write(out, error) from error
+        raise ArenaError(
+            f"The data set cannot be written to {out} ({error.strerror}).",
+            hint="Free some space." if is_disk_full(error) else "Choose another --out.",
+        ) from error
     return writer.summary
 
 
-def _cannot_write(out: Path, error: OSError) -> ArenaError:
-    return ArenaError(
-        f"The data set cannot be written to {out} ({error.strerror}).",
-        hint="Free some space." if is_disk_full(error) else "Choose another --out.",
-    )
-
-
-@contextmanager
-def _new_files(out: Path) -> Iterator[dict[str, BinaryIO]]:
-    is_new = not out.exists()
-    out.mkdir(parents=True, exist_ok=True)
-    try:
-        with ExitStack() as stack:
-            # Every file is closed, which can fail, before the first one takes its place.
-            paths = {n: stack.enter_context(replacing(out / n)) for n in (*TABLES, CHAT_NAME, TYPES_NAME)}
-            files: dict[str, BinaryIO] = {n: stack.enter_context(p.open("wb")) for n, p in paths.items()}
-            files.pop(TYPES_NAME).write(orjson.dumps(pandas_types(), option=orjson.OPT_INDENT_2) + b"\n")
-            for table in TABLES:
-                files[table].write(encode_header(table))
-            yield files
-    finally:
-        if is_new and not any(out.iterdir()):
-            out.rmdir()
-
-
-def _furthest_first(paths: Sequence[Path]) -> Iterator[GameSource]:
-    """Of several copies of a game, the first is kept. That must be the one that has come furthest."""
-    unfinished = []
-    for source in find_games(paths):
-        if source.is_unfinished:
-            unfinished.append(source)
-        else:
-            yield source
-    yield from sorted(unfinished, key=_logged_turns, reverse=True)
-
-
-def _logged_turns(source: GameSource) -> int:
-    with suppress(Refused, OSError), source.open(LOG_FILES) as folder:
-        return read_progress(folder).turns
-    return 0
+def _place(files: Mapping[str, IO[bytes]], out: Path) -> None:
+    with hold_folder(out, DATA_SET), ExitStack() as stack:
+        for name, draft in files.items():
+            with draft, stack.enter_context(replacing(out / name)).open("wb") as file:
+                draft.seek(0)
+                shutil.copyfileobj(draft, file)
+        # It marks the others as ours, so it is in place before them.
+        write_atomically(out / TYPES_NAME, orjson.dumps(pandas_types(), option=orjson.OPT_INDENT_2) + b"\n")
 
 
 class _Writer:
-    def __init__(self, files: dict[str, BinaryIO], emit: Emit) -> None:
+    def __init__(self, files: Mapping[str, IO[bytes]], out: Path, emit: Emit) -> None:
         self.summary = ExportSummary()
-        self._files, self._emit = files, emit
-        self._seen: set[str] = set()
-        """The keys and the starts of the games that are written."""
+        self._files, self._out, self._emit = files, out, emit
+        for table in TABLES:
+            files[table].write(encode_header(table))
 
-    def add(self, source: GameSource) -> None:
+    def add(self, entry: Entry | Rejected) -> None:
         """A game that turns out to be damaged leaves no row."""
-        if source.is_attempt:
-            self.summary.left_out["attempt"] += 1
-            return
-        sizes = {file: file.tell() for file in self._files.values()}
-        try:
-            with source.open(LOG_FILES) as folder:
-                self._add_game(source, read_game(folder))
-        except (Refused, OSError) as error:
-            if is_disk_full(error):
-                raise
-            for file, size in sizes.items():
-                file.truncate(file.seek(size))
-            self._leave_out("damaged", f"A game is left out. {error}")
+        if isinstance(entry, Rejected):
+            self._leave_out(entry.reason, entry.detail)
+        elif entry.is_copy:
+            self._leave_out("copy")
+        else:
+            sizes = {file: file.tell() for file in self._files.values()}
+            try:
+                self._add_game(entry)
+            except Refused as error:
+                for file, size in sizes.items():
+                    file.truncate(file.seek(size))
+                self._leave_out("damaged", str(error))
 
-    def _add_game(self, source: GameSource, game: GameHistory) -> None:
-        result = game.result
-        if result and (doubt := contradiction(game.folder, game.config, result)):
-            self._leave_out("contradicted", f"A game is left out. In {source.path}, {doubt}.")
-            return
-        rows = GameRows(game)
-        if (rows.key if result else rows.start) in self._seen:
-            self.summary.left_out["copy"] += 1
-            return
+    def _add_game(self, entry: Entry) -> None:
         written = Counter[str]()
-        for name, row in rows:
-            self._write(name, encode_row(name, row))
-            written[name] += 1
+        with entry.source.open(LOG_FILES) as folder:
+            for name, row in GameRows(PublicGame(folder), entry.key):
+                self._write(name, encode_row(name, row))
+                written[name] += 1
         self.summary.rows += written
-        self._seen |= {rows.key, rows.start}
-        self.summary.unfinished += result is None
-        if result and (logged := len(game.series["a"])) < (played := turn_count(result.end_tick)):
-            problem = f"The log in {source.path} holds only {logged} of the game's {played} turns."
-            self._emit(Notice(problem, is_warning=True))
+        self.summary.unfinished += not isinstance(entry, FinishedEntry)
+        if isinstance(entry, FinishedEntry) and not written["turns.csv"]:
+            self._emit(Notice(f"{entry.path} has no log, so none of its turns is exported.", is_warning=True))
 
     def _write(self, name: str, line: bytes) -> None:
         try:
             self._files[name].write(line)
-        except OSError as error:  # It must not be taken for damage to the game.
-            raise _cannot_write(Path(self._files[name].name).parent, error) from error
+        except OSError as error:  # With a name, it is not taken for damage to the game.
+            raise OSError(error.errno, error.strerror, self._out.absolute() / name) from error
 
-    def _leave_out(self, reason: Reason, message: str) -> None:
+    def _leave_out(self, reason: Reason, detail: str = "") -> None:
         self.summary.left_out[reason] += 1
-        self._emit(Notice(message, is_warning=True))
+        if detail:
+            self._emit(Notice(f"A game is left out. {detail}", is_warning=True))

@@ -15,9 +15,11 @@ from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match import plan
 from decision_ra.match.log import encode_row
 from decision_ra.match.options import MatchOptions
+from decision_ra.players.trust import require_trusted
 from decision_ra.records.config import EarlierInterface, ForkOrigin, PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.log import Decision
+from decision_ra.records.sources import open_game
 from decision_ra.results.history import GameHistory, LoggedTurn, read_game
 from decision_ra.system.files import whole_lines, write_atomically
 
@@ -72,7 +74,7 @@ def plan_fork(
     origin = ForkOrigin(
         game_id=source.game_id, turn=turn, players=source.players_at(max(1, turn - 1)), forked_from=earlier
     )
-    limits = options.limits(source.limits.model_copy(update={"max_cost": None, "max_time": None}))
+    limits = options.limits(source.limits.without_caps())
     update = {"limits": limits, "forked_from": origin, "mixed_with": _older_interfaces(source, turn)}
     rule = None if options.adjudicate is False else source.adjudication or config.adjudication
     return config.model_copy(update=update | {"adjudication": rule})
@@ -103,7 +105,7 @@ def require_same_fork(config: RuntimeConfig, options: MatchOptions) -> None:
     """For a resume that repeats --from and --turn. The source may be gone by now."""
     if options.fork_from is None:
         return
-    source, origin = GameFolder(options.fork_from), config.forked_from
+    source, origin = open_game(options.fork_from), config.forked_from
     if origin is None:
         what = "is not a fork"
     elif origin.turn != options.turn or (
@@ -142,7 +144,7 @@ def _turns_before(source: GameHistory, turn: int) -> list[LoggedTurn]:
     if turn > latest:
         state = "ended in" if is_over else "is logged up to"
         raise Refused(
-            f"Cannot fork at turn {turn}: the game in {source.folder.path} {state} turn {len(turns)}.",
+            f"Cannot fork at turn {turn}: the game {source.config.game_id} {state} turn {len(turns)}.",
             hint=f"Give a --turn from 1 to {latest}.",
         )
     return turns[: turn - 1]
@@ -161,26 +163,28 @@ def _player(slot: Slot, original: PlayerConfig, given: PlayerConfig | None) -> P
             "which can seat it only at the start of a game.",
             hint="Use a script, such as script:expert.",
         )
-    if given is None and original.kind == "remote":
-        raise Refused(
-            f"Player {slot} was a guest, and played on another machine.",
-            hint=f"Add --{slot} remote to invite it again, or --{slot} SPEC for another player.",
-        )
-    if given is None and original.kind == "mcp":
-        raise Refused(
-            f"Player {slot} was an agent that played over MCP, and a fork cannot call it.",
-            hint=f"Add --{slot} SPEC to say who plays in its place.",
-        )
     if given is None:
-        original.require_playable(slot)
-    if given is None and original.kind == "python" and not original.command:
+        _require_startable(slot, original)
+    # Without its seat, since the fork records the system prompt that it gives.
+    return given or PlayerConfig(**{name: getattr(original, name) for name in PlayerConfig.model_fields})
+
+
+def _require_startable(slot: Slot, player: PlayerConfig) -> None:
+    if player.traits.connects:
+        again = f"--{slot} remote to invite it again, or " * (player.kind == "remote")
+        who = "a guest" if again else "an agent that played over MCP"
         raise Refused(
-            f"Player {slot} was the Python object {original.name}, which the game's folder does not hold.",
+            f"Player {slot} was {who}, and a fork cannot call it.",
+            hint=f"Add {again}--{slot} SPEC to say who plays in its place.",
+        )
+    if player.is_python_object:
+        raise Refused(
+            f"Player {slot} was the Python object {player.name}, which the game's folder does not hold.",
             hint=f"Add --{slot} python:FILE.py:Class or another spec. "
             f"From Python, pass the object: play_match({slot}=player, fork_from=DIR, turn=N).",
         )
-    # Without its seat, since the fork records the system prompt that it gives.
-    return given or PlayerConfig(**{name: getattr(original, name) for name in PlayerConfig.model_fields})
+    player.require_playable(slot)
+    require_trusted(player, f"--{slot}")
 
 
 def _older_interfaces(source: RuntimeConfig, turn: int) -> tuple[EarlierInterface, ...]:

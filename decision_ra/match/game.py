@@ -24,9 +24,8 @@ from decision_ra.players.protocol import Intro, Turn
 from decision_ra.players.python import Reply, read_python_reply
 from decision_ra.players.script.driver import answer as script_answer
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
-from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, CommandResult, Decision, Situation, Usage
-from decision_ra.results.history import LoggedTurn
+from decision_ra.results.history import LoggedTurn, read_game
 from decision_ra.system.text import digest
 
 FAULTS_TO_FORFEIT = 10
@@ -85,7 +84,7 @@ class Game:
         options = MatchOptions.model_validate(fields)
         players = given_players(options)
         for player in players.values():
-            if player.kind not in ("cpu", "script"):
+            if not player.traits.is_built_in:
                 raise Refused(
                     f"A Game plays only cpu: and script: players by itself, not {player.spec}.",
                     hint="Leave that side out and give its replies to step(), or use play_match.",
@@ -96,8 +95,8 @@ class Game:
             backend = load_backend(choose_engine(engine))
             self._start(plan_game(options, callers | players, new_game_id(), backend), backend, scripts)
             return
-        originals = GameFolder(options.fork_from).read_config().players
-        seats = {slot: callers[slot] for slot in SLOTS if originals[slot].kind != "cpu"} | players
+        originals = read_game(options.fork_from).config.players
+        seats = {slot: callers[slot] for slot in SLOTS if not originals[slot].traits.in_engine} | players
         fork = read_fork(options.model_copy(update={str(slot): seats[slot] for slot in seats}), new_game_id())
         self._start(fork.config, fork.backend, scripts, fork.turns)
 
@@ -132,7 +131,7 @@ class Game:
                     config.players[opponent(slot)].faction,
                 )
                 for slot, player in config.players.items()
-                if player.kind != "cpu"
+                if not player.traits.in_engine
             }
             self.intros = {slot: self._intro(slot) for slot in self._seats if slot not in scripts}
             self.advance()
@@ -324,7 +323,7 @@ class Game:
     def _loss(self, slot: Slot, answer: Answer) -> EndReason | None:
         # A model's time-out may be its provider's fault. A program has nobody else to blame.
         player = self.config.players_at(self.turn)[slot]
-        excused = answer.error == "timeout" and (player.is_model or player.kind == "remote")
+        excused = answer.error == "timeout" and player.traits.may_be_late
         self.timeouts_in_a_row[slot] = self.timeouts_in_a_row[slot] + 1 if excused else 0
         self._faults_in_a_row[slot] = self._faults_in_a_row[slot] + 1 if answer.error and not excused else 0
         if self._seats[slot].surrendered:

@@ -11,7 +11,7 @@ from decision_ra.errors import Refused
 from decision_ra.game.base import Slot
 from decision_ra.game.setup import MAX_SEED
 from decision_ra.players.protocol import CallLimit
-from decision_ra.records.config import MAX_TICKS, CameraMode, Limits, PlayerConfig
+from decision_ra.records.config import MAX_TICKS, BatchMark, CameraMode, Limits, PlayerConfig
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import nearest, one_line
 
@@ -52,6 +52,8 @@ class MatchOptions(Limits):
     advertise: str | None = None
     call_limit: CallLimit | None = None
     key_variables: tuple[str, ...] = ()
+    batch: BatchMark | None = None
+    """Set by the batch that plays it, which then answers for its players and its cost."""
 
     @model_validator(mode="wrap")
     @classmethod

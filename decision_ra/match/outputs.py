@@ -12,16 +12,18 @@ from decision_ra.match.audit.game import audit_game
 from decision_ra.match.status import Heartbeat
 from decision_ra.match.verify import film_can_check, playback_differences, replay_differences
 from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.privacy import public_reason
 from decision_ra.records.validation import Evidence, Validation
 from decision_ra.render import render_game, video_is_complete
 from decision_ra.results.evidence import changed_files, earlier_evidence, file_hashes, identity_differences
-from decision_ra.results.history import read_game
+from decision_ra.results.history import PublicGame, read_game
 from decision_ra.results.metrics import build_metrics
 from decision_ra.results.report import write_report
 from decision_ra.results.summary import write_summary
 from decision_ra.results.validation import validate_finished
 from decision_ra.system.control import RunControl
 from decision_ra.system.logs import logging_to
+from decision_ra.system.text import shell_word
 
 
 @dataclass(frozen=True)
@@ -110,10 +112,9 @@ async def _film(
     except Suspended:
         raise
     except ArenaError as error:
-        raise ArenaError(
-            f"The result is safe, but the video failed. {error}",
-            hint=f"To retry: decision-ra render {folder.path}",
-        ) from error
+        failure = ArenaError(f"The result is safe, but the video failed. {error}")
+        failure.how_to_resume = f"To retry: decision-ra render {shell_word(folder.path)}"
+        raise failure from error
     finally:
         cancelled = True
 
@@ -123,13 +124,13 @@ def refresh_outputs(folder: GameFolder, replay: ReplayCheck | None = None) -> Va
     game.require_result()
     replay = replay or check_replay(folder)
     write_record(folder.metrics, build_metrics(game))
-    write_summary(game)
+    write_summary(PublicGame(folder.path))
     write_report(folder)
     validation = validate_finished(
         game,
         in_sync=replay.passed,
         video_complete=video_is_complete(folder),
-        reason=str(replay.error) if replay.error else None,
+        reason=public_reason(replay.error) if replay.error else None,
         played=replay.evidence,
     )
     write_record(folder.validation, validation)
@@ -142,11 +143,12 @@ def check_replay(folder: GameFolder) -> ReplayCheck:
     replay = folder.replay(game.config.engine.name)
     if not replay.is_file():
         return ReplayCheck(passed=False)
-    earlier, hashes = earlier_evidence(folder).get("replay_in_sync"), file_hashes(folder.result, replay)
+    evidence, hashes = earlier_evidence(folder), file_hashes(folder.result, replay)
+    earlier = evidence.get("replay_in_sync")
+    changed = changed_files(evidence, hashes | file_hashes(folder.decisions, folder.journal))
     differences = list(identity_differences(game.config, game.require_result()))
-    if earlier == Evidence(passed=True, sha256=hashes) and not differences:
+    if earlier == Evidence(passed=True, sha256=hashes) and not (differences or changed):
         return ReplayCheck(passed=True, evidence=earlier)
-    changed = changed_files(earlier, hashes) if earlier else []
     is_suspect = bool(changed or (earlier and not earlier.passed))
     try:
         with logging_to(folder.engine_log):

@@ -17,6 +17,7 @@ from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, EngineName, MapInf
 from decision_ra.match.options import MatchOptions
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
+from decision_ra.players.trust import is_trusted, require_trusted
 from decision_ra.records.config import (
     EarlierInterface,
     PlayerConfig,
@@ -25,6 +26,7 @@ from decision_ra.records.config import (
     key_variables_of,
 )
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.privacy import public_name
 from decision_ra.system.text import digest, nearest, one_line
 from decision_ra.version import VERSION
 
@@ -128,6 +130,7 @@ def plan_game(
         video=options.video is not False,
         camera=options.camera or "auto",
         last_turn=options.last_turn,
+        batch=options.batch,
         adjudication=RULES[-1] if options.adjudicate else None,
         key_variables=key_variables_of(players.values(), *options.key_variables),
         host={
@@ -140,14 +143,15 @@ def plan_game(
 
 
 def seat_players(players: dict[Slot, PlayerConfig], factions: dict[Slot, str]) -> dict[Slot, SeatedPlayer]:
-    same_name = players["a"].name.casefold() == players["b"].name.casefold()
-    seated = {}
-    for slot, player in players.items():
-        name = f"{player.name} ({slot.upper()})" if same_name else player.name
-        directory = str(player.working_folder()) if player.command else None
-        seating = {"name": name, "faction": factions[slot], "directory": directory}
-        seated[slot] = SeatedPlayer(**(dict(player) | seating))
-    return seated
+    names = {slot: public_name(player) for slot, player in players.items()}
+    same_name = names["a"].casefold() == names["b"].casefold()
+    return {
+        slot: SeatedPlayer(
+            **dict(player.anchored())
+            | {"name": names[slot] + f" ({slot.upper()})" * same_name, "faction": factions[slot]}
+        )
+        for slot, player in players.items()
+    }
 
 
 def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backend) -> RuntimeConfig:
@@ -165,11 +169,19 @@ def resumed_config(config: RuntimeConfig, options: MatchOptions, backend: Backen
     }
     video = config.video if options.video is None else options.video
     filming = {"video": video, "camera": options.camera or config.camera}
-    limits = options.limits(config.limits)
+    # A batch's limits replace any that one of its games was given when it was resumed alone.
+    limits = options.limits(config.limits.without_caps() if options.batch else config.limits)
     variables = key_variables_of(config.players.values(), *config.key_variables, *options.key_variables)
     return config.model_copy(
         update={"limits": limits, "players": players, "key_variables": variables, **filming}
+        | {"batch": options.batch or config.batch}
     )
+
+
+def require_trusted_players(config: RuntimeConfig, options: MatchOptions) -> None:
+    for slot, named in options.players().items():
+        if named is None:
+            require_trusted(config.players[slot], f"--{slot}")
 
 
 def fixed_options(
@@ -195,9 +207,15 @@ def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedP
         for name, value in seated.settings:
             _same_flag(f"{who}'s {name}", _brief(value), _brief(getattr(given.settings, name)))
         _same_flag(who, seated.identity(), given.identity())
-    return seated.model_copy(
-        update={"spec": given.spec, "base_url": given.base_url, "settings": given.settings}
-    )
+    # Someone else's folder must not choose where the command runs.
+    directory = seated.directory if is_trusted(seated) and not given.directory else given.anchored().directory
+    moved = {
+        "spec": given.spec,
+        "base_url": given.base_url,
+        "settings": given.settings,
+        "directory": directory,
+    }
+    return seated.model_copy(update=moved)
 
 
 def _restored_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedPlayer:
@@ -207,8 +225,7 @@ def _restored_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> Sea
             f"Cannot resume: {given.spec} is not the {who} that this public copy withholds.",
             hint="Give the spec that it began with, or fork the game with --from and --turn.",
         )
-    directory = str(given.working_folder()) if given.command else None
-    return seated.model_copy(update=dict(given) | {"name": seated.name, "directory": directory})
+    return seated.model_copy(update=dict(given.anchored()) | {"name": seated.name})
 
 
 def with_present_interface(config: RuntimeConfig, folder: GameFolder, emit: Emit) -> RuntimeConfig:

@@ -10,9 +10,10 @@ from decision_ra.events import Emit, Event, Waiting
 from decision_ra.game.base import Slot
 from decision_ra.match.log import GameLog
 from decision_ra.players.protocol import Driver, Intro, Turn
-from decision_ra.records.config import Limits
+from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.records.cost import Cost
 from decision_ra.records.log import Answer, Call, JournalEntry
+from decision_ra.records.privacy import public_facts
 from decision_ra.system.control import RunControl
 
 
@@ -30,9 +31,15 @@ class PlayerPool:
     """The players of one run. It outlives a restart of the engine."""
 
     def __init__(
-        self, drivers: Mapping[Slot, Driver], limits: Limits, log: GameLog, emit: Emit, control: RunControl
+        self,
+        drivers: Mapping[Slot, Driver],
+        players: Mapping[Slot, PlayerConfig],
+        limits: Limits,
+        log: GameLog,
+        emit: Emit,
+        control: RunControl,
     ) -> None:
-        self.drivers = drivers
+        self.drivers, self.players = drivers, players
         self._limits, self._log, self._emit, self._control = limits, log, emit, control
         self._began = time.monotonic()
         self._has_started = False
@@ -96,7 +103,7 @@ class PlayerPool:
         ledger = _TurnLedger(self, turn.turn, slot, record.calls)
         self._wait_for(self._waiting | {slot})
         try:
-            answer = await self.drivers[slot].decide(turn, ledger)
+            answer = public_facts(await self.drivers[slot].decide(turn, ledger), self.players[slot])
         finally:
             self._wait_for(self._waiting - {slot})
         self.journal(JournalEntry(turn=turn.turn, slot=slot, answer=answer))
@@ -116,7 +123,10 @@ class _TurnLedger:
 
     async def begin(self, pending: Call) -> None:
         await self.pool.before_call()
-        self.pool.journal(JournalEntry(turn=self.turn, slot=self.slot, pending=pending))
+        self.pool.journal(JournalEntry(turn=self.turn, slot=self.slot, pending=self._public(pending)))
 
     def record(self, call: Call) -> None:
-        self.pool.journal(JournalEntry(turn=self.turn, slot=self.slot, call=call))
+        self.pool.journal(JournalEntry(turn=self.turn, slot=self.slot, call=self._public(call)))
+
+    def _public(self, call: Call) -> Call:
+        return public_facts(call, self.pool.players[self.slot])

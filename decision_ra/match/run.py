@@ -6,28 +6,33 @@ import os
 import re
 import time
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import ArenaError, Refused
-from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, Notice, ignore
+from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, Notice, TurnReport, ignore
 from decision_ra.game.base import Slot, turn_count
 from decision_ra.match import plan
-from decision_ra.match.failure import explain, record_failure
+from decision_ra.match.failure import Rollback, explain, record_failure, recording_refusal
 from decision_ra.match.fork import read_fork, require_outside, require_same_fork, write_fork
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.outputs import finish_outputs
 from decision_ra.match.runner import MatchRunner
-from decision_ra.match.status import Heartbeat, hold_folder
+from decision_ra.match.status import Heartbeat
 from decision_ra.players.factory import create_driver
 from decision_ra.players.protocol import Context, Driver, Hosting
+from decision_ra.players.trust import trust
+from decision_ra.records.batch_folder import find_batch, read_batch
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import REPLAY_NAMES, GameFolder, write_record
 from decision_ra.records.log import Decision
+from decision_ra.records.output import BATCHES, GAME, hold_folder
+from decision_ra.records.privacy import public_text
 from decision_ra.records.result import Result
 from decision_ra.records.status import PlayerStatus, Status
+from decision_ra.results.unfinished import continue_batch, continue_game
 from decision_ra.system.control import RunControl
 from decision_ra.system.logs import logging_to
 from decision_ra.system.secrets import keep_variables_secret, redact
@@ -45,14 +50,15 @@ async def run_match(
         raise Refused("--resume needs the game's folder.", hint="Add --out DIR.")
     run = _Run(options, emit, control or RunControl(), dict(drivers or {}))
     require_outside(options.fork_from, run.folder.path)
-    is_new_folder = not os.path.lexists(run.folder.path)
-    try:
-        with hold_folder(run.folder.path), logging_to(run.folder.engine_log.absolute()):
-            return await run.run()
-    except Refused:
-        if is_new_folder and options.out is None:
-            run.remove_unused_folder()
-        raise
+    if options.resume and (batch := read_batch(run.folder.path)):
+        step = continue_batch(batch, run.folder.read_status())
+        raise Refused(f"{batch.path} holds {BATCHES[batch.record.kind].what}.", hint=step.after("To resume"))
+    with (
+        recording_refusal(options.out, options.fork_from),
+        hold_folder(run.folder.path, GAME),
+        logging_to(run.folder.engine_log.absolute()),
+    ):
+        return await run.run()
 
 
 class _Run:
@@ -65,6 +71,8 @@ class _Run:
         self._heartbeat: Heartbeat | None = None
         self._inherited: list[Decision] | None = None
         """The rows of a fork that this run makes."""
+        self._rollback: Rollback | None = None
+        """None once a refusal can no longer leave the folder as it was."""
 
     async def run(self) -> Result:
         if self.folder.result.exists() and not (self._options.resume and self.folder.config.exists()):
@@ -73,42 +81,40 @@ class _Run:
                 hint="Choose another --out.",
             )
         self._control.folder = self.folder.path.absolute()
+        self._rollback = Rollback(self.folder)
         with ExitStack() as stack:
             try:
                 return await self._control.run(self._work(stack))
             except BaseException as raised:
-                error = explain(raised, self.folder)
-                if self._heartbeat is not None:
+                error = explain(raised, self.folder, has_begun=self._heartbeat is not None)
+                if isinstance(error, Refused) and self._rollback and self._rollback.is_possible():
+                    stack.close()
+                    self._rollback.restore()
+                elif self._heartbeat is not None:
                     self._heartbeat.end_with(error)
-                if self._heartbeat is not None or not self.folder.result.exists():
                     record_failure(self.folder, error)
-                await self._close_players(redact(error.message))
+                await self._close_players(public_text(redact(error.message)))
                 if error is raised or not isinstance(raised, Exception):
                     raise
                 raise error from (None if isinstance(raised, ArenaError) else raised)
 
-    def remove_unused_folder(self) -> None:
-        """A typing mistake should not leave a folder that nobody asked for."""
-        if not self.folder.config.exists():
-            with suppress(OSError):
-                for path in self.folder.path.iterdir():
-                    path.unlink()
-                self.folder.path.rmdir()
-                self.folder.path.parent.rmdir()
-
     async def _work(self, stack: ExitStack) -> Result:
         config, backend = await asyncio.to_thread(self._plan)
         keep_variables_secret(config.key_variables)
-        if any(player.kind == "python" for player in config.players.values()):
+        if any(player.traits.in_process for player in config.players.values()):
             self.folder = GameFolder(self.folder.path.absolute())  # Its code may call os.chdir.
         result = self.folder.read_result()
         if result is None:
             await self._check_players(config)
+            for slot, named in self._options.players().items():
+                if named is not None and self._options.batch is None:
+                    trust(config.players[slot])
             self._claim(config)
             config = self.folder.read_config()
         elif config != self.folder.read_config():
             write_record(self.folder.config, config)
-        self._heartbeat = heartbeat = stack.enter_context(Heartbeat(self.folder.path, _first_status(config)))
+        heartbeat = Heartbeat(self.folder.path, _first_status(config), config.players.values())
+        self._heartbeat = stack.enter_context(heartbeat)
         if result is None:
             with heartbeat.timing("play"):
                 runner = MatchRunner(config, self.folder, self._drivers, self._emit, self._control, heartbeat)
@@ -134,6 +140,8 @@ class _Run:
             config = plan.resumed_config(recorded, options, backend)
             if not self.folder.result.exists():
                 plan.check_same_rules(config, backend)
+                plan.require_trusted_players(config, options)
+                _require_cost_limit(config, options, self.folder.path)
                 config = plan.with_present_interface(config, self.folder, self._emit)
                 config = config.model_copy(update={"public_copy": False})
             elif recorded.public_copy:  # Nobody plays, so nothing private needs to be written.
@@ -144,6 +152,8 @@ class _Run:
                 f"{self.folder.path} holds the unfinished game {self._game_id}.",
                 hint="Add --resume to continue it, or give a new --game-id to start again.",
             )
+        if self.folder.config.exists() and options.batch is None and find_batch(self.folder.path):
+            raise Refused(f"{self.folder.path} holds a game of a batch.", hint="Choose another --out.")
         if options.fork_from is not None:
             fork = read_fork(options, self._game_id)
             self._inherited = fork.rows
@@ -159,7 +169,7 @@ class _Run:
         hosting = Hosting(options.listen, options.advertise)
         turns = range(config.first_turn, (config.last_turn or turn_count(config.limits.max_ticks)) + 1)
         for slot, player in config.players.items():
-            if player.kind != "cpu" and slot not in self._drivers:
+            if not player.traits.in_engine and slot not in self._drivers:
                 context = Context(
                     slot, config.limits, self.folder.path, self._emit, hosting, options.call_limit, turns
                 )
@@ -173,10 +183,12 @@ class _Run:
         if folder.config.exists():
             earlier = folder.read_config().game_id
             if earlier != config.game_id:
+                self._rollback = None
                 self._emit(
                     Notice(f"The unfinished game {earlier} was moved to {_set_aside(folder, earlier)}.")
                 )
         elif folder.decisions.exists() or folder.journal.exists():
+            self._rollback = None
             self._emit(
                 Notice(f"A log without its configuration was moved to {_set_aside(folder, 'unknown')}.")
             )
@@ -188,11 +200,26 @@ class _Run:
         folder.engine_log.touch()
 
     def _emit(self, event: Event) -> None:
+        if isinstance(event, TurnReport):
+            self._rollback = None
         self._listener(Notice(redact(event.text), event.is_warning) if isinstance(event, Notice) else event)
 
     async def _close_players(self, reason: str | None) -> None:
         drivers, self._drivers = self._drivers, {}
         await asyncio.gather(*(driver.close(reason) for driver in drivers.values()), return_exceptions=True)
+
+
+def _require_cost_limit(config: RuntimeConfig, options: MatchOptions, path: Path) -> None:
+    """A game of a batch has no limit of its own, so alone it would spend past the batch's."""
+    if not config.is_paid or config.limits.max_cost or options.batch:
+        return
+    batch = find_batch(path)
+    mark = batch.record.mark() if batch else config.batch
+    if mark and mark.is_capped:
+        raise Refused(
+            f"The game in {path} was begun under its batch's --max-cost, and would have no limit alone.",
+            hint=continue_game(path).after("To resume"),
+        )
 
 
 def _set_aside(folder: GameFolder, game_id: str) -> Path:

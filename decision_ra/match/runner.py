@@ -43,7 +43,9 @@ class MatchRunner:
         self._config, self._folder = config, folder
         self._emit, self._control, self._heartbeat = emit, control, heartbeat
         self._log = GameLog(folder, config.first_turn)
-        self._players = PlayerPool(drivers, config.limits, self._log, self._on_player_event, control)
+        self._players = PlayerPool(
+            drivers, config.players, config.limits, self._log, self._on_player_event, control
+        )
 
     async def play(self, backend: Backend) -> Result:
         """When this returns, the replay and result.json are on disk. A failed engine is restarted once."""

@@ -1,72 +1,26 @@
-"""How a running game or tournament locks its folder, and shows its state there."""
+"""How a running game or batch shows its state in its folder."""
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
 from decision_ra.errors import ArenaError, Refused, Suspended
+from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.privacy import public_reason
 from decision_ra.records.status import Status
-from decision_ra.system.control import send
-from decision_ra.system.files import remove_scratch_files
-from decision_ra.system.secrets import redact
-from decision_ra.system.text import one_line
 
 HEARTBEAT_S = 1
-_LOCK = ".lock"
-
-
-@contextmanager
-def hold_folder(path: Path) -> Iterator[None]:
-    """Create the folder if needed, and keep other runs out. The system frees the lock however we die."""
-    absolute = path.absolute()  # A Python player may call os.chdir.
-    lock = FileLock(absolute / _LOCK, thread_local=False)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=1)  # `is_live` takes the lock for an instant.
-    except Timeout:
-        raise Refused(
-            f"{path} is in use by another run.",
-            hint=f"Wait for it, end it with `decision-ra stop {path}`, or choose another folder.",
-        ) from None
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise Refused(
-            f"Cannot write to {path} ({reason}).", hint="Choose a folder that you can write to."
-        ) from None
-    try:
-        send(path, "run")
-        remove_scratch_files(path)
-        yield
-    finally:
-        with suppress(OSError):
-            send(absolute, "run")
-        lock.release()
-
-
-def is_live(path: Path) -> bool:
-    if not (path / _LOCK).exists():
-        return False
-    try:
-        with FileLock(path / _LOCK, timeout=0.1):
-            return False
-    except Timeout:
-        return True
-    except OSError:  # Someone else's folder: only the heartbeat can tell.
-        status = GameFolder(path).status
-        return status.exists() and time.time() - status.stat().st_mtime < 10 * HEARTBEAT_S
 
 
 class Heartbeat:
     """Keeps status.json fresh from a thread. A change of state is written at once."""
 
-    def __init__(self, path: Path, status: Status) -> None:
-        self.status = status
+    def __init__(self, path: Path, status: Status, players: Collection[PlayerConfig]) -> None:
+        self.status, self._players = status, players
         self._file = GameFolder(path).status
         self._writing = threading.Lock()
         self._done = threading.Event()
@@ -90,7 +44,7 @@ class Heartbeat:
     def end_with(self, error: ArenaError) -> None:
         cause = error.cause if isinstance(error, Suspended) else None
         state = "suspended" if cause else "refused" if isinstance(error, Refused) else "failed"
-        self.update(state=state, cause=cause, message=one_line(redact(str(error))))
+        self.update(state=state, cause=cause, message=public_reason(error, self._players))
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:

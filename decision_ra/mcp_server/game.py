@@ -60,7 +60,7 @@ class HostedGame:
         assert options.out is not None and isinstance(options.b, PlayerConfig)
         self.request, self.folder = request, GameFolder(options.out)
         self.out = options.out.relative_to(settings.root).as_posix()
-        self.is_paid = options.b.is_model
+        self.is_paid = options.b.traits.is_model
         self.control = _BudgetControl(budget)
         self.driver = ClientDriver(self.folder, self.control, settings.turn_timeout, self._on_finish)
         self.config: RuntimeConfig | None = None

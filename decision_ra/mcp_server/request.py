@@ -8,9 +8,10 @@ from decision_ra.errors import Refused
 from decision_ra.game.setup import DEFAULT_FACTION
 from decision_ra.match.options import MatchOptions
 from decision_ra.players.script import SCRIPTS
-from decision_ra.players.specs import CPU_LEVELS, PRESETS, display_name, parse_spec
-from decision_ra.records.config import Limits, PlayerConfig, RuntimeConfig
+from decision_ra.players.specs import CPU_LEVELS, PRESETS, parse_spec
+from decision_ra.records.config import Limits, PlayerConfig, RuntimeConfig, display_name
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.privacy import PrivateStrings
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
 
@@ -63,7 +64,7 @@ class GameRequest:
 
 
 def client_player(name: str | None) -> PlayerConfig:
-    name = display_name(redact(name or "")) or UNNAMED_CLIENT
+    name = PrivateStrings([]).hide(display_name(redact(name or ""))) or UNNAMED_CLIENT
     if any(name.casefold() == each.name.casefold() for each in OPPONENTS.values()):
         name += " (MCP)"  # It must not pass for that player, nor be renamed in games against it.
     return PlayerConfig(kind="mcp", spec="mcp", name=name)

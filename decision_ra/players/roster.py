@@ -17,8 +17,8 @@ from pydantic import (
 )
 
 from decision_ra.errors import Refused
-from decision_ra.players.specs import PRESETS, Roster, display_name, parse_spec
-from decision_ra.records.config import ModelSettings, PlayerConfig
+from decision_ra.players.specs import PRESETS, Roster, parse_spec
+from decision_ra.records.config import ModelSettings, PlayerConfig, display_name
 from decision_ra.system.environment import VARIABLE_NAME
 from decision_ra.system.files import read_user_text
 from decision_ra.system.secrets import KEY_VARIABLE, keep_variables_secret, redact

@@ -9,11 +9,10 @@ from urllib.parse import urlsplit, urlunsplit
 
 from decision_ra.errors import Refused
 from decision_ra.game.setup import CpuLevel
-from decision_ra.records.config import PlayerConfig
+from decision_ra.records.config import PlayerConfig, display_name
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import nearest, one_line, well_formed
 
-MAX_NAME_LENGTH = 48
 MAX_SPEC_LENGTH = 20_000
 CPU_LEVELS: tuple[CpuLevel, ...] = get_args(CpuLevel)
 
@@ -35,7 +34,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
 _MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
 _LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
 _UP_TO_AN_UNQUOTED_BAR = re.compile(r"""(?:[^|'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*+(?=\|)""", re.DOTALL)
-_CREDENTIALS = re.compile(r"(?<=//)\S*@|\?\S+|\bsk-[\w-]{8,}")
+_CREDENTIALS = re.compile(r"(?<=//)\S*@|\?\S+|\bsk-[\w-]{8,}|(?<=[\s:])(?:-|\w+=).*", re.DOTALL)
 
 
 def parse_spec(text: str, roster: Roster) -> PlayerConfig:
@@ -52,10 +51,6 @@ def parse_spec(text: str, roster: Roster) -> PlayerConfig:
     else:
         raise _unknown_player(spec.strip(), roster)
     return player.model_copy(update={"name": display_name(name) or display_name(player.name)})
-
-
-def display_name(text: str) -> str:
-    return one_line(text, MAX_NAME_LENGTH)
 
 
 def clean_base_url(text: str, what: str) -> str:
@@ -149,7 +144,7 @@ def _agent(text: str) -> PlayerConfig:
         command = shlex.split(text)
     except ValueError as error:
         raise Refused(
-            f"The command in {_shown('agent:' + text)} cannot be split into words: {error}.",
+            f"The command after agent: cannot be split into words: {error}.",
             hint="Check its quotes.",
         ) from None
     if not command or not command[0] or "\0" in text or well_formed(text) != text:

@@ -1,13 +1,19 @@
 """A bench's results as a site keeps them."""
 
 from collections.abc import Mapping, Sequence
+from typing import Annotated
 
-from decision_ra.bench.config import BenchConfig
-from decision_ra.bench.scores import BenchResults
+from pydantic import AfterValidator
+
 from decision_ra.game.base import Frozen
-from decision_ra.publish.private import public_model, public_player, public_text
-from decision_ra.records.config import PlayerConfig
-from decision_ra.results.names import Answerer, describe_settings, distinct_names, player_id
+from decision_ra.records.batch import BatchRecord
+from decision_ra.records.bench import BenchResults
+from decision_ra.records.config import PlayerConfig, player_id
+from decision_ra.records.names import Answerer, describe_settings, distinct_names
+from decision_ra.records.privacy import public_model, public_player, public_text
+
+TAG_LENGTH = 10
+"""Of the hash that ends the name of a game's folder."""
 
 
 class PublishedBench(Frozen):
@@ -15,15 +21,15 @@ class PublishedBench(Frozen):
     """Its players' ids are those of their entries in the bench."""
     player_ids: dict[str, str]
     """The id that each of those has in its games."""
-    games: dict[str, dict[str, str]]
-    """The key of each game, by the entry and the position's name."""
+    games: dict[str, dict[str, Annotated[str, AfterValidator(lambda key: key[:TAG_LENGTH])]]]
+    """The tag of each game's folder, by the entry and the position's name."""
 
-    def game_keys(self) -> set[str]:
+    def game_tags(self) -> set[str]:
         return {key for games in self.games.values() for key in games.values()}
 
 
-def public_bench(results: BenchResults, config: BenchConfig, keys: Mapping[str, str]) -> PublishedBench:
-    """`keys` are those of its published games, by the names of their folders."""
+def public_bench(results: BenchResults, config: BatchRecord, tags: Mapping[str, str]) -> PublishedBench:
+    """`tags` are those of its published games, by their ids."""
     players = {key: public_player(player) for key, player in config.players.items()}
     distinct = distinct_names(players)
     names = {player.name: distinct[key] for key, player in config.players.items()}
@@ -40,7 +46,7 @@ def public_bench(results: BenchResults, config: BenchConfig, keys: Mapping[str, 
         each.id: {
             position.name: key
             for position in results.positions
-            if (key := keys.get(f"{config.labels[each.id]}_{position.name}"))
+            if (key := tags.get(f"{config.labels[each.id]}_{position.name}"))
         }
         for each in scored
     }
@@ -61,8 +67,8 @@ def _described(answerer: Answerer, public: PlayerConfig) -> dict[str, object]:
 def with_bench(earlier: Sequence[PublishedBench], bench: PublishedBench) -> list[PublishedBench]:
     """A bench that has gained players or rounds takes the place of its earlier self."""
     for number, other in enumerate(earlier):
-        if other.game_keys() <= bench.game_keys():
+        if other.game_tags() <= bench.game_tags():
             return [*earlier[:number], bench, *earlier[number + 1 :]]
-        if bench.game_keys() < other.game_keys():
+        if bench.game_tags() < other.game_tags():
             return list(earlier)
     return [*earlier, bench]

@@ -1,101 +1,73 @@
-"""A site's folder: where its files lie, and the records that let a later run add to it."""
+"""A site's folder. Its games are their downloads, and every page is made from those."""
 
 import filecmp
 import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
+from decision_ra.catalogue.entry import FinishedEntry, Reason, Rejected, UnfinishedGame
+from decision_ra.catalogue.find import find_games
+from decision_ra.catalogue.scan import scan
 from decision_ra.errors import Refused
-from decision_ra.game.adjudication import AdjudicationRule
-from decision_ra.game.base import Frozen, Slot
-from decision_ra.game.setup import EngineInfo, MapInfo
-from decision_ra.publish.benches import PublishedBench
+from decision_ra.events import Emit, Notice
+from decision_ra.game.base import Frozen
+from decision_ra.publish.benches import TAG_LENGTH, PublishedBench
 from decision_ra.publish.watchability import Watchability
-from decision_ra.ratings.collect import Conditions
-from decision_ra.ratings.unfinished import UnfinishedTournament
 from decision_ra.records import Record
-from decision_ra.records.config import Limits, PlayerConfig
-from decision_ra.records.folder import SITE_NAME, read_record
-from decision_ra.records.result import PlayerResult, Result
-from decision_ra.records.sources import GameSource, find_games
+from decision_ra.records.folder import read_record
+from decision_ra.records.output import SITE, SITE_NAME, require_absent
+from decision_ra.records.public import changed
+from decision_ra.records.site import ENTRY_NAME, SiteEntry, site_entry_of
+from decision_ra.records.sources import LOG_FILES, GameSource
+from decision_ra.results.evidence import file_hashes
+from decision_ra.results.history import PublicGame
 from decision_ra.system.files import remove_scratch_files, replacing
+from decision_ra.system.text import digest
+from decision_ra.version import code_hash
 
 DEFAULT_TITLE = "Red Alert arena"
-RECORD_NAME, ENTRY_NAME = SITE_NAME, "entry.json"
 HOME, GALLERY, METHOD = "index.html", "games.html", "method.html"
 REPORT, THUMBNAIL, VIDEO = "report.html", "thumb.jpg", "match.mp4"
 MARK = 'data-generator="decision-ra"'
 """It tells our front page from one that someone has put in its place."""
 _LONGEST_NAME = 48
 
-Obstacle = Literal["unfinished", "attempt", "damaged", "contradicted", "no_public_copy"]
-OBSTACLES: dict[Obstacle, str] = {
-    "unfinished": "unfinished",
-    "attempt": "set aside when the game was begun again",
-    "damaged": "damaged or unreadable",
-    "contradicted": "contradicted by their own checks",
-    "no_public_copy": "with a faulty log, or with private text that cannot be taken out",
-}
 
+@dataclass
+class Download:
+    """A game on the site."""
 
-class PlaySettings(Frozen):
-    """How a game was set up, apart from its map and players."""
-
-    conditions: Conditions
-    engine: EngineInfo
-    limits: Limits
-    adjudication: AdjudicationRule | None
-    version: str
-
-
-class GameEntry(Record):
-    """entry.json. It is written last, so a game's folder without it is one that a killed run left."""
-
-    name: str
-    """Of its folder."""
-    key: str
-    """Equal for copies of one game."""
-    start_key: str
-    """Its key in `SiteRecord.unpublished` while it was unfinished."""
-    source_hash: str
-    is_whole: bool
-    """Whether it has its log and replay."""
-    settings: PlaySettings
-    map: MapInfo
-    players: dict[Slot, PlayerConfig]
-    result: Result
+    entry: FinishedEntry
+    stored: SiteEntry
+    stamp: str
+    """It changes with the zip and with the code, and so with all that is made from them."""
     watchability: Watchability
-    is_sequential: bool = False
-    unfinished_tournament: UnfinishedTournament | None = None
-    report_hash: str = ""
-    """Of all that its report holds besides the game."""
+
+    @property
+    def name(self) -> str:
+        """Of its folder."""
+        return self.entry.path.stem
+
+    @property
+    def file_name(self) -> str:
+        return self.entry.path.name
 
     def address(self, file: str) -> str:
         return f"games/{self.name}/{file}"
 
-    @property
-    def download(self) -> str:
-        return f"{self.name}.zip"
-
-
-class UnfinishedGame(Frozen):
-    """What the ratings count of it."""
-
-    conditions: Conditions
-    players: dict[Slot, PlayerConfig]
-    sides: dict[Slot, PlayerResult]
-
 
 class UnpublishedGame(Frozen):
-    reason: Obstacle
+    reason: Reason
     played: UnfinishedGame | None = None
 
 
 class SiteRecord(Record):
     """decision-ra-site.json"""
+
+    MAX_BYTES = 64_000_000
 
     title: str = DEFAULT_TITLE
     url: str = ""
@@ -110,41 +82,69 @@ class SiteRecord(Record):
 def folder_name(game_id: str, key: str) -> str:
     """It differs between games on any disk, and needs no quoting in an address or a shell."""
     words = re.sub("[^a-z0-9]+", "-", game_id.lower())[:_LONGEST_NAME].strip("-")
-    return f"{words or 'game'}-{key[:10]}"
+    return f"{words or 'game'}-{key[:TAG_LENGTH]}"
 
 
 class SiteFolder:
-    def __init__(self, path: Path, scratch: Path) -> None:
+    def __init__(self, path: Path, scratch: Path, emit: Emit) -> None:
         """It writes nothing yet."""
-        self.path = path.resolve()
-        self.scratch = scratch
-        if self.path.exists() and not self.path.is_dir():
-            raise Refused(f"{path} is not a folder.", hint="Give --out a new or empty folder.")
-        record = self.path / RECORD_NAME
+        self.path, self.scratch, self._emit = path.resolve(), scratch, emit
+        record = self.path / SITE_NAME
         self.record = read_record(record, SiteRecord) if record.exists() else SiteRecord(files=[])
-        entries = (read_record(each, GameEntry) for each in sorted(self.path.glob(f"games/*/{ENTRY_NAME}")))
-        self.games = {entry.key: entry for entry in entries if self.file(entry, entry.download).is_file()}
-        self._require_own((HOME, GALLERY, METHOD, "leaderboard.html", "ratings.json"))
+        self.require_own(SITE.files)
+        self.games: dict[str, Download] = {}
+        """By their keys."""
+        sources = list(find_games([self.path]))
+        for source in sources:
+            if not (self.holds(source) or source.problem):
+                raise Refused(
+                    f"{source.path} lies inside the site, where its private files would be published too.",
+                    hint="Give --out a folder of its own.",
+                )
+        self.read(filter(self.holds, sources))
 
-    def file(self, game: GameEntry, name: str) -> Path:
+    def holds(self, source: GameSource) -> bool:
+        """Whether it is one of the site's downloads."""
+        path = source.path
+        return path.parent.parent == self.path / "games" and path.name == f"{path.parent.name}.zip"
+
+    def read(self, downloads: Iterable[GameSource]) -> None:
+        for entry in scan(downloads, self.scratch):
+            try:
+                if isinstance(entry, FinishedEntry) and not entry.is_copy:
+                    self.games[entry.key] = self._download(entry)
+                elif isinstance(entry, Rejected):
+                    raise Refused(entry.detail or f"{entry.source.path} holds no finished game.")
+            except Refused as error:
+                self._emit(Notice(f"A game on the site is left off its pages. {error}", is_warning=True))
+
+    def _download(self, entry: FinishedEntry) -> Download:
+        stored, stamp = site_entry_of(entry.source), f"{code_hash()} {file_hashes(entry.path)}"
+        if stored.watchability_hash == digest(f"{stamp} {stored.watchability}"):
+            return Download(entry, stored, stamp, Watchability.model_validate(stored.watchability))
+        with entry.source.open(LOG_FILES, self.scratch) as folder:
+            watchability = Watchability.of(PublicGame(folder))
+        fields = watchability.model_dump()
+        stored = changed(
+            stored, watchability=fields, watchability_hash=digest(f"{stamp} {fields}"), result=None
+        )
+        return Download(entry, stored, stamp, watchability)
+
+    def file(self, game: Download, name: str) -> Path:
         return self.path / game.address(name)
 
-    def has_video(self, game: GameEntry) -> bool:
+    def has_video(self, game: Download) -> bool:
         return self.file(game, VIDEO).is_file()
 
-    def source(self, game: GameEntry) -> GameSource:
-        """The game's public copy."""
-        return next(find_games([self.file(game, game.download)]))
-
     def update(self, **changes: object) -> None:
-        self.record = self.record.model_copy(update=changes)
-        with self.writing(RECORD_NAME) as file:
+        self.record = changed(self.record, **changes)
+        with self.writing(SITE_NAME) as file:
             file.write_text(self.record.model_dump_json(indent=1), encoding="utf-8")
 
-    def save(self, game: GameEntry) -> None:
-        self.games[game.key] = game
+    def save(self, game: Download, **changes: object) -> None:
+        game.stored = changed(game.stored, **changes)
         with self.writing(game.address(ENTRY_NAME)) as file:
-            file.write_text(game.model_dump_json(), encoding="utf-8")
+            file.write_text(game.stored.model_dump_json(exclude_none=True), encoding="utf-8")
 
     @contextmanager
     def writing(self, address: str) -> Iterator[Path]:
@@ -164,7 +164,7 @@ class SiteFolder:
     @contextmanager
     def replacing_files(self, addresses: set[str]) -> Iterator[None]:
         """Around writing all the files outside games/. Those that earlier runs wrote besides are removed."""
-        self._require_own(addresses)
+        self.require_own(addresses)
         self.update(files=sorted(addresses.union(self.record.files)))
         yield
         for address in set(self.record.files) - addresses:
@@ -174,18 +174,10 @@ class SiteFolder:
         for folder in (self.path, self.path / "players", *self.path.glob("games/*/")):
             remove_scratch_files(folder)
 
-    def _require_own(self, addresses: Iterable[str]) -> None:
-        for address in addresses:
-            path = self.path / address
-            if not path.exists():
-                continue
-            if address not in self.record.files or (
-                address == HOME and MARK.encode() not in path.read_bytes()
-            ):
-                raise Refused(
-                    f"{path} was not written by decision-ra publish, and would be replaced.",
-                    hint="Move it away, or give --out another folder.",
-                )
+    def require_own(self, addresses: Iterable[str]) -> None:
+        require_absent(self.path / each for each in addresses if each not in self.record.files)
+        if (home := self.path / HOME).is_file() and MARK.encode() not in home.read_bytes():
+            require_absent([home])
 
 
 def _is_equal(one: Path, other: Path) -> bool:

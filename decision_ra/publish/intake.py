@@ -1,49 +1,28 @@
-"""Bringing games into a site. What is kept of a game is read from its public copy, not from its source."""
+"""Bringing the catalogue's games into a site."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from decision_ra.bench.config import BenchConfig
-from decision_ra.bench.scores import JSON_NAME, BenchResults
-from decision_ra.errors import ArenaError, Refused
+from decision_ra.catalogue.entry import Entry, FinishedEntry, Rejected
+from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice, Progress
-from decision_ra.game.base import SLOTS, Slot
-from decision_ra.game.standing import Stats
-from decision_ra.publish.benches import public_bench, with_bench
-from decision_ra.publish.download import write_download
-from decision_ra.publish.folder import (
-    THUMBNAIL,
-    GameEntry,
-    Obstacle,
-    PlaySettings,
-    SiteFolder,
-    UnfinishedGame,
-    UnpublishedGame,
-    folder_name,
-)
-from decision_ra.publish.private import public_text
-from decision_ra.publish.redact import write_public_copy
+from decision_ra.publish.benches import TAG_LENGTH, public_bench, with_bench
+from decision_ra.publish.folder import THUMBNAIL, SiteFolder, UnpublishedGame, folder_name
+from decision_ra.publish.public_copy import why_unverifiable, write_download, write_public_copy
 from decision_ra.publish.thumbnail import write_thumbnail
 from decision_ra.publish.videos import shows_only_public_text
-from decision_ra.publish.watchability import Watchability
-from decision_ra.ratings.collect import Conditions
-from decision_ra.ratings.unfinished import UnfinishedTournament
-from decision_ra.records.config import PlayerConfig, RuntimeConfig
-from decision_ra.records.folder import BENCH_NAME, STAGE_NAME, TOURNAMENT_NAME, read_record
-from decision_ra.records.result import Result
-from decision_ra.records.sources import RECORD_FILES, GameSource
-from decision_ra.results.evidence import contradiction, file_hashes
-from decision_ra.results.history import GameHistory, read_game
-from decision_ra.results.names import player_id
-from decision_ra.results.result import player_result
-from decision_ra.system.text import digest, one_line, well_formed
-from decision_ra.tournament.config import TournamentConfig
-from decision_ra.tournament.sequential import tournament_state
-from decision_ra.version import VERSION
+from decision_ra.records.batch import BatchSummary
+from decision_ra.records.batch_folder import find_batch, read_batch
+from decision_ra.records.bench import JSON_NAME, BenchResults
+from decision_ra.records.folder import GameFolder, read_record
+from decision_ra.records.sources import RECORD_FILES, zipped_games
+from decision_ra.results.history import PublicGame
+from decision_ra.system.text import digest, well_formed
+from decision_ra.version import code_hash
 
 
 class Intake:
@@ -51,169 +30,118 @@ class Intake:
 
     def __init__(self, site: SiteFolder, emit: Emit) -> None:
         self.site, self.emit = site, emit
-        self.sources: dict[str, list[GameSource]] = defaultdict(list)
-        """All the copies that were given of each published game, by its key."""
+        self.copies: dict[str, list[FinishedEntry]] = defaultdict(list)
+        """All that were given of each game, by its key."""
         self.added = 0
         self.unpublished = dict(site.record.unpublished)
 
-    def add(self, sources: Sequence[GameSource]) -> None:
-        for done, source in enumerate(sources, 1):
-            self._add(source)
-            self.emit(Progress("Adding games", done, len(sources)))
-        self._note_tournaments()
-        for game in self.site.games.values():
-            self.unpublished.pop(game.start_key, None)
+    def add(self, entries: Sequence[Entry | Rejected]) -> None:
+        for done, entry in enumerate(entries, 1):
+            self.unpublished.pop(_place(entry), None)
+            if isinstance(entry, FinishedEntry):
+                self.copies[entry.key].append(entry)
+            rejected = entry if isinstance(entry, Rejected) else self._add(entry)
+            if rejected:
+                self.unpublished[rejected.start_key or _place(entry)] = UnpublishedGame(
+                    reason=rejected.reason
+                )
+                if rejected.detail:
+                    self.emit(Notice(f"A game is left out. {rejected.detail}", is_warning=True))
+            self.emit(Progress("Adding games", done, len(entries)))
+        for key, game in self.site.games.items():
+            self.unpublished.pop(game.entry.start_key, None)
+            game.entry = replace(game.entry, batch=_batch(game.entry, self.copies.get(key, [])))
+            self.site.save(game, batch=game.entry.batch)
         if self.site.games:
             self.site.update(unpublished=self.unpublished)
             self._add_benches()
 
-    def _add(self, source: GameSource) -> None:
-        place = digest(well_formed(str(source.path)))
-        self.unpublished.pop(place, None)
-        if source.is_attempt:
-            self.unpublished[place] = UnpublishedGame(reason="attempt")
-            return
-        reason: Obstacle = "unfinished" if source.is_unfinished else "damaged"
+    def _add(self, entry: Entry) -> Rejected | None:
+        if entry.is_copy:
+            return None
+        if not isinstance(entry, FinishedEntry):
+            self.unpublished[entry.start_key] = UnpublishedGame(
+                reason="unfinished", played=entry.as_unfinished()
+            )
+            return None
+        earlier, source_hash = self.site.games.get(entry.key), digest(f"{code_hash()} {entry.contents}")
+        if earlier and (
+            earlier.stored.source_hash == source_hash or earlier.entry.source.is_whole > entry.source.is_whole
+        ):
+            return None
+        name = earlier.name if earlier else folder_name(entry.config.game_id, entry.key)
+        download = f"games/{name}/{name}.zip"
         try:
-            with source.open(RECORD_FILES | {THUMBNAIL}, self.site.scratch) as folder:
-                game = read_game(folder)
-                place = _start_key(game.config)
-                if game.result is None:
-                    self.unpublished[place] = self._unfinished(game)
-                    return
-                reason = "contradicted"
-                if doubt := contradiction(game.folder, game.config, game.result):
-                    raise Refused(f"There, {doubt}.", hint="See: decision-ra verify")
-                reason = "no_public_copy"
-                self._add_finished(game, source)
-        except (ArenaError, OSError) as error:
-            if isinstance(error, OSError) and not _is_about(error, source):
-                raise
-            self.unpublished[place] = UnpublishedGame(reason=reason)
-            if reason != "unfinished":
-                self.emit(Notice(f"{source.path} is left out. {error}", is_warning=True))
-
-    def _unfinished(self, game: GameHistory) -> UnpublishedGame:
-        """Only what the ratings count of it is kept."""
-        if game.config.forked_from or game.config.last_turn or game.config.mixed_with:
-            return UnpublishedGame(reason="unfinished")
-        with self._public_copy(game) as public:
-            played = UnfinishedGame(
-                conditions=Conditions.of(public.config),
-                players=_players(public.config),
-                sides={slot: player_result(public, slot, Stats()) for slot in SLOTS},
-            )
-        return UnpublishedGame(reason="unfinished", played=played)
-
-    def _add_finished(self, game: GameHistory, source: GameSource) -> None:
-        folder, key = game.folder, _key(game.config, game.require_result())
-        needed = (folder.decisions, folder.replay(game.config.engine.name))
-        is_whole = all(file.is_file() for file in needed)
-        source_hash = digest(
-            f"{VERSION} {file_hashes(folder.config, folder.result, folder.journal, *needed)}"
-        )
-        earlier = self.site.games.get(key)
-        is_changed = earlier and earlier.source_hash != source_hash and key not in self.sources
-        if not earlier or is_whole > earlier.is_whole or (is_changed and is_whole == earlier.is_whole):
-            self._write(game, key, source_hash, is_whole)
+            if problem := self._write(
+                entry, download, has_video=bool(earlier and self.site.has_video(earlier))
+            ):
+                detail = (
+                    f"A player in {entry.path} wrote a private path, address or key, and the game cannot be "
+                    f"verified without it: {problem}. Play it again with a player that repeats no such thing."
+                )
+                return Rejected(entry.source, "no_public_copy", detail, entry.start_key)
+        except Refused as error:
+            return Rejected(entry.source, "damaged", str(error), entry.start_key)
+        self.site.read(zipped_games(self.site.path / download))
+        if game := self.site.games.get(entry.key):
+            self.site.save(game, source_hash=source_hash)
             self.added += earlier is None
-            if not is_whole:
-                self.emit(Notice(f"{source.path} lacks its log or replay, so it cannot be verified.", True))
-        self.sources[key].append(source)
-
-    def _write(self, game: GameHistory, key: str, source_hash: str, is_whole: bool) -> None:
-        site, earlier = self.site, self.site.games.get(key)
-        with self._public_copy(game) as public:
-            config = public.config
-            entry = GameEntry(
-                name=earlier.name if earlier else folder_name(config.game_id, key),
-                key=key,
-                start_key=_start_key(game.config),
-                source_hash=source_hash,
-                is_whole=is_whole,
-                settings=PlaySettings(conditions=Conditions.of(config), **dict(config)),
-                map=config.map,
-                players=_players(config),
-                result=public.require_result(),
-                watchability=Watchability.of(public),
-                is_sequential=bool(earlier and earlier.is_sequential),
+        if not entry.source.is_whole:
+            self.emit(
+                Notice(f"{entry.path} lacks its log or replay, so it cannot be verified.", is_warning=True)
             )
-            with site.writing(entry.address(entry.download)) as download:
-                write_download(public.folder, download)
-            if not site.has_video(entry):
-                has_still = game.folder.thumbnail.is_file() and shows_only_public_text(game, public)
-                with site.writing(entry.address(THUMBNAIL)) as thumbnail:
-                    write_thumbnail(public, game.folder.thumbnail if has_still else None, thumbnail)
-        site.save(entry)
+        return None
 
-    @contextmanager
-    def _public_copy(self, game: GameHistory) -> Iterator[GameHistory]:
-        with TemporaryDirectory(dir=self.site.scratch) as folder:
-            write_public_copy(game.folder.path, Path(folder))
-            yield read_game(folder)
-
-    def _note_tournaments(self) -> None:
-        """Each game keeps what the ratings need of its tournament, which a later run may not be given."""
-        unfinished = cache(_unfinished_tournament)
-        for key, sources in self.sources.items():
-            game = self.site.games[key]
-            homes = [source.path.parent.parent for source in sources if source.container is None]
-            has_stage = any((home / STAGE_NAME).is_file() for home in homes)
-            notes: dict[str, object] = {
-                "is_sequential": game.is_sequential or has_stage or any(s.is_sequential for s in sources)
-            }
-            if home := next((home for home in homes if (home / TOURNAMENT_NAME).is_file()), None):
-                notes["unfinished_tournament"] = unfinished(home)
-            if (noted := game.model_copy(update=notes)) != game:
-                self.site.save(noted)
+    def _write(self, entry: FinishedEntry, download: str, *, has_video: bool) -> str | None:
+        """Returns why it has no public copy, if it has none."""
+        site = self.site
+        with (
+            entry.source.open(RECORD_FILES | {THUMBNAIL}, site.scratch) as folder,
+            TemporaryDirectory(dir=site.scratch) as scratch,
+        ):
+            game, copy = PublicGame(folder), GameFolder(Path(scratch))
+            write_public_copy(game, copy)
+            if problem := why_unverifiable(game, copy):
+                return problem
+            site.update()  # Its record is what marks the folder as a site.
+            if not has_video:
+                has_still = game.folder.thumbnail.is_file() and shows_only_public_text(game)
+                with site.writing(str(Path(download).with_name(THUMBNAIL))) as thumbnail:
+                    write_thumbnail(game, game.folder.thumbnail if has_still else None, thumbnail)
+            with site.writing(download) as file:
+                write_download(copy, file)
+        return None
 
     def _add_benches(self) -> None:
-        keys: dict[Path, dict[str, str]] = defaultdict(dict)
-        for key, sources in self.sources.items():
-            for source in sources:
-                keys[source.path.parent.parent][source.path.name] = key
-        for folder in sorted(folder for folder in keys if (folder / JSON_NAME).is_file()):
+        tags: dict[Path, dict[str, str]] = defaultdict(dict)
+        read = cache(read_batch)
+        for key in self.copies.keys() & self.site.games.keys():
+            for entry in self.copies[key]:
+                if entry.batch and entry.batch.kind == "bench" and (batch := find_batch(entry.path, read)):
+                    tags[batch.path][entry.path.name] = self.site.games[key].name[-TAG_LENGTH:]
+        for folder in sorted(folder for folder in tags if (folder / JSON_NAME).is_file()):
             try:
-                results = read_record(folder / JSON_NAME, BenchResults)
-                bench = public_bench(results, read_record(folder / BENCH_NAME, BenchConfig), keys[folder])
+                stored, results = read(folder), read_record(folder / JSON_NAME, BenchResults)
+                assert stored
+                bench = public_bench(results, stored.record, tags[folder])
             except (Refused, OSError, KeyError) as error:
                 cause = (
                     "Its results name a player that is not entered." if isinstance(error, KeyError) else error
                 )
                 self.emit(Notice(f"The bench in {folder} is left out. {cause}", is_warning=True))
                 continue
-            if bench.game_keys():
+            if bench.game_tags():
                 self.site.update(benches=with_bench(self.site.record.benches, bench))
 
 
-def _is_about(error: OSError, source: GameSource) -> bool:
-    """A source that cannot be read is left out, but a site that cannot be written ends the run."""
-    return bool(error.filename) and Path(error.filename).is_relative_to(source.container or source.path)
+def _place(entry: Entry | Rejected) -> str:
+    """The key of something unpublished that does not even say which game it is."""
+    return digest(well_formed(str(entry.source.path)))
 
 
-def _start_key(config: RuntimeConfig) -> str:
-    """Equal for a game before and after it has finished."""
-    ids = [player_id(config.players[slot]) for slot in SLOTS]
-    return digest(repr((config.game_id, config.started_at, config.seed, ids)))
-
-
-def _key(config: RuntimeConfig, result: Result) -> str:
-    """Equal for the games that `rate` takes as copies, unless they were forked at different turns."""
-    outcome = (result.map, result.seed, result.end_tick, result.state_hash, result.winner_slot)
-    ids = [player_id(config.players[slot]) for slot in SLOTS]
-    origin = (config.first_turn, bool(config.forked_from), config.last_turn, len(config.mixed_with))
-    return digest(repr((result.game_id, outcome, ids, origin, Conditions.of(config).model_dump_json())))
-
-
-def _players(config: RuntimeConfig) -> dict[Slot, PlayerConfig]:
-    """Without their system prompts, which are long."""
-    return {slot: PlayerConfig(**dict(config.players[slot])) for slot in SLOTS}
-
-
-def _unfinished_tournament(folder: Path) -> UnfinishedTournament | None:
-    with suppress(Refused, OSError):
-        state = tournament_state(read_record(folder / TOURNAMENT_NAME, TournamentConfig), folder)
-        if (finished := len(state.games_in("finished"))) < len(state.games):
-            name = public_text(one_line(folder.name))
-            return UnfinishedTournament(name=name, finished_games=finished, games=len(state.games))
-    return None
+def _batch(published: Entry, copies: list[FinishedEntry]) -> BatchSummary | None:
+    """The latest that is known of it, since a later run may not be given the batch. A mark is never lost."""
+    batch = next((each.batch for each in (*copies, published) if each.batch), None)
+    if any(each.is_sequential for each in (*copies, published)):
+        return (batch or BatchSummary(kind="tournament")).model_copy(update={"is_sequential": True})
+    return batch

@@ -1,22 +1,26 @@
 """One run of `decision-ra publish`. Each step leaves the site whole, so it can be killed at any time."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+from decision_ra.catalogue.entry import Entry, FinishedEntry, Rejected, count_reasons, describe_left_out
+from decision_ra.catalogue.find import find_games, require_sources
+from decision_ra.catalogue.scan import scan
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, ignore
-from decision_ra.publish.folder import OBSTACLES, SiteFolder
+from decision_ra.publish.folder import SiteFolder
 from decision_ra.publish.intake import Intake
 from decision_ra.publish.standings import Standings, compute_standings
 from decision_ra.publish.videos import add_videos
 from decision_ra.publish.writer import SiteWriter
 from decision_ra.ratings.pins import earlier_pins
-from decision_ra.ratings.table import JSON_NAME
-from decision_ra.records.sources import GameSource, find_games, require_sources
+from decision_ra.ratings.selection import select
+from decision_ra.ratings.table import JSON_NAME, compute_ratings
+from decision_ra.records.bench import PAGE_NAME as BENCH_PAGE
+from decision_ra.records.output import SITE, hold_folder
 from decision_ra.system.text import one_line
 
 
@@ -43,23 +47,36 @@ def publish(
     changes = _settings(title, url)
     if not pins and (given := next(filter(None, (earlier_pins(path / JSON_NAME) for path in paths)), None)):
         changes["pins"] = given
-    with TemporaryDirectory(prefix="decision-ra-") as scratch:
-        site = SiteFolder(out, Path(scratch))
+    if out.exists() and not out.is_dir():
+        raise Refused(f"{out} is not a folder.", hint="Give --out a new or empty folder.")
+    with hold_folder(out, SITE), TemporaryDirectory(prefix="decision-ra-") as scratch:
+        site = SiteFolder(out, Path(scratch), emit)
+        # The site may lie in one of `paths`.
+        entries = list(scan((source for source in find_games(paths) if not site.holds(source)), site.scratch))
+        _require_publishable(site, entries, pins)
         intake = Intake(site, emit)
-        intake.add(_sources(paths, site))
-        counts = Counter(game.reason for game in intake.unpublished.values())
-        unpublished = ", ".join(f"{count} {OBSTACLES[reason]}" for reason, count in sorted(counts.items()))
+        intake.add(entries)
+        unpublished = describe_left_out(count_reasons(game.reason for game in intake.unpublished.values()))
         if not site.games:
-            found = unpublished or "no game folder"
             raise Refused(
-                f"There is no game to publish in {', '.join(map(str, paths))} (found {found}).",
+                f"There is no game to publish in {', '.join(map(str, paths))} "
+                f"(found {unpublished or 'no game folder'}).",
                 hint="Give folders or zips that hold finished games, at any depth.",
             )
         site.update(**changes)
         if videos:  # Filming takes long, so the site is usable before it begins.
             _write(site, pins, emit)
-        add_videos(site, intake.sources, videos, emit)
+        add_videos(site, intake.copies, videos, emit)
         return Published(_write(site, pins, emit), intake.added, unpublished)
+
+
+def _require_publishable(site: SiteFolder, entries: list[Entry | Rejected], pins: Sequence[str]) -> None:
+    """What would be refused once the games are on the site is refused before the first is added."""
+    new = [each for each in entries if isinstance(each, FinishedEntry) and each.key not in site.games]
+    if any(each.batch and each.batch.kind == "bench" for each in new):
+        site.require_own([BENCH_PAGE])
+    if pins and (selection := select([*(game.entry for game in site.games.values()), *new])).games:
+        compute_ratings(selection, [], pins)
 
 
 def _write(site: SiteFolder, pins: Sequence[str], emit: Emit) -> Standings:
@@ -95,19 +112,3 @@ def _is_site_address(url: str) -> bool:
         return False
     has_more = "@" in parts.netloc or parts.query or parts.fragment or url != one_line(url)
     return parts.scheme in ("http", "https") and bool(parts.hostname) and not has_more
-
-
-def _sources(paths: Sequence[Path], site: SiteFolder) -> list[GameSource]:
-    """Without the site's own downloads, since it may lie in one of `paths`."""
-    sources = []
-    for source in find_games(paths):
-        place = (source.container or source.path).resolve()
-        if place.parent.parent == site.path / "games" and place.name == f"{place.parent.name}.zip":
-            continue
-        if place.is_relative_to(site.path):
-            raise Refused(
-                f"{source.path} lies inside the site, where its private files would be published too.",
-                hint="Give --out a folder of its own.",
-            )
-        sources.append(source)
-    return sources

@@ -5,34 +5,34 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from decision_ra.events import Emit, Progress
+from decision_ra.catalogue.entry import REASONS
+from decision_ra.errors import Refused
+from decision_ra.events import Emit, Notice, Progress
 from decision_ra.game.base import SLOTS, clock
 from decision_ra.pages.loader import Page, SiteFrame, write_page
-from decision_ra.publish.benches import PublishedBench
+from decision_ra.publish.benches import TAG_LENGTH, PublishedBench
 from decision_ra.publish.folder import (
     GALLERY,
     HOME,
     MARK,
     METHOD,
-    OBSTACLES,
     REPORT,
     THUMBNAIL,
     VIDEO,
+    Download,
     SiteFolder,
 )
 from decision_ra.publish.standings import SiteGame, SitePlayer, Standings
 from decision_ra.ratings import leaderboard
-from decision_ra.ratings.collect import REASONS
 from decision_ra.ratings.table import JSON_NAME, PAGE_NAME
 from decision_ra.records.folder import GameFolder
+from decision_ra.results.evidence import file_hashes
 from decision_ra.results.report import PublishedReport, write_report
 from decision_ra.system.text import digest, one_line
 from decision_ra.version import VERSION
 
 LINKS = (("Games", GALLERY), ("Method", METHOD))
 """Every site has these pages, so a game's report stays as it is when the site gains ratings or a bench."""
-_REASONS = REASONS | {"max_ticks": "played with another time limit", "attempt": OBSTACLES["attempt"]}
-"""In a reader's words, who knows neither the options nor the folders."""
 
 
 @dataclass
@@ -42,20 +42,24 @@ class SiteWriter:
 
     def write_reports(self, emit: Emit) -> None:
         """Only those that are missing or would differ."""
-        site, stale = self.site, []
-        for game in self.standings.games:
-            published = self._published(game)
-            stamp = digest(f"{VERSION} {published!r}")
-            if stamp != game.entry.report_hash or not site.file(game.entry, REPORT).is_file():
-                stale.append((game.entry.model_copy(update={"report_hash": stamp}), published))
-        for done, (entry, published) in enumerate(stale, 1):
-            with (
-                site.source(entry).open(scratch=site.scratch) as folder,
-                site.writing(entry.address(REPORT)) as page,
-            ):
-                write_report(GameFolder(folder), path=page, published=published)
-            site.save(entry)
+        site, games = self.site, [(game.download, self._published(game)) for game in self.standings.games]
+        stale = [
+            (game, each) for game, each in games if game.stored.report_hash != self._report_hash(game, each)
+        ]
+        for done, (game, published) in enumerate(stale, 1):
+            try:
+                with (
+                    game.entry.source.open(scratch=site.scratch) as folder,
+                    site.writing(game.address(REPORT)) as page,
+                ):
+                    write_report(GameFolder(folder), path=page, published=published)
+                site.save(game, report_hash=self._report_hash(game, published))
+            except Refused as error:
+                emit(Notice(f"A game on the site has no report. {error}", is_warning=True))
             emit(Progress("Writing reports", done, len(stale)))
+
+    def _report_hash(self, game: Download, published: PublishedReport) -> str:
+        return digest(f"{game.stamp} {published!r} {file_hashes(self.site.file(game, REPORT))}")
 
     def write_pages(self) -> None:
         """The front page comes last, so that it never links to a page that is not there yet."""
@@ -104,7 +108,16 @@ class SiteWriter:
         alike: dict[tuple[bool, str], list[SiteGame]] = defaultdict(list)
         for game in self.standings.games:
             # These caps decide no game, and in a tournament each game can have another.
-            settings = game.entry.settings.model_dump_json(exclude={"limits": {"max_cost", "max_time"}})
+            config = game.entry.config
+            settings = repr(
+                (
+                    game.entry.pool,
+                    config.engine,
+                    config.limits.without_caps(),
+                    config.adjudication,
+                    config.version,
+                )
+            )
             alike[bool(game.left_out), settings].append(game)
         groups = [alike[key] for key in sorted(alike, key=lambda key: (key[0], -len(alike[key]), key[1]))]
         about = "How these games were played and rated, what was left out, and how to check them."
@@ -131,16 +144,16 @@ class SiteWriter:
             root=root,
             links=LINKS,
             current=next((label for label, target in LINKS if target == address), None),
-            image=(record.url or root) + pictured.entry.address(THUMBNAIL),
+            image=(record.url or root) + pictured.download.address(THUMBNAIL),
         )
 
     def _published(self, game: SiteGame) -> PublishedReport:
         entry, result = game.entry, game.entry.result
-        about = f"{result.headline()}. Red Alert on {entry.map.title}, for {clock(result.end_tick)}."
+        about = f"{result.headline()}. Red Alert on {entry.config.map.title}, for {clock(result.end_tick)}."
         return PublishedReport(
-            site=self._frame(entry.address(REPORT), about, game),
+            site=self._frame(game.download.address(REPORT), about, game),
             player_pages={s: f"../../{self.standings.players[game.player_ids[s]].page}" for s in SLOTS},
-            download=entry.download,
+            download=game.download.file_name,
             video=VIDEO if game.has_video else None,
             thumbnail=THUMBNAIL,
         )
@@ -165,8 +178,8 @@ class SiteWriter:
             "players": self.standings.players,
             "ratings": self.standings.ratings,
             "bench_pages": list(self._benches()),
-            "unpublished": Counter(OBSTACLES[game.reason] for game in self.site.record.unpublished.values()),
-            "reasons": _REASONS,
+            "unpublished": Counter(REASONS[game.reason] for game in self.site.record.unpublished.values()),
+            "reasons": REASONS,
             "mark": Markup(MARK),
             "version": VERSION,
         }
@@ -180,11 +193,13 @@ class SiteWriter:
             standings.rated_games,
             lambda game: f"games/{game.path.stem}/{REPORT}",
             {key: player.page for key, player in standings.players.items()},
-        ) | {"reasons": _REASONS}
+        )
 
     def _bench_values(self, bench: PublishedBench) -> dict[str, object]:
+        tagged = {game.name[-TAG_LENGTH:]: game for game in self.site.games.values()}
+
         def report_link(player_id: str, position: str) -> str | None:
-            game = self.site.games.get(bench.games[player_id].get(position, ""))
+            game = tagged.get(bench.games[player_id].get(position, ""))
             return game.address(REPORT) if game else None
 
         players = self.standings.players

@@ -1,1 +1,1 @@
-"""From game folders to ratings.json, ratings.csv and leaderboard.html."""
+"""From the catalogue's games to ratings, and the files that show them."""

@@ -6,16 +6,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
+from decision_ra.catalogue.entry import REASONS, FinishedEntry
 from decision_ra.game.base import SLOTS
 from decision_ra.pages.charts import rank_marks, rating_groups
 from decision_ra.pages.loader import write_page
-from decision_ra.ratings.collect import REASONS, RatedGame
 from decision_ra.ratings.table import RatedPlayer, Ratings, describe_intervals, describe_tiers
 from decision_ra.records.folder import GameFolder
 from decision_ra.results.profile import FLAWS
 
 
-def write_leaderboard(path: Path, ratings: Ratings, games: list[RatedGame]) -> None:
+def write_leaderboard(path: Path, ratings: Ratings, games: list[FinishedEntry]) -> None:
     home = path.parent.resolve()
     values = leaderboard_values(ratings, games, lambda game: _report_link(game, home))
     write_page(path, "leaderboard", site=None, **values)
@@ -23,8 +23,8 @@ def write_leaderboard(path: Path, ratings: Ratings, games: list[RatedGame]) -> N
 
 def leaderboard_values(
     ratings: Ratings,
-    games: list[RatedGame],
-    report_link: Callable[[RatedGame], str | None],
+    games: list[FinishedEntry],
+    report_link: Callable[[FinishedEntry], str | None],
     player_pages: Mapping[str, str] | None = None,
 ) -> dict[str, object]:
     """What the leaderboard needs, and any page that shows a part of it.
@@ -47,16 +47,16 @@ def leaderboard_values(
 
 
 def _matchups(
-    players: list[RatedPlayer], games: list[RatedGame]
-) -> list[tuple[RatedPlayer, RatedPlayer, list[RatedGame]]]:
+    players: list[RatedPlayer], games: list[FinishedEntry]
+) -> list[tuple[RatedPlayer, RatedPlayer, list[FinishedEntry]]]:
     places = {player.id: place for place, player in enumerate(players)}
-    played: dict[tuple[int, ...], list[RatedGame]] = defaultdict(list)
+    played: dict[tuple[int, ...], list[FinishedEntry]] = defaultdict(list)
     for game in sorted(games, key=lambda game: game.result.game_id):
         played[tuple(sorted(places[game.player_ids[slot]] for slot in SLOTS))].append(game)
     return [(players[upper], players[lower], played[upper, lower]) for upper, lower in sorted(played)]
 
 
-def _report_link(game: RatedGame, home: Path) -> str | None:
+def _report_link(game: FinishedEntry, home: Path) -> str | None:
     """Relative, so that the page and its games can be moved or published together."""
     report = GameFolder(game.path).report
     if not report.is_file():

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
 
+from decision_ra.catalogue.entry import FinishedEntry
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen, Slot
-from decision_ra.ratings.collect import RatedGame
 from decision_ra.records.sources import LOG_FILES
 from decision_ra.results.baseline import BASELINE_SPEC, Baseline
 from decision_ra.results.history import GameHistory, read_game
@@ -36,9 +36,11 @@ class BaselineSource(Frozen):
     """Whether it played with the pool's rules and interface version."""
 
 
-def choose_baseline(games: Sequence[RatedGame]) -> tuple[Baseline, BaselineSource]:
-    pool = games[0].conditions
-    seats = [(game, slot) for game in games for slot, each in game.players.items() if each.script == "macro"]
+def choose_baseline(games: Sequence[FinishedEntry]) -> tuple[Baseline, BaselineSource]:
+    pool = games[0].pool
+    seats = [
+        (game, slot) for game in games for slot, each in game.config.players.items() if each.script == "macro"
+    ]
     logs = [(history, slot) for _, slot, history in _some_logs(seats)]
     baseline = Baseline.of(logs) if logs else Baseline.measured(pool.engine)
     same = (baseline.rules_hash, baseline.interface_version) == (pool.rules_hash, pool.interface_version)
@@ -46,7 +48,7 @@ def choose_baseline(games: Sequence[RatedGame]) -> tuple[Baseline, BaselineSourc
     return baseline, source
 
 
-def build_profile(seats: Sequence[tuple[RatedGame, Slot]], baseline: Baseline) -> Profile:
+def build_profile(seats: Sequence[tuple[FinishedEntry, Slot]], baseline: Baseline) -> Profile:
     uncounted = [(game, slot) for game, slot in seats if game.sides[slot].play is None]
     read = {game.path: count_play(history.series[slot]) for game, slot, history in _some_logs(uncounted)}
     totals, refusals = [], Counter[str]()
@@ -65,10 +67,12 @@ def build_profile(seats: Sequence[tuple[RatedGame, Slot]], baseline: Baseline) -
     )
 
 
-def _some_logs(seats: Iterable[tuple[RatedGame, Slot]]) -> Iterator[tuple[RatedGame, Slot, GameHistory]]:
+def _some_logs(
+    seats: Iterable[tuple[FinishedEntry, Slot]],
+) -> Iterator[tuple[FinishedEntry, Slot, GameHistory]]:
     """The final state hash picks them, so that the choice depends on neither names nor results."""
     for game, slot in sorted(seats, key=lambda seat: seat[0].result.state_hash)[:LOGS_PER_PLAYER]:
-        with suppress(Refused, OSError), game.source.open(LOG_FILES) as folder:
+        with suppress(Refused), game.source.open(LOG_FILES) as folder:
             history = read_game(folder)
             if history.result and history.series[slot]:  # Both are read while the folder exists.
                 yield game, slot, history

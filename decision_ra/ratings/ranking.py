@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations, zip_longest
-from pathlib import Path
 
-from decision_ra.ratings.collect import RatedGame, Selection
+from decision_ra.catalogue.entry import FinishedEntry
 from decision_ra.ratings.fit import Estimate, Fit, Pair
-from decision_ra.records.folder import STAGE_NAME
 
 
 class Ranking:
     """Players are given by id."""
 
     def __init__(
-        self, members: list[str], games: list[RatedGame], pins: Mapping[str, float], *, is_sequential: bool
+        self,
+        members: list[str],
+        games: list[FinishedEntry],
+        pins: Mapping[str, float],
+        *,
+        is_sequential: bool,
     ) -> None:
         pairs = numbered_pairs(members, games)
         numbers = {key: number for number, key in enumerate(members)}
@@ -40,14 +43,7 @@ class Ranking:
         return {key: 1 + sum(above not in joined for above in range(place)) for key, place in places.items()}
 
 
-def was_sequential(selection: Selection) -> bool:
-    """Whether any of the games is in a tournament that has ever run with --until-separated."""
-    copies = (Path(game.path) for game in selection.left_out if game.reason == "copy")
-    homes = {path.parent for path in (*(game.path for game in selection.games), *copies)}
-    return selection.has_packed_stage or any((home.resolve().parent / STAGE_NAME).is_file() for home in homes)
-
-
-def numbered_pairs(members: list[str], games: list[RatedGame]) -> list[Pair]:
+def numbered_pairs(members: list[str], games: list[FinishedEntry]) -> list[Pair]:
     """`members` are the sorted ids of a group, and their places are their numbers."""
     numbers = {key: number for number, key in enumerate(members)}
     pairs = []
@@ -58,9 +54,11 @@ def numbered_pairs(members: list[str], games: list[RatedGame]) -> list[Pair]:
     return pairs
 
 
-def side_swapped(games: list[RatedGame]) -> Iterator[list[RatedGame]]:
+def side_swapped(games: list[FinishedEntry]) -> Iterator[list[FinishedEntry]]:
     """Pairs of games with the same players, map and seed and the sides swapped. Other games come alone."""
-    sides: dict[tuple[object, ...], tuple[list[RatedGame], list[RatedGame]]] = defaultdict(lambda: ([], []))
+    sides: dict[tuple[object, ...], tuple[list[FinishedEntry], list[FinishedEntry]]] = defaultdict(
+        lambda: ([], [])
+    )
     for game in sorted(games, key=lambda game: (game.result.state_hash, game.points("a"))):
         west, east = game.player_ids["a"], game.player_ids["b"]
         sides[frozenset((west, east)), game.result.map, game.result.seed][west < east].append(game)

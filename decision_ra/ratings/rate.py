@@ -8,16 +8,22 @@ from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 
+from decision_ra.catalogue.entry import Rejected, count_reasons, describe_left_out
+from decision_ra.catalogue.find import find_games, require_sources
+from decision_ra.catalogue.scan import scan
 from decision_ra.errors import ArenaError, Refused
-from decision_ra.ratings.collect import collect, count_reasons, describe_left_out
+from decision_ra.events import Emit, Notice, ignore
 from decision_ra.ratings.leaderboard import write_leaderboard
 from decision_ra.ratings.pins import earlier_pins
-from decision_ra.ratings.table import CSV_NAME, JSON_NAME, PAGE_NAME, Ratings, compute_ratings
+from decision_ra.ratings.selection import select
+from decision_ra.ratings.table import CSV_NAME, JSON_NAME, PAGE_NAME, LeftOut, Ratings, compute_ratings
 from decision_ra.records.folder import write_record
-from decision_ra.records.sources import require_sources
+from decision_ra.records.output import RATINGS, require_free
+from decision_ra.records.privacy import public_text
 from decision_ra.system.files import write_atomically
-from decision_ra.system.text import without_formulas
+from decision_ra.system.text import well_formed, without_formulas
 
+_MOST_DAMAGE_SHOWN = 5
 COLUMNS = (
     *("name", "rating", "low", "high", "games", "wins", "draws", "losses", "rank", "group"),
     *("cost_per_game_usd", "cost_is_estimate", "turns", "failed_turns", "idle_turns"),
@@ -48,21 +54,29 @@ def rate(
     max_ticks: int | None = None,
     interface_version: int | None = None,
     pins: Sequence[str] | None = None,
+    emit: Emit = ignore,
 ) -> Ratings:
     """Rate the games in and under `folders`, and write the three files to `out`.
 
     Each pin is NAME=RATING. None keeps those of the ratings that are in `out` already.
     """
     require_sources(folders)
-    selection = collect(folders, engine, max_ticks, interface_version)
+    require_free(out, RATINGS)
+    selection = select(scan(find_games(folders)), engine, max_ticks, interface_version)
     if not selection.games:
-        found = describe_left_out(count_reasons(selection.left_out)) or "no game folder"
+        found = (
+            describe_left_out(count_reasons(game.reason for game in selection.left_out)) or "no game folder"
+        )
         detail = next((f" {game.detail}" for game in selection.left_out if game.detail), "")
         raise Refused(
             f"There is no game to rate in {', '.join(map(str, folders))} (found {found}).{detail}",
             hint="Give folders or zips that hold finished games, at any depth.",
         )
-    ratings = compute_ratings(selection, earlier_pins(out / JSON_NAME) if pins is None else pins)
+    for detail in [game.detail for game in selection.left_out if game.detail][:_MOST_DAMAGE_SHOWN]:
+        emit(Notice(f"A game is left out. {detail}", is_warning=True))
+    roots = {folder.resolve() for folder in folders}
+    left_out = [_shown(game, roots) for game in selection.left_out]
+    ratings = compute_ratings(selection, left_out, earlier_pins(out / JSON_NAME) if pins is None else pins)
     try:
         out.mkdir(parents=True, exist_ok=True)
         write_record(out / JSON_NAME, ratings)
@@ -71,9 +85,18 @@ def rate(
     except OSError as error:
         raise ArenaError(
             f"The ratings cannot be written to {out} ({error.strerror}).",
-            hint="Write them elsewhere: decision-ra rate DIR --out OTHER",
+            hint="Give `decision-ra rate` another --out.",
         ) from error
     return ratings
+
+
+def _shown(game: Rejected, roots: set[Path]) -> LeftOut:
+    path = game.source.path
+    above = next(each for each in (path, *path.parents) if each in roots).parent
+    detail = public_text(game.detail.replace(str(path), str(path.relative_to(above))))
+    return LeftOut(
+        path=well_formed(str(path.relative_to(above))), reason=game.reason, detail=well_formed(detail)
+    )
 
 
 def _write_csv(path: Path, ratings: Ratings) -> None:

@@ -4,26 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from decision_ra.catalogue.entry import FinishedEntry, Pool, Reason, count_reasons
 from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
-from decision_ra.ratings.collect import (
-    Conditions,
-    LeftOut,
-    RatedGame,
-    Reason,
-    Selection,
-    count_reasons,
-)
 from decision_ra.ratings.fit import Estimate, connected
 from decision_ra.ratings.pins import parse_pins
 from decision_ra.ratings.profiles import BaselineSource, Profile, build_profile, choose_baseline
-from decision_ra.ratings.ranking import Ranking, side_swapped, was_sequential
+from decision_ra.ratings.ranking import Ranking, side_swapped
+from decision_ra.ratings.selection import Selection
 from decision_ra.ratings.unfinished import Unfinished, find_unfinished, unfinished_sides
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.cost import Cost
+from decision_ra.records.names import Answerer, describe_settings, distinct_names
 from decision_ra.records.result import PlayerResult
 from decision_ra.results.baseline import Baseline
-from decision_ra.results.names import Answerer, describe_settings, distinct_names
 from decision_ra.system.text import one_line
 
 JSON_NAME, CSV_NAME, PAGE_NAME = "ratings.json", "ratings.csv", "leaderboard.html"
@@ -80,8 +74,15 @@ class Comparison(Frozen):
     high: float
 
 
+class LeftOut(Frozen):
+    path: str
+    """From the folder or zip that was given, so that it shows nothing else of the user's machine."""
+    reason: Reason
+    detail: str = ""
+
+
 class Ratings(Record):
-    conditions: Conditions
+    conditions: Pool
     games: int
     swapped_pairs: int
     """Seeds that two players played from both sides."""
@@ -108,7 +109,7 @@ class Ratings(Record):
 class _Seat(NamedTuple):
     """One player's side of one game."""
 
-    game: RatedGame
+    game: FinishedEntry
     slot: Slot
 
     @property
@@ -116,7 +117,9 @@ class _Seat(NamedTuple):
         return self.game.result.players[self.slot]
 
 
-def compute_ratings(selection: Selection, pins: Sequence[str] | Mapping[str, float] = ()) -> Ratings:
+def compute_ratings(
+    selection: Selection, left_out: list[LeftOut], pins: Sequence[str] | Mapping[str, float] = ()
+) -> Ratings:
     """`pins` are NAME=RATING texts, which must all fit, or ratings by id, which apply where they can."""
     games = selection.games
     seats_of: dict[str, list[_Seat]] = defaultdict(list)
@@ -127,9 +130,9 @@ def compute_ratings(selection: Selection, pins: Sequence[str] | Mapping[str, flo
     names = distinct_names(known_as)
     groups = connected(game.player_ids.values() for game in games)
     pinned = pins if isinstance(pins, Mapping) else parse_pins(pins, known_as, names, groups)
-    is_sequential = was_sequential(selection)
+    is_sequential = selection.is_sequential
     baseline, baseline_source = choose_baseline(games)
-    players, pairs = [], []
+    players, pairs, unfinished = [], [], unfinished_sides(selection)
     for number, members in enumerate(groups, 1):
         ranking = Ranking(members, games, pinned, is_sequential=is_sequential)
         found = ranking.ratings
@@ -138,12 +141,12 @@ def compute_ratings(selection: Selection, pins: Sequence[str] | Mapping[str, flo
         for key, tier in ranking.tiers().items():
             rank = 1 + sum(other.rating > found[key].rating for other in found.values())
             config = known_as[key].model_copy(update={"name": names[key]})
-            sides = unfinished_sides(selection, key)
+            sides = unfinished.get(key, [])
             players.append(
                 _rated(key, config, seats_of[key], found[key], number, rank, tier, sides, baseline)
             )
     return Ratings(
-        conditions=games[0].conditions,
+        conditions=games[0].pool,
         games=len(games),
         swapped_pairs=sum(len(pair) == 2 for pair in side_swapped(games)),
         connected=len(groups) == 1,
@@ -157,8 +160,8 @@ def compute_ratings(selection: Selection, pins: Sequence[str] | Mapping[str, flo
         pairs=pairs,
         pins={p.name: pinned[p.id] for p in players if p.id in pinned},
         sequential=is_sequential,
-        left_out=count_reasons(selection.left_out),
-        left_out_games=selection.left_out,
+        left_out=count_reasons(game.reason for game in left_out),
+        left_out_games=left_out,
     )
 
 
@@ -193,7 +196,7 @@ def _usual_config(seats: list[_Seat]) -> PlayerConfig:
     """The player under the name that it has most often had, or the latest name in a tie."""
     uses = Counter(seat.result.name for seat in seats)
     usual = max(seats, key=lambda p: (uses[p.result.name], p.game.result.finished_at, p.result.name))
-    return usual.game.players[usual.slot].model_copy(update={"name": usual.result.name})
+    return usual.game.config.players[usual.slot].model_copy(update={"name": usual.result.name})
 
 
 def _rated(
@@ -212,8 +215,6 @@ def _rated(
     for seat in seats:
         against[seat.game.player_ids[opponent(seat.slot)]].append(seat)
     cost = Cost.sum(Cost.of(result.llm, config) for result in results)
-    unpriced = any(result.llm.unpriced_calls for result in results)
-    is_known = cost.is_known and (cost.total_usd > 0 or not unpriced)
     played = results + unfinished
     return RatedPlayer(
         **dict(Answerer.of(config, [result.llm for result in results])),
@@ -227,8 +228,8 @@ def _rated(
         group=group,
         rank=rank,
         tier=tier,
-        cost_per_game_usd=round(cost.total_usd / len(seats), 6) if is_known else None,
-        cost_is_estimate=unpriced,
+        cost_per_game_usd=None if cost.known_usd is None else round(cost.known_usd / len(seats), 6),
+        cost_is_estimate=cost.is_estimate,
         turns=sum(result.turns for result in played),
         failed_turns=sum(result.failed_turns for result in played),
         idle_turns=sum(result.idle_turns for result in played),

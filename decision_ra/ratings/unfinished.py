@@ -1,16 +1,12 @@
 """What the ratings do not rest on yet: tournaments with games to play, and games stuck on time-outs."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Mapping
 
-from decision_ra.errors import Refused
-from decision_ra.game.base import SLOTS, Frozen
-from decision_ra.ratings.collect import Selection
-from decision_ra.records.folder import TOURNAMENT_NAME, read_record
+from decision_ra.game.base import Frozen
+from decision_ra.ratings.selection import Selection
 from decision_ra.records.result import PlayerResult
 from decision_ra.system.text import one_line
-from decision_ra.tournament.config import TournamentConfig
-from decision_ra.tournament.sequential import tournament_state
 
 
 class UnfinishedTournament(Frozen):
@@ -49,15 +45,19 @@ class Unfinished(Frozen):
         return tournaments + players
 
 
-def unfinished_sides(selection: Selection, key: str) -> list[PlayerResult]:
-    games = selection.unfinished
-    return [game.sides[slot] for game in games for slot in SLOTS if game.player_ids[slot] == key]
+def unfinished_sides(selection: Selection) -> dict[str, list[PlayerResult]]:
+    """By player id."""
+    sides = defaultdict(list)
+    for game in selection.unfinished:
+        for slot, side in game.sides.items():
+            sides[selection.ids.identify(game.players[slot], side)[0]].append(side)
+    return sides
 
 
 def find_unfinished(selection: Selection, rated_names: Mapping[str, str]) -> Unfinished:
     timed_out = []
-    for key in sorted({key for game in selection.unfinished for key in game.player_ids.values()}):
-        if sides := [side for side in unfinished_sides(selection, key) if side.llm.timeouts]:
+    for key, own in sorted(unfinished_sides(selection).items()):
+        if sides := [side for side in own if side.llm.timeouts]:
             name = rated_names.get(key) or one_line(sides[0].name)
             timeouts = sum(side.llm.timeouts for side in sides)
             timed_out.append(
@@ -65,15 +65,6 @@ def find_unfinished(selection: Selection, rated_names: Mapping[str, str]) -> Unf
                     name=name, id=key, timeouts=timeouts, games=len(sides), is_rated=key in rated_names
                 )
             )
-    return Unfinished(tournaments=list(_tournaments(selection)), timed_out=timed_out)
-
-
-def _tournaments(selection: Selection) -> Iterator[UnfinishedTournament]:
-    for folder in sorted({game.path.parent.parent for game in selection.games}):
-        with suppress(Refused, OSError):
-            state = tournament_state(read_record(folder / TOURNAMENT_NAME, TournamentConfig), folder)
-            finished = len(state.games_in("finished"))
-            if finished < len(state.games):
-                yield UnfinishedTournament(
-                    name=one_line(folder.name), finished_games=finished, games=len(state.games)
-                )
+    batches = sorted(selection.batches, key=lambda each: (each.name, each.games, each.finished_games))
+    tournaments = [UnfinishedTournament(**dict(each)) for each in batches if each.finished_games < each.games]
+    return Unfinished(tournaments=tournaments, timed_out=timed_out)

@@ -1,6 +1,6 @@
 """What a game's folder holds. Every file and log row is a `Record`."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated, ClassVar, TypeVar
 
 from pydantic import AfterValidator
 
@@ -12,6 +12,9 @@ T = TypeVar("T")
 
 
 class Record(Frozen):
+    MAX_BYTES: ClassVar[int] = 16_000_000
+    """A larger file is not read."""
+
     schema_version: int = SCHEMA_VERSION
 
 

@@ -1,30 +1,28 @@
-"""runtime_config.json: all that is needed to repeat or resume a game. It holds no key."""
+"""runtime_config.json: all that is needed to repeat or resume a game.
+
+It holds no key. It is the one file of a game that holds its players' commands, folders and addresses.
+"""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field, computed_field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from decision_ra.errors import Refused
 from decision_ra.game.adjudication import AdjudicationRule
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
 from decision_ra.records import BothPlayers, Record
+from decision_ra.records.kinds import TRAITS, PlayerKind, Traits
 from decision_ra.system.text import digest, one_line
 
 MAX_TICKS = 1_000_000
+MAX_NAME_LENGTH = 48
 
 CameraMode = Literal["auto", "map"]
-PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python", "mcp"]
-_NEEDED_FIELDS: dict[PlayerKind, tuple[str, ...]] = {
-    "openrouter": ("model",),
-    "local": ("model", "base_url"),
-    "cpu": ("level",),
-    "script": ("script",),
-    "agent": ("command",),
-}
+BatchKind = Literal["tournament", "bench", "forks"]
 
 
 class ModelSettings(Frozen):
@@ -67,36 +65,30 @@ class PlayerConfig(Frozen):
 
     @model_validator(mode="after")
     def _has_what_its_kind_needs(self) -> Self:
-        for name in _NEEDED_FIELDS.get(self.kind, ()):
+        for name in self.traits.needs:
             if not getattr(self, name) and (name == "model" or not self.is_withheld):
                 raise ValueError(f"a player of the kind {self.kind} needs a {name}")
-        if self.level and self.kind != "cpu":
+        if self.level and not self.traits.in_engine:
             raise ValueError("only a cpu player has a level")
-        if self.kind == "python" and len(self.command) not in (0, 2):
+        if self.traits.in_process and len(self.command) not in (0, 2):
             raise ValueError("a python player's command is a file or module, and a class")
         return self
 
     def working_folder(self) -> Path:
         return Path(self.directory) if self.directory and Path(self.directory).is_dir() else Path.cwd()
 
-    @property
-    def is_model(self) -> bool:
-        return self.kind in ("openrouter", "local")
+    def anchored(self) -> Self:
+        """With the folder in which its command runs, so that it is found from anywhere."""
+        return self.model_copy(update={"directory": str(self.working_folder()) if self.command else None})
 
     @property
-    def is_known_by_name(self) -> bool:
-        """True for a guest and an MCP client, of which nothing else is known."""
-        return self.kind in ("remote", "mcp")
+    def traits(self) -> Traits:
+        return TRAITS[self.kind]
 
     @property
-    def is_agent(self) -> bool:
-        """True for a program of the user's, which may call any model without the arena seeing it."""
-        return self.kind in ("agent", "python", "mcp")
-
-    @property
-    def pays_for_itself(self) -> bool:
-        """Its cost counts towards no cost limit, and is unknown unless it reports its calls."""
-        return self.is_agent or self.kind == "remote"
+    def is_python_object(self) -> bool:
+        """It lived in the program that called `play_match`, so no folder holds it."""
+        return self.traits.in_process and not (self.command or self.is_withheld)
 
     @property
     def is_withheld(self) -> bool:
@@ -120,6 +112,17 @@ class PlayerConfig(Frozen):
         who = self.model_dump(include={"kind", "model", "level", "script", "command"}, exclude_defaults=True)
         how = self.settings.model_dump(exclude={"key_variable"}, exclude_defaults=True)
         return json.dumps(who | how, sort_keys=True)
+
+
+def player_id(player: PlayerConfig) -> str:
+    """What ratings know it by."""
+    if player.withheld:
+        return player.withheld.player_id
+    return digest(player.identity() + (player.name if player.traits.connects else ""))
+
+
+def display_name(text: str) -> str:
+    return one_line(text, MAX_NAME_LENGTH)
 
 
 def key_variables_of(players: Iterable[PlayerConfig], *more: str) -> tuple[str, ...]:
@@ -153,16 +156,18 @@ class Limits(Frozen):
     turn_timeout: float = Field(default=300, gt=0, alias="turn_timeout_s", description="seconds above 0")
     outage_limit: float = Field(default=600, ge=0, alias="outage_limit_s", description="0 or more seconds")
 
+    def without_caps(self) -> Self:
+        """Without the limits on cost and time, which belong to whoever pays for a run."""
+        return self.model_copy(update={"max_cost": None, "max_time": None})
 
-class InterfaceVersioned(Frozen):
-    interface_version: int = 1
-    """It rises whenever what a player sees or can do changes."""
 
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def prompt_template_hash(self) -> str:
-        """What programs that predate `interface_version` compare."""
-        return "1469ce6da97c0283" if self.interface_version == 1 else digest(str(self.interface_version))
+class BatchMark(Frozen):
+    """What a game knows of the batch that played it, wherever it is copied."""
+
+    kind: BatchKind
+    is_capped: bool
+    is_sequential: bool
+    """The batch has chosen games by their results, as with --until-separated."""
 
 
 class EarlierInterface(Frozen):
@@ -187,7 +192,9 @@ class ForkOrigin(Frozen):
     """Of the inherited lines of decisions.jsonl, which have no journal to be compared with."""
 
 
-class RuntimeConfig(InterfaceVersioned, Record):
+class RuntimeConfig(Record):
+    interface_version: int = 1
+    """It rises whenever what a player sees or can do changes."""
     game_id: str
     started_at: str
     version: str
@@ -209,7 +216,12 @@ class RuntimeConfig(InterfaceVersioned, Record):
     """The game is cut off once this turn has been played out. The players are not told."""
     adjudication: AdjudicationRule | None = None
     """The players are not told of this either."""
+    batch: BatchMark | None = None
     public_copy: bool = False
+
+    @property
+    def is_paid(self) -> bool:
+        return any(player.traits.is_model for player in self.players.values())
 
     @property
     def first_turn(self) -> int:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
+from decision_ra.game.base import Frozen
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Decision, Usage
 from decision_ra.records.result import ModelUse
@@ -21,14 +23,23 @@ class Cost:
     """What counts towards a cost limit, which is `estimated_cost_usd`. A remote guest pays for itself."""
     is_partial: bool = False
     """True for a sum that leaves out an unknown cost."""
+    has_unpriced_calls: bool = False
 
     @classmethod
     def of(cls, usage: Usage | ModelUse | None, player: PlayerConfig | None = None) -> "Cost":
         """With the `player`, it is unknown if that player may have made calls that the arena did not see."""
         has_usage = usage and (usage.prompt_tokens or usage.completion_tokens or usage.cost_usd)
-        if player and player.pays_for_itself and not has_usage:
+        if player and player.traits.pays_for_itself and not has_usage:
             return cls(None, 0)
-        return cls(usage.cost_usd, usage.estimated_cost_usd) if usage else cls(0, 0)
+        if usage is None:
+            return cls(0, 0)
+        is_unpriced = usage.unpriced_calls > 0 if isinstance(usage, ModelUse) else usage.cost_usd is None
+        return cls(usage.cost_usd, usage.estimated_cost_usd, has_unpriced_calls=is_unpriced)
+
+    @classmethod
+    def towards_limit(cls, charged_usd: float, *players: PlayerConfig) -> "Cost":
+        """What a cost limit sees of these players."""
+        return cls(charged_usd, charged_usd, any(player.traits.pays_for_itself for player in players))
 
     @classmethod
     def of_turn(cls, row: Decision, player: PlayerConfig) -> "Cost":
@@ -44,6 +55,7 @@ class Cost:
             round(sum(reported), 9) if reported or not parts else None,
             round(sum(part.total_usd for part in parts), 9),
             is_partial=not all(part.is_known for part in parts),
+            has_unpriced_calls=any(part.has_unpriced_calls for part in parts),
         )
 
     @property
@@ -57,18 +69,38 @@ class Cost:
         return max(self.charged_usd, self.reported_usd or 0)
 
     @property
+    def known_usd(self) -> float | None:
+        """For a table, where a gap is better than a figure that may be far too low."""
+        return self.total_usd if self.is_known and (self.total_usd or not self.has_unpriced_calls) else None
+
+    @property
     def is_estimate(self) -> bool:
-        return self.total_usd > (self.reported_usd or 0)
+        return self.total_usd > (self.reported_usd or 0) or (self.has_unpriced_calls and self.total_usd > 0)
 
 
-def cost_text(cost: Cost) -> str:
-    if not cost.is_known and not cost.total_usd:
+class Spending(Frozen):
+    """A `Cost.towards_limit`, as status.json and `status --json` give it."""
+
+    cost_usd: float = 0
+    has_unknown_cost: bool = False
+
+    @staticmethod
+    def fields_of(cost: Cost) -> dict[str, Any]:
+        return {"cost_usd": cost.total_usd, "has_unknown_cost": cost.is_partial}
+
+    @property
+    def cost(self) -> Cost:
+        return Cost(self.cost_usd, self.cost_usd, self.has_unknown_cost)
+
+
+def cost_text(cost: Cost, limit_usd: float | None = None) -> str:
+    if not (cost.is_known or cost.total_usd or limit_usd):
         return "unknown"
-    return "about " * cost.is_estimate + dollars(cost.total_usd) + _AND_MORE * cost.is_partial
+    of_limit = f" of {dollars(limit_usd)}" if limit_usd else ""
+    return "about " * cost.is_estimate + dollars(cost.total_usd) + of_limit + _AND_MORE * cost.is_partial
 
 
-def spent_text(amount: float, has_unknown_cost: bool, limit: float | None = None) -> str:
-    """What counts towards a cost limit, which an unknown cost never does."""
-    if has_unknown_cost and not (amount or limit):
-        return "an unknown amount"
-    return dollars(amount) + (f" of {dollars(limit)}" if limit else "") + _AND_MORE * has_unknown_cost
+def spent_text(cost: Cost, limit_usd: float | None = None) -> str:
+    """As `cost_text`, but it fits after "spent" or "for"."""
+    text = cost_text(cost, limit_usd)
+    return "an unknown amount" if text == "unknown" else text

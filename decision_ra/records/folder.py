@@ -1,10 +1,8 @@
 """Reading and writing a game's folder."""
 
-import shlex
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import orjson
 from pydantic import ValidationError
@@ -12,26 +10,16 @@ from pydantic import ValidationError
 from decision_ra.errors import Refused
 from decision_ra.records import SCHEMA_VERSION, Record
 from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.cost import Cost
 from decision_ra.records.log import Decision, JournalEntry
 from decision_ra.records.result import Result
+from decision_ra.records.status import Status
 from decision_ra.system.files import whole_lines, write_atomically
-from decision_ra.system.text import one_line
+from decision_ra.system.text import one_line, shell_word
 
 R = TypeVar("R", bound=Record)
 
 REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
-TOURNAMENT_NAME = "tournament.json"
-STAGE_NAME = "stage.json"
-FORKS_NAME = "forks.json"
-BENCH_NAME = "bench_config.json"
-SITE_NAME = "decision-ra-site.json"
-_CONTENTS = {
-    "runtime_config.json": "a single game",
-    TOURNAMENT_NAME: "a tournament",
-    FORKS_NAME: "repeated forks",
-    BENCH_NAME: "a bench",
-}
-"""The file of settings that marks each kind of --out folder."""
 
 
 class GameFolder:
@@ -63,24 +51,29 @@ class GameFolder:
         return read_record(self.config, RuntimeConfig)
 
     def read_result(self) -> Result | None:
-        return read_record(self.result, Result) if self.result.is_file() else None
+        if not self.result.is_file():
+            return None
+        result = read_record(self.result, Result)
+        return result if result.players["a"].play else _upgraded(result, self.read_config())
 
     def require_result(self) -> Result:
         result = self.read_result()
         if result is None:
             self.read_config()
             raise Refused(
-                f"The game in {self.path} is unfinished.", hint=f"Continue it: {self.how_to_resume()}"
+                f"The game in {self.path} is unfinished.",
+                hint=f"It needs a --resume. To see how: decision-ra status {shell_word(self.path)}",
             )
         return result
 
-    def how_to_resume(self) -> str:
-        """It ends in a command, to which flags may be added."""
-        path = shlex.quote(str(self.path))
-        with suppress(Refused, OSError):
-            if not self.result.exists() and self.read_config().players["a"].kind == "mcp":
-                return f"have its agent call new_game with out={path} on decision-ra mcp"
-        return f"run-match --resume --out {path}"
+    def read_status(self) -> Status | None:
+        """Of a game or a batch. None if there is none."""
+        if not self.status.is_file():
+            return None
+        status = read_record(self.status, Status)
+        if "has_unknown_cost" not in status.model_fields_set and self.config.is_file():
+            return status.with_unknown_costs(self.read_config())
+        return status
 
     def read_decisions(self) -> Iterator[Decision]:
         return _read_rows(self.decisions, Decision)
@@ -89,19 +82,23 @@ class GameFolder:
         return _read_rows(self.journal, JournalEntry)
 
 
-def require_only(out: Path, settings_name: str) -> None:
-    """Refuse a folder that another kind of run has begun, since they would share its status and games."""
-    for name, contents in _CONTENTS.items():
-        if name != settings_name and (out / name).exists():
-            raise Refused(f"{out} holds {contents}.", hint="Give this run a folder of its own.")
+def _upgraded(result: Result, config: RuntimeConfig) -> Result:
+    """A result without `play` has 0 where a cost is unknown."""
+    players = {}
+    for slot, side in result.players.items():
+        use = side.llm.model_copy(update={"cost_usd": Cost.of(side.llm, config.players[slot]).reported_usd})
+        players[slot] = side.model_copy(update={"llm": use})
+    return result.model_copy(update={"players": players})
 
 
 def write_record(path: Path, record: Record, *, durable: bool = True) -> None:
     write_atomically(path, record.model_dump_json(indent=2) + "\n", durable=durable)
 
 
-def read_record(path: Path, model: type[R]) -> R:
-    return _parse(path.read_bytes(), model, str(path))
+def read_record(path: Path, model: type[R], upgrade: Callable[[Any], Any] | None = None) -> R:
+    if path.stat().st_size > model.MAX_BYTES or not path.is_file():
+        raise _damaged(str(path), f"it is not a file of at most {model.MAX_BYTES // 10**6} MB")
+    return _parse(path.read_bytes(), model, str(path), upgrade)
 
 
 def _read_rows(path: Path, model: type[R]) -> Iterator[R]:
@@ -110,7 +107,7 @@ def _read_rows(path: Path, model: type[R]) -> Iterator[R]:
             yield _parse(line, model, f"Line {number} of {path}")
 
 
-def _parse(content: bytes, model: type[R], where: str) -> R:
+def _parse(content: bytes, model: type[R], where: str, upgrade: Callable[[Any], Any] | None = None) -> R:
     try:
         fields = orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))
         version = fields.get("schema_version") if isinstance(fields, dict) else None
@@ -119,11 +116,17 @@ def _parse(content: bytes, model: type[R], where: str) -> R:
                 f"{where} has schema_version {version}, but this release reads only up to {SCHEMA_VERSION}.",
                 hint="Upgrade decision-ra.",
             )
-        return model.model_validate(fields)
+        return model.model_validate(upgrade(fields) if upgrade else fields)
     except orjson.JSONDecodeError as error:
         problem = f"it is not JSON at line {error.lineno}" if error.lineno > 1 else "it is not JSON"
     except ValidationError as error:
         first = error.errors()[0]
         field, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
         problem = one_line(f"{field}: {cause}" if field else cause, 300)
-    raise Refused(f"{where} is damaged ({problem}).", hint="Restore it from a copy of the folder.")
+    except (LookupError, TypeError, ValueError, AttributeError) as error:  # From `upgrade`.
+        problem = one_line(f"{error} is missing" if isinstance(error, KeyError) else str(error), 300)
+    raise _damaged(where, problem)
+
+
+def _damaged(where: str, problem: str) -> Refused:
+    return Refused(f"{where} is damaged ({problem}).", hint="Restore it from a copy of the folder.")

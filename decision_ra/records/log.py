@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from pydantic import field_validator
+
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.game.order import RefusalCode
 from decision_ra.game.rules import QueueName
@@ -14,6 +16,9 @@ Fault = Literal["unreadable", "truncated", "refused", "timeout", "crash", "provi
 """Only an agent can `crash`. `provider` and `abandoned` (cut short by a stop or a kill) never fail a turn."""
 
 ReplyFormat = Literal["schema", "json", "text"]
+
+_MAX_DEPTH = 100
+"""No reply is read this deep, and JSON writers fail at 255."""
 
 
 class Usage(Frozen):
@@ -79,6 +84,19 @@ class Answer(Frozen):
     forfeit: bool = False
     """The player has left the game for good."""
 
+    @field_validator("commands")
+    @classmethod
+    def _can_be_written(cls, commands: tuple[Any, ...]) -> tuple[Any, ...]:
+        if _is_deeper(commands, _MAX_DEPTH):
+            raise ValueError(f"they are nested more than {_MAX_DEPTH} deep")
+        return commands
+
+
+def _is_deeper(value: Any, depth: int) -> bool:
+    items = value.values() if isinstance(value, dict) else value
+    nested = (item for item in items if isinstance(item, dict | list))
+    return not depth or any(_is_deeper(item, depth - 1) for item in nested)
+
 
 ResultCode = Literal["ok", "partial", RefusalCode]
 
@@ -116,7 +134,7 @@ class Decision(Answer, Record):
     waited: bool = False
     """The player was not asked, because of its `wait`. Such a row has no briefing and no reply."""
     situation: Situation | None = None
-    """None for the engine's own AI, and in the first release's rows."""
+    """None for the engine's own AI, and in rows of interface version 1."""
 
 
 class JournalEntry(Record):

@@ -1,24 +1,23 @@
-"""status.json: the live state of a game or a tournament."""
+"""status.json: the live state of a game or a batch."""
 
 from typing import Literal
 
 from decision_ra.errors import SuspensionCause
-from decision_ra.game.base import Frozen, Slot
+from decision_ra.game.base import Slot
 from decision_ra.records import Record
 from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.cost import Cost, Spending
 
 State = Literal["starting", "playing", "paused", "finishing", "finished", "suspended", "failed", "refused"]
 ENDED_STATES: tuple[State, ...] = ("finished", "suspended", "failed", "refused")
 
 
-class PlayerStatus(Frozen):
+class PlayerStatus(Spending):
     name: str
     score: int = 0
-    cost_usd: float = 0
-    has_unknown_cost: bool = False
 
 
-class Status(Record):
+class Status(Spending, Record):
     game_id: str
     state: State
     pid: int
@@ -27,13 +26,13 @@ class Status(Record):
     turn: int = 0
     tick: int = 0
     max_ticks: int = 0
-    cost_usd: float = 0
-    """What counts towards the cost limit."""
-    has_unknown_cost: bool = False
-    """True if `cost_usd` leaves out a player who pays for itself."""
     players: dict[Slot, PlayerStatus] = {}
     playing: tuple[str, ...] = ()
-    """Of a run of many games, the ids of those in play."""
+    """Of a batch, the ids of the games in play."""
+    outlook: str = ""
+    """Of a batch that chooses games by their results: whether more may follow, or why none will."""
+    needed_usd: float = 0
+    """Of a batch, what it may need for its next games, or for all the rest if it has no cost limit."""
     message: str = ""
     cause: SuspensionCause | None = None
     timings: dict[str, float] = {}
@@ -41,9 +40,6 @@ class Status(Record):
 
     def with_unknown_costs(self, config: RuntimeConfig) -> "Status":
         """With the players of that game marked who pay for themselves."""
-        players = {
-            slot: player.model_copy(update={"has_unknown_cost": config.players[slot].pays_for_itself})
-            for slot, player in self.players.items()
-        }
-        has_any = any(player.has_unknown_cost for player in players.values())
-        return self.model_copy(update={"players": players, "has_unknown_cost": has_any})
+        costs = {s: Cost.towards_limit(each.cost_usd, config.players[s]) for s, each in self.players.items()}
+        players = {s: each.model_copy(update=self.fields_of(costs[s])) for s, each in self.players.items()}
+        return self.model_copy(update={"players": players, **self.fields_of(Cost.sum(costs.values()))})

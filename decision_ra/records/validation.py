@@ -1,5 +1,9 @@
 """validation_report.json: our checks, and the same verdict in the form that Jetty reads."""
 
+from typing import Any
+
+from pydantic import model_validator
+
 from decision_ra.game.base import Frozen
 from decision_ra.records import Record
 
@@ -26,7 +30,7 @@ class Validation(Record):
     reason: str | None
     checks: dict[str, bool]
     skipped: tuple[str, ...]
-    evidence: dict[str, Evidence] | None = None
+    evidence: dict[str, Evidence]
     """By check. An entry outlasts its files, so deleting a replay does not hide what it showed."""
 
     version: str = "1.0.0"
@@ -37,10 +41,12 @@ class Validation(Record):
     overall_passed: bool
     output_files: tuple[str, ...]
 
-    def known_evidence(self) -> dict[str, Evidence]:
-        """Version 0.1.0 wrote no hashes, and also failed the checks that it never reached."""
-        if self.evidence is not None:
-            return self.evidence
-        if not self.checks.get("replay_saved"):
-            return {}
-        return {name: Evidence(passed=self.checks[name]) for name in RESULT_CHECKS if name in self.checks}
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, fields: Any) -> Any:
+        """A report without evidence has no hashes, and also failed the checks that it never reached."""
+        if isinstance(fields, dict) and fields.get("evidence") is None:
+            checks = fields.get("checks")
+            reached = checks if isinstance(checks, dict) and checks.get("replay_saved") else {}
+            return fields | {"evidence": {n: {"passed": reached[n]} for n in RESULT_CHECKS if n in reached}}
+        return fields

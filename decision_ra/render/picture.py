@@ -120,7 +120,7 @@ class Picture:
     def _show_thoughts(self, tick: float, index: int) -> None:
         players = self._config.players_at(index + 1)
         for slot, area in self.layout.thoughts.items():
-            fallback = "The game's own AI does not explain itself." if players[slot].kind == "cpu" else ""
+            fallback = "The game's own AI does not explain itself." if players[slot].traits.in_engine else ""
             self._update(area, panels.draw_thought, slot, self._timeline.thought(slot, tick), fallback)
         if not self.layout.featured:
             return

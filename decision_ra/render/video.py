@@ -27,7 +27,7 @@ from decision_ra.render.measure import CARD_SECONDS
 from decision_ra.render.options import RenderOptions
 from decision_ra.render.picture import Picture
 from decision_ra.render.timeline import Timeline
-from decision_ra.results.history import read_game
+from decision_ra.results.history import PublicGame
 from decision_ra.system.files import replacing
 from decision_ra.system.logs import logging_to
 
@@ -41,7 +41,7 @@ class VideoRenderer:
         options: RenderOptions,
         on_progress: Callable[[int, int], None] = lambda *_: None,
     ) -> None:
-        self._game = game = read_game(folder.path)
+        self._game = game = PublicGame(folder.path)
         self._options = options
         config, result = game.config, game.require_result()
         ticks = options.ticks(result.end_tick)

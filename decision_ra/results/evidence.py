@@ -1,7 +1,7 @@
 """What a folder's earlier checks say about its files as they are now. Nothing here plays a game."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,8 +9,9 @@ from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder, read_record
+from decision_ra.records.privacy import public_spec
 from decision_ra.records.result import Result
-from decision_ra.records.validation import RESULT_CHECKS, Evidence, Validation
+from decision_ra.records.validation import Evidence, Validation
 from decision_ra.system.text import digest
 
 
@@ -18,34 +19,26 @@ def file_hashes(*paths: Path) -> dict[str, str]:
     """By name, for those that exist."""
     hashes = {}
     for path in paths:
-        with suppress(FileNotFoundError), path.open("rb") as file:
-            hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+        if path.is_file():
+            with path.open("rb") as file:
+                hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
     return hashes
 
 
 def earlier_evidence(folder: GameFolder) -> dict[str, Evidence]:
     """Empty when the validation report is missing or damaged."""
     with suppress(OSError, Refused):
-        return read_record(folder.validation, Validation).known_evidence()
+        return read_record(folder.validation, Validation).evidence
     return {}
 
 
-def changed_files(evidence: Evidence, hashes: dict[str, str]) -> list[str]:
-    return [name for name, now in hashes.items() if evidence.sha256.get(name, now) != now]
+def changed_files(evidence: Mapping[str, Evidence], hashes: Mapping[str, str]) -> list[str]:
+    checked = checked_hashes(evidence)
+    return [name for name, now in hashes.items() if checked.get(name, now) != now]
 
 
-def contradiction(folder: GameFolder, config: RuntimeConfig, result: Result) -> str | None:
-    """Why the result cannot be trusted. It reads only small files, so that thousands of games are quick."""
-    for difference in identity_differences(config, result):
-        return difference
-    if not folder.validation.is_file():
-        return None
-    evidence = read_record(folder.validation, Validation).known_evidence()
-    hashes = file_hashes(folder.result)
-    if any(changed_files(each, hashes) for each in evidence.values()):
-        return "result.json has changed since it was checked"
-    failed = (name for name in RESULT_CHECKS if name in evidence and not evidence[name].passed)
-    return next((f"its check {name} failed" for name in failed), None)
+def checked_hashes(evidence: Mapping[str, Evidence]) -> dict[str, str]:
+    return {name: then for each in evidence.values() for name, then in each.sha256.items()}
 
 
 def identity_differences(config: RuntimeConfig, result: Result) -> Iterator[str]:
@@ -61,7 +54,7 @@ def identity_differences(config: RuntimeConfig, result: Result) -> Iterator[str]
         recorded, player = result.players[slot], config.players[slot]
         compared[f"players.{slot}.name"] = (recorded.name, player.name)
         compared[f"players.{slot}.faction"] = (recorded.faction, player.faction)
-        compared[f"players.{slot}.spec"] = (_without_server(recorded.spec), _without_server(player.spec))
+        compared[f"players.{slot}.spec"] = (public_spec(recorded.spec), public_spec(player.spec))
         if not _is_as_specified(player):
             yield f"player {slot} in runtime_config.json is not what its spec {player.spec} names"
         if not _is_as_withheld(player):
@@ -73,23 +66,19 @@ def identity_differences(config: RuntimeConfig, result: Result) -> Iterator[str]
             yield f"{field} is {found!r} in result.json, but runtime_config.json gives {expected!r}"
 
 
-def _without_server(spec: str) -> str:
-    """A resume may give a local model's server a new address, even after the game has ended."""
-    return spec.partition("@http")[0] if spec.startswith("local:") else spec
-
-
 def _is_as_withheld(player: PlayerConfig) -> bool:
     """Ratings go by a public copy's hashes, so they are checked as far as its other fields allow."""
     if not (withheld := player.withheld):
         return True
     if set(withheld.parts) <= {"address"} and withheld.identity_hash != digest(player.identity()):
         return False
-    return player.is_known_by_name or withheld.player_id == withheld.identity_hash
+    return player.traits.connects or withheld.player_id == withheld.identity_hash
 
 
 def _is_as_specified(player: PlayerConfig) -> bool:
     """A preset's name says nothing about its model, and a program's spec is free text."""
-    kind, colon, rest = _without_server(player.spec).partition(":")
+    kind, colon, rest = player.spec.partition(":")
     if colon and kind in ("openrouter", "local", "cpu", "script"):
+        rest = rest.partition("@http")[0] if kind == "local" else rest
         return (kind, rest) == (player.kind, player.model or player.level or player.script)
     return True

@@ -23,7 +23,9 @@ from decision_ra.records.config import PlayerConfig, RuntimeConfig, SeatedPlayer
 from decision_ra.records.cost import Cost
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Call, Decision, Fault, Situation, Usage, calls_by_turn, total_usage
+from decision_ra.records.public import PublicFolder
 from decision_ra.records.result import ModelUse, Result
+from decision_ra.records.sources import open_game
 from decision_ra.system.files import whole_lines
 
 T = TypeVar("T")
@@ -99,8 +101,8 @@ class GameHistory:
     To see more of a game that is still being played, call `read_game` again.
     """
 
-    def __init__(self, path: str | Path) -> None:
-        self.folder = GameFolder(Path(path))
+    def __init__(self, path: str | Path | GameFolder) -> None:
+        self.folder = path if isinstance(path, GameFolder) else open_game(Path(path))
         self.config: RuntimeConfig = self.folder.read_config()
 
     def __repr__(self) -> str:
@@ -109,15 +111,7 @@ class GameHistory:
     @cached_property
     def result(self) -> Result | None:
         """None while the game is unfinished."""
-        if (result := self.folder.read_result()) is None:
-            return None
-        # The first release wrote 0 where the cost is unknown.
-        unknown = {
-            slot: player.model_copy(update={"llm": self._with_unknown_cost(slot, player.llm)})
-            for slot, player in result.players.items()
-            if self.config.players[slot].pays_for_itself
-        }
-        return result.model_copy(update={"players": result.players | unknown}) if unknown else result
+        return self.folder.read_result()
 
     def require_result(self) -> Result:
         """The result. An unfinished game is refused."""
@@ -210,7 +204,7 @@ class GameHistory:
             formats=Counter(call.format for call in calls if call.format and call.error != "provider"),
             **dict(total_usage(calls) or Usage(cost_usd=0)),
         )
-        return self._with_unknown_cost(slot, use)
+        return use.model_copy(update={"cost_usd": Cost.of(use, self.config.players[slot]).reported_usd})
 
     def cost(self, slot: Slot) -> Cost:
         """Of all the player's `calls`."""
@@ -225,17 +219,23 @@ class GameHistory:
             for player, played in groupby(own, key=lambda row: self.config.players_at(row.turn)[slot])
         )
 
-    def _with_unknown_cost(self, slot: Slot, use: ModelUse) -> ModelUse:
-        return use.model_copy(update={"cost_usd": Cost.of(use, self.config.players[slot]).reported_usd})
-
     def _read_calls(self, slot: Slot, *, with_texts: bool) -> list[Call]:
         rows = (row for row in self.folder.read_decisions() if row.turn >= self.config.first_turn)
         turns = calls_by_turn(self.folder.read_journal(), rows, with_texts=with_texts)
         return [call for (_, caller), calls in turns.items() if caller == slot for call in calls]
 
 
+class PublicGame(GameHistory):
+    """A game as anyone may see it."""
+
+    folder: PublicFolder
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(PublicFolder(path))
+
+
 def read_game(path: str | Path) -> GameHistory:
-    """Open the game in a folder. A folder that holds no game raises `Refused`."""
+    """Open the game in a folder or a zip. One that holds no game raises `Refused`."""
     return GameHistory(path)
 
 
@@ -261,7 +261,7 @@ def read_progress(path: str | Path) -> GameProgress:
             turns = max(turn_count(result.end_tick), *(result.players[slot].turns for slot in SLOTS))
             return GameProgress(result, turns, {s: Cost.of(result.players[s].llm).charged_usd for s in SLOTS})
     progress = GameProgress()
-    with suppress(OSError):
+    with suppress(Refused, OSError):
         progress.turns = sum(1 for _ in whole_lines(folder.decisions)) // len(SLOTS)
     first_turn = 1
     with suppress(Refused, OSError):

@@ -5,6 +5,7 @@ from typing import Any
 from decision_ra.game.base import TICKS_PER_SECOND, Frozen, Slot, turn_tick
 from decision_ra.game.setup import EngineName
 from decision_ra.records import Record
+from decision_ra.records.folder import read_record
 from decision_ra.results.history import GameHistory, TurnSummary
 from decision_ra.results.moments import Fight, find_fights
 from decision_ra.system.text import digest
@@ -13,7 +14,7 @@ ESTIMATES: dict[str, Any] = {
     "fights": True,
     "players": {"__all__": {"final_win_probability": True, "series": {"__all__": {"win_probability"}}}},
 }
-"""The fields that another release may work out differently from the same log. The first release had none."""
+"""The fields that another release may work out differently from the same log."""
 
 
 class Rates(Frozen):
@@ -88,6 +89,19 @@ def build_metrics(game: GameHistory) -> Metrics:
         fights=tuple(find_fights(game)),
     )
     return metrics.model_copy(update={"estimates_hash": metrics.hash_estimates()})
+
+
+def read_metrics(game: GameHistory) -> Metrics:
+    """The stored ones. Those without estimates have 0 where a cost is unknown."""
+
+    def upgrade(fields: Any) -> Any:
+        for slot, player in fields["players"].items() if fields.get("fights") is None else ():
+            if not game.cost(slot).is_known:
+                for figures in (player, player["per_minute"], *player["series"]):
+                    figures["cost_usd"] = figures["cost_usd"] or None
+        return fields
+
+    return read_record(game.folder.metrics, Metrics, upgrade)
 
 
 def _player_metrics(game: GameHistory, slot: Slot) -> PlayerMetrics:

@@ -8,17 +8,18 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from decision_ra.game.base import SLOTS, Slot
+from decision_ra.game.base import SLOTS, Slot, turn_count
 from decision_ra.game.standing import Stats
 from decision_ra.pages.loader import SiteFrame, write_page
-from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.batch import GAMES_FOLDER
+from decision_ra.records.batch_folder import find_batch
 from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
-from decision_ra.results.history import GameHistory, read_game
+from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.results.moments import find_swings
 from decision_ra.results.report_data import details, packed, read_attempts, timeline
 from decision_ra.results.summary import explain_ending
-from decision_ra.results.unfinished import describe_unfinished
+from decision_ra.results.unfinished import cap_for_turns, describe_unfinished
 from decision_ra.system.text import dollars
 
 NOT_APPLICABLE = "\N{EN DASH}"
@@ -48,8 +49,7 @@ def write_report(
     published: PublishedReport | None = None,
     is_running: bool = False,
 ) -> Path:
-    """The page shows the specs that `folder` holds, so publish from a folder without private ones."""
-    game = read_game(folder.path)
+    game = PublicGame(folder.path)
     turns = len(game.series["a"])
     path = path or folder.report
     if published:
@@ -74,7 +74,7 @@ def write_report(
         swings=[
             (
                 swing,
-                fork_command(game.config, max(swing.first_turn - FORK_LEAD_TURNS, game.config.first_turn)),
+                fork_command(game, max(swing.first_turn - FORK_LEAD_TURNS, game.config.first_turn)),
             )
             for swing in find_swings(game)
         ],
@@ -91,14 +91,14 @@ def write_report(
     return path
 
 
-def _check_commands(game: GameHistory, published: PublishedReport) -> dict[str, str | None]:
+def _check_commands(game: PublicGame, published: PublishedReport) -> dict[str, str | None]:
     """What a reader runs on the download."""
     archive = PurePosixPath(unquote(published.download))
     unpacked = _plain_name(archive.stem)
     middle = max((len(game.series["a"]) + 1) // 2, game.config.first_turn)
-    fork, missing = fork_command(game.config, middle), _missing_players(game.config)
+    fork, missing = fork_command(game, middle), _missing_players(game)
     if missing:
-        fork = _fork_with_same_players(game.config, middle) + "".join(f" --{s} {STAND_IN}" for s in missing)
+        fork = _fork_with_same_players(game, middle) + "".join(f" --{s} {STAND_IN}" for s in missing)
     return {
         "unpack": f"python3 -m zipfile -e {shlex.quote(archive.name)} {unpacked} && cd {unpacked}",
         "verify": f"decision-ra verify {shlex.quote(archive.name)}",
@@ -112,24 +112,38 @@ def _plain_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9._-]+", "-", name)
 
 
-def fork_command(config: RuntimeConfig, turn: int) -> str | None:
+def fork_command(game: PublicGame, turn: int) -> str | None:
     """It is run in the game's folder, so it holds no path. Two cpu sides would only repeat their game."""
-    if _missing_players(config) or all(each.kind == "cpu" for each in config.players.values()):
+    if _missing_players(game) or all(each.traits.in_engine for each in game.config.players.values()):
         return None
-    return _fork_with_same_players(config, turn)
+    return _fork_with_same_players(game, turn)
 
 
-def _fork_with_same_players(config: RuntimeConfig, turn: int) -> str:
-    cap = f" --max-cost {config.limits.max_cost:g}" if config.limits.max_cost else ""
-    return f"run-match --from . --turn {turn} --out ../{_plain_name(config.game_id)}-turn-{turn}{cap}"
+def _fork_with_same_players(game: PublicGame, turn: int) -> str:
+    config, cap = game.config, ""
+    if config.is_paid:
+        turn_usd = sum(game.cost(slot).charged_usd for slot in SLOTS) / max(len(game.new_turns("a")), 1)
+        enough = cap_for_turns(turn_usd, turn_count(config.limits.max_ticks) - turn + 1)
+        cap = f" --max-cost {config.limits.max_cost or enough:g}"
+    # A batch's games/ is for its own games.
+    beside = (
+        "../../forks"
+        if game.folder.path.resolve().parent.name == GAMES_FOLDER and _is_in_batch(game)
+        else ".."
+    )
+    return f"run-match --from . --turn {turn} --out {beside}/{_plain_name(config.game_id)}-turn-{turn}{cap}"
 
 
-def _missing_players(config: RuntimeConfig) -> list[Slot]:
-    """Those that the folder cannot start again: a guest, a client, an object or a withheld player."""
+def _is_in_batch(game: PublicGame) -> bool:
+    """With a mark, the batch's list of games need not be read for each of them."""
+    return bool(game.config.batch or find_batch(game.folder.path))
+
+
+def _missing_players(game: PublicGame) -> list[Slot]:
+    """Those that the folder cannot start again."""
+    players = game.folder.stored.players
     return [
-        slot
-        for slot, player in config.players.items()
-        if player.is_withheld or (player.kind in ("remote", "mcp", "python") and not player.command)
+        s for s, each in players.items() if each.is_withheld or each.traits.connects or each.is_python_object
     ]
 
 

@@ -6,6 +6,7 @@ from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.standing import Standing, Stats, Verdict
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.privacy import public_spec
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.profile import count_play
@@ -34,7 +35,7 @@ def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
     inherited = game.inherited_cost(slot)
     return PlayerResult(
         name=player.name,
-        spec=player.spec,
+        spec=public_spec(player.spec),
         faction=player.faction,
         score=stats.score,
         assets_value=stats.assets_value,

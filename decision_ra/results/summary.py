@@ -11,7 +11,7 @@ from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.model_names import is_another_model, is_router
 from decision_ra.records.result import ModelUse, PlayerResult, Result
-from decision_ra.results.history import GameHistory
+from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.system.files import write_atomically
 from decision_ra.system.text import one_line, percent
 
@@ -35,7 +35,7 @@ _ROWS: dict[str, Callable[[PlayerResult], object]] = {
 }
 
 
-def write_summary(game: GameHistory) -> None:
+def write_summary(game: PublicGame) -> None:
     text = "\n".join(_lines(game)) + "\n\n"
     write_atomically(game.folder.summary, text.encode() + _END + _appended(game.folder))
 

@@ -1,6 +1,7 @@
-"""Whether an unfinished game is running or why it stopped, and the command that continues it."""
+"""Why an unfinished game or batch stopped, and the one place that makes the command that continues it."""
 
 import math
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -8,12 +9,15 @@ from pathlib import Path
 
 from decision_ra.errors import Refused, SuspensionCause
 from decision_ra.game.base import SLOTS, turn_count
-from decision_ra.records import Record
-from decision_ra.records.config import Limits
+from decision_ra.records.batch import StoredBatch
+from decision_ra.records.batch_folder import find_batch
+from decision_ra.records.config import BatchKind, Limits, RuntimeConfig
 from decision_ra.records.cost import Cost, cost_text
-from decision_ra.records.folder import BENCH_NAME, FORKS_NAME, TOURNAMENT_NAME, GameFolder, read_record
+from decision_ra.records.folder import GameFolder
+from decision_ra.records.privacy import public_text
 from decision_ra.records.status import ENDED_STATES, Status
-from decision_ra.results.history import GameHistory, read_progress
+from decision_ra.results.history import PublicGame, read_progress
+from decision_ra.system.text import shell_word
 
 _CAUSES: dict[SuspensionCause, tuple[str, str]] = {
     "outage": ("a model's server kept failing", "Wait until the server works again."),
@@ -36,44 +40,99 @@ _CAUSES: dict[SuspensionCause, tuple[str, str]] = {
 }
 """Why a game stopped, and what to know before continuing it."""
 
-_BATCHES = (
-    ("tournament", "../..", TOURNAMENT_NAME, "decision-ra tournament"),
-    ("bench", "../..", BENCH_NAME, "decision-ra bench"),
-    ("repeated fork", "..", FORKS_NAME, "run-match --resume"),
-)
+_BATCHES: dict[BatchKind, tuple[str, str]] = {
+    "tournament": ("tournament", "decision-ra tournament"),
+    "bench": ("bench", "decision-ra bench"),
+    "forks": ("repeated fork", "run-match --resume"),
+}
+"""What each kind is called, and what continues it."""
 _LATER_TURNS_COST = 2
 """How much more a later turn is assumed to cost, since the briefings grow."""
+_LEAST_ROOM_USD = 1
+"""Under a cost limit that is added where there was none."""
 
 
 @dataclass(frozen=True)
-class Unfinished:
-    state: str
-    """Like `advice`, in whole sentences."""
-    advice: str
+class NextStep:
     command: str | None
-    """It is run in the game's folder, so it holds no path."""
-    message: str
-    """The run's own last words, which can hold local paths."""
-    cost: str | None
-    as_of: str
+    """It runs as written. None where only a program or an agent can continue."""
+    notes: str
+    """What to know about it, in whole sentences."""
+
+    def after(self, lead: str) -> str:
+        """For a terminal. The command comes last, so that nothing is copied with it."""
+        return " ".join(filter(None, (self.notes, self.command and f"{lead}: {self.command}")))
 
 
 @dataclass(frozen=True)
 class _Run:
-    """What plays the game: its own match, or the batch that it is part of."""
+    """What plays a game: its own match, or its batch."""
 
     name: str
-    out: str
+    path: Path
     command: str
     limits: Limits
+    is_paid: bool
+    spent_usd: float
     status: Status | None
 
+    @classmethod
+    def of_batch(cls, batch: StoredBatch, status: Status | None = None) -> "_Run":
+        """Its status.json lags behind its games, so they are added up."""
+        record, (name, command) = batch.record, _BATCHES[batch.record.kind]
+        spent = (
+            sum(read_progress(path).total_charged_usd for _, path in batch.begun()) if record.is_paid else 0
+        )
+        return cls(
+            name, batch.path, command, record.limits, record.is_paid, spent, status or _status(batch.path)
+        )
 
-class _BatchSettings(Record):
-    """What is needed here of tournament.json, bench_config.json and forks.json."""
+    @classmethod
+    def of_game(cls, path: Path, config: RuntimeConfig) -> "_Run":
+        """A batch continues only the games that are due."""
+        if (batch := find_batch(path)) and batch.is_due(path):
+            return cls.of_batch(batch)
+        spent = read_progress(path).total_charged_usd
+        return cls("game", path, "run-match --resume", config.limits, config.is_paid, spent, _status(path))
 
-    limits: Limits = Limits()
-    config: "_BatchSettings | None" = None
+    def next_step(self, out: Path, cause: SuspensionCause | None, game_usd: float = 0) -> NextStep:
+        """`game_usd` is what the game in question may need."""
+        command, notes, limit = f"{self.command} --out {shell_word(out)}", [], self.limits.max_cost
+        if self.is_paid:
+            cap = self.cap(cause, game_usd)
+            command += f" --max-cost {cap:g}"
+            if cap != limit:
+                change = (
+                    f"raises the {self.name}'s cost limit from ${limit:g}" if limit else "limits the cost"
+                )
+                notes.append(f"The command {change} to ${cap:g}.")
+        if cause == "timeouts":
+            command += f" --turn-timeout {2 * self.limits.turn_timeout:g}"
+        return NextStep(command, " ".join(notes))
+
+    def cap(self, cause: SuspensionCause | None, game_usd: float) -> float:
+        """The present cost limit if it lets the run go on, and otherwise one that should."""
+        limit, needed = self.limits.max_cost, self.status.needed_usd if self.status else 0
+        if limit is None:
+            return round_up(self.spent_usd + max(game_usd, needed, _LEAST_ROOM_USD))
+        # A batch starts a pair of games only if it can pay for both, which it once could within its limit.
+        reserved, more = (
+            (0, game_usd) if self.name == "game" else (game_usd, max(2 * game_usd + limit, needed))
+        )
+        if cause != "max_cost" and round(self.spent_usd + reserved, 9) < limit:
+            return limit
+        return round_up(max(self.spent_usd, limit) + more)
+
+
+def round_up(usd: float) -> float:
+    """To two digits."""
+    step = 10.0 ** (math.floor(math.log10(usd)) - 1)
+    return float(f"{math.ceil(round(usd / step, 6)) * step:g}")
+
+
+def cap_for_turns(turn_usd: float, turns: int) -> float:
+    """A cost limit for a new game of so many turns, if earlier ones cost `turn_usd` each."""
+    return round_up(max(_LATER_TURNS_COST * turn_usd * turns, _LEAST_ROOM_USD))
 
 
 def cause_text(cause: SuspensionCause) -> str:
@@ -81,43 +140,88 @@ def cause_text(cause: SuspensionCause) -> str:
     return _CAUSES[cause][0]
 
 
-def describe_unfinished(game: GameHistory, *, is_running: bool) -> Unfinished:
-    status = _read_status(game.folder.path)
-    run = _find_batch(game.folder.path) or _Run("game", ".", "run-match --resume", game.config.limits, status)
+def continue_batch(batch: StoredBatch, status: Status | None) -> NextStep:
+    return _Run.of_batch(batch, status).next_step(batch.path, status.cause if status else None)
+
+
+def continue_game(path: Path, cause: SuspensionCause | None = None) -> NextStep:
+    """To be run in the working folder. Without a `cause`, it is that in the game's status."""
+    config = GameFolder(path).read_config()
+    run = _Run.of_game(path, config)
+    out = (
+        run.path.relative_to(Path.cwd())
+        if run.path != path and run.path.is_relative_to(Path.cwd())
+        else run.path
+    )
+    return _continue_game(path, config, run, cause or _cause(_status(path), run), out)
+
+
+def _continue_game(
+    path: Path, config: RuntimeConfig, run: _Run, cause: SuspensionCause | None, out: Path
+) -> NextStep:
+    progress = read_progress(path)
+    turns_left = max((config.last_turn or turn_count(config.limits.max_ticks)) - progress.turns, 1)
+    turn_usd = progress.total_charged_usd / max(progress.turns - config.first_turn + 1, 1)
+    game_usd = _LATER_TURNS_COST * turn_usd * turns_left
+    if any(player.is_python_object for player in config.players.values()):
+        cap = f" and max_cost={run.cap(cause, game_usd):g}" * run.is_paid
+        return NextStep(None, f"A player is a Python object, so run its program again with resume=True{cap}.")
+    if config.players["a"].kind == "mcp":
+        how = "The agent that plays over MCP continues it by calling new_game with this folder as `out`."
+        return NextStep(None, how + " Start its server with a higher --max-cost." * (cause == "max_cost"))
+    step = run.next_step(out, cause, game_usd)
+    whole = f"This game is continued with its whole {run.name}, which must not be running. " * (
+        run.path != path
+    )
+    return NextStep(step.command, f"{whole}{step.notes}".strip())
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """What the report of an unfinished game says first."""
+
+    state: str
+    """Like `advice`, in whole sentences."""
+    advice: str
+    command: str | None
+    """It is run in the game's folder, so it holds no path."""
+    message: str
+    """The run's own last words."""
+    cost: str | None
+    as_of: str
+
+
+def describe_unfinished(game: PublicGame, *, is_running: bool) -> Unfinished:
+    path, stored = game.folder.path, game.folder.stored
+    status, run = _status(path), _Run.of_game(path, stored)
+    out = Path(os.path.relpath(run.path.resolve(), path.resolve()))
     command: str | None
     if not is_running:
-        spent = _spent(game, run)
-        cause = _cause(status, run, spent)
-        state = _why_stopped(status, cause, run)
-        advice, command = _how_to_continue(game, run, cause, _higher_cap(game, run, cause, spent))
+        cause = _cause(status, run)
+        state, step = _why_stopped(status, cause, run), _continue_game(path, stored, run, cause, out)
+        first = _CAUSES[cause][1] if cause and step.command else ""
+        key = "Export any API key first." * bool(stored.is_paid and step.command)
+        advice, command = " ".join(filter(None, (first, step.notes, key))), step.command
     elif run.status and run.status.state == "paused":
-        state, advice, command = f"The {run.name} is paused.", "", f"decision-ra resume {run.out}"
+        state, advice, command = f"The {run.name} is paused.", "", f"decision-ra resume {out}"
     elif status and status.state == "paused":
         state, advice, command = "The game is paused.", "", "decision-ra resume ."
     else:
         state, advice = "The game is running.", "The command brings this page up to date."
         command = "decision-ra report ."
-    message = status.message if status and not is_running else ""
+    message = public_text(status.message, stored.players.values()) if status and not is_running else ""
     as_of = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
     return Unfinished(state, advice, command, message, _cost_so_far(game), as_of)
 
 
-def _spent(game: GameHistory, run: _Run) -> float:
-    """What counts towards the run's cost limit. A batch's status.json lags behind its games."""
-    if run.name == "game" or run.limits.max_cost is None:
-        return sum(game.cost(slot).charged_usd for slot in SLOTS)
-    games = (path for path in game.folder.path.resolve().parent.iterdir() if path.is_dir())
-    return sum(read_progress(path).total_charged_usd for path in games)
-
-
-def _cause(status: Status | None, run: _Run, spent: float) -> SuspensionCause | None:
+def _cause(status: Status | None, run: _Run) -> SuspensionCause | None:
     """A batch tells its games only to stop, and records its own cause after they have."""
     cause = status.cause if status else None
     if cause != "stopped" or run.name == "game":
         return cause
     if run.status and run.status.cause:
         return run.status.cause
-    return "max_cost" if round(spent, 9) >= (run.limits.max_cost or math.inf) else cause
+    return "max_cost" if round(run.spent_usd, 9) >= (run.limits.max_cost or math.inf) else cause
 
 
 def _why_stopped(status: Status | None, cause: SuspensionCause | None, run: _Run) -> str:
@@ -132,46 +236,7 @@ def _why_stopped(status: Status | None, cause: SuspensionCause | None, run: _Run
     return "The game's process ended without recording why, as it does when it is killed."
 
 
-def _how_to_continue(
-    game: GameHistory, run: _Run, cause: SuspensionCause | None, cap: float | None
-) -> tuple[str, str | None]:
-    advice = [_CAUSES[cause][1]] if cause else []
-    if any(player.kind == "python" and not player.command for player in game.config.players.values()):
-        more = f" and max_cost={cap:g}" if cap else ""
-        return f"A player is a Python object, so run its program again with resume=True{more}.", None
-    if game.config.players["a"].kind == "mcp":
-        advice = ["The agent that plays over MCP continues it by calling new_game with this folder as `out`."]
-        return " ".join(advice + ["Start its server with a higher --max-cost."] * (cause == "max_cost")), None
-    command = f"{run.command} --out {run.out}"
-    if run.name != "game":
-        advice.append(f"The command continues the whole {run.name}, which must not be running.")
-    if cap:
-        command += f" --max-cost {cap:g}"
-        advice.append(f"It raises the {run.name}'s cost limit from ${run.limits.max_cost:g} to ${cap:g}.")
-    if cause == "timeouts":
-        command += f" --turn-timeout {2 * run.limits.turn_timeout:g}"
-    if any(player.is_model for player in game.config.players.values()):
-        advice.append("Export any API key first.")
-    return " ".join(filter(None, advice)), command
-
-
-def _higher_cap(game: GameHistory, run: _Run, cause: SuspensionCause | None, spent: float) -> float | None:
-    """A cost limit that should be enough to finish the game, or None if the present one lets it continue."""
-    if (limit := run.limits.max_cost) is None:
-        return None
-    last_turn = game.config.last_turn or turn_count(game.config.limits.max_ticks)
-    each_turn = sum(game.cost(slot).charged_usd for slot in SLOTS) / max(len(game.new_turns("a")), 1)
-    rest = _LATER_TURNS_COST * each_turn * max(last_turn - len(game.series["a"]), 1)
-    # A batch starts a pair of games only if it can pay for both, which it once could within its limit.
-    reserved, more = (0, rest) if run.name == "game" else (rest, 2 * rest + limit)
-    if cause != "max_cost" and round(spent + reserved, 9) < limit:
-        return None
-    cap = max(spent, limit) + more
-    step = 10.0 ** (math.floor(math.log10(cap)) - 1)
-    return (math.floor(cap / step) + 1) * step
-
-
-def _cost_so_far(game: GameHistory) -> str | None:
+def _cost_so_far(game: PublicGame) -> str | None:
     total = Cost.sum(game.cost(slot) for slot in SLOTS)
     if total.is_known and not total.total_usd:
         return None
@@ -180,18 +245,7 @@ def _cost_so_far(game: GameHistory) -> str | None:
     return cost_text(total) + f", including the calls of turn {len(game.series['a']) + 1}" * has_more
 
 
-def _find_batch(path: Path) -> _Run | None:
-    for name, out, settings_name, command in _BATCHES:
-        folder = (path / out).resolve()
-        is_member = path.resolve().match("fork-[0-9]*" if settings_name == FORKS_NAME else "games/*")
-        if is_member and (folder / settings_name).is_file():
-            with suppress(Refused):
-                settings = read_record(folder / settings_name, _BatchSettings)
-                return _Run(name, out, command, (settings.config or settings).limits, _read_status(folder))
-    return None
-
-
-def _read_status(path: Path) -> Status | None:
+def _status(path: Path) -> Status | None:
     with suppress(Refused, OSError):
-        return read_record(GameFolder(path).status, Status)
+        return GameFolder(path).read_status()
     return None

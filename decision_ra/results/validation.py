@@ -1,6 +1,5 @@
 """Checking that a folder holds a complete game, and that its replay confirms the result."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -8,6 +7,7 @@ from datetime import UTC, datetime
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, turn_count
 from decision_ra.records.folder import REPLAY_NAMES, GameFolder
+from decision_ra.records.public import PublicFolder
 from decision_ra.records.validation import CheckReport, Evidence, Validation
 from decision_ra.results.evidence import earlier_evidence, file_hashes
 from decision_ra.results.history import GameHistory, read_game
@@ -24,7 +24,7 @@ _MEANINGS = {
     "video_complete": "match.mp4 is as long as the game",
 }
 _RESTORE = "Restore the folder from a copy, or play the game again."
-_RENDER = "Make the video again: decision-ra render {path}"
+_RENDER = "In the game's folder, make the video again: decision-ra render ."
 _PROBLEMS = {
     "has_winner": ("result.json names no winner, although the game was not a draw.", _RESTORE),
     "log_complete": ("decisions.jsonl does not have exactly one row for each player in each turn.", _RESTORE),
@@ -61,10 +61,10 @@ def validate_finished(
     if not game.config.video and not folder.video.exists():
         skipped += _VIDEO_CHECKS
     evidence = earlier_evidence(folder) | ({"replay_in_sync": played} if played else {})
-    read = {"log_complete": folder.decisions, "video_complete": folder.video}
-    for name, path in read.items():
-        if path.is_file():
-            evidence[name] = Evidence(passed=checks[name], sha256=file_hashes(path))
+    read = {"log_complete": (folder.decisions, folder.journal), "video_complete": (folder.video,)}
+    for name, paths in read.items():
+        if paths[0].is_file():
+            evidence[name] = Evidence(passed=checks[name], sha256=file_hashes(*paths))
     return _validation(folder, checks, skipped, reason, evidence)
 
 
@@ -89,10 +89,10 @@ def _log_is_complete(game: GameHistory, end_tick: int) -> bool:
     return rows == len(SLOTS) * len(turns) and any(turns == list(range(1, n + 1)) for n in possible)
 
 
-def _explain(failed: list[str], folder: GameFolder) -> str:
+def _explain(failed: list[str]) -> str:
     """Each problem, and then each fix once. A file that is missing is not also called wrong."""
     problems = [_PROBLEMS[name] for name in failed if _IMPLIED_BY.get(name) not in failed]
-    fixes = dict.fromkeys(fix.format(path=shlex.quote(str(folder.path))) for _, fix in problems)
+    fixes = dict.fromkeys(fix for _, fix in problems)
     return " ".join([*(problem for problem, _ in problems), *fixes])
 
 
@@ -112,12 +112,12 @@ def _validation(
     ]
     return Validation(
         passed=not failed,
-        reason=well_formed(reason or _explain(failed, folder)) if failed else None,
+        reason=well_formed(reason or _explain(failed)) if failed else None,
         checks=checks,
         skipped=tuple(skipped),
         evidence=evidence,
         run_date=datetime.now(UTC).isoformat(timespec="seconds"),
-        parameters=_parameters(folder),
+        parameters=game_parameters(folder),
         stages=tuple(
             CheckReport(name=name, passed=passed, message=f"{'Yes' if passed else 'No'}: {_MEANINGS[name]}")
             for name, passed in checks.items()
@@ -128,9 +128,9 @@ def _validation(
     )
 
 
-def _parameters(folder: GameFolder) -> dict[str, str | int]:
+def game_parameters(folder: GameFolder) -> dict[str, str | int]:
     try:
-        config = read_game(folder.path).config
+        config = PublicFolder(folder.path).read_config()
     except Refused:
         return {}
     return {

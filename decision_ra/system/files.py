@@ -9,6 +9,8 @@ from pathlib import Path
 from decision_ra.errors import Refused
 
 MAX_TEXT_BYTES = 1_000_000
+MAX_LINE_BYTES = 16_000_000
+"""Of a log. The longest row that a player can cause is less than half of it."""
 # Each further code page makes chardet misread more short Windows-1252 files.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
@@ -57,9 +59,16 @@ def append_lines(path: Path, lines: list[bytes]) -> None:
 
 def whole_lines(path: Path) -> Iterator[bytes]:
     """The lines of a log, without a last one that is torn or still being written."""
-    if path.exists():
-        with path.open("rb") as log:
-            yield from (line for line in log if line.endswith(b"\n"))
+    if not path.is_file():
+        return
+    with path.open("rb") as log:
+        while (line := log.readline(MAX_LINE_BYTES)).endswith(b"\n"):
+            yield line
+    if len(line) == MAX_LINE_BYTES:
+        raise Refused(
+            f"{path} is damaged (it has a line of over {MAX_LINE_BYTES // 10**6} MB).",
+            hint="Restore it from a copy of the folder.",
+        )
 
 
 def drop_torn_line(path: Path) -> None:

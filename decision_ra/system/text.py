@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import re
+import shlex
 from collections.abc import Iterable
 
 # Control characters, line separators and the marks that reverse the text around them.
@@ -29,6 +30,11 @@ def one_line(text: str, limit: int | None = None) -> str:
 def without_formulas(text: str) -> str:
     """With an apostrophe wherever a spreadsheet would begin to run the text as a formula."""
     return _FORMULA_START.sub(r"\1'", text)
+
+
+def shell_word(path: object) -> str:
+    """A path as a word of a printed command, where it cannot pass for an option either."""
+    return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
 def nearest(word: str, choices: Iterable[str], count: int = 3) -> list[str]:

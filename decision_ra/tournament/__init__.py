@@ -1,1 +1,1 @@
-"""Many games: their schedule, their running and the ratings that follow."""
+"""The schedules of a round robin."""

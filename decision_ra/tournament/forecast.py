@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from decision_ra.batch.budget import Budget
 from decision_ra.batch.games import BatchGame
 from decision_ra.batch.preflight import reserves
+from decision_ra.game.base import Slot
 from decision_ra.players.model.catalog import TurnPrice
 from decision_ra.ratings.fit import connected
 from decision_ra.ratings.simulate import expected_half_width
-from decision_ra.tournament.config import TournamentConfig
-from decision_ra.tournament.overview import StoredGame
-from decision_ra.tournament.schedule import TournamentState
+from decision_ra.records.cost import Cost
+from decision_ra.results.history import GameProgress, read_progress
+from decision_ra.tournament.schedule import Tournament
 
 _ROUNDING_USD = 1e-9
 
@@ -21,7 +22,7 @@ _ROUNDING_USD = 1e-9
 class Forecast:
     """It assumes that every game runs to the tick cap."""
 
-    state: TournamentState
+    tournament: Tournament
     prices: dict[str, TurnPrice]
     turns: Counter[str]
     """What each player still has to play. Like `prices`, it is by player id."""
@@ -30,29 +31,34 @@ class Forecast:
     half_width: float | None
     """Of a 95% interval in Elo, after the affordable games. None if they do not connect all the players."""
 
-    def cost_usd(self, key: str) -> float:
-        return self.turns[key] * self.prices[key].expected_usd
+    def cost(self, key: str) -> Cost:
+        return Cost.towards_limit(
+            self.turns[key] * self.prices[key].expected_usd, self.tournament.record.players[key]
+        )
 
 
-def make_forecast(
-    state: TournamentState, listed: Mapping[str, TurnPrice], stored: list[StoredGame]
-) -> Forecast:
-    finished = [game for game in stored if game.progress.result]
+def make_forecast(tournament: Tournament, listed: Mapping[str, TurnPrice]) -> Forecast:
+    begun = (
+        (each.player_ids, read_progress(tournament.out / each.folder)) for each in tournament.earlier.values()
+    )
+    finished = [(player_ids, progress) for player_ids, progress in begun if progress.result]
     prices = {**listed, **_measured_prices(listed, finished)}
-    started_first = sorted(state.groups, key=lambda group: not any(game.was_started for game in group))
+    started_first = sorted(tournament.groups, key=lambda group: not any(game.was_started for game in group))
     groups: list[list[BatchGame]] = [[g for g in group if not g.progress.result] for group in started_first]
     unplayed = [game for group in groups for game in group]
-    affordable = _affordable(state, groups, prices)
-    sides = [game.player_ids for game in finished] + [game.player_ids for game in affordable]
-    half_width = _half_width(state.config, [frozenset(ids.values()) for ids in sides])
-    return Forecast(state, prices, _turns_left(unplayed), unplayed, affordable, half_width)
+    affordable = _affordable(tournament, groups, prices)
+    sides = [player_ids for player_ids, _ in finished] + [game.player_ids for game in affordable]
+    half_width = _half_width(tournament, [frozenset(ids.values()) for ids in sides])
+    return Forecast(tournament, prices, _turns_left(unplayed), unplayed, affordable, half_width)
 
 
-def _measured_prices(listed: Mapping[str, TurnPrice], finished: list[StoredGame]) -> dict[str, TurnPrice]:
+def _measured_prices(
+    listed: Mapping[str, TurnPrice], finished: list[tuple[dict[Slot, str], GameProgress]]
+) -> dict[str, TurnPrice]:
     played: dict[str, list[tuple[float, int]]] = defaultdict(list)
-    for game in finished:
-        for slot, key in game.player_ids.items():
-            played[key].append((game.progress.charged_usd[slot], game.progress.turns))
+    for player_ids, progress in finished:
+        for slot, key in player_ids.items():
+            played[key].append((progress.charged_usd[slot], progress.turns))
     prices = {}
     for key in listed.keys() & played.keys():
         costs, turns = zip(*played[key], strict=True)
@@ -70,12 +76,12 @@ def _turns_left(games: Iterable[BatchGame]) -> Counter[str]:
 
 
 def _affordable(
-    state: TournamentState, groups: list[list[BatchGame]], prices: Mapping[str, TurnPrice]
+    tournament: Tournament, groups: list[list[BatchGame]], prices: Mapping[str, TurnPrice]
 ) -> list[BatchGame]:
     """As in a run, a pair needs its reserve to start, and that falls once its players have been measured."""
-    limit = state.limits.max_cost
-    left = float("inf") if limit is None else limit - state.spent_usd()
-    budget = Budget(state, reserves(prices))
+    limit = tournament.record.limits.max_cost
+    left = float("inf") if limit is None else limit - tournament.spent_usd()
+    budget = Budget(tournament, reserves(prices))
     reserved = {key: max(budget.turn_cost(key) or 0, price.expected_usd) for key, price in prices.items()}
     games = []
     for group in groups:
@@ -90,12 +96,12 @@ def _affordable(
     return games
 
 
-def _half_width(config: TournamentConfig, games: list[frozenset[str]]) -> float | None:
+def _half_width(tournament: Tournament, games: list[frozenset[str]]) -> float | None:
     """`games` has the two players of each game."""
     pairs = [sorted(two) for two, count in Counter(games).items() for _ in range(count // 2)]
-    group = next((group for group in connected(pairs) if config.players.keys() <= set(group)), None)
+    group = next((group for group in connected(pairs) if set(tournament.record.entered) <= set(group)), None)
     if group is None:
         return None
     numbers = {key: number for number, key in enumerate(group)}
     meetings = [(numbers[one], numbers[other]) for one, other in pairs if one in numbers]
-    return expected_half_width(meetings, is_sequential=config.until_separated)
+    return expected_half_width(meetings, is_sequential=tournament.plan.until_separated)

@@ -21,6 +21,8 @@ class LiveRatings:
         self._write = write
         self._is_stale, self._is_closed = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._keep_fresh, daemon=True)
+
+    def start(self) -> None:
         self._thread.start()
 
     def game_finished(self) -> None:

@@ -1,40 +1,84 @@
-"""A tournament's games: their order, and the standings so far."""
+"""A round robin: its games in their order, and its leaderboard."""
 
-import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.batch.games import Batch, BatchGame, Session
+from decision_ra.events import Emit, Event, ignore
 from decision_ra.game.base import Slot, turn_count
 from decision_ra.game.setup import MAX_SEED
+from decision_ra.ratings.rate import rate
+from decision_ra.ratings.table import Ratings
+from decision_ra.records.batch import GAMES_FOLDER, BatchRecord, TournamentPlan
 from decision_ra.records.folder import GameFolder
-from decision_ra.results.history import GameProgress, read_progress
-from decision_ra.tournament.config import GAMES_FOLDER, TournamentConfig, games_on_disk
+from decision_ra.tournament.live_ratings import LiveRatings
 
 
 @dataclass(frozen=True)
-class Pairing:
-    """Its id, seed and map follow from its round and its players alone."""
-
-    game_id: str
-    round: int
-    seed: int
-    map: str
-    player_ids: dict[Slot, str]
+class TournamentRated(Event):
+    ratings: Ratings
 
 
-def schedule(config: TournamentConfig) -> list[tuple[Pairing, Pairing]]:
-    """Pairs of games with the sides swapped. Wherever play stops, all players have had about as many."""
-    keys = sorted(config.players, key=config.labels.__getitem__)
-    meetings = (
-        [(key, config.anchor) for key in keys if key != config.anchor] if config.anchor else [*_circle(keys)]
-    )
-    return [
-        (_pairing(config, number, one, other), _pairing(config, number, other, one))
-        for number in range(1, config.rounds + 1)
-        for one, other in meetings
-    ]
+class Tournament(Batch):
+    def __init__(self, record: BatchRecord, out: Path) -> None:
+        super().__init__(record, out)
+        assert isinstance(record.plan, TournamentPlan)
+        self.plan = plan = record.plan
+        keys = sorted(record.entered, key=record.labels.__getitem__)
+        meetings = (
+            [(key, plan.anchor) for key in keys if key != plan.anchor] if plan.anchor else [*_circle(keys)]
+        )
+        self.pairs = [
+            [self._game(number, one, other), self._game(number, other, one)]
+            for number in range(1, plan.rounds + 1)
+            for one, other in meetings
+        ]
+        """With the sides swapped. Wherever play stops, all players have had about as many."""
+        self._live = LiveRatings(self._rate)
+        self.add(self.first_pairs())
+
+    def first_pairs(self) -> list[list[BatchGame]]:
+        return self.pairs
+
+    def game_folders(self) -> list[Path]:
+        """Of all that have begun."""
+        begun = {self.out / member.folder for member in self.earlier.values()}
+        return sorted(begun.union(game.folder.path for game in self.games if game.folder.path.is_dir()))
+
+    async def prepare(self, session: Session) -> None:
+        self._live.start()
+
+    def game_finished(self) -> None:
+        self._live.game_finished()
+
+    async def conclude(self, session: Session) -> None:
+        self._live.close()
+        if any(game.progress.result for game in self.games):
+            session.emit(TournamentRated(self._rate(session.emit)))
+
+    def _rate(self, emit: Emit = ignore) -> Ratings:
+        return rate(self.game_folders(), self.out, emit=emit)
+
+    def _game(self, number: int, west: str, east: str) -> BatchGame:
+        """Its id, seed and map follow from its round and its players alone."""
+        record, plan, cap = self.record, self.plan, self.record.limits.max_ticks
+        game_id = f"r{number:02d}_{record.labels[west]}_vs_{record.labels[east]}"
+        player_ids: dict[Slot, str] = {"a": west, "b": east}
+        return BatchGame(
+            game_id=game_id,
+            folder=GameFolder(self.out / GAMES_FOLDER / game_id),
+            players={slot: record.players[key] for slot, key in player_ids.items()},
+            player_ids=player_ids,
+            turns=range(1, turn_count(cap) + 1),
+            options={
+                "seed": (plan.seed + number - 1) % (MAX_SEED + 1),
+                "map": plan.maps[(number - 1) % len(plan.maps)],
+                "factions": plan.factions,
+                "max_ticks": cap,
+                "adjudicate": plan.adjudicate,
+            },
+        )
 
 
 def _circle(keys: list[str]) -> Iterator[tuple[str, str]]:
@@ -46,94 +90,3 @@ def _circle(keys: list[str]) -> Iterator[tuple[str, str]]:
             if one is not None and other is not None:
                 yield one, other
         seats.insert(1, seats.pop())
-
-
-def _pairing(config: TournamentConfig, number: int, west: str, east: str) -> Pairing:
-    maps = config.setup.maps
-    return Pairing(
-        game_id=f"r{number:02d}_{config.labels[west]}_vs_{config.labels[east]}",
-        round=number,
-        seed=(config.seed + number - 1) % (MAX_SEED + 1),
-        map=maps[(number - 1) % len(maps)],
-        player_ids={"a": west, "b": east},
-    )
-
-
-@dataclass(eq=False, kw_only=True)
-class TournamentGame(BatchGame):
-    pairing: Pairing
-
-
-@dataclass
-class PlayerTally:
-    name: str
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    cost_usd: float | None = 0
-    """None for a player who pays for itself."""
-
-    @property
-    def share_of_points(self) -> float | None:
-        games = self.wins + self.draws + self.losses
-        return (self.wins + self.draws / 2) / games if games else None
-
-
-class TournamentState(Batch[TournamentGame]):
-    def __init__(self, config: TournamentConfig, out: Path | None) -> None:
-        self.config = config
-        # A dry run may have no folder, and must then find no games.
-        games = (out or Path(os.devnull)) / GAMES_FOLDER
-        self.pairs = [[self._game(pairing, games) for pairing in pair] for pair in schedule(config)]
-        scheduled = {game.game_id for pair in self.pairs for game in pair}
-        others = [path for path in games_on_disk(out) if path.name not in scheduled] if out else []
-        super().__init__(
-            self.pairs,
-            config.setup.install,
-            config.limits,
-            video=config.video,
-            key_variables=config.key_variables,
-            max_calls=config.max_calls,
-            spent_elsewhere_usd=sum(read_progress(path).total_charged_usd for path in others),
-        )
-
-    def _game(self, pairing: Pairing, games: Path) -> TournamentGame:
-        config, cap = self.config, self.config.limits.max_ticks
-        return TournamentGame(
-            pairing=pairing,
-            game_id=pairing.game_id,
-            folder=GameFolder(games / pairing.game_id),
-            players={slot: config.players[key] for slot, key in pairing.player_ids.items()},
-            player_ids=pairing.player_ids,
-            turns=range(1, turn_count(cap) + 1),
-            options={
-                "seed": pairing.seed,
-                "map": pairing.map,
-                "factions": config.setup.factions,
-                "max_ticks": cap,
-                "adjudicate": config.adjudicate,
-            },
-        )
-
-    def standings(self) -> list[PlayerTally]:
-        names = {key: player.name for key, player in self.config.players.items()}
-        unknown = {key for key, player in self.config.players.items() if player.pays_for_itself}
-        return tally(names, ((game.player_ids, game.progress) for game in self.games), unknown)
-
-
-def tally(
-    names: dict[str, str], games: Iterable[tuple[dict[Slot, str], GameProgress]], unknown: Container[str]
-) -> list[PlayerTally]:
-    """The standings, best first, from each game's player ids and progress. `unknown` ids get no cost."""
-    rows = {key: PlayerTally(name, cost_usd=None if key in unknown else 0) for key, name in names.items()}
-    for player_ids, progress in games:
-        for slot, key in player_ids.items():
-            row = rows[key]
-            if row.cost_usd is not None:
-                row.cost_usd += progress.charged_usd[slot]
-            if progress.result is not None:
-                winner = progress.result.winner_slot
-                row.wins += winner == slot
-                row.draws += winner is None
-                row.losses += winner not in (slot, None)
-    return sorted(rows.values(), key=lambda row: (-(row.share_of_points or 0), -row.wins, row.name))

@@ -9,14 +9,15 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Literal
 
+from decision_ra.batch.games import BatchGame
+from decision_ra.catalogue.find import find_games
+from decision_ra.catalogue.scan import scan
 from decision_ra.game.base import SLOTS
-from decision_ra.ratings.collect import collect
 from decision_ra.ratings.fit import Fit, Meeting, Pair, connected
 from decision_ra.ratings.ranking import numbered_pairs
-from decision_ra.records import Record
-from decision_ra.records.folder import STAGE_NAME, read_record, write_record
-from decision_ra.tournament.config import TournamentConfig, games_on_disk
-from decision_ra.tournament.schedule import TournamentGame, TournamentState
+from decision_ra.ratings.selection import select
+from decision_ra.records.batch import BatchRecord
+from decision_ra.tournament.schedule import Tournament
 
 Ending = Literal["separated", "rounds", "anchor", "unrated"]
 ENDINGS: dict[Ending, str] = {
@@ -73,64 +74,49 @@ def _is_beyond_anchor(compared: Meeting, anchor: int, fit: Fit, pairs: Sequence[
     return False
 
 
-class Stage(Record):
-    """stage.json. It lets a later run finish the stage before it chooses again."""
-
-    game_ids: list[str]
-
-
-class SequentialState(TournamentState):
+class SequentialTournament(Tournament):
     """Its `games` are those that have begun or been chosen. Its `pairs` are all that --rounds allows."""
 
-    def __init__(self, config: TournamentConfig, out: Path) -> None:
-        super().__init__(config, out)
-        self._out = out
-        self.ending: Ending | None = None
-        path = out / STAGE_NAME
-        self._chosen = set(read_record(path, Stage).game_ids) if path.exists() else set()
-        self.groups = [
-            pair
-            for pair in self.pairs
-            if any(game.game_id in self._chosen or game.folder.path.is_dir() for game in pair)
-        ]
-        self.games = [game for pair in self.groups for game in pair]
-        self._choose()
+    def __init__(self, record: BatchRecord, out: Path) -> None:
+        super().__init__(record.model_copy(update={"is_sequential": True}), out)
+        self._ending: Ending | None = None
+        self.add_more()
 
-    def add_games(self) -> None:
-        self._choose()
-        self.save()
+    def first_pairs(self) -> list[list[BatchGame]]:
+        """A later run finishes the last stage before it chooses again."""
+        chosen = {*self.plan.stage, *self.earlier}
+        return [pair for pair in self.pairs if any(game.game_id in chosen for game in pair)]
 
-    def save(self) -> None:
-        write_record(self._out / STAGE_NAME, Stage(game_ids=sorted(self._chosen)))
-
-    def summary(self) -> str:
-        return f"{super().summary()}, and {self.outlook()}"
+    def possible_games(self) -> list[BatchGame]:
+        return [game for pair in self.pairs for game in pair]
 
     def outlook(self) -> str:
-        return ENDINGS[self.ending] if self.ending else "more may follow"
+        return ENDINGS[self._ending] if self._ending else "more may follow"
 
-    def _choose(self) -> None:
-        if self.ending or any(game.stage != "finished" for game in self.games):
-            return
+    def add_more(self) -> bool:
+        if self._ending or any(game.state != "finished" for game in self.games):
+            return False
         choice = self._next_pairs()
         if isinstance(choice, str):
-            self.ending = choice
-            return
-        games = [game for pair in choice for game in pair]
-        self._chosen = {game.game_id for game in games}
-        self.groups += choice
-        self.games += games
+            self._ending = choice
+            return False
+        stage = tuple(game.game_id for pair in choice for game in pair)
+        self.plan = self.plan.model_copy(update={"stage": stage})
+        self.record = self.record.model_copy(update={"plan": self.plan})
+        self.add(choice)
+        return True
 
-    def _next_pairs(self) -> list[list[TournamentGame]] | Ending:
+    def _next_pairs(self) -> list[list[BatchGame]] | Ending:
         """It reads the games as the leaderboard does, so that the two agree."""
-        selection = collect(games_on_disk(self._out), interface_version=self.install.interface_version)
+        entries = scan(find_games(self.game_folders()))
+        selection = select(entries, interface_version=self.record.install.interface_version)
         rated = {game.path.name: game for game in selection.games}
-        last = self._chosen.intersection(game.game_id for game in self.games)
+        last = set(self.plan.stage).intersection(game.game_id for game in self.games)
         # A new interface version is no lasting obstacle, since it begins a new pool.
-        lost = (game for game in selection.left_out if game.reason not in ("prompt_template", "mixed"))
-        if any(Path(game.path).name in last for game in lost):
+        lost = (game for game in selection.left_out if game.reason not in ("interface_version", "mixed"))
+        if any(game.source.path.name in last for game in lost):
             return "unrated"
-        ids = {key: key for key in self.config.players}
+        ids = {key: key for key in self.record.entered}
         for game in self.games:
             if game.game_id in rated:
                 ids |= {game.player_ids[slot]: rated[game.game_id].player_ids[slot] for slot in SLOTS}
@@ -142,7 +128,7 @@ class SequentialState(TournamentState):
         )
         numbers = {key: members.index(rated_id) for key, rated_id in ids.items()}
         begun = set(self.games)
-        next_pair: dict[Meeting, list[TournamentGame] | None] = {}
+        next_pair: dict[Meeting, list[BatchGame] | None] = {}
         for pair in self.pairs:
             one, other = sorted(numbers[key] for key in pair[0].player_ids.values())
             next_pair[one, other] = next_pair.get((one, other)) or (None if pair[0] in begun else pair)
@@ -150,13 +136,8 @@ class SequentialState(TournamentState):
             numbered_pairs(members, selection.games),
             list(next_pair),
             {meeting for meeting, pair in next_pair.items() if pair is None},
-            numbers.get(self.config.anchor or ""),
+            numbers.get(self.plan.anchor or ""),
         )
         if isinstance(choice, str):
             return choice
         return [pair for meeting, pair in next_pair.items() if pair and meeting in choice]
-
-
-def tournament_state(config: TournamentConfig, out: Path) -> TournamentState:
-    """The games that the tournament has to finish, as far as they are known."""
-    return SequentialState(config, out) if config.until_separated else TournamentState(config, out)

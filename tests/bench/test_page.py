@@ -2,10 +2,9 @@ import re
 from pathlib import Path
 
 from decision_ra.bench import scores, suite
-from decision_ra.bench.config import BenchSetup
-from decision_ra.bench.page import write_bench_page
-from decision_ra.executor.protocol import InstallVersion
-from decision_ra.pages.loader import TEMPLATES
+from decision_ra.executor.protocol import installed_version
+from decision_ra.pages.loader import TEMPLATES, write_page
+from decision_ra.records.bench import BenchedPlayer, BenchResults, BenchSetup, UnfinishedPlayer
 from tests.bench.test_scores import POSITIONS, player
 from tests.support.browser import PHONE, overflows_sideways
 
@@ -13,7 +12,7 @@ HOSTILE = "<img src=x onerror=alert(1)>" + "W" * 60
 
 
 def benched(name, key, chances):
-    return scores.BenchedPlayer(
+    return BenchedPlayer(
         **dict(scores.score(POSITIONS, chances)),
         **{"name": name, "id": key, "spec": name, "settings": "", "chances": chances},
         **{"turns": 585, "failed_turns": 0, "cost_usd": None, "cost_is_estimate": True},
@@ -27,22 +26,21 @@ def test_the_page_names_the_weak_skill_links_each_game_and_keeps_names_as_text(o
         benched("Sound", "1", player(lambda each: each.macro)),
         benched(HOSTILE, "2", player(lambda each: each.idle if each.skill == "attack" else each.macro)),
     ]
-    results = scores.BenchResults(
-        setup=BenchSetup(
-            suite_version=1, install=InstallVersion.here("lite"), engine_version="1", art="lite"
-        ),
+    results = BenchResults(
+        setup=BenchSetup(suite_version=1, install=installed_version("lite"), engine_version="1", art="lite"),
         method="",
         players=players,
         pairs=scores.compare(POSITIONS, players),
-        unfinished=[scores.UnfinishedPlayer(name="Late", positions_played=3, cost_usd=1)],
+        unfinished=[UnfinishedPlayer(name="Late", positions_played=3, cost_usd=1)],
         positions=POSITIONS,
     )
-    write_bench_page(Path(), results, {"1": "sound", "2": "other"})
+    link = "games/{}_{}/report.html".format
+    write_page(Path("bench.html"), "bench", results=results, report_link=link, player_pages={})
     page = open_page(Path("bench.html"), PHONE)
     text = page.inner_text("body")
     assert f"Sound is better than {HOSTILE}: 5 points ahead" in text and "played only 3 of the 39" in text
     assert page.locator(".weakest").all_inner_texts() == ["0\n0 to 0"] and "Weakest skill: attack" in text
-    assert page.locator("a[href^='games/other_p']").count() == len(suite.positions("lite"))
+    assert page.locator("a[href^='games/2_p']").count() == len(suite.positions("lite"))
     assert not overflows_sideways(page)
 
 
@@ -51,4 +49,4 @@ def test_the_page_gives_the_validity_figures_of_the_docs():
     documented = (Path(__file__).parents[2] / "docs/methods/measurements.md").read_text()
     documented = documented.split("## The bench")[1].split("\n## ")[0]
     shown = (TEMPLATES / "bench/validity.html").read_text()
-    assert {"0.85", "0.25"} <= set(re.findall(figure, shown)) <= set(re.findall(figure, documented))
+    assert {"0.80"} <= set(re.findall(figure, shown)) <= set(re.findall(figure, documented))

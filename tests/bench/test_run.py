@@ -1,24 +1,22 @@
 """decision-ra bench, on a suite of two short positions."""
 
-import asyncio
 import json
 from pathlib import Path
 
 import pytest
 
 from decision_ra import Refused, Suspended, read_game
-from decision_ra.bench import scoring, suite
-from decision_ra.bench.config import given_players, make_config, resolve_setup
-from decision_ra.bench.page import PAGE_NAME
+from decision_ra.bench import schedule, suite
+from decision_ra.bench.plan import plan_bench
 from decision_ra.cli.bench import bench
 from decision_ra.cli.control import resume
 from decision_ra.cli.tournament import tournament
-from decision_ra.events import ignore
 from decision_ra.match.audit.game import audit_game
+from decision_ra.records.bench import PAGE_NAME
 from decision_ra.system.control import send
-from decision_ra.tournament.config import TournamentOptions
 from tests.support.chat_server import ChatServer
 from tests.support.games import ROOT, local, read
+from tests.tournament.helpers import planned, saved
 
 OUT = Path("bench")
 
@@ -44,7 +42,7 @@ def test_a_model_is_added_under_a_cap_and_nobody_plays_twice(monkeypatch, capsys
     assert "Macro is better than Idle" in capsys.readouterr().out
     logs = {path: path.stat().st_mtime_ns for path in OUT.glob("games/*/decisions.jsonl")}
 
-    monkeypatch.setattr(scoring, "make_reference", None)  # The cache has them now.
+    monkeypatch.setattr(schedule, "make_reference", pytest.fail)  # The cache has them now.
     with ChatServer(cost=0.25) as server:
         with pytest.raises(Suspended, match=r"1 of 2 games finished.*decision-ra bench --out bench"):
             start(f"{local(server)}|Model", max_cost=1)
@@ -66,7 +64,8 @@ def test_a_model_is_added_under_a_cap_and_nobody_plays_twice(monkeypatch, capsys
     assert audit_game(game.folder.path).outcome == "verified"
 
     before = read("bench.json", OUT)
-    (OUT / "bench.json").write_text("damaged")
+    forged = [each | {"chances": dict.fromkeys(each["chances"], 1)} for each in before["players"]]
+    (OUT / "bench.json").write_text(json.dumps(before | {"players": forged}))
     start()
     assert read("bench.json", OUT) == before
 
@@ -75,22 +74,22 @@ def test_a_model_is_added_under_a_cap_and_nobody_plays_twice(monkeypatch, capsys
     monkeypatch.setattr(suite, "SUITE_VERSION", 2)
     with pytest.raises(Refused, match="suite version 1, not 2"):
         start()
-    (OUT / "bench_config.json").unlink()
-    with pytest.raises(Refused, match=r"no bench_config\.json"):
+    (OUT / "batch.json").unlink()
+    with pytest.raises(Refused, match=r"status\.json was not written by"):
         start("script:idle")
 
 
 def test_a_server_that_was_entered_with_its_twin_is_the_same_player_when_named_alone():
     specs = [f"local:test/model@http://127.0.0.1:{port}/v1" for port in (1, 2)]
-    both, alone = (TournamentOptions(players=players) for players in (specs, specs[:1]))
-    setup = asyncio.run(resolve_setup("lite", ignore))
-    earlier = make_config(both, given_players(both, None), None, setup)
-    assert list(given_players(alone, earlier)) == [earlier.entered[0]]
+    both = saved(*specs, plan=plan_bench)
+    assert planned(specs[0], plan=plan_bench).record.entered == both.record.entered[:1]
 
 
 def test_stop_works_while_the_positions_are_set_up(monkeypatch):
-    make_reference = scoring.make_reference
-    monkeypatch.setattr(scoring, "make_reference", lambda *given: send(OUT, "stop") or make_reference(*given))
+    make_reference = schedule.make_reference
+    monkeypatch.setattr(
+        schedule, "make_reference", lambda *given: send(OUT, "stop") or make_reference(*given)
+    )
     with pytest.raises(Suspended, match="To resume: decision-ra bench"):
         start("script:idle")
     assert read("status.json", OUT)["cause"] == "stopped" and not (OUT / "games").exists()
@@ -111,9 +110,9 @@ def test_a_dry_run_prices_only_the_players_turns_and_writes_nothing(monkeypatch,
     [
         ([], {}, "needs a player"),
         (["cpu:easy"], {}, "plays inside the engine"),
-        (["remote"], {}, "cannot be benched"),
+        (["remote"], {}, "cannot enter"),
         (["script:rush", "script:rush|Twin"], {}, "are one player"),
-        (["script:rush"], {"out": None}, "needs a folder"),
+        (["script:rush"], {"out": None}, "need a folder"),
         (["script:rush"], {"rounds": 26}, "--rounds cannot be 26"),
         (["script:rush"], {"seed": "3"}, "takes no --seed"),
         (["sonnet5"], {}, "would play on the lite engine"),

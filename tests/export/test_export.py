@@ -17,7 +17,7 @@ from decision_ra.cli.export import export as export_command
 from decision_ra.export import run
 from decision_ra.export.run import export
 from decision_ra.export.tables import TABLES, encode_header, encode_row, pandas_types
-from decision_ra.publish.redact import write_public_copy
+from decision_ra.publish.run import publish
 from tests.fixtures import model
 from tests.support.chat_server import COST, ChatServer, completion
 from tests.support.games import ROOT, local, play, read, resume, rows
@@ -148,7 +148,7 @@ def test_nothing_private_is_exported_and_every_copy_counts_once(played, tmp_path
         game_id="game",
     )
     shutil.make_archive("all/zipped", "zip", played[0])
-    write_public_copy(played[0], Path("all/public"))
+    publish([played[0]], Path("all/public"))
     assert export([Path("all"), played[0]], DATA).left_out == {"copy": 2}
     games = load("games").set_index("a_kind")
     assert (games.game_id.tolist(), games.game_key.nunique()) == (["game", "game"], 2)
@@ -169,7 +169,7 @@ def test_damage_is_reported_and_leaves_no_row(capsys):
     write_result(Path("all/logless"), "ann", "bob")
     export_command([Path("all")], DATA)
     printed = capsys.readouterr().out
-    for words in ("1-torn/journal.jsonl is damaged", "2-edited, seed is 99", "cut.zip is cut", "only 0 of"):
+    for words in ("1-torn/journal.jsonl is damaged", "2-edited, seed is 99", "cut.zip is cut", "has no log"):
         assert words in printed
     assert "Left out: 2 damaged or unreadable, 1 contradicted" in printed
     assert (len(load("games")), len(load("turns"))) == (2, len(rows("all/3-whole")))

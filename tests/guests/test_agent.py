@@ -10,14 +10,15 @@ import psutil
 import pytest
 
 from decision_ra import Refused, Suspended
+from decision_ra.batch.run import run_batch
 from decision_ra.events import ignore
 from decision_ra.players.agent import log
 from decision_ra.players.agent.matcher import AnswerMatcher
 from decision_ra.players.agent.messages import json_schema
 from decision_ra.system import secrets
-from decision_ra.tournament.run import run_tournament
+from decision_ra.tournament.plan import TOURNAMENT
 from tests.support.games import ENGINES, ROOT, match_arguments, play, read, resume, rows, running, wait_until
-from tests.tournament.helpers import config_of, games, options
+from tests.tournament.helpers import games, options, saved
 
 FRAME = """
 import json, os, subprocess, sys, time
@@ -229,11 +230,9 @@ def test_no_key_of_the_roster_reaches_it_after_a_resume_without_the_roster(roste
 
 
 def test_no_key_of_the_roster_reaches_it_in_a_tournament_that_is_continued_without_the_roster(roster):
-    first = config_of(agent(TELLS_ALL), "cpu:easy", roster=Path("roster.toml"), max_ticks=2)
-    Path("cup").mkdir()
-    Path("cup/tournament.json").write_text(first.model_dump_json())
+    saved(agent(TELLS_ALL), "cpu:easy", roster=Path("roster.toml"), max_ticks=2)
     roster()
-    asyncio.run(run_tournament(options(max_ticks=2), ignore))
+    asyncio.run(run_batch(TOURNAMENT, options(max_ticks=2), ignore))
     assert len(games()) == 2
     for game in games():
         assert_no_key_in(game.path)

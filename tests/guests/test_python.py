@@ -15,7 +15,7 @@ from decision_ra import ArenaError, Refused, Suspended, play_match, play_match_a
 from decision_ra.batch.preflight import check_players
 from decision_ra.events import ignore
 from tests.support.games import ENGINES, ROOT, match_arguments, play, read, resume, rows, running, wait_until
-from tests.tournament.helpers import config_of
+from tests.tournament.helpers import planned
 
 OPTIONS = {"out": "game", "max_ticks": 601, "video": False}
 
@@ -257,7 +257,7 @@ class Bot:
     assert [player.failed_turns for player in result.players.values()] == [0, 0]
     assert read("status.json")["state"] == "finished" and Path("game/agent-b.log").exists()
 
-    config = config_of(spec, "cpu:easy")
+    config = planned(spec, "cpu:easy").record
     asyncio.run(check_players(list(config.players.values()), config.limits, (), ignore))
     assert Path.cwd() == tmp_path
     assert not any(files for _, _, files in os.walk("away"))

@@ -29,7 +29,7 @@ DEPLOY = {
 NOT_CLAIMS = {
     "result.json": {"finished_at"},
     "runtime_config.json": {
-        *("started_at", "version", "host", "video", "prompt_template_hash", "patch_hash", "base_url"),
+        *("started_at", "version", "host", "video", "patch_hash", "base_url"),
         *("max_cost_usd", "max_time_s", "turn_timeout_s", "outage_limit_s", "settings", "directory"),
         "camera",
     },
@@ -214,7 +214,7 @@ def left_out():
 @pytest.mark.parametrize("damage", [cut_replay, swap_winner, raise_score])
 def test_report_and_resume_notice_a_change_and_rate_leaves_the_game_out(game, played, damage, capsys):
     damage()
-    assert left_out() == (damage is not cut_replay)
+    assert left_out() == 1
     for _ in range(2):
         report(GAME.path)
         assert not read("validation_report.json")["checks"]["replay_in_sync"] and left_out() == 1

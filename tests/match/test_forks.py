@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 from decision_ra import Game, Refused, Suspended, play_match
+from decision_ra.catalogue.find import find_games
+from decision_ra.catalogue.scan import scan
 from decision_ra.engines import load_backend
 from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.match.audit.game import audit_game
 from decision_ra.match.fork import plan_fork, write_fork
 from decision_ra.match.options import MatchOptions
-from decision_ra.ratings.collect import collect
 from decision_ra.records.folder import GameFolder
 from tests.support.chat_server import COST, ChatServer
 from tests.support.games import ENGINES, ROOT, command, local, play, read, resume, rows, story
@@ -129,7 +130,7 @@ def read_players():
 def test_an_edited_inherited_row_is_caught_and_a_fork_is_not_rated():
     play("script:macro")
     fork(3)
-    assert [each.reason for each in collect([Path("game"), Path("fork")]).left_out] == ["fork"]
+    assert [each.unrated for each in scan(find_games([Path("game"), Path("fork")]))] == ["fork", None]
     log = Path("fork/decisions.jsonl")
     log.write_text(log.read_text().replace('"reasoning":null', '"reasoning":"Edited."', 1))
     assert audit_game(Path("fork")).differences == ["the inherited rows have changed since the fork was made"]

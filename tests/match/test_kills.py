@@ -76,7 +76,7 @@ def test_a_signal_suspends_and_says_how_to_resume(number, engine):
             children = psutil.Process(process.pid).children(recursive=True)
             process.send_signal(number)
             assert process.wait() == 3
-        assert process.output().endswith("To resume: run-match --resume --out game\n")
+        assert process.output().endswith("To resume: run-match --resume --out game --max-cost 1.1\n")
         assert "Traceback" not in process.output() and all(map(is_dead, children))
         assert number.name in read("validation_report.json")["reason"]
         assert resume().players["a"].failed_turns == 0

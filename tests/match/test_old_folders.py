@@ -85,9 +85,9 @@ def test_a_half_played_version_1_tournament_resumes_and_its_pools_stay_apart(ser
     hashes = {game.name: read("result.json", game)["state_hash"] for game in Path("cup/games").iterdir()}
     assert hashes == TOURNAMENT_HASHES
     ratings = read("ratings.json", "cup")
-    assert (ratings["games"], ratings["left_out"]) == (3, {"mixed": 1, "prompt_template": 2})
+    assert (ratings["games"], ratings["left_out"]) == (3, {"mixed": 1, "interface_version": 2})
     older = rate([Path("cup")], Path("older"), interface_version=1)
-    assert (older.games, older.conditions.prompt_template_hash) == (2, "1469ce6da97c0283")
+    assert (older.games, older.conditions.interface_version) == (2, 1)
 
 
 @pytest.mark.parametrize(

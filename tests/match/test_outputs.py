@@ -21,10 +21,10 @@ def test_a_failed_video_never_costs_the_result(monkeypatch, tmp_path):
     ffmpeg.chmod(0o755)
     with monkeypatch.context() as broken:
         broken.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-        with pytest.raises(ArenaError, match="The result is safe"):
+        with pytest.raises(ArenaError, match=r"The result is safe.* To retry: decision-ra render game$"):
             play(video=True, max_ticks=50)
     result, validation = FOLDER.result.read_bytes(), read("validation_report.json")
-    assert not validation["passed"] and "decision-ra render game" in validation["reason"]
+    assert not validation["passed"] and "the video failed" in validation["reason"]
     assert validation["checks"]["replay_in_sync"] and not validation["checks"]["video_rendered"]
     resume()
     assert read("validation_report.json")["passed"] and FOLDER.result.read_bytes() == result

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from decision_ra import Refused, Suspended
-from decision_ra.match.status import hold_folder
+from decision_ra.records.output import hold_folder
 from tests.support.games import play, read, rows
 
 

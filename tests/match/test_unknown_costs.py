@@ -34,6 +34,13 @@ def test_only_a_player_that_pays_for_itself_has_an_unknown_cost(kind):
     assert Cost.of(Usage(prompt_tokens=9, cost_usd=2), player) == Cost(2, 0)
 
 
+def without_later_fields(fields):
+    estimates = ("fights", "estimates_hash", "win_probability", "final_win_probability")
+    return {
+        name: value for name, value in fields.items() if name not in ("play", "has_unknown_cost", *estimates)
+    }
+
+
 def test_an_unknown_cost_is_null_and_so_is_the_zero_that_the_release_wrote(capsys):
     reports = []
     play(Bot(), max_ticks=201, max_cost=0.01, on_turn=reports.append)
@@ -50,7 +57,7 @@ def test_an_unknown_cost_is_null_and_so_is_the_zero_that_the_release_wrote(capsy
     for name in ("result.json", "metrics.json", "status.json"):
         path = Path("old", name)
         text = path.read_text().replace('"cost_usd": null', '"cost_usd": 0.0')
-        path.write_text(text.replace('"has_unknown_cost": true', '"has_unknown_cost": false'))
+        path.write_text(json.dumps(json.loads(text, object_hook=without_later_fields)))
     for path in Path("game"), Path("old"):
         game, audit = read_game(path), audit_game(path)
         assert (audit.differences, audit.refusal) == ([], None)

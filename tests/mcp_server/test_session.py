@@ -15,10 +15,10 @@ from decision_ra.match.audit.game import audit_game
 from decision_ra.mcp_server import session as session_module
 from decision_ra.mcp_server.request import GameRequest, ServerSettings, client_player
 from decision_ra.mcp_server.session import ClientSession
-from decision_ra.publish.private import public_player
-from decision_ra.results.names import player_id
+from decision_ra.records.config import player_id
+from decision_ra.records.privacy import public_player
 from tests.support.chat_server import COST, OPENING, ChatServer, error
-from tests.support.games import read, resume, rows
+from tests.support.games import command, read, resume, rows
 
 DEPLOY = [{"type": "deploy", "units": ["mcv"]}]
 SURRENDER = [{"type": "surrender"}]
@@ -84,7 +84,7 @@ async def test_a_turn_is_applied_once_however_it_is_repeated():
         assert next_turn(waited) == 5
     assert [len(row["commands"]) for row in rows(slot="a")] == [1, 1, 0, 0]
     assert read("status.json")["state"] == "suspended"
-    assert "call new_game" in read("status.json")["message"]
+    assert "calling new_game" in command("status", "game").stdout
     assert "calling new_game" in Path("game/report.html").read_text()
     with pytest.raises(Refused, match="call new_game"):
         await asyncio.to_thread(resume)
@@ -256,7 +256,7 @@ async def test_the_result_does_not_wait_for_the_video(monkeypatch):
     for out in ("game", "second"):
         checks = read("validation_report.json", out)["checks"]
         assert {name for name in checks if not checks[name]} == {"video_rendered", "video_complete"}
-        assert "run-match --resume" in read("status.json", out)["message"]
+        assert "To film it: decision-ra render" in command("status", out).stdout
     await asyncio.to_thread(resume, video=False)
     assert read("validation_report.json")["passed"]
 
@@ -268,7 +268,7 @@ def test_a_client_is_rated_under_its_name_as_plain_text():
         "x" * 999: "x" * 47 + "…",
         "CPU:easy": "CPU:easy (MCP)",
         "a|b": "a|b",
-        "/home/me/bot": "/home/me/bot",
+        "/home/me/bot": "********/bot",
     }
     players = [client_player(given) for given in names]
     assert [player.name for player in players] == list(names.values())

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from decision_ra.errors import Refused
 from decision_ra.players.roster import load_roster
-from decision_ra.players.specs import MAX_NAME_LENGTH, parse_spec
+from decision_ra.players.specs import parse_spec
+from decision_ra.records.config import MAX_NAME_LENGTH
 from tests.players.table import KEY, round_tripped
 
 

@@ -7,26 +7,25 @@ from pathlib import Path
 
 import pytest
 
-from decision_ra.bench import scores
-from decision_ra.bench.config import BenchConfig, BenchSetup
+from decision_ra.bench.plan import plan_bench
+from decision_ra.bench.schedule import setup_of
 from decision_ra.cli.publish import publish as publish_command
 from decision_ra.errors import Refused
-from decision_ra.executor.protocol import InstallVersion
-from decision_ra.players.specs import parse_spec
 from decision_ra.publish.folder import SiteFolder
 from decision_ra.publish.run import publish
 from decision_ra.publish.watchability import Watchability
 from decision_ra.ratings.rate import rate
-from decision_ra.records.config import Limits
+from decision_ra.records.bench import BenchResults
+from decision_ra.records.config import BatchMark, Limits, player_id
 from decision_ra.records.folder import write_record
 from decision_ra.records.log import Call, JournalEntry
 from decision_ra.results.history import read_game
-from decision_ra.results.names import player_id
 from tests.bench.test_page import benched
 from tests.bench.test_scores import POSITIONS
 from tests.publish.test_site import crawl
 from tests.support import written
 from tests.support.browser import PHONE, overflows_sideways
+from tests.tournament.helpers import OUT, saved
 
 GAMES, SITE = Path("games"), Path("site")
 HOSTILE = '</script><img src=x onerror="alert(1)">' + "W" * 40
@@ -126,12 +125,12 @@ def test_a_refused_run_writes_nothing(options, cause):
 
 
 def test_pins_the_sequential_mark_and_time_outs_outlast_their_folders():
+    mark = BatchMark(kind="tournament", is_capped=False, is_sequential=True)
     for seed in range(3):
-        write_game(Path(f"cup/games/g{seed}"), winner="ab"[seed == 2], seed=seed)
+        write_game(Path(f"cup/games/g{seed}"), winner="ab"[seed == 2], seed=seed, batch=mark)
     stuck = write_game(Path("cup/games/stuck"), seed=9, finished=False)
     with stuck.journal.open("a") as journal:
         print(JournalEntry(turn=4, slot="b", call=Call(error="timeout")).model_dump_json(), file=journal)
-    Path("cup/stage.json").write_text('{"game_ids": []}')
     rate([Path("cup")], Path("cup"), pins=["Bob=1000"])
     publish([Path("cup")], SITE)
 
@@ -158,36 +157,23 @@ def test_the_command_tells_apart_equal_ids_and_leaves_out_bad_games(capsys):
     publish_command([GAMES], SITE)
     said = capsys.readouterr().out
     assert "4 games: 4 new, 4 rated, 0 with a video" in said
-    assert "Not published: 1 contradicted by their own checks, 1 damaged or unreadable." in said
+    assert "Not published: 1 damaged or unreadable, 1 contradicted by their own checks." in said
     names = sorted(path.name.rpartition("-")[0] for path in SITE.glob("games/*"))
     assert names == ["con-x", "game", "game", "game"]
 
 
 def test_a_bench_alone_makes_a_site_and_takes_the_place_of_its_earlier_self():
     spec = "local:tiny@http://10.1.2.3:8000/v1"
-    setup = BenchSetup(suite_version=1, install=InstallVersion.here("lite"), engine_version="1", art="lite")
-    entered = {"1": parse_spec(spec, {})}
-    config = BenchConfig(
-        **{"setup": setup, "rounds": 1, "players": entered, "labels": {"1": "tiny"}, "entered": ("1",)},
-        **{
-            "limits": Limits(),
-            "max_calls": 1,
-            "video": False,
-            "key_variables": (),
-            "jobs": 1,
-            "cluster": None,
-        },
-    )
-    player = benched(entered["1"].name, "1", {each.name: each.macro for each in POSITIONS})
+    record = saved(spec, plan=plan_bench, max_ticks=None).record
+    player = benched("tiny", record.entered[0], {each.name: each.macro for each in POSITIONS})
     players = [player.model_copy(update={"spec": spec})]
-    results = scores.BenchResults(
-        setup=setup, method="", players=players, pairs=[], unfinished=[], positions=POSITIONS
+    results = BenchResults(
+        setup=setup_of(record), method="", players=players, pairs=[], unfinished=[], positions=POSITIONS
     )
     for position in POSITIONS[:2]:
-        write_game(Path(f"bench/games/tiny_{position.name}"), last_turn=3)
-        write_record(Path("bench/bench_config.json"), config)
-        write_record(Path("bench/bench.json"), results)
-        assert publish([Path("bench")], SITE).standings.ratings is None
+        write_game(OUT / f"games/tiny_{position.name}", last_turn=3)
+        write_record(OUT / "bench.json", results)
+        assert publish([OUT], SITE).standings.ratings is None
     assert {name for name in crawl(SITE) if "/" not in name} == {
         *("index.html", "bench.html", "games.html", "method.html")
     }

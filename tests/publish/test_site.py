@@ -17,11 +17,12 @@ import pytest
 from decision_ra import play_match, read_game
 from decision_ra.engines import load_backend
 from decision_ra.engines.film import FilmRequest
-from decision_ra.engines.lite.short_replay import remove_drawing, with_drawing
+from decision_ra.engines.lite.replay import read_header
+from decision_ra.engines.lite.short_replay import with_drawing, write_short_replay
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.events import Notice
 from decision_ra.match.audit.game import audit_game
-from decision_ra.publish import download, videos
+from decision_ra.publish import public_copy, videos
 from decision_ra.publish.run import publish
 from decision_ra.ratings.rate import rate
 from decision_ra.records.folder import GameFolder
@@ -134,7 +135,7 @@ def test_the_ratings_are_those_of_the_sources(games):
 def test_a_replay_without_its_drawing_is_filmed_like_the_whole_one(games):
     whole, backend = games / "model/replay.json.gz", load_backend("lite")
     short = Path(shutil.copy(whole, "."))
-    remove_drawing(short)
+    write_short_replay(short, read_header(short).setup, short)
     assert b'"new"' not in gzip.decompress(short.read_bytes())
 
     with with_drawing(short, backend.info().rules_hash) as restored:
@@ -147,7 +148,7 @@ def test_a_replay_without_its_drawing_is_filmed_like_the_whole_one(games):
 
 
 def test_a_large_download_keeps_every_call_and_says_what_is_not_checked(games, monkeypatch):
-    monkeypatch.setattr(download, "LARGE_BYTES", 0)
+    monkeypatch.setattr(public_copy, "LARGE_BYTES", 0)
     publish([games / "model"], Path("site"))
     shutil.unpack_archive(next(Path("site").rglob("*.zip")), "copy")
     audit = audit_game(Path("copy"))
@@ -188,7 +189,7 @@ def test_a_failed_filming_is_a_warning_and_a_later_run_films_from_the_site_alone
     )
     events.clear()
     copied = publish([Path("filmed")], Path("copied"), emit=events.append).standings.games
-    assert {game.entry.players["a"].kind: game.has_video for game in copied} == {
+    assert {game.entry.config.players["a"].kind: game.has_video for game in copied} == {
         "local": True,
         "agent": False,
     }

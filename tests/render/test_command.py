@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from decision_ra.match.status import hold_folder
+from decision_ra.records.output import hold_folder
 from decision_ra.render.measure import video_seconds
 from decision_ra.system.control import send
 from tests.support.games import ENGINES, command, play, read, running, wait_until

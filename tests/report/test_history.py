@@ -53,7 +53,7 @@ def test_every_output_agrees_after_retries_unpriced_calls_and_a_suspension(monke
         assert len(game.turns) == progress.turns == 2
         assert len(game.calls("a")) == len(server.requests) == 5
         # The unreadable reply of turn 3 is paid for, although that turn is not in the log.
-        assert game.cost("a") == Cost(reported_usd=2, charged_usd=2.2501)
+        assert game.cost("a") == Cost(reported_usd=2, charged_usd=2.2501, has_unpriced_calls=True)
         assert progress.charged_usd == pytest.approx({"a": 2.2501, "b": 0})
         assert (in_report("Cost"), in_report("Cost reported")) == ("about $2.25", "$2.00")
 
@@ -150,5 +150,5 @@ def test_a_failed_validation_names_each_problem_and_each_fix_once(extra_turn):
         "decisions.jsonl does not have exactly one row for each player in each turn. "
         "The replay file is missing. match.mp4 or thumb.jpg is missing. "
         "Restore the folder from a copy, or play the game again. "
-        "Make the video again: decision-ra render 'my game'"
+        "In the game's folder, make the video again: decision-ra render ."
     )

@@ -17,7 +17,7 @@ from decision_ra.match.audit.records import check_metrics
 from decision_ra.records.config import Limits, SeatedPlayer
 from decision_ra.records.folder import write_record
 from decision_ra.results import history
-from decision_ra.results.history import Snapshot, read_game
+from decision_ra.results.history import PublicGame, Snapshot, read_game
 from decision_ra.results.metrics import build_metrics
 from decision_ra.results.moments import LONGEST_FIGHT_TURNS, find_fights, find_swings
 from decision_ra.results.report import fork_command
@@ -153,9 +153,9 @@ def test_metrics_without_estimates_verify():
 
 
 def test_a_fork_command_is_harmless_and_keeps_the_cost_cap(tmp_path):
-    config = write_game(tmp_path, turns=1).read_config()
-    config = config.model_copy(update={"game_id": "/a b;$(c)\n'd", "limits": Limits(max_cost=2.5)})
-    assert fork_command(config, 7) == "run-match --from . --turn 7 --out ../-a-b-c-d-turn-7 --max-cost 2.5"
+    write_game(tmp_path, turns=1, game_id="/a b;$(c)\n'd", limits=Limits(max_cost=2.5))
+    command = fork_command(PublicGame(tmp_path), 7)
+    assert command == "run-match --from . --turn 7 --out ../-a-b-c-d-turn-7 --max-cost 2.5"
 
 
 @pytest.mark.parametrize(
@@ -168,6 +168,5 @@ def test_a_fork_command_is_harmless_and_keeps_the_cost_cap(tmp_path):
     ],
 )
 def test_a_fork_command_is_offered_only_where_it_works(tmp_path, player, is_offered):
-    config = write_game(tmp_path, turns=1, cpu="b").read_config()
-    players = config.players | {"a": SeatedPlayer(spec="", name="Ann", **player)}
-    assert bool(fork_command(config.model_copy(update={"players": players}), 1)) == is_offered
+    write_game(tmp_path, SeatedPlayer(spec="", name="Ann", **player), turns=1, cpu="b")
+    assert bool(fork_command(PublicGame(tmp_path), 1)) == is_offered

@@ -260,7 +260,7 @@ def test_the_curve_reaches_the_verdict_and_a_swing_has_a_link_and_a_command(game
     page.locator(".swing button").click()
     expect(page.locator(".swing button")).to_have_text("Copied")
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied == "run-match --from . --turn 9 --out ../sample-turn-9"
+    assert copied == "run-match --from . --turn 9 --out ../sample-turn-9 --max-cost 5.7"
 
 
 def test_a_fork_opens_at_its_first_new_turn_and_names_who_played_each_turn(tmp_path, open_page):

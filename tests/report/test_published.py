@@ -25,7 +25,7 @@ def test_a_published_report_links_to_its_site_and_gives_no_advice_to_the_author(
     assert re.findall(r'"command"><code>(.*?)</code>', page) == [
         "decision-ra verify sample.zip",
         "python3 -m zipfile -e sample.zip sample &amp;&amp; cd sample",
-        "run-match --from . --turn 2 --out ../sample-turn-2",
+        "run-match --from . --turn 2 --out ../sample-turn-2 --max-cost 6",
     ]
     assert "decision-ra render" not in page
     assert "<video" not in page

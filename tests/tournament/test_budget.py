@@ -4,19 +4,19 @@ import pytest
 from rich.console import Console
 
 from decision_ra.batch.budget import Budget, GameQueue
+from decision_ra.batch.overview import tally
 from decision_ra.batch.runner import BatchProgress
 from decision_ra.cli.tournament_display import TournamentTable
 from decision_ra.results.history import GameProgress, read_progress
-from decision_ra.tournament.schedule import TournamentState
 from tests.support.written import TURNS, write_result
-from tests.tournament.helpers import OUT, config_of
+from tests.tournament.helpers import OUT, planned, saved
 
 MODELS = ["local:a@http://127.0.0.1:1/v1", "local:b@http://127.0.0.1:1/v1"]
 
 
 def queue_up(players, price, max_calls=None, **given):
-    state = TournamentState(config_of(*players, max_ticks=TURNS * 200, rounds=5, **given), OUT)
-    prices = {key: 0 if each.kind == "cpu" else price for key, each in state.config.players.items()}
+    state = planned(*players, max_ticks=TURNS * 200, rounds=5, **given)
+    prices = {key: 0 if each.kind == "cpu" else price for key, each in state.record.players.items()}
     budget = Budget(state, prices)
     return GameQueue(state, budget, max_calls), budget, state
 
@@ -57,6 +57,7 @@ def test_without_a_price_one_pair_plays_until_the_price_shows():
 
 
 def test_games_that_are_no_longer_scheduled_still_count_as_spent():
+    saved("script:idle|gone", MODELS[0], max_ticks=TURNS * 200)
     write_result(OUT / "games" / "r01_gone_vs_a", "gone", "a", costs=(3, 4))
     queue, _, state = queue_up(MODELS, 0.01, max_cost=10)
     assert (state.spent_usd(), take_all(queue)) == (7, [])
@@ -66,7 +67,7 @@ def test_a_pair_that_broke_off_goes_first():
     broken_off = write_result(OUT / "games" / "r04_b_vs_a", "b", "a")
     broken_off.result.unlink()
     queue, _, _ = queue_up([f"{MODELS[0]}|a", f"{MODELS[1]}|b"], 0.01, max_cost=4)
-    assert [game.pairing.round for game in take_all(queue)] == [4, 4]
+    assert [game.game_id[:3] for game in take_all(queue)] == ["r04", "r04"]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_the_live_table_shows_standings_games_and_spend_with_names_as_text(monke
     _, budget, state = queue_up([f"{MODELS[0]}|[/bold]Ann", f"{MODELS[1]}|Bob"], 0, max_cost=9)
     done, playing = sorted(state.pairs[0], key=lambda game: game.players["a"].name == "Bob")
     finish(done, budget, 1.25)
-    done.stage, playing.stage, playing.tick = "finished", "playing", 1500
+    done.state, playing.state, playing.tick = "finished", "playing", 1500
     display = TournamentTable(OUT)
     display.on_event(BatchProgress(state, is_paused=True))
     display.close()
@@ -96,7 +97,8 @@ def test_the_live_table_shows_standings_games_and_spend_with_names_as_text(monke
         "1:00 of 13:20",
     ):
         assert text in screen.getvalue()
-    assert [(row.name, row.wins, row.losses) for row in state.standings()] == [
+    standings = tally(state.record.players, ((game.player_ids, game.progress) for game in state.games))
+    assert [(row.name, row.wins, row.losses) for row in standings] == [
         ("[/bold]Ann", 1, 0),
         ("Bob", 0, 1),
     ]
@@ -110,5 +112,5 @@ def test_the_turns_that_a_player_waited_do_not_lower_its_price():
         update={"waited_turns": TURNS // 2}
     )
     budget.learn(game)
-    waiter, other = map(budget.turn_cost, game.pairing.player_ids.values())
+    waiter, other = map(budget.turn_cost, game.player_ids.values())
     assert waiter == pytest.approx(2 * other)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from decision_ra.errors import Refused
-from decision_ra.tournament.config import read_config
+from decision_ra.records.batch_folder import read_batch
 from tests.support.games import ROOT, read
 
 RECORDED = read("tournament.json", ROOT / "tests/fixtures/tournament-v1")
@@ -14,16 +14,19 @@ RECORDED = read("tournament.json", ROOT / "tests/fixtures/tournament-v1")
     ("change", "words"),
     [
         ({"anchor": "nobody"}, "its anchor is not one of its players"),
-        ({"labels": {}}, "has no label"),
-        ({"labels": dict.fromkeys(RECORDED["labels"], "../x")}, "has no label"),
+        ({"labels": {}}, "is missing"),
+        ({"labels": dict.fromkeys(RECORDED["labels"], "../x")}, "folder"),
         ({"labels": dict.fromkeys(RECORDED["labels"], "x")}, "the same label"),
-        ({"players": {}}, "fewer than two players"),
-        ({"players": {"x": {"kind": "agent", "spec": "agent:x", "name": "x"}}}, "needs a command"),
-        ({"ground": RECORDED["ground"] | {"maps": []}}, "it has no map"),
+        ({"players": dict([RECORDED["players"].copy().popitem()])}, "fewer than two players"),
+        (
+            {"players": {key: {"kind": "agent", "spec": "x", "name": "x"} for key in RECORDED["players"]}},
+            "needs a command",
+        ),
+        ({"ground": RECORDED["ground"] | {"maps": []}}, "maps"),
         ({"rounds": 0}, "rounds"),
     ],
 )
 def test_a_damaged_tournament_json_is_refused(change, words):
     Path("tournament.json").write_text(json.dumps(RECORDED | change))
     with pytest.raises(Refused, match=rf"tournament\.json is damaged \(.*{words}"):
-        read_config(Path())
+        read_batch(Path())

@@ -3,10 +3,9 @@ import re
 import pytest
 
 from decision_ra.cli.forecast_display import show_forecast
-from decision_ra.records.folder import write_record
 from tests.support.chat_server import ChatServer
 from tests.support.written import TURNS, write_result
-from tests.tournament.helpers import OUT, config_of, options
+from tests.tournament.helpers import OUT, options, saved
 
 FREE = ["cpu:beginner", "cpu:easy", "cpu:medium", "cpu:normal", "script:idle", "script:rush", "script:macro"]
 MODELS = ["openrouter:test/a|a", "openrouter:test/b|b"]
@@ -66,8 +65,7 @@ def test_a_dry_run_needs_no_key(dry_run):
 
 
 def test_games_in_the_folder_give_the_price_and_settle_the_engine(server, dry_run):
-    OUT.mkdir()
-    write_record(OUT / "tournament.json", config_of(*MODELS, max_ticks=TURNS * 200))
+    saved(*MODELS, max_ticks=TURNS * 200, engine="lite")
     write_result(OUT / "games/r01_a_vs_b", "a", "b", costs=(2, 9))
     write_result(OUT / "games/r01_b_vs_a", "b", "a", costs=(9, 4))
     printed = dry_run("openrouter:test/c|c", anchor=MODELS[0], max_ticks=None)

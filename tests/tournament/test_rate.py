@@ -98,7 +98,7 @@ def test_other_games_are_left_out_and_counted(capsys):
         write_result(GAMES / name, "ann", "cat", **{name: value})
     rate_command([GAMES])
     ratings = json.loads((GAMES / "ratings.json").read_text())
-    once = ("unfinished", "attempt", "self_play", "engine", "rules", "prompt_template", "max_ticks")
+    once = ("unfinished", "attempt", "self_play", "engine", "rules", "interface_version", "max_ticks")
     assert ratings["left_out"] == dict.fromkeys(once, 1) | {"damaged": 3}
     assert (ratings["games"], ratings["groups"]) == (2, [[each["name"] for each in ratings["players"]]])
     printed = capsys.readouterr().out

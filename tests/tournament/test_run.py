@@ -8,11 +8,12 @@ import psutil
 import pytest
 
 from decision_ra.cli import control
-from decision_ra.cli.tournament_display import play_and_show, resume_and_show
+from decision_ra.cli.tournament_display import play_and_show
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.system.control import send
 from tests.support.chat_server import FAULTS, OPENING, ChatServer
-from tests.support.games import DEADLINE_S, ROOT, running, wait_until, wait_until_dead
+from tests.support.games import DEADLINE_S, running, wait_until, wait_until_dead
+from tests.support.written import write_result
 from tests.tournament.helpers import (
     OUT,
     games,
@@ -41,10 +42,6 @@ def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missin
     assert start.startswith("Starting tournament cup: 2 players, 1 round, 2 games on lite")
     assert read_json(OUT / "ratings.json")["games"] == 2
     assert read_json(OUT / "ratings.json")["unfinished"]["tournaments"] == []
-    saved = read_json(OUT / "tournament.json")
-    released = read_json(ROOT / "tests/fixtures/tournament-v1/tournament.json")
-    assert saved.keys() - {"key_variables", "until_separated", "adjudicate"} == released.keys()
-    assert saved["limits"].keys() == released["limits"].keys()
     broken, kept = games()
     broken.result.unlink()
     broken.decisions.write_text("not JSON\n")
@@ -57,7 +54,7 @@ def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missin
     assert raised.value.exit_code == 1
     assert result_times()[kept.path.name] == before[kept.path.name]
     ratings = read_json(OUT / "ratings.json")
-    assert (ratings["games"], ratings["left_out"]) == (5, {"unfinished": 1})
+    assert (ratings["games"], ratings["left_out"]) == (5, {"damaged": 1})
     assert read_json(OUT / "status.json")["state"] == "failed"
 
 
@@ -87,7 +84,7 @@ def test_a_worker_that_is_killed_fails_only_its_game():
     with ChatServer(kill_the_worker) as server, pytest.raises(ArenaError, match="1 failed") as raised:
         play_and_show(options(model(server), "cpu:easy", max_ticks=100))
     assert raised.value.message.endswith("The game's process was killed by signal 9.")
-    assert raised.value.how_to_resume.endswith("decision-ra tournament --out cup --jobs 1")
+    assert raised.value.how_to_resume.endswith("decision-ra tournament --out cup --max-cost 1.1 --jobs 1")
     assert read_json(OUT / "ratings.json")["games"] == 1
     assert "ended with code -9" in (OUT / "tournament.log").read_text()
 
@@ -103,7 +100,7 @@ def test_no_credit_suspends_every_game():
     with ChatServer(FAULTS["402"]) as server, pytest.raises(Suspended) as raised:
         play_and_show(options(model(server), "cpu:easy", rounds=5))
     assert (raised.value.cause, len(server.requests), states()) == ("no_credit", 1, ["suspended"])
-    assert str(raised.value).endswith("To resume: decision-ra tournament --out cup --jobs 1")
+    assert str(raised.value).endswith("To resume: decision-ra tournament --out cup --max-cost 1 --jobs 1")
 
 
 @pytest.mark.usefixtures("forked_workers")
@@ -125,7 +122,7 @@ def test_a_full_disk_suspends_every_game():
     resource = pytest.importorskip("resource")
 
     def allow_only_small_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
 
     arguments = [
         "tournament",
@@ -194,16 +191,16 @@ def test_pause_resume_ctrl_c_kill_and_stop_lose_no_paid_turn(capsys):
 
         allowed, server.reply = 6, stop_once
         with pytest.raises(Suspended, match="Stopped by"):
-            resume_and_show(OUT)
-        resume_and_show(OUT)
+            control.resume(OUT)
+        control.resume(OUT)
     assert states() == ["finished", "finished"]
     # Two games of seven turns, and the two calls that were cut off on their way.
     assert len(server.requests) == 14 + 2
 
 
 def test_a_folder_that_is_not_the_tournaments_is_refused():
-    (OUT / "games" / "r01_a_vs_b").mkdir(parents=True)
-    with pytest.raises(Refused, match=r"no tournament\.json"):
+    write_result(OUT / "games" / "r01_cpu-easy_vs_cpu-normal", "a", "b")
+    with pytest.raises(Refused, match=r"no batch\.json"):
         play_and_show(options("cpu:easy", "cpu:normal"))
     shutil.rmtree(OUT / "games")
     (OUT / "runtime_config.json").touch()

@@ -8,52 +8,53 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from decision_ra.batch.run import run_batch
 from decision_ra.errors import Refused
 from decision_ra.events import ignore
 from decision_ra.match.options import MatchOptions
-from decision_ra.results.names import distinct_names, folder_label
-from decision_ra.tournament.run import run_tournament
-from decision_ra.tournament.schedule import schedule
+from decision_ra.records.names import distinct_names, folder_label
+from decision_ra.tournament.plan import TOURNAMENT
 from tests.support.written import player
-from tests.tournament.helpers import OUT, config_of, options
+from tests.tournament.helpers import OUT, options, planned, saved
 
 FIELD = ["cpu:beginner", "cpu:easy", "cpu:medium", "cpu:normal", "script:idle", "script:rush", "script:macro"]
 AWKWARD_NAMES = ["a/b", "A_B", "..", "CON", "模型", "", "a_vs_b", "a", "A", "Á", "x" * 99, "x" * 98, "\n\x1b"]
 
 
-def pairings(config):
-    return {pairing.game_id: pairing for pair in schedule(config) for pairing in pair}
+def pairings(tournament):
+    return {
+        game.game_id: (*game.player_ids.values(), game.options["seed"], game.options["map"])
+        for game in tournament.games
+    }
 
 
 @pytest.mark.parametrize("count", [2, 4, 7])
 def test_every_pair_plays_every_seed_from_both_sides_in_a_balanced_order(count):
-    config = config_of(*FIELD[:count], rounds=3, maps=("passes", "FORDS"), seed=40)
-    played = [(*each.player_ids.values(), each.seed, each.map) for each in pairings(config).values()]
+    tournament = planned(*FIELD[:count], rounds=3, maps=("passes", "FORDS"), seed=40)
+    played = pairings(tournament).values()
     rounds = [(40, "passes"), (41, "fords"), (42, "passes")]
     assert sorted(played) == sorted(
-        (*two, *r) for two in itertools.permutations(config.players, 2) for r in rounds
+        (*two, *r) for two in itertools.permutations(tournament.record.players, 2) for r in rounds
     )
-    so_far = Counter(dict.fromkeys(config.players, 0))
-    for there, _ in schedule(config):
+    so_far = Counter(dict.fromkeys(tournament.record.players, 0))
+    for there, _ in tournament.pairs:
         so_far.update(there.player_ids.values())
         assert max(so_far.values()) - min(so_far.values()) <= 1 + count % 2
 
 
 @pytest.mark.parametrize("players", [FIELD[:3], FIELD[:4]])
 def test_with_an_anchor_everyone_plays_it_alone(players):
-    config = config_of(*players, anchor="cpu:normal", rounds=2)
-    assert len(pairings(config)) == 12
-    assert all("cpu-normal" in game_id for game_id in pairings(config))
+    tournament = planned(*players, anchor="cpu:normal", rounds=2)
+    assert len(pairings(tournament)) == 12
+    assert all("cpu-normal" in game_id for game_id in pairings(tournament))
 
 
 def test_more_players_and_rounds_in_another_order_under_other_names_only_add_games():
-    earlier = config_of("cpu:easy|Bot", "script:rush|bot!", "script:idle", rounds=2)
-    later = config_of(
-        "script:idle|Lazy", "cpu:medium|bot", "script:rush", "cpu:easy", earlier=earlier, rounds=3
-    )
+    assert list(pairings(planned(*FIELD)).items()) == list(pairings(planned(*reversed(FIELD))).items())
+    earlier = saved("cpu:easy|Bot", "script:rush|bot!", "script:idle", rounds=2)
+    later = planned("script:idle|Lazy", "cpu:medium|bot", "script:rush", "cpu:easy", rounds=3)
     assert pairings(earlier).items() <= pairings(later).items()
     assert (len(pairings(earlier)), len(pairings(later))) == (12, 36)
-    assert schedule(config_of(*FIELD)) == schedule(config_of(*reversed(FIELD)))
 
 
 @settings(max_examples=40)
@@ -80,16 +81,17 @@ def test_any_names_give_plain_game_ids_that_differ_on_a_case_blind_disk(names):
     ],
 )
 def test_settings_that_differ_from_the_folders_are_refused_by_name(change, words):
+    saved(*FIELD, maps=("fords",))
     with pytest.raises(Refused, match=words):
-        config_of(earlier=config_of(*FIELD, maps=("fords",)), **change)
+        planned(**change)
 
 
 def test_what_is_not_given_stays_as_in_the_folder(monkeypatch):
-    earlier = config_of(*FIELD, anchor="cpu:easy", rounds=2, seed=0, max_cost=5, max_calls=3, video=True)
-    assert config_of(earlier=earlier, max_ticks=None) == earlier
+    earlier = saved(*FIELD, anchor="cpu:easy", rounds=2, seed=0, max_cost=5, max_calls=3, video=True)
+    assert planned(max_ticks=None).stored() == earlier.stored()
     monkeypatch.setattr("decision_ra.executor.protocol.INTERFACE_VERSION", 1)
     with pytest.raises(Refused, match=r"interface version .* has 1"):
-        config_of(earlier=earlier)
+        planned()
 
 
 @pytest.mark.parametrize(
@@ -114,7 +116,7 @@ def test_bad_requests_are_refused_before_anything_is_written(asked, words, monke
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "decision_ra.executor.cluster", raising=False)
     with pytest.raises(Refused, match=words):
-        asyncio.run(run_tournament(asked(), ignore))
+        asyncio.run(run_batch(TOURNAMENT, asked(), ignore))
     assert not OUT.exists()
 
 
@@ -128,16 +130,15 @@ def test_bad_requests_are_refused_before_anything_is_written(asked, words, monke
     ],
 )
 def test_a_lone_player_joins_those_in_the_folder(anchor, given, specs, new_anchor):
-    later = config_of(FIELD[3], earlier=config_of(*FIELD[:3], anchor=anchor), **given)
-    assert {each.spec for each in later.players.values()} == set(specs)
-    assert (later.anchor and later.players[later.anchor].spec) == new_anchor
-    assert config_of(FIELD[3], earlier=later, **given) == later
+    saved(*FIELD[:3], anchor=anchor)
+    later = saved(FIELD[3], **given)
+    assert {each.spec for each in later.record.entrants().values()} == set(specs)
+    assert (later.plan.anchor and later.record.players[later.plan.anchor].spec) == new_anchor
+    assert planned(FIELD[3], **given).stored() == later.stored()
 
 
 @pytest.mark.parametrize("switch", ["adjudicate", "until_separated"])
 def test_a_switch_is_off_at_first_and_stays_as_it_was_last_set(switch):
-    config, found = None, []
-    for value in (None, True, None, False, None):
-        config = config_of(*FIELD[:2], earlier=config, rounds=1, **{switch: value})
-        found.append(getattr(config, switch))
+    values = (None, True, None, False, None)
+    found = [getattr(saved(*FIELD[:2], rounds=1, **{switch: value}).plan, switch) for value in values]
     assert found == [False, True, True, False, False]

@@ -3,31 +3,35 @@ import re
 
 import pytest
 
+from decision_ra.batch.run import dry_run
 from decision_ra.events import Notice
+from decision_ra.records.batch import InstallVersion
 from decision_ra.records.config import Limits
-from decision_ra.tournament.config import SHORTEST_SAFE_CAP, short_cap_warning
-from decision_ra.tournament.run import dry_run
+from decision_ra.tournament.plan import SHORTEST_SAFE_CAP, TOURNAMENT
 from tests.support.games import ROOT
-from tests.tournament.helpers import config_of, options
+from tests.tournament.helpers import options, planned, saved
 
 
-def warning(engine, cap, is_continued=False):
-    config = config_of("script:rush", "cpu:easy", max_ticks=cap)
-    install = config.setup.install.model_copy(update={"engine": engine})
-    config = config.model_copy(update={"setup": config.setup.model_copy(update={"install": install})})
-    return short_cap_warning(config, is_continued=is_continued)
+def warnings(cap, run=planned):
+    events = []
+    run("script:rush", "cpu:easy", max_ticks=cap, emit=events.append)
+    return [event.text for event in events if event.is_warning]
 
 
 @pytest.mark.parametrize(("engine", "cap"), SHORTEST_SAFE_CAP.items())
-def test_only_a_cap_below_the_engines_figure_warns(engine, cap):
-    assert warning(engine, cap) is None and warning(engine, Limits().max_ticks) is None
-    assert warning(engine, cap - 1).text.endswith(f"On {engine}, use --max-ticks {cap} or more.")
-    assert warning(engine, cap - 1, is_continued=True).text.endswith("with another --out.")
+def test_only_a_cap_below_the_engines_figure_warns(engine, cap, monkeypatch):
+    async def resolve(*_):
+        return InstallVersion(engine=engine, rules_hash=""), ("fords",), "russia,russia"
+
+    monkeypatch.setattr("decision_ra.tournament.plan._resolve_setup", resolve)
+    assert warnings(cap) == warnings(Limits().max_ticks) == []
+    assert warnings(cap - 1, saved)[0].endswith(f"On {engine}, use --max-ticks {cap} or more.")
+    assert warnings(cap - 1)[0].endswith("with another --out.")
 
 
 def test_a_dry_run_warns():
     events = []
-    asyncio.run(dry_run(options("script:rush", "cpu:easy"), events.append))
+    asyncio.run(dry_run(TOURNAMENT, options("script:rush", "cpu:easy"), events.append))
     (notice,) = (event for event in events if isinstance(event, Notice) and event.is_warning)
     assert notice.text.startswith("At --max-ticks 600, a player who only builds refineries")
 

@@ -4,16 +4,17 @@ import threading
 
 import pytest
 
+from decision_ra.batch.overview import read_overview
 from decision_ra.cli.control import status
 from decision_ra.cli.tournament_display import play_and_show
+from decision_ra.records.batch_folder import read_batch
 from decision_ra.records.folder import write_record
 from decision_ra.records.status import Status
 from decision_ra.tournament import live_ratings
-from decision_ra.tournament.overview import read_overview
 from tests.support.chat_server import OPENING, ChatServer
 from tests.support.games import DEADLINE_S, ROOT, wait_until
 from tests.support.written import write_result
-from tests.tournament.helpers import OUT, config_of, games, options, read_json
+from tests.tournament.helpers import OUT, games, options, read_json, saved
 
 
 @pytest.fixture
@@ -29,12 +30,11 @@ def shown(capsys):
 
 
 def test_players_who_are_no_longer_entered_count_too(capsys):
-    earlier = config_of("script:idle|Ann", "script:rush|Bob")
+    saved("script:idle|Ann", "script:rush|Bob")
     write_result(OUT / "games/r01_ann_vs_bob", "Ann", "Bob", costs=(1, 2))
     write_result(OUT / "games/r01_bob_vs_ann", "Bob", "Ann", None, costs=(2, 1))
     write_result(OUT / "games/r01_cy_vs_ann", "Cy", "Ann", "b", end_reason="adjudication")
-    later = config_of("script:macro|Cy", anchor="script:idle|Ann", earlier=earlier, max_cost=9)
-    write_record(OUT / "tournament.json", later)
+    saved("script:macro|Cy", anchor="script:idle|Ann", max_cost=9)
     killed = {"message": "1 of 2 games finished", "playing": ("r01_cy_vs_ann",)}
     write_record(OUT / "status.json", Status(game_id="cup", state="playing", pid=1, heartbeat=0, **killed))
     text, fields = shown(capsys)
@@ -46,8 +46,7 @@ def test_players_who_are_no_longer_entered_count_too(capsys):
 
 
 def test_an_agents_cost_is_unknown_and_a_tie_break_is_named(capsys):
-    OUT.mkdir()
-    write_record(OUT / "tournament.json", config_of("script:idle|Ann", "agent:bot|Bob", max_cost=9))
+    saved("script:idle|Ann", "agent:bot|Bob", max_cost=9)
     write_result(OUT / "games/r01_ann_vs_bob", "Ann", "Bob", costs=(1, 0), end_reason="score")
     path = OUT / "games/r01_ann_vs_bob/result.json"
     result = read_json(path)
@@ -79,7 +78,7 @@ def test_the_leaderboard_and_the_status_follow_the_games(quick_ratings):
             wait_until((OUT / "leaderboard.html").exists)
             wait_until(lambda: read_json(OUT / "status.json")["message"].startswith("1 of 2"))
             seen.append(read_json(OUT / "ratings.json")["games"])
-            seen.append(read_overview(OUT, Status(**read_json(OUT / "status.json"))).message)
+            seen.append(read_overview(read_batch(OUT), Status(**read_json(OUT / "status.json"))).message)
         return OPENING
 
     with ChatServer(look_during_the_second_game) as server:
@@ -98,6 +97,7 @@ def test_games_that_finish_during_a_write_share_the_next_even_if_it_failed(quick
         raise OSError("No space left on device")
 
     live = live_ratings.LiveRatings(write)
+    live.start()
     live.game_finished()
     assert began.acquire(timeout=DEADLINE_S)
     for _ in range(1000):

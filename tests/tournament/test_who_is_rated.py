@@ -5,11 +5,10 @@ import pytest
 
 from decision_ra.players.specs import parse_spec
 from decision_ra.ratings.rate import rate
-from decision_ra.records.config import SeatedPlayer
+from decision_ra.records.config import SeatedPlayer, player_id
 from decision_ra.records.log import Call, Decision, JournalEntry
-from decision_ra.results.names import player_id
-from decision_ra.tournament.config import TournamentOptions, entered_players
 from tests.support.written import player, write_result
+from tests.tournament.helpers import planned
 
 
 def seated(spec):
@@ -69,8 +68,8 @@ def test_local_servers_are_told_apart_by_the_model_that_answers(asked, games, mo
 
 def test_two_servers_that_are_asked_alike_can_meet():
     specs = tuple(local("model", port).spec for port in (1, 2))
-    players, _ = entered_players(TournamentOptions(players=specs), None)
-    assert players == entered_players(TournamentOptions(players=specs[::-1]), None)[0]
+    players = planned(*specs).record.players
+    assert players == planned(*specs[::-1]).record.players
     west, east = (SeatedPlayer(**dict(each)) for each in players.values())
     write_result(Path("games/1"), west, east, answered=({"models": {"qwen3": 1}}, {"models": {"llama3": 1}}))
     assert [each.model for each in rated().players] == ["qwen3", "llama3"]

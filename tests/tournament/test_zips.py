@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
+from decision_ra.catalogue.find import find_games
 from decision_ra.cli.games import verify
 from decision_ra.cli.rate import rate as rate_command
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.ratings.rate import rate
 from decision_ra.records import sources
-from decision_ra.records.folder import SITE_NAME
-from decision_ra.records.sources import find_games
+from decision_ra.records.output import SITE_NAME
 from tests.support.games import ROOT
 from tests.support.written import write_result
 
@@ -56,14 +56,14 @@ def test_a_zip_rates_as_its_folder_does_and_counts_once_beside_its_unpacked_copy
     shutil.unpack_archive(path, "all/unpacked", "zip")
     ratings = rate([Path("all"), path], OUT)
     assert ratings.games == 1
-    assert [(game.path, game.reason) for game in ratings.left_out_games] == [(str(path.resolve()), "copy")]
+    assert [(game.path, game.reason) for game in ratings.left_out_games] == [("RUN.ZIP", "copy")]
 
 
 @pytest.mark.parametrize("is_sequential", [False, True])
 def test_a_zipped_tournament_gets_the_ratings_of_its_folder(is_sequential):
     shutil.copytree(CUP, "cup")
     if is_sequential:
-        Path("cup/stage.json").write_text("{}")
+        Path("cup/stage.json").write_text('{"game_ids": []}')
     rate_command([Path(shutil.make_archive("cup", "zip", ".", "cup"))])
     zipped = json.loads(Path("ratings/ratings.json").read_text())
     assert zipped["players"] == rate([Path("cup")], OUT).model_dump(mode="json")["players"]
@@ -128,7 +128,7 @@ def test_rate_reports_zips_that_are_cut_off_corrupt_or_unfinished(scratch):
 
 
 def test_a_game_past_the_size_limit_is_refused_but_a_video_does_not_count(monkeypatch):
-    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr(sources, "MAX_PACKED_RECORD_BYTES", 10**6)
     assert rate([pack("filmed.zip", more={"match.mp4": bytes(10**6)})], OUT).games == 1
     path = pack("large.zip", more={"journal.jsonl": bytes(10**6)})
     for run in (lambda: rate([path], OUT), lambda: verify([path])):

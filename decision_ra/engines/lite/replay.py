@@ -28,6 +28,10 @@ GRAINS_PER_CELL = 16
 FULL_TURN = 1024
 """Facings run clockwise from north."""
 
+_MAX_LINE_BYTES = 4_000_000
+_SMALL_BYTES, _MAX_COMPRESSION = 64_000_000, 50
+"""A replay may unpack to that much, plus so many times its size."""
+
 ReplayEvent = tuple[Any, ...]
 """A name and its values. docs/develop/engines.md lists them."""
 
@@ -115,7 +119,7 @@ class ReplayWriter:
 def read_header(path: Path) -> Header:
     try:
         with gzip.open(path) as stream:
-            opening = orjson.loads(stream.readline() + b"]}")
+            opening = orjson.loads(stream.readline(_MAX_LINE_BYTES) + b"]}")
         if opening["format"] != FORMAT:
             raise ValueError("it is of another format")
         if opening["schema_version"] > SCHEMA_VERSION:
@@ -129,8 +133,11 @@ def read_records(path: Path) -> Iterator[tuple[int, list[ReplayEvent]]]:
     """Each tick at which something happened, with its events. The last event is `end`."""
     try:
         with gzip.open(path) as stream:
-            stream.readline()
-            for line in stream:
+            left = _SMALL_BYTES + _MAX_COMPRESSION * path.stat().st_size
+            stream.readline(_MAX_LINE_BYTES)
+            while line := stream.readline(_MAX_LINE_BYTES):
+                if (left := left - len(line)) < 0:
+                    raise ValueError("it unpacks to far more than a game's does")
                 if line == b"]}\n":
                     return
                 tick, events = orjson.loads(line.rstrip(b",\n"))

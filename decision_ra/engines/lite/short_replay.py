@@ -12,19 +12,21 @@ from decision_ra.engines.lite.engine import LiteEngine
 from decision_ra.engines.lite.replay import Ending, ReplayWriter, damaged, read_header, read_records
 from decision_ra.errors import Refused
 from decision_ra.game.order import Order
+from decision_ra.game.setup import GameSetup
 
 _KEPT = ("order", "check")
 
 
-def remove_drawing(replay: Path) -> None:
-    writer, ending = ReplayWriter(read_header(replay)), None
+def write_short_replay(replay: Path, setup: GameSetup, path: Path) -> None:
+    """`setup` may give the players other names."""
+    writer, ending = ReplayWriter(read_header(replay).model_copy(update={"setup": setup})), None
     try:
         for tick, events in read_records(replay):
             if kept := [event for event in events if event[0] in _KEPT]:
                 writer.add(tick, kept)
             if events and events[-1][0] == "end":
                 ending = events[-1][1]
-        writer.save(Ending.model_validate(ending), replay)
+        writer.save(Ending.model_validate(ending), path)
     except (ValueError, LookupError, TypeError) as fault:
         raise damaged(replay, fault) from fault
     finally:

@@ -15,7 +15,7 @@ from decision_ra.engines.openra.backend import OpenRaBackend, is_set_up
 from decision_ra.engines.openra.build import ensure_bridge
 from decision_ra.engines.openra.dotnet import OLDEST_SDK, dotnet_for, find_dotnet, has_sdk
 from decision_ra.engines.openra.film import probe_renderer, virtual_display
-from decision_ra.engines.openra.layout import Install, home, install_folder
+from decision_ra.engines.openra.layout import Install, install_folder
 from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.art import read_package
 from decision_ra.engines.openra.setup.run import (
@@ -29,6 +29,7 @@ from decision_ra.engines.openra.setup.sdk import sdk_version
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.game.setup import EngineName
 from decision_ra.records.folder import read_record
+from decision_ra.system.home import home
 from decision_ra.system.secrets import KEY_VARIABLE
 
 _SETUP = "Run `decision-ra setup`."

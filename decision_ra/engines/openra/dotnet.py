@@ -9,9 +9,10 @@ from pathlib import Path
 
 import orjson
 
-from decision_ra.engines.openra.layout import Install, home
+from decision_ra.engines.openra.layout import Install
 from decision_ra.engines.openra.programs import run_program
 from decision_ra.errors import Refused
+from decision_ra.system.home import home
 from decision_ra.system.secrets import child_environment
 from decision_ra.system.text import one_line
 

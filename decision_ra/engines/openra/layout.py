@@ -7,29 +7,22 @@ Content/ra/v2/      the game's art; absent with placeholder art
 bridges/HASH-netN/  the compiled bridge and its catalogue, for each version of its sources and of .NET
 """
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import platformdirs
 from pydantic import ValidationError
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen
+from decision_ra.system.home import home
 
 Art = Literal["real", "placeholder"]
 
-HOME_VARIABLE = "DECISION_RA_HOME"
 RECORD_NAME = "install.json"
 ENGINE_ASSEMBLIES = ("OpenRA.Game", "OpenRA.Mods.Common", "OpenRA.Mods.Cnc", "OpenRA.Platforms.Default")
 
 _RUNTIME_LIBRARIES = ("libSystem.", "libclr", "libcoreclr", "libdbgshim", "libhost", "libmscor")
-
-
-def home() -> Path:
-    chosen = os.environ.get(HOME_VARIABLE, "").strip()
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("decision-ra")
 
 
 def install_folder() -> Path:

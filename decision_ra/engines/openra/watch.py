@@ -6,12 +6,13 @@ from pathlib import Path
 
 from decision_ra.engines.openra.backend import OpenRaBackend, is_set_up
 from decision_ra.engines.openra.dotnet import dotnet_environment, dotnet_for
-from decision_ra.engines.openra.layout import Install, home, install_folder
+from decision_ra.engines.openra.layout import Install, install_folder
 from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.art import CONTENT_PATH
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.folder import GameFolder
+from decision_ra.system.home import home
 
 _OFFLINE = (
     "Game.FetchNews=false",

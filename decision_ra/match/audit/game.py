@@ -41,12 +41,12 @@ def audit_game(path: Path, *, with_metrics: bool = True) -> Audit:
 
 
 def audit_records(game: GameHistory, *, play_log: bool = False) -> Audit:
-    """All but the replay, of a game that may be unfinished. Only `play_log` needs the engine."""
+    """All but the replay and the metrics. Only `play_log` needs the engine."""
     audit = Audit(game.folder.path, game.result)
     if play_log:
         with _noting_refusal(audit):
             _play_log(game, audit)
-    _check_records(game, audit, with_metrics=True)
+    _check_records(game, audit, with_metrics=False)
     return audit
 
 

@@ -6,16 +6,17 @@ import shutil
 import signal
 import tempfile
 import threading
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from decision_ra.errors import Refused
-from decision_ra.match.audit.findings import Audit
+from decision_ra.match.audit.findings import Audit, field_differences
 from decision_ra.match.audit.game import audit_game
-from decision_ra.records.sources import RECORD_FILES, RESULT_FILES, GameSource
-from decision_ra.results.evidence import file_hashes
+from decision_ra.records.site import ENTRY_NAME, site_entry_of
+from decision_ra.records.sources import GameSource
+
+_OUTCOME = {"winner", "winner_slot", "end_reason", "end_tick"}
 
 
 def audit_source(source: GameSource, scratch: Path | None = None) -> Audit:
@@ -32,6 +33,7 @@ def audit_source(source: GameSource, scratch: Path | None = None) -> Audit:
         problem = f"{source.path} cannot be unpacked ({error.strerror})."
         return Audit(source.path, refusal=Refused(problem, hint="Fix that, and run the command again."))
     audit.path = source.path
+    audit.differences += _entry_differences(source, audit)
     audit.differences = [source.named(each, folder) for each in audit.differences]
     if refusal := audit.refusal:
         audit.refusal = Refused(
@@ -40,27 +42,13 @@ def audit_source(source: GameSource, scratch: Path | None = None) -> Audit:
     return audit
 
 
-def without_packed_copies(sources: Sequence[GameSource]) -> list[GameSource]:
-    """A packed game is dropped only if every byte that an audit reads is also in an earlier game."""
-    if not any(source.container for source in sources):
-        return list(sources)
-    alike: dict[object, list[GameSource]] = defaultdict(list)
-    for source in sources:
-        earlier = alike[_contents(source, RESULT_FILES)]
-        if source.container and earlier:
-            own = _contents(source, RECORD_FILES)
-            if any(own == _contents(each, RECORD_FILES) for each in earlier):
-                continue
-        earlier.append(source)
-    return [source for group in alike.values() for source in group]
-
-
-def _contents(source: GameSource, files: frozenset[str]) -> object:
-    try:
-        with source.open(files) as folder:
-            return frozenset(file_hashes(*(folder / name for name in files)).items())
-    except (Refused, OSError):
-        return source  # It equals no other, so its audit will report it.
+def _entry_differences(source: GameSource, audit: Audit) -> Iterator[str]:
+    """A site whose entry.json holds a result made its pages from that."""
+    if audit.result and (claimed := site_entry_of(source).result):
+        expected = audit.result.model_dump(mode="json", include=_OUTCOME)
+        yield from field_differences(
+            ENTRY_NAME, {name: claimed.get(name) for name in _OUTCOME}, "the game", expected
+        )
 
 
 def audit_games(sources: Sequence[GameSource]) -> Iterator[Audit]:

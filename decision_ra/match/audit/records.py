@@ -1,7 +1,6 @@
 """The parts of an audit that need no engine: the replies, the journal, the costs and the metrics."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.game.base import SLOTS, Slot
@@ -9,10 +8,9 @@ from decision_ra.match.audit.findings import Audit, field_differences
 from decision_ra.match.fork import inherited_rows_changed
 from decision_ra.players.reply import read_reply
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
-from decision_ra.records.folder import read_record
 from decision_ra.records.log import Answer, Call, Decision, Usage, calls_by_turn, total_usage
 from decision_ra.results.history import GameHistory, read_game
-from decision_ra.results.metrics import ESTIMATES, Metrics, build_metrics
+from decision_ra.results.metrics import ESTIMATES, build_metrics, read_metrics
 from decision_ra.results.result import player_result
 
 _ANSWER_FIELDS = tuple(Answer.model_fields)
@@ -23,15 +21,15 @@ def check_replies(game: GameHistory, audit: Audit) -> None:
     """That each row's commands are what its raw reply reads as."""
     was_read = False
     for row in game.folder.read_decisions():
-        kind = game.config.players_at(row.turn)[row.slot].kind
+        traits = game.config.players_at(row.turn)[row.slot].traits
         where = f"at turn {row.turn} player {row.slot}"
-        if kind == "cpu" or row.waited:
+        if traits.in_engine or row.waited:
             if _answer_of(row) != Answer() or row.briefing is not None:
                 why = "it waited" if row.waited else "the engine plays it"
                 audit.differences.append(f"{where} has a reply, although {why}")
         elif game.config.interface_at(row.turn) != INTERFACE_VERSION:
             continue
-        elif kind == "remote":
+        elif traits.reads_own_replies:
             audit.skip("how a guest's replies were read, which its own install did")
         elif len(row.reply) >= MAX_LOGGED_LENGTH - 1:
             audit.skip("how replies were read that were too long to log whole")
@@ -77,7 +75,7 @@ def check_journal(game: GameHistory, audit: Audit) -> bool:
     is_whole = True
     for row in _own_rows(game):
         key = row.turn, row.slot
-        if key not in answers and game.config.players[row.slot].kind != "cpu" and not row.waited:
+        if key not in answers and not game.config.players[row.slot].traits.in_engine and not row.waited:
             is_whole = False
             continue
         logged = _answer_of(row).model_dump() | {"usage": row.usage and row.usage.model_dump()}
@@ -102,7 +100,7 @@ def check_totals(game: GameHistory, audit: Audit, *, journal_is_whole: bool) -> 
     for slot in SLOTS:
         recorded = game.require_result().players[slot]
         expected = player_result(from_logs, slot, recorded.stats)
-        if recorded.play is None:  # The first release did not write it.
+        if recorded.play is None:
             expected = expected.model_copy(update={"play": None})
         audit.differences += field_differences(
             "result.json",
@@ -128,23 +126,12 @@ def check_metrics(game: GameHistory, audit: Audit) -> None:
     if not game.folder.metrics.is_file():
         audit.skip("metrics.json, which is missing")
         return
-    written, rebuilt = read_record(game.folder.metrics, Metrics), build_metrics(game)
+    written, rebuilt = read_metrics(game), build_metrics(game)
     left_out = None
     if written.hash_estimates() == written.estimates_hash != rebuilt.estimates_hash:
         left_out = ESTIMATES | {"estimates_hash": True}
         if written.estimates_hash:
             audit.skip("the win probabilities and fights, which this release works out differently")
     recorded, expected = (each.model_dump(mode="json", exclude=left_out) for each in (written, rebuilt))
-    for slot, player in recorded["players"].items():
-        if game.config.players[slot].pays_for_itself:
-            _accept_zero_for_unknown(player, expected["players"][slot])
     audit.differences += field_differences("metrics.json", recorded, "the log", expected)
     audit.checked.append("metrics.json")
-
-
-def _accept_zero_for_unknown(recorded: dict[str, Any], expected: dict[str, Any]) -> None:
-    """The first release wrote 0 where a player's cost is unknown."""
-    totals = [(recorded, expected), (recorded["per_minute"], expected["per_minute"])]
-    for written, rebuilt in (*totals, *zip(recorded["series"], expected["series"], strict=False)):
-        if written["cost_usd"] == 0 and rebuilt["cost_usd"] is None:
-            written["cost_usd"] = None

@@ -14,7 +14,6 @@ from decision_ra.game.base import Slot
 from decision_ra.game.setup import EngineName
 from decision_ra.match.log import GameLog
 from decision_ra.match.pool import PlayerPool
-from decision_ra.match.status import hold_folder
 from decision_ra.players.factory import create_driver
 from decision_ra.players.protocol import Context, Turn
 from decision_ra.players.remote.invitation import Address
@@ -22,6 +21,7 @@ from decision_ra.players.remote.messages import MAX_CALLS, FilePart, GuestFile, 
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.log import CommandResult
+from decision_ra.records.output import GUEST, hold_folder, require_free
 from decision_ra.records.result import Result
 from decision_ra.system.channel import ChannelLost
 from decision_ra.system.control import RunControl
@@ -54,7 +54,7 @@ class JoinOptions:
     max_cost: float | None = None
 
     def __post_init__(self) -> None:
-        if self.player.kind in ("cpu", "remote"):
+        if self.player.traits.in_engine or self.player.traits.connects:
             raise Refused(
                 f"A guest cannot play as {self.player.spec}.", hint="Use a model, a script or an agent."
             )
@@ -63,11 +63,13 @@ class JoinOptions:
         folder = self.out and GameFolder(self.out)
         if folder and (folder.result.exists() or folder.config.exists()):
             raise Refused(f"{self.out} holds another game.", hint="Choose another --out.")
+        if self.out:  # Before the host takes this guest for its player.
+            require_free(self.out, GUEST)
 
 
 class GuestSession:
     def __init__(self, options: JoinOptions, welcome: Welcome, emit: Emit, control: RunControl) -> None:
-        self._control = control
+        self._control, self._player = control, options.player
         self.slot = welcome.intro.slot
         self._intro, self._emit = welcome.intro.with_own_prompt(options.player.settings.prompt), emit
         self._game_id = re.sub(r"[^A-Za-z0-9_-]", "_", welcome.intro.game_id[:100])
@@ -75,7 +77,7 @@ class GuestSession:
         tag = digest(options.code.strip().lower())[:8]
         path = options.out or Path("games") / f"{self._game_id}-guest-{tag}"
         # A Python player may call os.chdir.
-        self.folder = GameFolder(path.absolute() if options.player.kind == "python" else path)
+        self.folder = GameFolder(path.absolute() if options.player.traits.in_process else path)
         self.folder.journal = self.folder.path / f"journal-{tag}.jsonl"
         self._limits = welcome.limits.model_copy(update={"max_cost": options.max_cost})
         self._driver = create_driver(options.player, Context(self.slot, self._limits, self.folder.path, emit))
@@ -85,10 +87,15 @@ class GuestSession:
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
         """Lock the folder and start the player."""
-        with hold_folder(self.folder.path):
+        with hold_folder(self.folder.path, GUEST):
             self._log = GameLog(self.folder)
             self._pool = PlayerPool(
-                {self.slot: self._driver}, self._limits, self._log, self._emit, self._control
+                {self.slot: self._driver},
+                {self.slot: self._player},
+                self._limits,
+                self._log,
+                self._emit,
+                self._control,
             )
             self._log.reserve_space()
             try:

@@ -10,7 +10,7 @@ from decision_ra.players.protocol import Intro, Turn
 from decision_ra.records.log import CommandResult
 from decision_ra.records.result import Result
 
-PROTOCOL_VERSION = 2
+PROTOCOL_VERSION = 1
 
 
 class GameStarted(Intro):

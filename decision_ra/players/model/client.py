@@ -14,6 +14,7 @@ from decision_ra.players.model.request import prompt_text, reply_format, token_l
 from decision_ra.players.model.response import Exchange, parse_retry_after
 from decision_ra.players.protocol import Ledger
 from decision_ra.records.log import Call
+from decision_ra.records.privacy import public_text
 from decision_ra.system.control import running_timeout
 
 if TYPE_CHECKING:
@@ -57,7 +58,9 @@ class ModelClient:
             call = call.model_copy(update={"purpose": purpose, "latency_s": round(ended - started, 3)})
             call = call.model_copy(update={"format": reply_format(body)})
             if call.error:
-                logger.warning("%s: call failed (%s): %s", self.name, call.error, call.detail)
+                logger.warning(
+                    "%s: call failed (%s): %s", self.name, call.error, public_text(call.detail or "")
+                )
             ledger.record(call)
             return call
 

@@ -13,7 +13,7 @@ from decision_ra.records.log import Answer, Call, CommandResult
 from decision_ra.records.result import Result
 from decision_ra.system.text import one_line
 
-PROTOCOL_VERSION = 2
+PROTOCOL_VERSION = 1
 HEARTBEAT_S = 1
 SILENCE_S = 10
 MAX_CALLS = 200

@@ -13,7 +13,6 @@ from decision_ra.engines.openra.build import ensure_bridge
 from decision_ra.engines.openra.dotnet import GET_SDK, NO_SDK, find_dotnet, require_sdk
 from decision_ra.engines.openra.layout import (
     ENGINE_ASSEMBLIES,
-    HOME_VARIABLE,
     RECORD_NAME,
     Install,
     InstallRecord,
@@ -21,6 +20,7 @@ from decision_ra.engines.openra.layout import (
     native_libraries,
 )
 from decision_ra.errors import Refused
+from decision_ra.system.home import HOME_VARIABLE
 
 SUPPORTED = "release-20231010"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from decision_ra.engines.openra.backend import OpenRaBackend
-from decision_ra.engines.openra.layout import RECORD_NAME, Install, home, install_folder
+from decision_ra.engines.openra.layout import RECORD_NAME, Install, install_folder
 from decision_ra.engines.openra.setup import art, release
 from decision_ra.engines.openra.setup.download import Checksum, Downloads, is_url, local_path, shown
 from decision_ra.engines.openra.setup.install import install_release
@@ -23,6 +23,7 @@ from decision_ra.game.setup import GameSetup, Side
 from decision_ra.records import Record
 from decision_ra.records.folder import write_record
 from decision_ra.system.files import remove_scratch_files
+from decision_ra.system.home import home
 
 TEST_TICKS = 300
 

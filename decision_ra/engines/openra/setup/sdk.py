@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from decision_ra.engines.openra.dotnet import OLDEST_SDK, dotnet_environment, find_dotnet
-from decision_ra.engines.openra.layout import Install, home, install_folder
+from decision_ra.engines.openra.layout import Install, install_folder
 from decision_ra.engines.openra.programs import run_program
 from decision_ra.engines.openra.setup.archives import unpack
 from decision_ra.engines.openra.setup.download import Checksum, Downloads, SourceFailure, is_url, local_path
 from decision_ra.errors import ArenaError, Refused
+from decision_ra.system.home import home
 
 OFFICIAL_URL = "https://builds.dotnet.microsoft.com/dotnet/Sdk/8.0.414/dotnet-sdk-8.0.414-linux-x64.tar.gz"
 # As nixpkgs records it for this address.

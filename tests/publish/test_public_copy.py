@@ -6,20 +6,22 @@ import shutil
 import sys
 import threading
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from decision_ra import Refused, Suspended, play_match, read_game
 from decision_ra.match.audit.game import audit_game
 from decision_ra.players.specs import PRESETS, parse_spec
-from decision_ra.publish.private import public_model, public_player, public_spec, public_text
-from decision_ra.publish.redact import write_public_copy
+from decision_ra.publish.run import publish
 from decision_ra.ratings.rate import rate
-from decision_ra.records.config import ModelSettings, PlayerConfig, RuntimeConfig, SeatedPlayer
+from decision_ra.records.config import ModelSettings, PlayerConfig, RuntimeConfig, SeatedPlayer, player_id
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Call, Decision
-from decision_ra.results.evidence import changed_files, earlier_evidence, file_hashes
-from decision_ra.results.names import answering_models, distinct_names, folder_label, player_id
+from decision_ra.records.names import answering_models, folder_label
+from decision_ra.records.privacy import public_model, public_player, public_spec, public_text
+from decision_ra.results.evidence import checked_hashes, earlier_evidence, file_hashes
+from decision_ra.results.history import PublicGame
 from decision_ra.results.report import fork_command
 from tests.support.chat_server import OPENING, ChatServer, Raw, completion, error
 from tests.support.games import ENGINES, ROOT, command, local, play, read, resume, rows, wait_until
@@ -55,6 +57,18 @@ def holding(folder, *texts):
 
 def ids(folder):
     return [player_id(player) for player in read_game(folder).config.players.values()]
+
+
+def write_public_copy(game, copy):
+    """Publishes the game, and unpacks its download."""
+    with TemporaryDirectory() as site:
+        notices = []
+        try:
+            publish([game], Path(site), emit=notices.append)
+        except Refused:
+            raise Refused(" ".join(map(str, notices))) from None
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.unpack_archive(*Path(site).glob("games/*/*.zip"), copy)
 
 
 def check_copy(game=GAME, *private):
@@ -106,7 +120,7 @@ def played(tmp_path_factory):
                 try:
                     start(a="mine", roster="roster.toml", engine="lite")
                 except Suspended:
-                    shutil.copytree("game", "unfinished")
+                    assert own_faults
     return home
 
 
@@ -116,7 +130,7 @@ def game(played):
 
 
 def test_a_copy_holds_only_what_verify_reads_and_nothing_private(game):
-    assert holding(GAME, MARK) >= {"runtime_config.json", "result.json", "decisions.jsonl", "journal.jsonl"}
+    assert holding(GAME, MARK) >= {"runtime_config.json", "decisions.jsonl", "journal.jsonl"}
     edit("runtime_config.json", lambda config: config.update(note=MARK, host={"system": f"Linux 6-{MARK}"}))
     check_copy()
     assert set(contents(COPY)) == {
@@ -165,38 +179,28 @@ def test_an_edited_copy_is_caught(game, name, old, new):
     ("name", "old", "new"),
     [
         # The copy would lose or replace each of these.
-        ("result.json", f"{MARK}-token-1", f"{MARK}-token-2"),
-        ("result.json", MODEL_PATH, "/other/tiny-1b.gguf"),
+        ("result.json", "agent:[withheld]", "script:macro"),
+        ("result.json", '"tiny-1b.gguf"', '"/other/tiny-1b.gguf"'),
         ("result.json", '"name": "bot"', '"name": "other"'),
-        ("metrics.json", '"name": "bot"', '"name": "other"'),
-        ("decisions.jsonl", MODEL_PATH, "/other/tiny-1b.gguf"),
+        ("decisions.jsonl", '"tiny-1b.gguf"', '"/other/tiny-1b.gguf"'),
     ],
 )
 def test_a_game_that_contradicts_itself_is_refused(game, name, old, new, has_report):
     replace_in(GAME / name, old, new)
     if not has_report:
         (GAME / "validation_report.json").unlink()
-    with pytest.raises(Refused, match="contradicts itself"):
+    with pytest.raises(Refused, match="A game is left out"):
         write_public_copy(GAME, COPY)
     assert not COPY.exists()
 
 
-def test_the_recorded_hashes_fit_the_copy_only_if_they_fit_the_game(game):
-    def compress_again(replay):
-        replay.write_bytes(gzip.compress(gzip.decompress(replay.read_bytes()), 1))
-
-    def stale():
-        hashes = file_hashes(*COPY.iterdir())
-        evidence = earlier_evidence(GameFolder(COPY)).values()
-        assert sum(len(each.sha256) for each in evidence) == 3
-        return [name for each in evidence for name in changed_files(each, hashes)]
-
+def test_the_copys_metrics_come_from_the_log_and_its_hashes_fit_its_files(game):
+    replace_in(GAME / "metrics.json", '"name": "bot"', '"name": "other"')
     write_public_copy(GAME, COPY)
+    assert read("metrics.json", COPY)["players"]["b"]["name"] == "bot"
     assert (COPY / "replay.json.gz").read_bytes() != (GAME / "replay.json.gz").read_bytes()
-    assert stale() == []
-    compress_again(GAME / "replay.json.gz")
-    write_public_copy(GAME, COPY)
-    assert stale() == ["replay.json.gz"]
+    checked = checked_hashes(earlier_evidence(GameFolder(COPY)))
+    assert len(checked) == 4 and checked.items() <= file_hashes(*COPY.iterdir()).items()
 
 
 def test_a_wrong_prompt_hash_stays_wrong(game):
@@ -205,16 +209,11 @@ def test_a_wrong_prompt_hash_stays_wrong(game):
         write_public_copy(GAME, COPY)
 
 
-def test_a_game_is_never_overwritten_by_its_copy(game):
-    with pytest.raises(Refused, match="not a public copy"):
-        write_public_copy(GAME, GAME)
-
-
 def test_a_fork_keeps_its_checks_and_withholds_the_earlier_players(game):
     play_match("script:idle", "script:rush", fork_from=GAME, turn=3, out="fork", video=False)
     check_copy(Path("fork"))
     assert read_game(COPY).config.replaced_at(3) == ["a", "b"]
-    replace_in(Path("fork/decisions.jsonl"), MODEL_PATH, "/other/tiny-1b.gguf")
+    replace_in(Path("fork/decisions.jsonl"), '"tiny-1b.gguf"', '"/other/tiny-1b.gguf"')
     Path("fork/validation_report.json").unlink()
     with pytest.raises(Refused, match="inherited rows have changed"):
         write_public_copy(Path("fork"), COPY)
@@ -222,7 +221,7 @@ def test_a_fork_keeps_its_checks_and_withholds_the_earlier_players(game):
 
 def test_a_copy_is_forked_only_with_players_for_those_withheld(game):
     write_public_copy(GAME, COPY)
-    assert fork_command(read_game(GAME).config, 2) and not fork_command(read_game(COPY).config, 2)
+    assert fork_command(PublicGame(GAME), 2) and not fork_command(PublicGame(COPY), 2)
     options = {"fork_from": COPY, "turn": 3, "out": "fork", "video": False}
     with pytest.raises(Refused, match=r"public copy.*address.*player a.*--a SPEC"):
         play_match(**options)
@@ -232,35 +231,25 @@ def test_a_copy_is_forked_only_with_players_for_those_withheld(game):
     assert audit_game(Path("fork")).outcome == "verified"
 
 
-def test_an_unfinished_copy_is_resumed_only_with_its_own_players(played):
-    write_public_copy(played / "unfinished", COPY)
-    assert holding(COPY, MARK, "127.0.0.1") == set()
-    with pytest.raises(Refused, match=r"public copy.*--a SPEC"):
-        resume(COPY)
-    with pytest.raises(Refused, match="not the player a"):
-        resume(COPY, a="script:idle")
-
-
-def test_a_copy_that_is_given_its_player_again_continues():
-    with ChatServer(faults=[None, "401"]) as server:
-        with pytest.raises(Suspended):
-            play(local(server), max_ticks=202)
-        write_public_copy(GAME, Path("public"))
-        resume("public", a=local(server))
-        assert not read_game("public").config.public_copy
-        check_copy(Path("public"))
+def test_a_copy_that_is_given_its_player_again_stays_public():
+    with ChatServer() as server:
+        play(local(server), max_ticks=202)
+        check_copy()
+        with pytest.raises(Refused, match="not the player a"):
+            resume(COPY, a="script:idle")
         resume(COPY, a=local(server))
     assert holding(COPY, "127.0.0.1") == set() and audit_game(COPY).outcome == "verified"
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_names_that_a_tournament_made_of_specs_leave_the_replay_and_the_id(engine):
+def test_names_that_a_stored_tournament_made_of_specs_leave_the_replay_and_the_id(engine, monkeypatch):
+    monkeypatch.setattr("decision_ra.match.plan.public_name", lambda player: player.name)
     Path(f"{MARK}.py").write_text(
         "class Bot:\n    def decide(self, turn):\n        return {'commands': []}\n"
     )
     specs = [f"python:{folder}{MARK}.py:Bot" for folder in ("", "./")]
     players = {spec: parse_spec(spec, PRESETS) for spec in specs}
-    names = distinct_names(players)
+    names = {spec: f"Bot ({spec})" for spec in specs}
     labels = [folder_label(players[spec].model_copy(update={"name": names[spec]}), ()) for spec in specs]
     play(
         *(f"{spec}|{names[spec]}" for spec in specs),
@@ -296,7 +285,7 @@ def test_words_that_cannot_be_hidden_refuse_the_game():
 
 def test_a_guests_address_and_model_path_are_withheld():
     notices = []
-    options = {"a": f"remote|Friend at http://{MARK}.example", "max_ticks": 202, "on_notice": notices.append}
+    options = {"a": f"remote|Friend in /home/{MARK}", "max_ticks": 202, "on_notice": notices.append}
     host = threading.Thread(target=play, kwargs=options, daemon=True)
     host.start()
     invitation = wait_until(lambda: re.search(r"join (\S+) --code (\S+)", "\n".join(notices)))
@@ -328,7 +317,8 @@ def test_the_releases_game_has_a_copy():
         ("agent:nc zq9.example.com 99", "agent", "agent:[withheld]"),
         ("agent:sh -c 'run --token zq9 bot.py'", "agent", "agent:[withheld]"),
         ("python:/zq9/bot.py:Bot", "Bot", "python:Bot"),
-        ("remote|Ann at /srv/zq9", "Ann at [withheld]", "remote"),
+        ("remote|Ann at /home/zq9", "Ann at *********", "remote"),
+        ("remote|</b> at https://ann.example/x", "</b> at https://ann.example/x", "remote"),
     ],
 )
 def test_a_public_player_keeps_its_id(spec, name, public):
@@ -372,13 +362,14 @@ def test_models_that_only_their_answers_tell_apart_keep_their_ids(asked, answers
 
 
 def test_each_field_that_can_hold_text_has_been_considered():
-    """When this fails, decide in decision_ra/publish/ whether the new field can hold something private."""
+    """When this fails, decide in records/public.py whether the new field can be private."""
     considered = {
         ModelSettings: "reasoning_effort max_tokens provider prompt key_variable extra_body",
         SeatedPlayer: "kind spec name model base_url level script command directory settings withheld "
         "faction system_prompt system_prompt_hash",
         RuntimeConfig: "schema_version interface_version game_id started_at version engine map seed limits "
-        "players video camera host key_variables mixed_with forked_from last_turn adjudication public_copy",
+        "players video camera host key_variables mixed_with forked_from last_turn adjudication batch "
+        "public_copy",
         Call: "purpose latency_s usage model provider content reasoning finish_reason format error detail",
         Decision: "schema_version reply reasoning thoughts notes commands latency_s model provider error "
         "error_detail forfeit turn tick slot stats state_hash briefing results usage waited situation",

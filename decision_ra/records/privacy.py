@@ -1,21 +1,22 @@
-"""What is private about a player or in a text, and what is published in its place."""
+"""What is private about a player or in a text, and what is shown in its place."""
 
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
-from decision_ra.players.specs import display_name
-from decision_ra.records.config import PlayerConfig, SeatedPlayer, Withheld
+from decision_ra.errors import ArenaError
+from decision_ra.records.config import PlayerConfig, SeatedPlayer, Withheld, display_name, player_id
+from decision_ra.records.log import Answer, Call
 from decision_ra.records.model_names import without_folders
-from decision_ra.results.names import player_id
-from decision_ra.system.secrets import KEY_VARIABLE
+from decision_ra.system.secrets import KEY_VARIABLE, redact
 from decision_ra.system.text import digest, one_line
 
 P = TypeVar("P", bound=PlayerConfig)
+R = TypeVar("R", bound=Answer | Call)
 
 WITHHELD = "[withheld]"
 _SHORTEST_PRIVATE = 8  # Hiding a shorter string would shred ordinary text.
@@ -65,7 +66,7 @@ class PrivateStrings:
         if isinstance(value, dict):
             return {self.hide(key): self.hide_in(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return [self.hide_in(item) for item in value]
+            return type(value)(map(self.hide_in, value))
         return self.hide(value) if isinstance(value, str) else value
 
 
@@ -103,6 +104,11 @@ def public_text(text: str, players: Iterable[PlayerConfig] = ()) -> str:
     return PrivateStrings(players).hide(_LOOKS_PRIVATE.sub(WITHHELD, text))
 
 
+def public_reason(error: ArenaError, players: Iterable[PlayerConfig] = ()) -> str:
+    """For a file. The command that continues a run is left to `decision-ra status`."""
+    return public_text(one_line(redact(f"{error.message} {error.hint}")), players)
+
+
 def public_model(model: str, asked: str | None = None) -> str:
     return _LOOKS_PRIVATE.sub(WITHHELD, without_folders(model, asked))
 
@@ -118,6 +124,29 @@ def public_spec(spec: str) -> str:
     return spec
 
 
+def public_name(player: PlayerConfig) -> str:
+    """A name is chosen to be shown, so it loses only what is known to be private."""
+    return PrivateStrings([player]).hide(_name_without_spec(player))
+
+
+def server_tag(host: str) -> str:
+    """It tells two servers apart without naming either."""
+    return f"server {digest(f'({host})')[:4]}"
+
+
+def public_facts(reply: R, player: PlayerConfig) -> R:
+    """With what a server or a process said about a reply made public. The player's own words stay."""
+    changes = {}
+    if reply.model:
+        changes["model"] = public_model(reply.model, player.model)
+    if reply.provider:
+        changes["provider"] = public_text(reply.provider)
+    name = "detail" if isinstance(reply, Call) else "error_detail"
+    if reply.error in ("provider", "abandoned", "crash", "timeout") and getattr(reply, name):
+        changes[name] = public_text(getattr(reply, name), [player])
+    return cast(R, reply.model_copy(update=changes)) if changes else reply
+
+
 def public_player(player: P, private: PrivateStrings | None = None) -> P:
     """The same player to ratings, without its command, folder, address and key variable."""
     private = private or PrivateStrings([player])
@@ -125,7 +154,7 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
     sampling = {k: v for k, v in settings.extra_body.items() if k in _SAMPLING and isinstance(v, int | float)}
     prompt = settings.prompt and private.hide(settings.prompt)
     model = public_model(player.model) if player.model and player.kind == "local" else player.model
-    name = public_text(_name_without_spec(player), [player])
+    name = public_name(player)
     is_left_out = {
         "command": bool(player.command),
         "address": bool(player.base_url),
@@ -158,7 +187,7 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
 
 
 def _name_without_spec(player: PlayerConfig) -> str:
-    """A default name is made from the spec, and a tournament adds the spec or server to names that clash."""
+    """A default name is made from the spec. Stored tournaments added a spec or server to names that clash."""
     name, short_id = player.name, f"({player_id(player)[:6]})"
     if player.command and ":" in player.spec:
         name = name.replace(f"({one_line(player.spec, 60)})", short_id)
@@ -176,5 +205,5 @@ def _name_without_spec(player: PlayerConfig) -> str:
         if player.base_url:
             servers.append(f"({urlsplit(player.base_url).netloc})")
         for server in servers:  # Players on two servers can have one id.
-            name = name.replace(server, f"(server {digest(server)[:4]})")
+            name = name.replace(server, f"({server_tag(server[1:-1])})")
     return name

@@ -1,4 +1,4 @@
-"""A player's id, its name on a page, and its label in a folder's name. No two players share one."""
+"""A player's name on a page, and its key and label in a batch. No two players share one."""
 
 import re
 import unicodedata
@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from urllib.parse import urlsplit
 
 from decision_ra.game.base import Frozen
-from decision_ra.records.config import PlayerConfig
+from decision_ra.records.config import PlayerConfig, player_id
 from decision_ra.records.model_names import group_answers, is_same_model, without_folders
+from decision_ra.records.privacy import public_model, public_spec, server_tag
 from decision_ra.records.result import ModelUse
 from decision_ra.system.text import digest, one_line
 
@@ -28,8 +29,8 @@ class Answerer(Frozen):
 
     @classmethod
     def of(cls, player: PlayerConfig, uses: Sequence[ModelUse]) -> "Answerer":
-        if not player.is_model:
-            return cls(is_agent=player.is_agent)
+        if not player.traits.is_model:
+            return cls(is_agent=player.traits.is_agent)
         return cls(
             model=one_line(player.model or ""),
             effort=player.settings.reasoning_effort,
@@ -61,12 +62,6 @@ def _by_frequency(counts: Iterable[Mapping[str, int]]) -> list[str]:
 def _some_of(names: list[str]) -> str:
     more = len(names) - _MOST_LISTED
     return " / ".join(names[:_MOST_LISTED]) + f" and {more} more" * (more > 0)
-
-
-def player_id(player: PlayerConfig) -> str:
-    if player.withheld:
-        return player.withheld.player_id
-    return digest(player.identity() + (player.name if player.is_known_by_name else ""))
 
 
 def entry_id(player: PlayerConfig, given: Iterable[PlayerConfig], entered: Mapping[str, PlayerConfig]) -> str:
@@ -119,7 +114,7 @@ def _clashes(names: Mapping[str, str]) -> list[list[str]]:
 
 
 def _what_plays(player: PlayerConfig) -> str:
-    return one_line(player.model or player.spec, 60)
+    return one_line(public_model(player.model) if player.model else public_spec(player.spec), 60)
 
 
 def _settings(player: PlayerConfig) -> str:
@@ -127,7 +122,7 @@ def _settings(player: PlayerConfig) -> str:
 
 
 def _server(player: PlayerConfig) -> str:
-    return urlsplit(player.base_url or "").netloc.rpartition("@")[2] or player.kind
+    return server_tag(urlsplit(player.base_url).netloc) if player.base_url else player.kind
 
 
 def describe_settings(player: PlayerConfig) -> str:
@@ -156,12 +151,3 @@ def extended_labels(earlier: Mapping[str, str], players: Mapping[str, PlayerConf
     for key in sorted(players.keys() - labels.keys()):
         labels[key] = folder_label(players[key], labels.values())
     return labels
-
-
-def require_labels(players: Mapping[str, PlayerConfig], labels: Mapping[str, str]) -> None:
-    """For a validator of saved settings, so it raises ValueError."""
-    for key, player in players.items():
-        if not re.fullmatch(r"[\w.-]+", labels.get(key, "")):
-            raise ValueError(f"{player.name} has no label that can be part of a folder's name")
-    if len(set(labels.values())) < len(labels):
-        raise ValueError("two players have the same label")

@@ -1,0 +1,175 @@
+"""What a game is: its identity, its state, its pool and its batch. An entry holds nothing private."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.records.batch import BatchSummary
+from decision_ra.records.config import PlayerConfig, RuntimeConfig, player_id
+from decision_ra.records.result import PlayerResult, Result
+from decision_ra.records.sources import GameSource
+from decision_ra.system.text import digest
+
+Reason = Literal[
+    "unfinished",
+    "damaged",
+    "contradicted",
+    "attempt",
+    "copy",
+    "no_public_copy",
+    "self_play",
+    "fork",
+    "cutoff",
+    "mixed",
+    "engine",
+    "rules",
+    "interface_version",
+    "max_ticks",
+]
+REASONS: dict[Reason, str] = {
+    "unfinished": "unfinished",
+    "damaged": "damaged or unreadable",
+    "contradicted": "contradicted by their own checks",
+    "attempt": "set aside when the game was begun again",
+    "copy": "copied from a game that is already counted",
+    "no_public_copy": "with private text that cannot be taken out",
+    "self_play": "played by one player on both sides",
+    "fork": "forked from another game",
+    "cutoff": "cut off undecided",
+    "mixed": "begun with one interface version and finished with another",
+    "engine": "played on another engine",
+    "rules": "played under other rules",
+    "interface_version": "played with another interface version",
+    "max_ticks": "played with another time limit",
+}
+"""Why a game is left out. Each completes "3 games that were ..."."""
+
+
+def count_reasons(reasons: Iterable[Reason]) -> dict[Reason, int]:
+    counts = Counter(reasons)
+    return {reason: counts[reason] for reason in REASONS if counts[reason]}
+
+
+def describe_left_out(counts: dict[Reason, int]) -> str:
+    return ", ".join(f"{count} {REASONS[reason]}" for reason, count in counts.items())
+
+
+class Pool(Frozen):
+    """What games must share to be rated together."""
+
+    interface_version: int = 1
+    engine: str
+    rules_hash: str
+    lobby: tuple[tuple[str, str], ...]
+    max_ticks: int
+
+    @classmethod
+    def of(cls, config: RuntimeConfig) -> "Pool":
+        return cls(
+            engine=config.engine.name,
+            rules_hash=config.engine.rules_hash,
+            lobby=tuple(sorted(config.engine.lobby.items())),
+            interface_version=config.interface_version,
+            max_ticks=config.limits.max_ticks,
+        )
+
+    def difference(self, other: "Pool") -> Reason:
+        if self.engine != other.engine:
+            return "engine"
+        if (self.rules_hash, self.lobby) != (other.rules_hash, other.lobby):
+            return "rules"
+        return "interface_version" if self.interface_version != other.interface_version else "max_ticks"
+
+
+def start_key(config: RuntimeConfig) -> str:
+    """Equal for all copies of one run of a game, however far each has come. `config` is the public one."""
+    ids = [player_id(config.players[slot]) for slot in SLOTS]
+    return digest(repr((config.game_id, config.started_at, config.seed, ids)))
+
+
+def game_key(config: RuntimeConfig, result: Result) -> str:
+    """A finished game's identity. One that was played twice, alike to its last state, is still one game."""
+    ids = [player_id(config.players[slot]) for slot in SLOTS]
+    origin = (config.forked_from and config.first_turn, config.last_turn, len(config.mixed_with))
+    outcome = (result.map, result.seed, result.end_tick, result.state_hash, result.winner_slot)
+    return digest(repr((config.game_id, ids, origin, outcome, Pool.of(config).model_dump_json())))
+
+
+class UnfinishedGame(Frozen):
+    """What ratings count of a game that has no result, so that suspending it hides no time-out."""
+
+    conditions: Pool
+    players: dict[Slot, PlayerConfig]
+    sides: dict[Slot, PlayerResult]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """A game that can be read, and that its own checks do not contradict."""
+
+    source: GameSource
+    key: str
+    """Its identity: the `game_key`, or the `start_key` while it is unfinished."""
+    start_key: str
+    config: RuntimeConfig
+    """The public one, without its players' system prompts."""
+    pool: Pool
+    player_ids: dict[Slot, str]
+    sides: dict[Slot, PlayerResult]
+    batch: BatchSummary | None
+    """Of the batch that lists it where it lies."""
+    is_copy: bool = False
+    """An earlier entry is the same game, or has come further."""
+
+    @property
+    def path(self) -> Path:
+        return self.source.path
+
+    @property
+    def is_sequential(self) -> bool:
+        marks = (self.config.batch, self.batch, self.source)
+        return any(mark and mark.is_sequential for mark in marks)
+
+    @property
+    def unrated(self) -> Reason | None:
+        """Why it is in no pool's ratings, even once it has finished."""
+        config = self.config
+        return (
+            "fork"
+            if config.forked_from
+            else "cutoff"
+            if config.last_turn
+            else "mixed"
+            if config.mixed_with
+            else None
+        )
+
+    def as_unfinished(self) -> UnfinishedGame | None:
+        players = {slot: PlayerConfig(**dict(player)) for slot, player in self.config.players.items()}
+        return (
+            None if self.unrated else UnfinishedGame(conditions=self.pool, players=players, sides=self.sides)
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FinishedEntry(Entry):
+    result: Result
+    contents: str
+    """A hash of its files. Unlike `key`, it differs between a game and its public copy."""
+
+    def points(self, slot: Slot) -> float:
+        return 0.5 if self.result.winner_slot is None else float(self.result.winner_slot == slot)
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """What lies where a game should, but is of no use to any command."""
+
+    source: GameSource
+    reason: Reason
+    detail: str = ""
+    """For the user, so it may hold a path."""
+    start_key: str | None = None

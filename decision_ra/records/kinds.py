@@ -1,0 +1,41 @@
+"""The kinds of player, and what each can do."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python", "mcp"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    needs: tuple[str, ...] = ()
+    """The fields of a `PlayerConfig` that say which one plays."""
+    is_model: bool = False
+    """The arena makes its calls, so they count towards a cost limit."""
+    pays_for_itself: bool = False
+    """Its cost counts towards no limit, and is unknown unless it reports its calls."""
+    is_agent: bool = False
+    """A program of the user's, which may call any model without the arena seeing it."""
+    is_built_in: bool = False
+    """It comes with the arena, is free, and always plays one position alike."""
+    in_engine: bool = False
+    """It gets no briefing, its orders are not in the log, and it can be seated only at the start."""
+    in_process: bool = False
+    """The user's code runs inside the match's process, where it may call os.chdir."""
+    connects: bool = False
+    """It comes to the game by itself, so the arena cannot start it, and knows only its name."""
+    reads_own_replies: bool = False
+    may_be_late: bool = False
+    """A time-out may be its provider's fault, and so does not count towards a forfeit."""
+
+
+TRAITS: dict[PlayerKind, Traits] = {
+    "openrouter": Traits(needs=("model",), is_model=True, may_be_late=True),
+    "local": Traits(needs=("model", "base_url"), is_model=True, may_be_late=True),
+    "cpu": Traits(needs=("level",), is_built_in=True, in_engine=True),
+    "script": Traits(needs=("script",), is_built_in=True),
+    "agent": Traits(needs=("command",), pays_for_itself=True, is_agent=True),
+    "python": Traits(pays_for_itself=True, is_agent=True, in_process=True),
+    "mcp": Traits(pays_for_itself=True, is_agent=True, connects=True),
+    "remote": Traits(pays_for_itself=True, connects=True, reads_own_replies=True, may_be_late=True),
+}

@@ -1,0 +1,117 @@
+"""What commit af70dc5 stored opens whole. tests/fixtures/README.md says what each folder holds."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from decision_ra.bench.schedule import Bench
+from decision_ra.ratings.rate import rate
+from decision_ra.records.batch_folder import read_batch
+from tests.support.chat_server import ChatServer
+from tests.support.folders import command, contents, files_with, fixture, succeed
+from tests.support.games import local, read, rows
+
+TOKEN = "hf_FixtureToken0123456789"
+BOT = f"agent:python3 agent.py --token {TOKEN}"
+AGENT = """
+import json, sys
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "decision_needed":
+        print(json.dumps({"commands": []}), flush=True)
+"""
+
+
+def overview(out):
+    return json.loads(succeed("status", out, "--json"))
+
+
+def test_a_suspended_game_resumes_once_its_agent_is_named():
+    fixture("suspended-v2", "game")
+    Path("agent.py").write_text(AGENT)
+    logged, run = rows(), command("resume", "game")
+    assert run.returncode == 2 and run.stderr.endswith(f"--a {shlex.quote(BOT)}\n")
+    succeed("match", "--resume", "--out", "game", "--a", BOT, "--max-time", 600)
+    assert rows()[: len(logged)] == logged and len(rows()) == 20
+    assert files_with(TOKEN) == ["game/runtime_config.json"]
+    succeed("verify", "game")
+
+
+def test_a_half_played_tournament_keeps_its_games_its_spending_and_its_mark():
+    cup = fixture("tournament-v2", "cup")
+    stored, before = contents(), overview(cup)
+    assert (before["games_finished"], before["games_total"], before["max_cost_usd"]) == (4, 6, 0.5)
+    assert {row["name"] for row in before["standings"]} == {"Ann", "Bot", "script:rush"}
+    ratings = rate([cup], Path("ratings"))
+    assert ratings.sequential and ratings.unfinished.tournaments[0].games == 4
+    assert not files_with(TOKEN, "ratings")
+    assert command("resume", cup / "games/r02_ann_vs_script-rush").returncode == 2
+    assert all(path.read_bytes() == content for path, content in stored.items() if content)
+    with ChatServer() as server:
+        succeed("tournament", "--out", cup, "--player", f"{local(server, 'test/a')}|Ann", "--max-cost", 5)
+    after = overview(cup)
+    assert (after["games_finished"], after["games_total"]) == (8, 8)
+    assert after["cost_usd"] == pytest.approx(before["cost_usd"] + len(server.requests) * 0.001)
+    assert read("ratings.json", cup)["games"] == 8
+    assert {path.name for path in cup.glob("*.json")} == {"batch.json", "ratings.json", "status.json"}
+    succeed("verify", cup)
+
+
+def test_repeated_forks_are_continued():
+    forks = fixture("forks-v2", "forks")
+    assert [game["state"] for game in overview(forks)["games"]] == ["finished", "finished", "suspended"]
+    with ChatServer() as server:
+        succeed(
+            "match",
+            "--resume",
+            "--out",
+            forks,
+            "--a",
+            local(server, "test/a"),
+            "--max-cost",
+            5,
+            "--repeat",
+            4,
+        )
+    assert (overview(forks)["games_finished"], len(server.requests)) == (4, 3)
+
+
+def test_a_bench_has_the_games_that_its_schedule_names():
+    bench = fixture("bench-v2", "bench")
+    assert (overview(bench)["games_finished"], overview(bench)["games_total"]) == (16, 26)
+    record = read_batch(bench).record
+    scheduled = Bench(record, bench)
+    assert scheduled.stored().record == record
+    assert [len(scheduled.games_in(state)) for state in ("finished", "waiting")] == [3, 10]
+
+
+def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
+    site = fixture("site-v2", "site")
+    addresses, before = set(contents(site)), read("ratings.json", site)
+    links = Path("site/bench.html").read_text().count("report.html")
+    succeed("publish", site, fixture("tournament-v2", "cup"), "--out", site)
+    after = read("ratings.json", site)
+    assert set(contents(site)) == addresses
+    for ratings in (before, after):
+        del ratings["left_out_games"]
+        ratings["conditions"].pop("prompt_template_hash", None)
+    assert after == before and after["sequential"] and after["pins"] and after["unfinished"]["tournaments"]
+    assert Path("site/bench.html").read_text().count("report.html") == links == 13
+
+
+def test_a_winner_edited_in_a_sites_entry_fails_verify_and_does_not_survive_publish():
+    site = fixture("site-v2", "site")
+    path = next(site.glob("games/r01-ann-vs-script-rush-*/entry.json"))
+    entry, (download,) = json.loads(path.read_text()), path.parent.glob("*.zip")
+    assert entry["result"]["winner_slot"] == "a"
+    entry["result"] |= {"winner": "script:rush", "winner_slot": "b"}
+    path.write_text(json.dumps(entry))
+    run = command("verify", download)
+    assert run.returncode == 1 and "'script:rush' in entry.json" in run.stderr
+    succeed("publish", site, "--out", site)
+    card = Path("site/games.html").read_text().partition(f"games/{path.parent.name}/report.html")[2]
+    ids = {player["name"]: player["id"] for player in read("ratings.json", site)["players"]}
+    assert f'data-winner="{ids["Ann"]}"' in card.partition(">")[0]
+    assert read("ratings.json", site)["sequential"]
+    succeed("verify", download)
