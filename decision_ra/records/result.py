@@ -73,7 +73,7 @@ class PlayerResult(Frozen):
     inherited_cost_usd: float | None = 0
     """What this side's inherited turns cost in the source, with estimates. None if any of it is unknown."""
     play: PlayCounts | None = None
-    """None in the first release's games."""
+    """None in games that were finished with interface version 1."""
 
 
 class Result(Record):
