@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import ssl
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,6 +50,8 @@ def pytest_runtest_protocol(item):
         if not item.get_closest_marker("openra"):
             patch.setenv("DECISION_RA_HOME", f"{scratch}/home")
             patch.setenv("XDG_CACHE_HOME", f"{scratch}/cache")
+            # Each client would spend 60 ms on these, although every test server speaks plain HTTP.
+            patch.setattr(ssl.SSLContext, "load_verify_locations", lambda *_, **__: None)
         patch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
         patch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin when numpy is imported.
         patch.setenv("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # Otherwise set by whichever test first renders.
