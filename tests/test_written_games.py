@@ -4,7 +4,8 @@ from functools import partial
 
 import pytest
 
-from decision_ra.catalogue.checks import contradiction, record_hashes
+from decision_ra.catalogue.find import find_games
+from decision_ra.catalogue.scan import scan
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.match.audit.game import audit_records
 from decision_ra.results.history import read_game
@@ -31,4 +32,4 @@ def test_a_written_game_agrees_with_itself(tmp_path, write):
     audit = audit_records(game)
     assert (audit.differences, audit.unchecked) == ([], [])
     game.folder.replay("lite").unlink(missing_ok=True)  # The filmable game's is a stand-in.
-    assert contradiction(game, record_hashes(game.folder)) is None
+    assert [entry.result for entry in scan(find_games([tmp_path]))] == [game.result]

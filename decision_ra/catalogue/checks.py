@@ -5,17 +5,14 @@ from collections import deque
 from decision_ra.engines.lite.replay import read_header, read_records
 from decision_ra.match.audit.findings import describe_differences
 from decision_ra.match.audit.game import audit_records
-from decision_ra.records.folder import REPLAY_NAMES, GameFolder, read_record
+from decision_ra.records.folder import REPLAY_NAMES, read_record
+from decision_ra.records.sources import LOG_FILES
 from decision_ra.records.validation import RESULT_CHECKS, Validation
-from decision_ra.results.evidence import changed_files, checked_hashes, file_hashes, identity_differences
+from decision_ra.results.evidence import changed_files, checked_hashes, identity_differences
 from decision_ra.results.history import GameHistory
 
-
-def record_hashes(folder: GameFolder) -> dict[str, str]:
-    """Of the files that nothing else can make again."""
-    return file_hashes(
-        folder.config, folder.result, folder.decisions, folder.journal, *map(folder.replay, REPLAY_NAMES)
-    )
+SOURCE_FILES = LOG_FILES.union(REPLAY_NAMES.values()) - {"validation_report.json"}
+"""Those that nothing can make again."""
 
 
 def contradiction(game: GameHistory, hashes: dict[str, str]) -> str | None:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from decision_ra.game.base import SLOTS, Frozen, Slot
 from decision_ra.records.batch import BatchSummary
-from decision_ra.records.config import PlayerConfig, RuntimeConfig, player_id
+from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.records.sources import GameSource
 from decision_ra.system.text import digest
@@ -84,18 +84,18 @@ class Pool(Frozen):
         return "interface_version" if self.interface_version != other.interface_version else "max_ticks"
 
 
-def start_key(config: RuntimeConfig) -> str:
+def start_key(config: RuntimeConfig, player_ids: dict[Slot, str]) -> str:
     """Equal for all copies of one run of a game, however far each has come. `config` is the public one."""
-    ids = [player_id(config.players[slot]) for slot in SLOTS]
+    ids = [player_ids[slot] for slot in SLOTS]
     return digest(repr((config.game_id, config.started_at, config.seed, ids)))
 
 
-def game_key(config: RuntimeConfig, result: Result) -> str:
+def game_key(config: RuntimeConfig, player_ids: dict[Slot, str], pool: Pool, result: Result) -> str:
     """A finished game's identity. One that was played twice, alike to its last state, is still one game."""
-    ids = [player_id(config.players[slot]) for slot in SLOTS]
+    ids = [player_ids[slot] for slot in SLOTS]
     origin = (config.forked_from and config.first_turn, config.last_turn, len(config.mixed_with))
     outcome = (result.map, result.seed, result.end_tick, result.state_hash, result.winner_slot)
-    return digest(repr((config.game_id, ids, origin, outcome, Pool.of(config).model_dump_json())))
+    return digest(repr((config.game_id, ids, origin, outcome, pool.model_dump_json())))
 
 
 class UnfinishedGame(Frozen):

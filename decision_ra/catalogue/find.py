@@ -9,6 +9,7 @@ from pathlib import Path
 from decision_ra.errors import Refused
 from decision_ra.records.output import BATCHES
 from decision_ra.records.sources import (
+    ALL_FILES,
     RECORD_FILES,
     RESULT_FILES,
     SKIPPED_FOLDERS,
@@ -40,7 +41,9 @@ def find_games(paths: Iterable[Path]) -> Iterator[GameSource]:
             if _BATCH_FILES.intersection(files) and "runtime_config.json" not in files:
                 continue  # It may hold the validation report of a match that was refused there.
             if RESULT_FILES.intersection(files):
-                yield GameSource(path, _is_attempt(path))
+                yield GameSource(
+                    path, _is_attempt(path), members={n: n for n in ALL_FILES.intersection(files)}
+                )
             else:
                 renamed += packed_games(path, sorted(files))
     yield from renamed

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from decision_ra.catalogue.checks import contradiction, record_hashes
+from decision_ra.catalogue.checks import SOURCE_FILES, contradiction
 from decision_ra.catalogue.entry import Entry, FinishedEntry, Pool, Rejected, game_key, start_key
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Frozen
@@ -19,6 +19,7 @@ from decision_ra.records.folder import GameFolder
 from decision_ra.records.public import changed
 from decision_ra.records.site import site_entry_of
 from decision_ra.records.sources import LOG_FILES, GameSource
+from decision_ra.results.evidence import file_hashes
 from decision_ra.results.history import GameHistory, PublicGame, read_progress
 from decision_ra.results.result import player_result
 from decision_ra.system.text import digest
@@ -68,36 +69,33 @@ class _Reader:
         start = None
         try:
             with source.open(scratch=self._scratch) as folder:
-                game = PublicGame(folder)
-                start = start_key(game.config)
                 stored = GameHistory(GameFolder(folder))
+                game = PublicGame(folder, stored.config)
+                ids = {slot: player_id(game.config.players[slot]) for slot in SLOTS}
+                start, pool = start_key(game.config, ids), self._share(Pool.of(game.config))
+                facts: dict[str, Any] = {
+                    "source": source,
+                    "config": self._without_prompts(game.config),
+                    "batch": self._batch(source),
+                }
+                facts |= {"start_key": start, "player_ids": ids, "pool": pool}
                 game.result = stored.result and game.folder.public_result(stored.result)
                 if game.result is None:  # It may be in play, so its files need not agree yet.
                     stats = game.snapshots[-1].stats if game.snapshots else dict.fromkeys(SLOTS, Stats())
                     sides = {slot: player_result(game, slot, stats[slot]) for slot in SLOTS}
-                    return Entry(key=start, start_key=start, sides=sides, **self._facts(source, game.config))
-                hashes = record_hashes(stored.folder)
+                    return Entry(key=start, sides=sides, **facts)
+                hashes = file_hashes(*(folder / name for name in sorted(SOURCE_FILES) if source.has(name)))
                 if doubt := contradiction(stored, hashes):
                     return Rejected(source, "contradicted", f"In {source.path}, {doubt}.", start)
                 return FinishedEntry(
-                    key=game_key(game.config, game.result),
-                    start_key=start,
+                    key=game_key(game.config, ids, pool, game.result),
                     sides=game.result.players,
                     result=game.result,
                     contents=digest(repr(hashes)),
-                    **self._facts(source, game.config),
+                    **facts,
                 )
         except Refused as error:
             return Rejected(source, "damaged", str(error), start)
-
-    def _facts(self, source: GameSource, config: RuntimeConfig) -> dict[str, Any]:
-        return {
-            "source": source,
-            "config": self._without_prompts(config),
-            "pool": self._share(Pool.of(config)),
-            "player_ids": {slot: player_id(player) for slot, player in config.players.items()},
-            "batch": self._batch(source),
-        }
 
     def _batch(self, source: GameSource) -> BatchSummary | None:
         if source.container:

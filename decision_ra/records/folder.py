@@ -1,6 +1,7 @@
 """Reading and writing a game's folder."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,22 +23,28 @@ R = TypeVar("R", bound=Record)
 REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
 
 
+def _file(name: str) -> "cached_property[Path]":
+    """Joined on first use, since a run over thousands of games needs few of each one's files."""
+    return cached_property(lambda folder: folder.path / name)
+
+
 class GameFolder:
+    config = _file("runtime_config.json")
+    decisions = _file("decisions.jsonl")
+    journal = _file("journal.jsonl")
+    result = _file("result.json")
+    metrics = _file("metrics.json")
+    video = _file("match.mp4")
+    thumbnail = _file("thumb.jpg")
+    tracking = _file("replay.tracking.gz")
+    summary = _file("summary.md")
+    report = _file("report.html")
+    validation = _file("validation_report.json")
+    engine_log = _file("engine.log")
+    status = _file("status.json")
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.config = path / "runtime_config.json"
-        self.decisions = path / "decisions.jsonl"
-        self.journal = path / "journal.jsonl"
-        self.result = path / "result.json"
-        self.metrics = path / "metrics.json"
-        self.video = path / "match.mp4"
-        self.thumbnail = path / "thumb.jpg"
-        self.tracking = path / "replay.tracking.gz"
-        self.summary = path / "summary.md"
-        self.report = path / "report.html"
-        self.validation = path / "validation_report.json"
-        self.engine_log = path / "engine.log"
-        self.status = path / "status.json"
 
     def replay(self, engine: str) -> Path:
         return self.path / REPLAY_NAMES[engine]

@@ -44,10 +44,10 @@ class PrivateStrings:
         found = {os.environ.get(name, "").strip() for name in variables}
         found.update(*map(_places, players))
         # An argument such as `attack_move` is one of the game's own words, and a name is shown anyway.
-        prompts = (getattr(each, "system_prompt", None) or "" for each in players)
-        shown = " ".join([*map(_name_without_spec, players), *prompts])
-        for player in players:
-            found.update(word for word in _arguments(player) if word not in shown)
+        if arguments := [word for player in players for word in _arguments(player)]:
+            prompts = (getattr(each, "system_prompt", None) or "" for each in players)
+            shown = " ".join([*map(_name_without_spec, players), *prompts])
+            found.update(word for word in arguments if word not in shown)
         found = {text for text in found if len(text) >= _SHORTEST_PRIVATE}
         # A raw reply holds them as JSON.
         found |= {json.dumps(text)[1:-1].replace("/", slash) for text in found for slash in ("/", r"\/")}
@@ -188,6 +188,8 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
 
 def _name_without_spec(player: PlayerConfig) -> str:
     """A default name is made from the spec. Stored tournaments added a spec or server to names that clash."""
+    if not player.command and player.kind != "local":
+        return player.name
     name, short_id = player.name, f"({player_id(player)[:6]})"
     if player.command and ":" in player.spec:
         name = name.replace(f"({one_line(player.spec, 60)})", short_id)

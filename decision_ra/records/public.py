@@ -37,9 +37,9 @@ _TEXTS = (
 class PublicFolder(GameFolder):
     """Its players are public ones, and asterisks stand wherever a player repeated something private."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, stored: RuntimeConfig | None = None) -> None:
         super().__init__(path)
-        self.stored = super().read_config()
+        self.stored = stored or super().read_config()
         self.has_hidden_words = False
         """True once it has read a reply or a briefing in which something had to be hidden."""
         self._private = PrivateStrings(_everyone(self.stored), self.stored.key_variables)
@@ -123,7 +123,8 @@ class PublicFolder(GameFolder):
     def _game_id(self, game_id: str) -> str:
         """A batch's ids are made of its players' names."""
         public = public_text(game_id)
-        for player in _everyone(self.stored):
+        # Only a command or a server can have put something private into a name.
+        for player in (each for each in _everyone(self.stored) if each.command or each.base_url):
             unseated = changed(player, name=re.sub(r" \([AB]\)$", "", player.name))
             if (name := public_name(unseated)) != unseated.name:
                 labels = (folder_label(each, ()) for each in (unseated, changed(unseated, name=name)))

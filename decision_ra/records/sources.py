@@ -51,14 +51,14 @@ class GameSource:
     container: Path | None = None
     """The zip or folder that holds a packed game."""
     members: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """What each file of a packed game is called in `container`."""
+    """The game's files when it was found, each with what it is called in `container`."""
     is_sequential: bool = False
     """It is packed with the stage.json of its tournament, which marks games that have no `batch`."""
     problem: Refused | None = field(default=None, compare=False)
     """Set for a zip that cannot be read, and so may hold a game. `open` raises it."""
 
     def has(self, name: str) -> bool:
-        return name in self.members if self.container else (self.path / name).is_file()
+        return name in self.members
 
     @property
     def is_unfinished(self) -> bool:
@@ -88,7 +88,7 @@ class GameSource:
                 folder = Path(scratch or tempfile.gettempdir(), f"decision-ra-{uuid.uuid4().hex}").absolute()
                 folder.mkdir(mode=0o700)
                 self._unpack(self.container, files, folder)
-            elif sum((folder / name).stat().st_size for name in RECORD_FILES if self.has(name)) > MAX_BYTES:
+            elif sum(_size(folder / name) for name in RECORD_FILES if self.has(name)) > MAX_BYTES:
                 raise Refused(f"The records in {self.path} take over 1 GB.", hint="Leave that game out.")
             yield folder
         except Exception as error:
@@ -148,6 +148,13 @@ class GameSource:
                     f"The game in {self.path} unpacks to more than {most // 10**6:,} MB.",
                     hint="If you trust it, unpack it yourself and give the folder.",
                 )
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:  # A game in play may have dropped it.
+        return 0
 
 
 def open_game(path: Path) -> GameFolder:

@@ -230,8 +230,8 @@ class PublicGame(GameHistory):
 
     folder: PublicFolder
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(PublicFolder(path))
+    def __init__(self, path: Path, stored: RuntimeConfig | None = None) -> None:
+        super().__init__(PublicFolder(path, stored))
 
 
 def read_game(path: str | Path) -> GameHistory:
