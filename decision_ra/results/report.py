@@ -40,6 +40,8 @@ class PublishedReport:
     """The game as one zip file."""
     video: str | None = None
     thumbnail: str | None = None
+    highlights: tuple[str, ...] = ()
+    """The names of video files beside the report."""
 
 
 def write_report(
