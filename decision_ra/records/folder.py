@@ -21,6 +21,11 @@ from decision_ra.system.text import one_line, shell_word
 R = TypeVar("R", bound=Record)
 
 REPLAY_NAMES = {"openra": "replay.orarep", "lite": "replay.json.gz"}
+HIGHLIGHTS_NAMES = {
+    (shape, view): f"highlights{'' if shape == 'wide' else f'-{shape}'}{f'-{view}' if view else ''}.mp4"
+    for view in (None, "a", "b")
+    for shape in ("wide", "upright", "square")
+}
 
 
 def _file(name: str) -> "cached_property[Path]":

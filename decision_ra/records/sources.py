@@ -15,7 +15,7 @@ from pathlib import Path
 
 from decision_ra.errors import ArenaError, Refused, Suspended, is_disk_full
 from decision_ra.records.batch_folder import STAGE_NAME
-from decision_ra.records.folder import REPLAY_NAMES, GameFolder
+from decision_ra.records.folder import HIGHLIGHTS_NAMES, REPLAY_NAMES, GameFolder
 from decision_ra.system.text import one_line
 
 RESULT_FILES = frozenset({"runtime_config.json", "result.json", "validation_report.json"})
@@ -24,7 +24,8 @@ LOG_FILES = RESULT_FILES | {"decisions.jsonl", "journal.jsonl"}
 """All that a `GameHistory` reads."""
 RECORD_FILES = LOG_FILES | {"metrics.json", "status.json", *REPLAY_NAMES.values()}
 """All that an audit or a report reads."""
-ALL_FILES = RECORD_FILES | {"match.mp4", "thumb.jpg", "report.html", "summary.md", "engine.log"}
+VIDEO_FILES = ("match.mp4", *HIGHLIGHTS_NAMES.values())
+ALL_FILES = RECORD_FILES | {*VIDEO_FILES, "thumb.jpg", "report.html", "summary.md", "engine.log"}
 MAX_PACKED_RECORD_BYTES = 250_000_000
 MAX_BYTES = 10**9
 """Of a folder's records, and of all that is unpacked of a game."""

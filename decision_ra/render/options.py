@@ -10,7 +10,7 @@ from decision_ra.engines.film import Renderer
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot, clock
 from decision_ra.records.config import CameraMode
-from decision_ra.records.folder import GameFolder
+from decision_ra.records.folder import HIGHLIGHTS_NAMES, GameFolder
 from decision_ra.system.text import one_line
 
 SLOWEST, FASTEST = 0.25, 1000
@@ -97,8 +97,8 @@ class RenderOptions:
         if self.output is None:
             if self.highlights:
                 width, height = self.size
-                shape = "" if width >= WIDE_FROM * height else "-upright" if height > width else "-square"
-                return folder.path / f"highlights{shape}{f'-{self.view}' if self.view else ''}.mp4"
+                shape = "wide" if width >= WIDE_FROM * height else "upright" if height > width else "square"
+                return folder.path / HIGHLIGHTS_NAMES[shape, self.view]
             if self.is_variant:
                 raise Refused(
                     "A video with another speed, frame rate, size, span or view never replaces match.mp4.",
