@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -15,9 +15,8 @@ from decision_ra.errors import ArenaError, Refused
 from decision_ra.system.processes import Child
 from decision_ra.system.text import one_line
 
-# The highest bit rates at 1080p. At the first, the 203 seconds of a full game take 47 MB at the very most.
-GAME_KBITS = 1800
-HIGHLIGHTS_KBITS = 6000
+_QUANTISER = 28
+"""It is constant. Under a cap on the bit rate, a cut or a fight would starve the frames after it."""
 _KEYFRAME_SECONDS = 8
 _PIPE_BYTES = 1 << 20
 _X264 = (
@@ -49,9 +48,8 @@ def _lacks_x264(program: str) -> bool:
     return b"Encoders:" in listing and b"libx264 " not in listing
 
 
-def ffmpeg_command(path: Path, size: tuple[int, int], fps: int, most_kbits: int) -> list[str]:
+def ffmpeg_command(path: Path, size: tuple[int, int], fps: int) -> list[str]:
     width, height = size
-    kbits = round(most_kbits * max(0.25, width * height / (1920 * 1080)) * max(1, fps / 30))
     pictures = ffmpeg.input(
         "pipe:", format="rawvideo", pix_fmt="yuv420p", s=f"{width}x{height}", framerate=fps, probesize=32
     )
@@ -60,9 +58,7 @@ def ffmpeg_command(path: Path, size: tuple[int, int], fps: int, most_kbits: int)
         format="mp4",
         vcodec="libx264",
         preset="ultrafast",
-        crf=24,
-        maxrate=f"{kbits}k",
-        bufsize=f"{kbits * 4}k",
+        qp=_QUANTISER,
         g=_KEYFRAME_SECONDS * fps,
         threads=3,
         movflags="+faststart",
@@ -73,11 +69,9 @@ def ffmpeg_command(path: Path, size: tuple[int, int], fps: int, most_kbits: int)
 
 
 @contextmanager
-def encoding(
-    path: Path, size: tuple[int, int], fps: int, most_kbits: int = GAME_KBITS
-) -> Iterator[Callable[[memoryview], None]]:
+def encoding(path: Path, size: tuple[int, int], fps: int) -> Iterator[Callable[[memoryview], None]]:
     """Yield a function that takes each picture. The file is complete when the block ends without an error."""
-    command = ffmpeg_command(path, size, fps, most_kbits)
+    command = ffmpeg_command(path, size, fps)
     with (
         tempfile.TemporaryFile() as errors,
         Child(command, stdin=subprocess.PIPE, stderr=errors, pipesize=_PIPE_BYTES) as process,
@@ -94,9 +88,19 @@ def encoding(
 
         yield write
         pipe.close()
-        # Some versions report a full disk and still exit with 0.
-        if process.wait() or _read(errors):
-            raise _failure(process, errors)
+        _finish(process, errors)
+
+
+def run_ffmpeg(arguments: Sequence[str], cwd: Path) -> None:
+    command = [find_ffmpeg(), "-loglevel", "error", "-y", *arguments]
+    with tempfile.TemporaryFile() as errors, Child(command, stderr=errors, cwd=cwd) as process:
+        _finish(process, errors)
+
+
+def _finish(process: Child, errors: IO[bytes]) -> None:
+    # Some versions report a full disk and still exit with 0.
+    if process.wait() or _read(errors):
+        raise _failure(process, errors)
 
 
 def _read(errors: IO[bytes]) -> str:

@@ -1,4 +1,4 @@
-"""How long an MP4 file plays, read from its index without decoding it."""
+"""How long an MP4 file is, read from its index without decoding it."""
 
 import struct
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from decision_ra.render.options import RenderOptions
 CARD_SECONDS = 3
 """How long the closing card stays."""
 _TOLERANCE_S = 0.5
+_UNREADABLE = (OSError, KeyError, ValueError, struct.error)
 
 
 def video_is_complete(folder: GameFolder) -> bool:
@@ -31,17 +32,32 @@ def video_is_complete(folder: GameFolder) -> bool:
 def video_seconds(path: Path) -> float | None:
     """None when the file is missing, cut short or not an MP4."""
     try:
-        with path.open("rb") as file:
-            boxes = dict(_boxes(file, 0, path.stat().st_size))
-            if b"mdat" not in boxes:
-                return None
-            header_start, _ = dict(_boxes(file, *boxes[b"moov"]))[b"mvhd"]
-            file.seek(header_start)
-            layout = struct.Struct(">19xIQ" if file.read(1) == b"\1" else ">11xII")
-            per_second, duration = layout.unpack(file.read(layout.size))
-            return float(duration / per_second)
-    except (OSError, KeyError, ValueError, ZeroDivisionError, struct.error):
+        header = _read_box(path, b"moov", b"mvhd")
+        per_second, duration = struct.unpack_from(">20xIQ" if header.startswith(b"\1") else ">12xII", header)
+        return float(duration / per_second)
+    except (*_UNREADABLE, ZeroDivisionError):
         return None
+
+
+def video_frames(path: Path) -> int | None:
+    """None when the file is missing, cut short or not an MP4."""
+    try:
+        sizes = _read_box(path, b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsz")
+        return int(struct.unpack_from(">8xI", sizes)[0])
+    except _UNREADABLE:
+        return None
+
+
+def _read_box(path: Path, *names: bytes) -> bytes:
+    """The first bytes of a box, given with those that it lies in."""
+    with path.open("rb") as file:
+        span = (0, path.stat().st_size)
+        if b"mdat" not in dict(_boxes(file, *span)):
+            raise ValueError("there are no pictures")
+        for name in names:
+            span = dict(_boxes(file, *span))[name]
+        file.seek(span[0])
+        return file.read(32)
 
 
 def _boxes(file: BinaryIO, start: int, end: int) -> Iterator[tuple[bytes, tuple[int, int]]]:

@@ -21,7 +21,7 @@ from decision_ra.render.camera import (
     viewports,
     without_bars,
 )
-from decision_ra.render.encoder import GAME_KBITS, HIGHLIGHTS_KBITS, encoding
+from decision_ra.render.encoder import encoding
 from decision_ra.render.highlights import Highlights
 from decision_ra.render.measure import CARD_SECONDS
 from decision_ra.render.options import RenderOptions
@@ -139,8 +139,7 @@ def render_video(
             destination.parent.mkdir(parents=True, exist_ok=True)
             video = stack.enter_context(replacing(destination))
             video.touch()
-            kbits = HIGHLIGHTS_KBITS if options.highlights else GAME_KBITS
-            write = stack.enter_context(encoding(video, options.size, options.fps, kbits))
+            write = stack.enter_context(encoding(video, options.size, options.fps))
             pictures = stack.enter_context(closing(renderer.pictures(thumbnail, on_playback)))
             for done, picture in enumerate(pictures, 1):
                 write(picture)
