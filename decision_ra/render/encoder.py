@@ -15,16 +15,15 @@ from decision_ra.errors import ArenaError, Refused
 from decision_ra.system.processes import Child
 from decision_ra.system.text import one_line
 
-_QUANTISER = 28
-"""It is constant. Under a cap on the bit rate, a cut or a fight would starve the frames after it."""
+_QUANTISER = 26
+"""The coarsest at which even pure noise keeps 33 dB. No cap on the bit rate may override it, because a cut or
+a fight would then starve the frames after it."""
 _KEYFRAME_SECONDS = 8
 _PIPE_BYTES = 1 << 20
 _X264 = (
     "colorprim=bt709:transfer=bt709:colormatrix=bt709",
     # These are the only features of the slower presets that are worth their time.
     "cabac=1:deblock=0,0:8x8dct=1",
-    # Most of the picture stands still, and stays as sharp as its keyframe.
-    "ipratio=2",
 )
 
 
