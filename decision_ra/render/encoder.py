@@ -24,6 +24,8 @@ _X264 = (
     "colorprim=bt709:transfer=bt709:colormatrix=bt709",
     # These are the only features of the slower presets that are worth their time.
     "cabac=1:deblock=0,0:8x8dct=1",
+    # Most of the picture stands still, and stays as sharp as its keyframe.
+    "ipratio=2",
 )
 
 

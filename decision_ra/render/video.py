@@ -67,7 +67,7 @@ class VideoRenderer:
             tracking = self._backend.tracking(self._replay, lambda: on_progress(0, self.frame_count))
         timeline = Timeline.of(game, options)
         self._picture = Picture(config, result, timeline, options, tracking)
-        layout = self._picture.layout
+        self.layout = layout = self._picture.layout
         action = read_action(tracking, options.view) if tracking else None
         stretches = [ticks]
         if highlights and action:
@@ -78,7 +78,7 @@ class VideoRenderer:
 
     def _plan_frames(self, stretches: list[list[float]], action: Action | None) -> FilmRequest:
         """What the engine draws: those ticks, and a frame each for the thumbnail and the closing card."""
-        options, layout = self._options, self._picture.layout
+        options, layout = self._options, self.layout
         ticks, area = list(chain(*stretches)), layout.map.size
         shown: list[Viewport | None] = [None] * len(ticks)
         if action:

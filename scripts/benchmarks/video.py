@@ -1,12 +1,14 @@
-"""Filming a full game on each engine, against ffmpeg alone, and OpenRA's two renderers."""
+"""Filming a full game on each engine: its speed, size and sharpness, and OpenRA's two renderers."""
 
 import math
 import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
+from typing import IO
+from unittest.mock import patch
 
 import numpy as np
 
@@ -22,7 +24,9 @@ from decision_ra.render.layout import lay_out
 from decision_ra.render.measure import video_seconds
 from decision_ra.render.timeline import Timeline
 from decision_ra.render.video import VideoRenderer
+from decision_ra.render.web_copy import write_web_copy
 from decision_ra.results.history import read_game
+from tests.support.fidelity import Grainy, psnr_by_frame
 from tests.support.pictures import psnr
 
 from . import DECISION_RA, Figure, Run, watch
@@ -30,6 +34,8 @@ from . import DECISION_RA, Figure, Run, watch
 TICKS = 30_000
 SEEDS = range(1, 21)
 STANDARD = RenderOptions()
+PICTURE_WORDS = math.prod(STANDARD.size) * 3 // 2 // 8
+WEB_BYTES = 25 * 2**20
 TICKS_PER_FRAME = 5
 COMPARED_FRAMES = 60
 SPEEDUP = 15
@@ -66,11 +72,15 @@ def _describe_filming(
 ) -> Iterator[Figure]:
     yield Figure(f"{engine}: length of the video", _frame_count(folder) / STANDARD.fps, "s", at_least=200)
     yield Figure(f"{engine}: filming, with loading, overlay and encoding", seconds, "s", at_most=200)
-    alone = _time_ffmpeg(folder, scratch)
-    yield Figure(f"{engine}: ffmpeg alone on the same frames", alone, "s")
+    alone = yield from _describe_encoding(engine, VideoRenderer(folder, STANDARD), scratch)
     limit = 1.5 if engine == "openra" else None
     yield Figure(f"{engine}: filming against ffmpeg alone", seconds / alone, "times", at_most=limit)
-    yield Figure(f"{engine}: match.mp4", folder.video.stat().st_size / 1e6, "MB", at_most=50)
+    with patch("decision_ra.render.video.load_backend", lambda name: Grainy(load_backend(name))):
+        grainy = VideoRenderer(folder, STANDARD)
+    yield from _describe_encoding(f"{engine} with fine grain", grainy, scratch)
+    copy, started = scratch / "web.mp4", time.perf_counter()
+    write_web_copy(folder.video, copy, WEB_BYTES)
+    yield Figure(f"{engine}: making a copy for the web", time.perf_counter() - started, "s")
     yield Figure(f"{engine}: peak memory, all processes", peak_mb, "MB", at_most=1000)
     opening = watch(
         [*DECISION_RA, "render", folder.path, "--to", str(TICKS // 5), "--output", scratch / "opening.mp4"]
@@ -115,29 +125,46 @@ def _battle(folder: GameFolder) -> int:
     return max(0, min(int(busiest) - span // 2, folder.require_result().end_tick - span))
 
 
-def _time_ffmpeg(folder: GameFolder, scratch: Path) -> float:
-    """Encode every frame of the video again, with nothing else running.
+def _describe_encoding(name: str, renderer: VideoRenderer, scratch: Path) -> Generator[Figure, None, float]:
+    """Encode the frames with nothing else running, and compare the video with them. Returns the seconds."""
+    video, areas = scratch / "alone.mp4", [(0, 0, *STANDARD.size), *renderer.layout.panels()]
+    with tempfile.TemporaryFile(dir=scratch) as file:
+        pictures = _StoredPictures(renderer.pictures(), file)
+        started = time.perf_counter()
+        with encoding(video, STANDARD.size, STANDARD.fps) as write:
+            for picture in pictures:
+                write(picture)
+        seconds = time.perf_counter() - started - pictures.reading_seconds / (os.cpu_count() or 1)
+        whole, *panels = psnr_by_frame(video, pictures, STANDARD.size, STANDARD.fps, areas).min(axis=1)
+    yield Figure(f"{name}: ffmpeg alone", seconds, "s")
+    yield Figure(f"{name}: size", video.stat().st_size / 1e6, "MB", at_most=100)
+    yield Figure(f"{name}: PSNR of the worst frame", whole, "dB", at_least=33)
+    yield Figure(f"{name}: PSNR of the worst panel in any frame", min(panels), "dB", at_least=33)
+    return seconds
 
-    They would take 19 GB, so only their changes are kept. The time for applying those is taken off.
-    """
-    shown, counts = np.zeros(math.prod(STANDARD.size) * 3 // 2 // 8, np.uint64), []
-    with tempfile.TemporaryFile(dir=scratch) as changes:
-        for picture in VideoRenderer(folder, STANDARD).pictures():
+
+class _StoredPictures:
+    """A game's frames would take 19 GB, so only their changes are kept."""
+
+    def __init__(self, pictures: Iterator[memoryview], file: IO[bytes]) -> None:
+        self._file, self._counts, self.reading_seconds = file, [], 0.0
+        shown = np.zeros(PICTURE_WORDS, np.uint64)
+        for picture in pictures:
             words = np.frombuffer(picture, np.uint64)
             where = np.flatnonzero(words != shown).astype(np.uint32)
             shown[where] = words[where]
-            changes.writelines([where.data, shown[where].data])
-            counts.append(len(where))
-        changes.seek(0)
-        shown[:], applying, started = 0, 0.0, time.perf_counter()
-        with encoding(scratch / "alone.mp4", STANDARD.size, STANDARD.fps) as write:
-            for count in counts:
-                began = time.thread_time()
-                where = np.frombuffer(changes.read(4 * count), np.uint32)
-                shown[where] = np.frombuffer(changes.read(8 * count), np.uint64)
-                applying += time.thread_time() - began
-                write(shown.view(np.uint8).data)
-        return time.perf_counter() - started - applying / (os.cpu_count() or 1)
+            file.writelines([where.data, shown[where].data])
+            self._counts.append(len(where))
+
+    def __iter__(self) -> Iterator[memoryview]:
+        shown = np.zeros(PICTURE_WORDS, np.uint64)
+        self._file.seek(0)
+        for count in self._counts:
+            began = time.thread_time()
+            where = np.frombuffer(self._file.read(4 * count), np.uint32)
+            shown[where] = np.frombuffer(self._file.read(8 * count), np.uint64)
+            self.reading_seconds += time.thread_time() - began
+            yield shown.view(np.uint8).data
 
 
 def _compare_renderers(folder: GameFolder, start: int, whole_fps: float) -> Iterator[Figure]:
