@@ -34,15 +34,34 @@ def publish(
         list[str] | None,
         Option("--pin", metavar="NAME=RATING", help="Give a player exactly this rating, as in `rate`."),
     ] = None,
+    no_pins: Annotated[bool, Option("--no-pins", help="Remove the site's pins.")] = False,
+    install_from: Annotated[
+        str | None,
+        Option(
+            metavar="URL",
+            help="The git repository or wheel from which visitors can install decision-ra. "
+            "The default is where this copy came from.",
+        ),
+    ] = None,
 ) -> None:
     """Make a static site of games, with ratings and reports, or add games to one."""
     from decision_ra.publish import run
+    from decision_ra.ratings.pins import given_pins
     from decision_ra.system.control import RunControl
 
     with RunControl().signals(raising=True), printing() as emit:
-        site = run.publish(folders, out, title=title, url=url, videos=videos, pins=pins or (), emit=emit)
+        site = run.publish(
+            folders,
+            out,
+            title=title,
+            url=url,
+            videos=videos,
+            pins=given_pins(pins, no_pins),
+            install_from=install_from,
+            emit=emit,
+        )
     games, ratings = site.standings.games, site.standings.ratings
-    for warning in ratings.unfinished.warnings() if ratings else ():
+    for warning in ratings.warnings() if ratings else ():
         say(warning)
     if site.unpublished:
         say(f"Not published: {site.unpublished}.")
@@ -50,5 +69,9 @@ def publish(
         f"The site has {len(games)} game{'s' * (len(games) != 1)}: {site.added} new, "
         f"{ratings.games if ratings else 0} rated, {sum(game.has_video for game in games)} with a video."
     )
+    if site.install_address:
+        say(f"It tells visitors to install decision-ra from {site.install_address}")
+    elif install_from is None:
+        say("It cannot tell visitors where to get decision-ra. Give a public address as --install-from URL.")
     say(f"Open {out / 'index.html'}, or copy the folder to any web host.")
     say(f"To check every game: decision-ra verify {shell_word(out)}")

@@ -11,6 +11,7 @@ from decision_ra.records.bench import BenchResults
 from decision_ra.records.config import PlayerConfig, player_id
 from decision_ra.records.names import Answerer, describe_settings, distinct_names
 from decision_ra.records.privacy import public_model, public_player, public_text
+from decision_ra.records.public import changed
 
 TAG_LENGTH = 10
 """Of the hash that ends the name of a game's folder."""
@@ -26,6 +27,15 @@ class PublishedBench(Frozen):
 
     def game_tags(self) -> set[str]:
         return {key for games in self.games.values() for key in games.values()}
+
+    def results_under(self, names: Mapping[str, str]) -> BenchResults:
+        """With the site's `names`, by player id, unless two of its entries would then share one."""
+        own = {each.name: names.get(self.player_ids[each.id], each.name) for each in self.results.players}
+        if len(set(own.values())) < len(own):
+            return self.results
+        players = [changed(each, name=own[each.name]) for each in self.results.players]
+        pairs = [changed(pair, a=own[pair.a], b=own[pair.b]) for pair in self.results.pairs]
+        return changed(self.results, players=players, pairs=pairs)
 
 
 def public_bench(results: BenchResults, config: BatchRecord, tags: Mapping[str, str]) -> PublishedBench:

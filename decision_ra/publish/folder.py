@@ -73,10 +73,20 @@ class SiteRecord(Record):
     url: str = ""
     pins: dict[str, float] = {}
     """By player id."""
+    has_own_pins: bool = False
+    """They were given to `publish`, and so those of a folder's ratings do not replace them."""
+    install_from: str | None = None
+    """As it was given. An empty one shows no address."""
+    installed_from: str = ""
+    """Where the last copy of decision-ra that knew its address came from."""
     benches: list[PublishedBench] = []
     unpublished: dict[str, UnpublishedGame] = {}
     files: list[str]
     """Those outside games/ that a run has written or was about to write. No others are ever replaced."""
+
+    @property
+    def install_address(self) -> str:
+        return self.installed_from if self.install_from is None else self.install_from
 
 
 def folder_name(game_id: str, key: str) -> str:

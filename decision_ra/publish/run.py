@@ -12,6 +12,7 @@ from decision_ra.catalogue.scan import scan
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, ignore
 from decision_ra.publish.folder import SiteFolder
+from decision_ra.publish.install import given_address, own_address
 from decision_ra.publish.intake import Intake
 from decision_ra.publish.standings import Standings, compute_standings
 from decision_ra.publish.videos import add_videos
@@ -30,6 +31,7 @@ class Published:
     added: int
     unpublished: str
     """How many games are not on the site, and why."""
+    install_address: str
 
 
 def publish(
@@ -39,18 +41,19 @@ def publish(
     title: str | None = None,
     url: str | None = None,
     videos: int | None = None,
-    pins: Sequence[str] = (),
+    pins: Sequence[str] | None = None,
+    install_from: str | None = None,
     emit: Emit = ignore,
 ) -> Published:
-    """Add the games in `paths` to the site in `out`. Its title, address and pins stay unless given."""
+    """Add the games in `paths` to the site in `out`. Its title, addresses and pins stay unless given."""
     require_sources(paths)
-    changes = _settings(title, url)
-    if not pins and (given := next(filter(None, (earlier_pins(path / JSON_NAME) for path in paths)), None)):
-        changes["pins"] = given
+    changes = _settings(title, url, install_from)
     if out.exists() and not out.is_dir():
         raise Refused(f"{out} is not a folder.", hint="Give --out a new or empty folder.")
     with hold_folder(out, SITE), TemporaryDirectory(prefix="decision-ra-") as scratch:
         site = SiteFolder(out, Path(scratch), emit)
+        changes |= _pin_settings(site, paths, pins)
+        pins = pins or ()
         # The site may lie in one of `paths`.
         entries = list(scan((source for source in find_games(paths) if not site.holds(source)), site.scratch))
         _require_publishable(site, entries, pins)
@@ -67,7 +70,7 @@ def publish(
         if videos:  # Filming takes long, so the site is usable before it begins.
             _write(site, pins, emit)
         add_videos(site, intake.copies, videos, emit)
-        return Published(_write(site, pins, emit), intake.added, unpublished)
+        return Published(_write(site, pins, emit), intake.added, unpublished, site.record.install_address)
 
 
 def _require_publishable(site: SiteFolder, entries: list[Entry | Rejected], pins: Sequence[str]) -> None:
@@ -89,8 +92,20 @@ def _write(site: SiteFolder, pins: Sequence[str], emit: Emit) -> Standings:
     return standings
 
 
-def _settings(title: str | None, url: str | None) -> dict[str, object]:
+def _pin_settings(site: SiteFolder, paths: Sequence[Path], pins: Sequence[str] | None) -> dict[str, object]:
+    if pins is not None:
+        return {"has_own_pins": True} if pins else {"has_own_pins": True, "pins": {}}
+    saved = (earlier_pins(path / JSON_NAME) for path in paths if path.resolve() != site.path)
+    found = None if site.record.has_own_pins else next(filter(None, saved), None)
+    return {"pins": found} if found else {}
+
+
+def _settings(title: str | None, url: str | None, install_from: str | None) -> dict[str, object]:
     settings: dict[str, object] = {}
+    if install_from is not None:
+        settings["install_from"] = install_from and given_address(install_from)
+    if found := own_address():
+        settings["installed_from"] = found
     if title is not None:
         settings["title"] = one_line(title)
         if not settings["title"]:

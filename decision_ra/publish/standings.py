@@ -1,5 +1,6 @@
 """The ratings of a site's games, and its players."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from decision_ra.publish.folder import Download, SiteFolder
 from decision_ra.publish.videos import most_watchable
 from decision_ra.ratings.selection import select
 from decision_ra.ratings.table import LeftOut, RatedPlayer, Ratings, compute_ratings
-from decision_ra.records.config import PlayerConfig
+from decision_ra.records.config import PlayerConfig, player_id
 from decision_ra.records.names import Answerer, describe_settings, distinct_names
 from decision_ra.system.text import digest, one_line
 
@@ -52,6 +53,12 @@ class SitePlayer:
         answerer = Answerer.of(self.config, uses)
         return answerer.describe(describe_settings(self.config)) or one_line(self.config.spec)
 
+    def opponent_in(self, game: SiteGame) -> str:
+        return game.player_ids["b" if game.player_ids["a"] == self.id else "a"]
+
+    def points_in(self, game: SiteGame) -> float:
+        return game.entry.points("a" if game.player_ids["a"] == self.id else "b")
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -61,6 +68,35 @@ class Standings:
     """By id. The rated ones come first, in the order of the ranking."""
     ratings: Ratings | None
     rated_games: list[FinishedEntry]
+
+    def best_game(self, player: SitePlayer) -> SiteGame | None:
+        """Its best result over the strongest opponent, or its longest loss. Only whole games are its own."""
+
+        def merit(game: SiteGame) -> tuple[float, bool, bool, float]:
+            points, result = player.points_in(game), game.entry.result
+            other = self.players[player.opponent_in(game)].rated
+            strength = other.rating if other else -math.inf
+            is_earned = result.end_reason != "forfeit"
+            return points, is_earned, not game.left_out, strength if points else result.end_tick
+
+        whole = (game for game in player.games if game.left_out not in ("self_play", "fork", "cutoff"))
+        return max(whole, key=merit, default=None)
+
+    def names_in(self, game: SiteGame) -> dict[tuple[str, str], str]:
+        """The site's name for each id and name in a game's records, where it differs."""
+        config = game.entry.config
+        seats = [(game.player_ids[slot], config.players[slot]) for slot in SLOTS]
+        if game.player_ids["a"] == game.player_ids["b"]:  # Only their own names tell the sides apart.
+            return {}
+        origin = config.forked_from
+        while origin:
+            seats = [*((player_id(each), each) for each in origin.players.values()), *seats]
+            origin = origin.forked_from
+        return {
+            (player_id(each), each.name): self.players[key].name
+            for key, each in seats
+            if key in self.players and self.players[key].name != one_line(each.name)
+        }
 
 
 def compute_standings(site: SiteFolder, pins: Sequence[str]) -> Standings:

@@ -22,17 +22,30 @@ from decision_ra.publish.folder import (
     Download,
     SiteFolder,
 )
+from decision_ra.publish.install import install_command
 from decision_ra.publish.standings import SiteGame, SitePlayer, Standings
 from decision_ra.ratings import leaderboard
 from decision_ra.ratings.table import JSON_NAME, PAGE_NAME
+from decision_ra.ratings.verdict import describe_best, listed
+from decision_ra.records.bench import PAGE_NAME as BENCH_PAGE
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.public import changed
 from decision_ra.results.evidence import file_hashes
 from decision_ra.results.report import PublishedReport, write_report
 from decision_ra.system.text import digest, one_line
 from decision_ra.version import VERSION
 
-LINKS = (("Games", GALLERY), ("Method", METHOD))
-"""Every site has these pages, so a game's report stays as it is when the site gains ratings or a bench."""
+PURPOSE = "An arena that compares language models at playing Red Alert."
+_KINDS = {
+    "openrouter": "language model",
+    "local": "language model",
+    "agent": "agent",
+    "python": "agent",
+    "mcp": "agent",
+    "remote": "remote guest",
+    "script": "scripted bot",
+    "cpu": "built-in computer opponent",
+}
 
 
 @dataclass
@@ -87,7 +100,7 @@ class SiteWriter:
 
     def _write_home(self) -> None:
         benches = [(address, self._bench_values(bench)) for address, bench in self._benches().items()]
-        own = {"benches": benches, "featured": _featured(self.standings.games)}
+        own = {"benches": benches, "featured": _featured(self.standings.games), "field": self._field()}
         self._write(HOME, "home", self._summary(), **own, **self._rating_values() | self._values())
 
     def _write_player(self, player: SitePlayer) -> None:
@@ -102,7 +115,9 @@ class SiteWriter:
             for each in bench.results.players
             if bench.player_ids[each.id] == player.id
         ]
-        self._write(player.page, "player", about, player.games, player=player, scores=scores, **values)
+        best = self.standings.best_game(player)
+        shown = [best] if best else player.games
+        self._write(player.page, "player", about, shown, player=player, best=best, scores=scores, **values)
 
     def _write_method(self) -> None:
         alike: dict[tuple[bool, str], list[SiteGame]] = defaultdict(list)
@@ -138,38 +153,53 @@ class SiteWriter:
 
     def _frame(self, address: str, about: str, pictured: SiteGame) -> SiteFrame:
         record, root = self.site.record, "../" * address.count("/")
+        links = (
+            *[("Leaderboard", PAGE_NAME)] * bool(self.standings.ratings),
+            *[("Bench", BENCH_PAGE)] * bool(record.benches),
+            ("Games", GALLERY),
+            ("Method", METHOD),
+        )
         return SiteFrame(
             title=record.title,
             description=one_line(about, 300),
             root=root,
-            links=LINKS,
-            current=next((label for label, target in LINKS if target == address), None),
+            links=links,
+            current=next((label for label, target in links if target == address), None),
             image=(record.url or root) + pictured.download.address(THUMBNAIL),
         )
 
     def _published(self, game: SiteGame) -> PublishedReport:
         entry, result = game.entry, game.entry.result
-        about = f"{result.headline()}. Red Alert on {entry.config.map.title}, for {clock(result.end_tick)}."
+        winner = result.winner_slot and self.standings.players[game.player_ids[result.winner_slot]].name
+        headline = changed(result, winner=winner).headline()
+        about = f"{headline}. Red Alert on {entry.config.map.title}, for {clock(result.end_tick)}."
         return PublishedReport(
             site=self._frame(game.download.address(REPORT), about, game),
             player_pages={s: f"../../{self.standings.players[game.player_ids[s]].page}" for s in SLOTS},
             download=game.download.file_name,
             video=VIDEO if game.has_video else None,
             thumbnail=THUMBNAIL,
+            install=install_command(self.site.record.install_address),
+            names=self.standings.names_in(game),
         )
 
     def _summary(self) -> str:
-        games, players = len(self.standings.games), list(self.standings.players.values())
-        text = f"{games:,} game{'s' * (games != 1)} of Red Alert, with every decision on record."
+        """A preview has no room for a warning, and so names the best player only where none is due."""
         ratings = self.standings.ratings
-        if ratings and ratings.connected and ratings.players[1].rank > 1:
-            text += f" {players[0].name} has the highest rating of {len(ratings.players)} players."
-        return text
+        if ratings and ratings.connected and not ratings.warnings():
+            return f"{PURPOSE} {describe_best(ratings, 1)}"
+        return f"{PURPOSE} Here it has {self._field()}."
+
+    def _field(self) -> str:
+        """What kinds of player the site has."""
+        counts = Counter(_KINDS[player.config.kind] for player in self.standings.players.values())
+        kinds = [kind for kind in dict.fromkeys(_KINDS.values()) if counts[kind]]
+        return listed([f"{counts[kind]:,} {kind}{'s' * (counts[kind] != 1)}" for kind in kinds])
 
     def _benches(self) -> dict[str, PublishedBench]:
         """By the address of each one's page."""
         benches = enumerate(self.site.record.benches, 1)
-        return {f"bench-{number}.html" if number > 1 else "bench.html": bench for number, bench in benches}
+        return {f"bench-{number}.html" if number > 1 else BENCH_PAGE: bench for number, bench in benches}
 
     def _values(self) -> dict[str, object]:
         """What all the site's own templates get."""
@@ -182,6 +212,8 @@ class SiteWriter:
             "reasons": REASONS,
             "mark": Markup(MARK),
             "version": VERSION,
+            "purpose": PURPOSE,
+            "install": install_command(self.site.record.install_address),
         }
 
     def _rating_values(self) -> dict[str, object]:
@@ -204,7 +236,13 @@ class SiteWriter:
 
         players = self.standings.players
         pages = {entry: players[key].page for entry, key in bench.player_ids.items() if key in players}
-        return {"results": bench.results, "report_link": report_link, "player_pages": pages}
+        maps = (game.entry.config.map for game in self.standings.games)
+        return {
+            "results": bench.results_under({key: player.name for key, player in players.items()}),
+            "report_link": report_link,
+            "player_pages": pages,
+            "map_titles": {each.name: each.title for each in maps},
+        }
 
 
 def _featured(games: list[SiteGame]) -> list[SiteGame]:

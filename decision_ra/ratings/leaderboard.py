@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,7 +11,8 @@ from decision_ra.catalogue.entry import REASONS, FinishedEntry
 from decision_ra.game.base import SLOTS
 from decision_ra.pages.charts import rank_marks, rating_groups
 from decision_ra.pages.loader import write_page
-from decision_ra.ratings.table import RatedPlayer, Ratings, describe_intervals, describe_tiers
+from decision_ra.ratings.table import RatedPlayer, Ratings
+from decision_ra.ratings.verdict import CLEAR_GAP, describe_best, describe_intervals
 from decision_ra.records.folder import GameFolder
 from decision_ra.results.profile import FLAWS
 
@@ -39,7 +41,8 @@ def leaderboard_values(
         "report_link": report_link,
         "player_pages": player_pages or {},
         "marks": rank_marks(ratings.players),
-        "describe_tiers": describe_tiers,
+        "describe_best": partial(describe_best, ratings),
+        "clear_gap": CLEAR_GAP,
         "interval_notes": describe_intervals(ratings),
         "reasons": REASONS,
         "flaws": FLAWS,

@@ -20,6 +20,7 @@ class _Named(Frozen):
 class _EarlierRatings(Record):
     players: list[_Named]
     pins: dict[str, float]
+    unused_pins: dict[str, float] = {}
 
 
 def earlier_pins(ratings_json: Path) -> dict[str, float]:
@@ -27,7 +28,15 @@ def earlier_pins(ratings_json: Path) -> dict[str, float]:
         earlier = read_record(ratings_json, _EarlierRatings)
     except (Refused, OSError):
         return {}
-    return {each.id: earlier.pins[each.name] for each in earlier.players if each.name in earlier.pins}
+    used = {each.id: earlier.pins[each.name] for each in earlier.players if each.name in earlier.pins}
+    return earlier.unused_pins | used
+
+
+def given_pins(texts: Sequence[str] | None, no_pins: bool) -> Sequence[str] | None:
+    """From --pin and --no-pins. None keeps the saved pins."""
+    if texts and no_pins:
+        raise Refused("--pin and --no-pins contradict each other.", hint="--pin alone replaces all pins.")
+    return () if no_pins else texts or None
 
 
 def parse_pins(

@@ -43,7 +43,9 @@ def choose_baseline(games: Sequence[FinishedEntry]) -> tuple[Baseline, BaselineS
     ]
     logs = [(history, slot) for _, slot, history in _some_logs(seats)]
     baseline = Baseline.of(logs) if logs else Baseline.measured(pool.engine)
-    same = (baseline.rules_hash, baseline.interface_version) == (pool.rules_hash, pool.interface_version)
+    same = (
+        baseline.has_rules_of(games[0].config.engine) and baseline.interface_version == pool.interface_version
+    )
     source = BaselineSource(source="pool" if logs else "measured", games=baseline.games, same_conditions=same)
     return baseline, source
 

@@ -11,6 +11,7 @@ from decision_ra.ratings.pins import parse_pins
 from decision_ra.ratings.profiles import BaselineSource, Profile, build_profile, choose_baseline
 from decision_ra.ratings.ranking import Ranking, side_swapped
 from decision_ra.ratings.selection import Selection
+from decision_ra.ratings.short_cap import short_cap_warning
 from decision_ra.ratings.unfinished import Unfinished, find_unfinished, unfinished_sides
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
@@ -100,10 +101,17 @@ class Ratings(Record):
     """Every two players of one group, whether or not they met. `a` comes before `b` in `players`."""
     pins: dict[str, float]
     """The ratings that were fixed, by name."""
+    unused_pins: dict[str, float] = {}
+    """Saved pins of players who are in none of these games, by id."""
     sequential: bool
     """Whether the intervals are the wider ones that hold after --until-separated."""
     left_out: dict[Reason, int]
     left_out_games: list[LeftOut]
+
+    def warnings(self) -> list[str]:
+        """Whatever shows these ratings shows these too. They are plain text."""
+        short_cap = short_cap_warning(self.conditions.engine, self.conditions.max_ticks)
+        return [*filter(None, [short_cap]), *self.unfinished.warnings()]
 
 
 class _Seat(NamedTuple):
@@ -159,37 +167,11 @@ def compute_ratings(
         players=players,
         pairs=pairs,
         pins={p.name: pinned[p.id] for p in players if p.id in pinned},
+        unused_pins={key: rating for key, rating in pinned.items() if key not in names},
         sequential=is_sequential,
         left_out=count_reasons(game.reason for game in left_out),
         left_out_games=left_out,
     )
-
-
-def describe_tiers(players: list[RatedPlayer]) -> str:
-    """The tiers of one group's players, in plain text."""
-    tiers: dict[int, list[str]] = defaultdict(list)
-    for player in players:
-        tiers[player.tier].append(player.name)
-    if len(tiers) == 1:
-        return "The games do not split these players into tiers. That does not show that they are equal."
-    listed = "; then ".join(_listed(names) for names in tiers.values())
-    text = f"The games show {len(tiers)} tiers, with each player better than all in later tiers: {listed}."
-    return text + " Players who share a tier may still differ." * (len(tiers) < len(players))
-
-
-def describe_intervals(ratings: Ratings) -> list[str]:
-    """Sentences on what makes these intervals differ from the usual ones, if anything does."""
-    notes = []
-    if ratings.pins:
-        pins = _listed([f"{name} at {rating:g}" for name, rating in ratings.pins.items()])
-        notes.append(f"The scale is pinned, with {pins}. The ratings' intervals take that as exact.")
-    if ratings.sequential:
-        notes.append("The intervals are widened to hold although --until-separated chose when to stop.")
-    return notes
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _usual_config(seats: list[_Seat]) -> PlayerConfig:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from decision_ra.game.base import Slot, turn_count
+from decision_ra.game.setup import EngineInfo
 from decision_ra.records import Record
 from decision_ra.records.folder import read_record
 from decision_ra.results.history import GameHistory
@@ -14,7 +15,7 @@ MEASURED_FOLDER = Path(__file__).with_name("baselines")
 
 
 class Baseline(Record):
-    rules_hash: str
+    engine: EngineInfo
     interface_version: int
     by_turn: tuple[tuple[int, ...], ...]
     """The `PlayTotals` of all its games after each turn. A game that has ended by then counts whole."""
@@ -25,7 +26,7 @@ class Baseline(Record):
         turns = range(max(map(len, games)))
         config = sides[0][0].config
         return cls(
-            rules_hash=config.engine.rules_hash,
+            engine=config.engine,
             interface_version=config.interface_version,
             by_turn=tuple(
                 tuple(map(int, PlayTotals.add(game[min(turn, len(game) - 1)] for game in games)))
@@ -41,6 +42,14 @@ class Baseline(Record):
     @property
     def games(self) -> int:
         return int(PlayTotals(*self.by_turn[0]).games)
+
+    def has_rules_of(self, other: EngineInfo) -> bool:
+        """OpenRA's rules hash also covers the art and how it was built, which hardly move an average."""
+        own = self.engine
+        if (own.version, own.art) == (other.version, other.art) or other.name != "openra":
+            return own.rules_hash == other.rules_hash
+        releases = {each.version.removesuffix("+source") for each in (own, other)}
+        return len(releases) == 1 and own.lobby == other.lobby
 
     def over(self, lengths: Iterable[int]) -> PlayTotals:
         """What to expect of games that last so many ticks."""

@@ -3,9 +3,10 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 from urllib.parse import unquote
 
 from decision_ra.game.base import SLOTS, Slot, turn_count
@@ -13,14 +14,18 @@ from decision_ra.game.standing import Stats
 from decision_ra.pages.loader import SiteFrame, write_page
 from decision_ra.records.batch import GAMES_FOLDER
 from decision_ra.records.batch_folder import find_batch
+from decision_ra.records.config import ForkOrigin, RuntimeConfig, player_id
 from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.public import changed
 from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.results.moments import find_swings
 from decision_ra.results.report_data import details, packed, read_attempts, timeline
 from decision_ra.results.summary import explain_ending
 from decision_ra.results.unfinished import cap_for_turns, describe_unfinished
 from decision_ra.system.text import dollars
+
+Seating = TypeVar("Seating", RuntimeConfig, ForkOrigin)
 
 NOT_APPLICABLE = "\N{EN DASH}"
 STAND_IN = "script:macro"
@@ -42,6 +47,10 @@ class PublishedReport:
     thumbnail: str | None = None
     highlights: tuple[str, ...] = ()
     """The names of video files beside the report."""
+    install: str | None = None
+    """The command that installs decision-ra."""
+    names: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """What the site calls a player instead, by the id and the name that it has in this game."""
 
 
 def write_report(
@@ -51,7 +60,8 @@ def write_report(
     published: PublishedReport | None = None,
     is_running: bool = False,
 ) -> Path:
-    game = PublicGame(folder.path)
+    names = published.names if published else None
+    game = PublicGame(folder.path, _renamed(folder.read_config(), names) if names else None)
     turns = len(game.series["a"])
     path = path or folder.report
     if published:
@@ -91,6 +101,15 @@ def write_report(
         poster=poster,
     )
     return path
+
+
+def _renamed(game: Seating, names: Mapping[tuple[str, str], str]) -> Seating:
+    players = {
+        slot: changed(each, name=names.get((player_id(each), each.name), each.name))
+        for slot, each in game.players.items()
+    }
+    origin = game.forked_from and _renamed(game.forked_from, names)
+    return changed(game, players=players, forked_from=origin)
 
 
 def _check_commands(game: PublicGame, published: PublishedReport) -> dict[str, str | None]:

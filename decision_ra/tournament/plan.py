@@ -11,6 +11,7 @@ from decision_ra.events import Emit, Notice
 from decision_ra.executor.protocol import installed_version
 from decision_ra.match.plan import LITE_NOTICE, choose_engine, find_factions, find_map, named_engine
 from decision_ra.players.specs import parse_spec
+from decision_ra.ratings.short_cap import SHORTEST_SAFE_CAP
 from decision_ra.records.batch import MAX_GAMES, BatchRecord, InstallVersion, TournamentPlan
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.names import entry_id
@@ -21,8 +22,6 @@ DEFAULT_SEED = 1
 SEPARATING_ROUNDS = 50
 """The default with --until-separated. It nearly always separates players who are 200 Elo apart."""
 MAX_PLAYERS = 100
-SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
-"""From this cap, script:greedy loses to every baseline that beats it at all. See studies.shortest_cap."""
 
 Setup = tuple[InstallVersion, tuple[str, ...], str]
 """The install, the maps and the factions."""

@@ -1,6 +1,7 @@
 """Publishing again, with other folders, after a kill, and into folders that hold other files."""
 
 import json
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -144,7 +145,9 @@ def test_pins_the_sequential_mark_and_time_outs_outlast_their_folders():
     write_game(Path("cup/games/stuck"), seed=9)
     later = publish([Path("cup/games/stuck")], SITE, pins=["Cy=7"]).standings.ratings
     assert (later.left_out, later.unfinished.warnings()) == ({}, [])
-    assert publish([GAMES], SITE).standings.ratings.pins == {"Cy": 7}
+    assert publish([Path("cup")], SITE).standings.ratings.pins == {"Cy": 7}
+    publish_command([GAMES], SITE, no_pins=True)
+    assert publish([Path("cup")], SITE).standings.ratings.pins == {}
 
 
 def test_the_command_tells_apart_equal_ids_and_leaves_out_bad_games(capsys):
@@ -181,6 +184,54 @@ def test_a_bench_alone_makes_a_site_and_takes_the_place_of_its_earlier_self():
     assert not any(b"10.1.2.3" in content for content in contents(SITE).values())
 
 
+def test_a_visitor_is_told_what_is_compared_and_meets_one_name_for_each_player_and_map():
+    old = written.player("Ann", "Annie")
+    for seed, (west, east) in enumerate([("Bob", "Ann"), ("Ann", "Cy"), (old, "Bob"), ("Bob", "Cy")]):
+        write_game(GAMES / f"g{seed}", west, east, seed=seed)
+    written.write_fork(GAMES / "fork", west=written.player("Eve", "Eva"), east="Di", turns=17)
+    site = publish([GAMES], SITE).standings
+
+    def text(page):
+        return " ".join(re.sub("(?s)<(style|script).*?</\\1>|<[^>]*>", "", page.read_text()).split())
+
+    home = text(SITE / "index.html")
+    assert "compares language models" in home and "The players here are 5 language models." in home
+    assert "The ratings rest on 4 games. Another 1 is shown but not rated" in home
+    for page in SITE.rglob("*.html"):
+        assert 'leaderboard.html"' in page.read_text().partition("</nav>")[0]
+        assert not re.search(r"(?i:\btier|watchab)|Annie(?!”)|fords", text(page)), page
+    assert "Ann played as “Annie”" in text(next(SITE.glob("games/g2-*/report.html")))
+
+    assert "Eva and Bob played turns 6 to 15" in text(next(SITE.glob("games/fork-*/report.html")))
+
+    best = {each.name: site.best_game(each) for each in site.players.values()}
+    assert best["Ann"].entry.result.game_id == "g2" and best["Eva"] is None
+    pages = {each.name: text(SITE / each.page) for each in site.players.values()}
+    assert "Its best game A win over Bob" in pages["Ann"] and "has not won a whole game" in pages["Cy"]
+
+
+def test_a_site_of_bots_does_not_pass_them_off_as_models():
+    write_game(GAMES / "one", written.CPU, written.CPU, turns=1)
+    publish([GAMES], SITE)
+    home = (SITE / "index.html").read_text()
+    assert "is 1 built-in computer opponent." in home and "No language model has played here" in home
+
+
+def test_the_gallery_keeps_what_was_shown_on_the_way_back(open_page):
+    write_game(GAMES / "one", turns=1)
+    publish([GAMES], SITE)
+    gallery = SITE / "games.html"
+    gallery.write_text(re.sub('(?s)<a class="game".*?</a>', lambda card: card[0] * 130, gallery.read_text()))
+    page = open_page(gallery)
+    page.click("#more")
+    page.locator(".game").nth(100).click()
+    page.go_back()
+    page.wait_for_function("scrollY > 0")
+    assert page.locator(".game").count() == 120
+    page.select_option("[name=rated]", "yes")
+    assert page.locator(".game").count() == 60 and page.url.endswith("?rated=yes")
+
+
 def test_fights_closeness_and_comebacks_make_a_game_watchable():
     def watch(name, **options):
         return Watchability.of(read_game(written.write_game(Path(name), **options).path))
@@ -201,6 +252,9 @@ def test_the_gallery_filters_by_its_address_and_every_page_fits_a_phone(open_pag
     page = open_page(SITE / "games.html", PHONE, "?outcome=draw&map=gone")
     assert page.locator(".game .seat").all_text_contents() == ["Bob", "Cy"]
     assert "Not rated: played with another time limit" in page.text_content(".game")
+    page.select_option("[name=rated]", "yes")
+    assert page.locator(".game").count() == 0
+    page.select_option("[name=rated]", "")
     page.select_option("[name=player]", hostile)
     assert page.inner_text("#count") == "0 of 3 games"
     page.select_option("[name=outcome]", "lost")

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from decision_ra.ratings.rate import rate
-from decision_ra.ratings.table import describe_tiers
 from tests.support.browser import PHONE, chromium, open_page, overflows_sideways  # noqa: F401
 from tests.support.written import player, write_random_results, write_result
 
@@ -64,7 +63,7 @@ def test_tied_players_are_told_apart_and_each_pair_is_compared(open_page):  # no
     page = open_page(Path("site/leaderboard.html"))
     assert page.locator(".grid thead th").all_inner_texts() == ["1a", "1b"]
     assert page.locator(".costs .tag").all_inner_texts() == ["1a, 1b"]
-    assert page.locator(".tiers").inner_text() == describe_tiers(ratings.players)
+    assert page.inner_text(".best").endswith("highest rating, and the 2 rated games do not show who is best.")
     assert f"to +{ratings.pairs[0].high:.0f})" in page.locator(".pair").inner_text()
     text = page.locator("main").inner_text()
     assert "1 was adjudicated" in text and "pinned, with one at 1000" in text and "mean of 1500" not in text

@@ -8,12 +8,16 @@ import pytest
 from decision_ra import play_match, read_game
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
+from decision_ra.engines.openra.setup.install import SUPPORTED
 from decision_ra.game.order import RefusalCode
 from decision_ra.match.audit.game import audit_game
 from decision_ra.pages.loader import TEMPLATES
 from decision_ra.ratings.rate import rate
+from decision_ra.records.folder import write_record
+from decision_ra.records.public import changed
 from decision_ra.results.baseline import Baseline
 from decision_ra.results.profile import PlayFigures
+from tests.support.written import write_result
 
 ROOT = Path(__file__).parents[2]
 FLAWED = f"python:{ROOT}/studies/flawed.py"
@@ -79,7 +83,26 @@ def test_the_measured_baselines_depend_on_the_length_of_the_game():
         assert Baseline.measured(engine).interface_version == INTERFACE_VERSION, (
             "Run python -m studies.measure_baseline."
         )
-    assert Baseline.measured("lite").rules_hash == load_backend("lite").info().rules_hash
+    assert Baseline.measured("lite").engine.rules_hash == load_backend("lite").info().rules_hash
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_same"),
+    [
+        ({"version": SUPPORTED, "art": "real"}, True),
+        ({"version": SUPPORTED}, True),
+        ({"art": "real"}, True),
+        ({}, False),
+        ({"version": "release-20250330", "art": "real"}, False),
+        ({"version": SUPPORTED, "lobby": {"fog": "False"}}, False),
+    ],
+)
+def test_the_official_install_has_the_baselines_rules_under_another_hash(changes, is_same):
+    game = write_result(Path("game"), "ann", "bob", engine="openra")
+    engine = changed(Baseline.measured("openra").engine, rules_hash="other", **changes)
+    write_record(game.config, changed(game.read_config(), engine=engine, interface_version=INTERFACE_VERSION))
+    assert rate([game.path], Path("out")).baseline.same_conditions == is_same
+    assert ("other rules" in Path("out/leaderboard.html").read_text()) != is_same
 
 
 def test_the_first_releases_games_give_what_their_logs_hold():

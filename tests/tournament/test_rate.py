@@ -2,6 +2,8 @@ import csv
 import json
 import random
 import shutil
+from fnmatch import fnmatchcase
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from decision_ra.cli.rate import rate as rate_command
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.ratings.rate import rate
+from decision_ra.ratings.verdict import describe_best
 from decision_ra.records.config import Limits
 from tests.support.written import player, write_random_results, write_result
 
@@ -166,7 +169,9 @@ def test_tiers_split_only_where_all_above_are_shown_better_than_all_below(capsys
     assert [each["tier"] for each in ratings["players"]] == [1, 2, 2]
     found = {(pair["a"], pair["b"]): pair["low"] > 0 for pair in ratings["pairs"]}
     assert found == {("ann", "bob"): True, ("ann", "cat"): True, ("bob", "cat"): False}
-    assert "ann; then bob and cat. Players who share a tier may still differ." in capsys.readouterr().out
+    lines = capsys.readouterr().out.splitlines()
+    assert [below.split()[1] for line, below in pairwise(lines) if "-- clear gap" in line] == ["bob"]
+    assert describe_best(rate([GAMES], OUT), 1) in lines
     write_series("dan", "bob", 2)  # Two games leave it open whether dan is above ann or below bob.
     assert {each.tier for each in rate([GAMES], OUT).players} == {1}
 
@@ -191,12 +196,63 @@ def test_pinned_players_keep_their_ratings_when_a_player_is_added():
     assert {each.tier for each in ratings.players} == {1}, "a pin is not evidence"
 
 
-def test_a_tournaments_rewrite_keeps_the_pins_and_the_rate_command_replaces_them():
+@pytest.mark.parametrize(
+    ("series", "pins", "sentence"),
+    [
+        (
+            [("ann", "bob", 14)],
+            [],
+            "ann is the best player here: the 14 rated games show with 95% confidence that it is "
+            "better than bob.",
+        ),
+        (
+            [("ann", "bob", 14), ("ann", "cat", 14), ("x", "y", 2)],
+            [],
+            "ann is the best player in this group: the 28 rated games show with 95% confidence that it is "
+            "better than each of the other 2.",
+        ),
+        (
+            [("ann", "bob", 4, 2), ("ann", "cat", 14)],
+            ["cat=0"],
+            "ann has the highest rating, but the 20 rated games do not show that it is better than bob. "
+            "They do show, with 95% confidence, that it is better than cat.",
+        ),
+        (
+            [("ann", other, 2) for other in "bcdef"],
+            [],
+            "but the 10 rated games do not show that it is better than ?, ?, ? or 2 others.",
+        ),
+        (
+            [("ann", "bob", 14)],
+            ["ann=0", "bob=1"],
+            "bob has the highest rating, but pins set part of this order, and the 14 rated games do not show "
+            "that it is better than ann.",
+        ),
+        (
+            [("ann", "bob", 14)],
+            ["ann=0", "bob=0"],
+            "share the highest rating, but pins set part of this order.",
+        ),
+    ],
+)
+def test_the_sentence_on_who_is_best_claims_only_what_the_games_show(series, pins, sentence):
+    for each in series:
+        write_series(*each)
+    assert fnmatchcase(describe_best(rate([GAMES], OUT, pins=pins), 1), f"*{sentence}")
+
+
+def test_pins_stay_until_they_are_replaced_or_removed():
     write_series("ann", "bob", 4, 2)
+    write_result(GAMES / "short", "cat", "dan", limits=Limits(max_ticks=600))
     rate_command([GAMES], OUT, pins=["ann=1000"])
-    write_series("cat", "dan", 2)
-    assert rate([GAMES], OUT).pins == {"ann": 1000}
     rate_command([GAMES], OUT)
+    rate_command([GAMES], OUT, max_ticks=600)
+    assert rate([GAMES], OUT).pins == {"ann": 1000}
+    rate_command([GAMES], OUT, pins=["bob=5"])
+    with pytest.raises(Refused, match="contradict"):
+        rate_command([GAMES], OUT, pins=["ann=1"], no_pins=True)
+    assert rate([GAMES], OUT).pins == {"bob": 5}
+    rate_command([GAMES], OUT, no_pins=True)
     assert rate([GAMES], OUT).pins == {}
 
 

@@ -79,7 +79,7 @@ def test_it_stops_when_the_leaderboard_gives_each_player_a_tier():
     ratings = rate([OUT / "games"], OUT)
     assert ratings.sequential and [each.tier for each in ratings.players] == [1, 2, 3]
     assert not ratings.unfinished.tournaments
-    assert "--until-separated chose when to stop" in (OUT / "leaderboard.html").read_text()
+    assert "results decided when it stopped" in (OUT / "leaderboard.html").read_text()
     again = begin()
     assert (ending(again), len(again.games), again.games_in("waiting")) == ("separated", len(state.games), [])
 

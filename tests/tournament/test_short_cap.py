@@ -1,14 +1,19 @@
 import asyncio
 import re
+from pathlib import Path
 
 import pytest
 
 from decision_ra.batch.run import dry_run
+from decision_ra.cli.publish import publish
+from decision_ra.cli.rate import rate
 from decision_ra.events import Notice
+from decision_ra.ratings.short_cap import SHORTEST_SAFE_CAP
 from decision_ra.records.batch import InstallVersion
 from decision_ra.records.config import Limits
-from decision_ra.tournament.plan import SHORTEST_SAFE_CAP, TOURNAMENT
+from decision_ra.tournament.plan import TOURNAMENT
 from tests.support.games import ROOT
+from tests.support.written import write_game
 from tests.tournament.helpers import options, planned, saved
 
 
@@ -34,6 +39,18 @@ def test_a_dry_run_warns():
     asyncio.run(dry_run(TOURNAMENT, options("script:rush", "cpu:easy"), events.append))
     (notice,) = (event for event in events if isinstance(event, Notice) and event.is_warning)
     assert notice.text.startswith("At --max-ticks 600, a player who only builds refineries")
+
+
+@pytest.mark.parametrize("is_short", [True, False])
+def test_the_warning_is_wherever_the_ratings_are(is_short, capsys):
+    write_game(Path("games/one"), turns=1, limits=Limits(max_ticks=SHORTEST_SAFE_CAP["lite"] - is_short))
+    rate([Path("games")], Path("rated"))
+    publish([Path("games")], Path("site"))
+    warning = "may not show who plays best"
+    assert capsys.readouterr().out.count(warning) == 2 * is_short
+    names = ("rated/leaderboard.html", "site/index.html", "site/leaderboard.html", "site/method.html")
+    pages = [*map(Path, names), *Path("site/players").iterdir()]
+    assert [warning in page.read_text() for page in pages] == [is_short] * 6
 
 
 def test_the_figures_are_the_highest_in_the_docs():

@@ -8,17 +8,13 @@ const gallery = document.querySelector(".games");
 const cards = [...byId("cards").content.children];
 const more = byId("more");
 const PAGE_SIZE = 60;
-let waiting = [];
+const address = new URLSearchParams(location.search);
+let limit = Math.max(PAGE_SIZE, Number(address.get("shown")) || 0);
 
-function showMore() {
-  gallery.append(...waiting.splice(0, PAGE_SIZE));
-  more.hidden = waiting.length === 0;
-}
-
-function fits({ a, b, winner, end, map, video }, wanted) {
+function fits({ a, b, winner, end, map, video, rated }, wanted) {
   const outcomes = { "": true, [end]: true, won: winner === wanted.player, lost: winner && winner !== wanted.player };
   return ["", a, b].includes(wanted.player) && ["", map].includes(wanted.map) && outcomes[wanted.outcome]
-    && (!wanted.video || video !== undefined);
+    && (!wanted.video || video !== undefined) && (!wanted.rated || rated !== undefined);
 }
 
 function showGames() {
@@ -28,21 +24,30 @@ function showGames() {
   const wanted = Object.fromEntries(new FormData(filters));
   const shown = cards.filter(card => fits(card.dataset, wanted));
   if (wanted.order) shown.sort((one, other) => other.dataset.finished.localeCompare(one.dataset.finished));
-  gallery.replaceChildren();
-  waiting = [...shown];
-  showMore();
+  gallery.append(...shown.slice(gallery.children.length, limit));
+  more.hidden = shown.length <= limit;
   const all = counted(cards.length, "game");
   byId("count").textContent = shown.length < cards.length ? `${shown.length} of ${all}` : all;
-  return new URLSearchParams(Object.entries(wanted).filter(([, value]) => value)).toString();
+  return { ...wanted, shown: limit > PAGE_SIZE && limit };
+}
+
+// In the address, so that Back and a reload show the same games.
+function remember(choices) {
+  const query = new URLSearchParams(Object.entries(choices).filter(([, value]) => value)).toString();
+  history.replaceState(null, "", query ? `?${query}` : location.pathname);
 }
 
 for (const select of filters.elements) {
-  select.value = new URLSearchParams(location.search).get(select.name) ?? "";
+  select.value = address.get(select.name) ?? "";
   if (select.selectedIndex < 0) select.value = "";
 }
 showGames();
-more.addEventListener("click", showMore);
+more.addEventListener("click", () => {
+  limit += PAGE_SIZE;
+  remember(showGames());
+});
 filters.addEventListener("change", () => {
-  const query = showGames();
-  history.replaceState(null, "", query ? `?${query}` : location.pathname);
+  limit = PAGE_SIZE;
+  gallery.replaceChildren();
+  remember(showGames());
 });

@@ -1,0 +1,17 @@
+"""Tick caps at which ratings can mislead."""
+
+from decision_ra.game.base import clock
+
+SHORTEST_SAFE_CAP = {"openra": 28_000, "lite": 16_000}
+"""From this cap, script:greedy loses to every baseline that beats it at all. See studies.shortest_cap."""
+
+
+def short_cap_warning(engine: str, max_ticks: int) -> str | None:
+    """For those who read the ratings, and so in game time."""
+    if max_ticks >= (shortest := SHORTEST_SAFE_CAP.get(engine, 0)):
+        return None
+    return (
+        "These ratings may not show who plays best, because the games had a time limit of only "
+        f"{clock(max_ticks)} minutes. Below {clock(shortest)}, a player who only builds refineries "
+        "can win on score."
+    )
