@@ -11,8 +11,8 @@ from typing import TypeVar
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot, clock, opponent, turn_tick
 from decision_ra.render.options import RenderOptions
 from decision_ra.results.history import GameHistory, Snapshot
-from decision_ra.results.moments import Fight, find_fights
-from decision_ra.system.text import one_line
+from decision_ra.results.moments import LEAST_SWING, find_fights, is_even
+from decision_ra.system.text import one_line, percent
 
 THOUGHT_LENGTH = 280
 FEATURED_LENGTH = 150
@@ -20,6 +20,7 @@ FEATURED_LENGTH = 150
 READ_PER_SECOND = 20
 """Characters, as in subtitles."""
 CAPTION_SECONDS = 5
+_SHORTEST_CAPTION_S = 1
 _SHORTEST_HOLD_S = 3
 _LONG_NAME, _LONGEST_NAME = 24, 80
 
@@ -86,14 +87,18 @@ class Timeline:
         return timeline
 
     def _caption_fights(self, game: GameHistory, options: RenderOptions) -> None:
-        """A caption waits for the one before it. One that the video has no time left for goes on the card."""
-        hold, free_at = CAPTION_SECONDS * options.speed * TICKS_PER_SECOND, 0.0
-        for fight in find_fights(game):
-            if fight.end_tick >= options.from_tick:
-                start, caption = max(free_at, fight.end_tick), fight_caption(game, fight)
-                free_at = start + hold
-                self.captions += [(start, caption), (free_at, None)]
-                self.last_caption = caption if free_at > self.snapshots[-1].tick else None
+        """None stands over the next fight. One that the video has no time left for goes on the card."""
+        pace, fights = options.speed * TICKS_PER_SECOND, find_fights(game)
+        for fight, next_start in zip(
+            fights, [*(each.start_tick for each in fights[1:]), math.inf], strict=False
+        ):
+            end = min(fight.end_tick + CAPTION_SECONDS * pace, next_start)
+            if fight.end_tick >= options.from_tick and end - fight.end_tick >= _SHORTEST_CAPTION_S * pace:
+                caption = write_caption(
+                    game, fight.first_turn - 1, fight.last_turn, self.snapshot_index(end), is_fight=True
+                )
+                self.captions += [(fight.end_tick, caption), (end, None)]
+                self.last_caption = caption if end > self.snapshots[-1].tick else None
 
     def snapshot_index(self, tick: float) -> int:
         return max(0, bisect_right(self.snapshots, tick, key=lambda snapshot: snapshot.tick) - 1)
@@ -122,14 +127,39 @@ class Timeline:
         return (before.tick + after.tick) / 2
 
 
-def fight_caption(game: GameHistory, fight: Fight) -> Caption:
-    names = names_at(game, fight.last_turn)
-    outcome = f"won by {names[fight.winner_slot]}" if fight.winner_slot else "ends even"
-    sides = {
-        slot: describe_losses(side.value_lost, side.units_lost, side.buildings_lost)
-        for slot, side in fight.players.items()
+def write_caption(game: GameHistory, start: int, end: int, until: int, *, is_fight: bool) -> Caption | None:
+    """What the panels counted between two snapshots. It may be shown from `end`, and holds up to `until`.
+
+    Only a whole fight is called won or even, and only if the win chance agrees.
+    """
+    before, after, names = game.snapshots[start], game.snapshots[end], names_at(game, end)
+    kills = {
+        slot: [
+            getattr(after.stats[slot], stat) - getattr(before.stats[slot], stat)
+            for stat in ("value_destroyed", "units_killed", "buildings_killed")
+        ]
+        for slot in SLOTS
     }
-    return Caption(f"Fight at {clock(fight.start_tick)} {outcome}", fight.winner_slot, names, sides)
+    sides = {slot: _describe_kills(*kills[slot]) for slot in SLOTS}
+    chances = game.win_probabilities
+    lowest = {slot: min(chances[slot][end : until + 1]) for slot in SLOTS}
+    gains = {slot: lowest[slot] - chances[slot][start] for slot in SLOTS}
+    better = max(SLOTS, key=lambda slot: kills[slot][0])
+    is_level = is_even(*(kills[slot][0] for slot in SLOTS))
+    if is_fight and not is_level and gains[better] > -LEAST_SWING / 2:
+        return Caption(f"Fight at {clock(before.tick)} won by {names[better]}", better, names, sides)
+    if is_fight and is_level and min(gains.values()) > -LEAST_SWING:
+        return Caption(f"Fight at {clock(before.tick)} ends even", None, names, sides)
+    for slot in SLOTS:
+        if gains[slot] >= LEAST_SWING and lowest[slot] > 0.5:
+            if is_level or slot != better:
+                sides = {
+                    s: f"win chance {percent(chances[s][start])} → {percent(chances[s][end])}" for s in SLOTS
+                }
+            return Caption(f"The game swings to {names[slot]}", slot, names, sides)
+    if kills[better][0]:
+        return Caption(f"From {clock(before.tick)} to {clock(after.tick)}", None, names, sides)
+    return None
 
 
 def names_at(game: GameHistory, turn: int) -> dict[Slot, str]:
@@ -143,10 +173,16 @@ def short_name(name: str) -> str:
     return one_line(name.rpartition("/")[2] or name if is_path else name, _LONGEST_NAME)
 
 
-def describe_losses(value: int, units: int, buildings: int) -> str:
+def _describe_kills(value: int, units: int, buildings: int) -> str:
     counts = ((units, "unit"), (buildings, "building"))
     things = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in counts if count)
-    return f"lost {value:,} ({things})" if things else f"lost {value:,}" if value else "lost nothing"
+    return (
+        f"destroyed {value:,} ({things})"
+        if things
+        else f"destroyed {value:,}"
+        if value
+        else "destroyed nothing"
+    )
 
 
 def shorten(text: str, limit: int) -> str:

@@ -4,16 +4,14 @@ Each spans whole turns: it starts with the orders of `first_turn`, and ends when
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 
 from decision_ra.game.base import SLOTS, Frozen, Slot
 from decision_ra.game.standing import Stats
 from decision_ra.results.history import GameHistory
 
 QUIET_VALUE = 200
-"""A turn is quiet when both sides together lose less than this, which is the price of two riflemen."""
-LULL_TURNS = 7
-"""So many quiet turns in a row end a fight."""
+"""A turn is quiet when both sides together lose less than this, and a quiet turn ends a fight."""
 LONGEST_FIGHT_TURNS = 15
 LEAST_VALUE = 1000
 LEAST_SHARE = 0.1
@@ -28,6 +26,11 @@ HELD_TURNS = 2
 """Only the change that holds for so many turns on both sides counts. One purchase can cause a brief spike."""
 FLAT_TURN = 0.005
 """A swing leaves out the turns at its ends that add less than this."""
+LONGEST_DECIDING_TURNS = 4
+SLOW_TURN = 0.03
+"""The deciding swing leaves out the turns at its ends that add less than this."""
+DECIDED, STILL_DECIDED = 0.95, 0.9
+"""A game is decided once a side reaches the first win probability, and never again falls below the second."""
 
 
 class Moment(Frozen):
@@ -75,15 +78,13 @@ def find_fights(game: GameHistory) -> list[Fight]:
 
 def _stretches(losses: Sequence[int], start: int, end: int) -> Iterator[tuple[int, int]]:
     """The stretches of fighting between two snapshots, each as the snapshots before and after it."""
-    groups: list[list[int]] = []
-    for index in range(start, end):
-        if losses[index] < QUIET_VALUE:
-            continue
-        if not groups or index - groups[-1][-1] > LULL_TURNS:
-            groups.append([])
-        groups[-1].append(index)
-    for group in groups:
-        start, end = group[0], group[-1] + 1
+    runs = [
+        list(run)
+        for is_quiet, run in groupby(range(start, end), lambda n: losses[n] < QUIET_VALUE)
+        if not is_quiet
+    ]
+    for run in runs:
+        start, end = run[0], run[-1] + 1
         if end - start <= LONGEST_FIGHT_TURNS:
             yield start, end
         else:
@@ -108,8 +109,11 @@ def _fight(game: GameHistory, start: int, end: int) -> Fight:
     sides = {s: _fight_side(before[s], after[s], chances[s][end] - chances[s][start]) for s in SLOTS}
     a, b = (sides[slot].value_lost for slot in SLOTS)
     better: Slot = "a" if a < b else "b"
-    is_even = abs(a - b) <= EVEN_SHARE * (a + b)
-    return Fight(**_span(game, start, end), winner_slot=None if is_even else better, players=sides)
+    return Fight(**_span(game, start, end), winner_slot=None if is_even(a, b) else better, players=sides)
+
+
+def is_even(a: int, b: int) -> bool:
+    return abs(a - b) <= EVEN_SHARE * (a + b)
 
 
 def _fight_side(before: Stats, after: Stats, change: float) -> FightSide:
@@ -142,6 +146,40 @@ def find_swings(game: GameHistory) -> list[Swing]:
         swings.append(Swing(**_span(game, start, end), slot=slot, before=own[start], after=own[end]))
         changes = [change for change in changes if change[2] <= start or change[1] >= end]
     return sorted(swings, key=lambda swing: swing.first_turn)
+
+
+def find_deciding_swing(game: GameHistory, most_turns: int = LONGEST_DECIDING_TURNS) -> Swing | None:
+    """The steepest rise that left the winner, or the leader at a cutoff, ahead for good. A draw has none.
+
+    Only what was never given back counts. The verdict counts only for a side that won from behind.
+    """
+    slot, chances, floors = _last_leader(game)
+    if game.is_decided and chances[-2] > 0.5:
+        chances = chances[:-1]
+    rises = [
+        (floors[end] - chances[start] - SLOW_TURN * (end - start), start, end)
+        for start in range(game.config.first_turn - 1, turns_until_decided(game))
+        for end in range(start + 1, min(start + min(most_turns, LONGEST_DECIDING_TURNS) + 1, len(chances)))
+        if floors[end] > max(0.5, chances[start])
+    ]
+    if not rises:
+        return None
+    _, start, end = max(rises)
+    return Swing(**_span(game, start, end), slot=slot, before=chances[start], after=chances[end])
+
+
+def turns_until_decided(game: GameHistory) -> int:
+    """All of them, if it was open until the end."""
+    _, chances, floors = _last_leader(game)
+    turns = range(len(chances) - 1)
+    return next((n for n in turns if chances[n] >= DECIDED and floors[n] >= STILL_DECIDED), len(turns))
+
+
+def _last_leader(game: GameHistory) -> tuple[Slot, list[float], list[float]]:
+    """The side, its win probability at each snapshot, and its lowest from there on."""
+    slot = max(SLOTS, key=lambda slot: game.win_probabilities[slot][-1])
+    chances = game.win_probabilities[slot]
+    return slot, chances, list(accumulate(reversed(chances), min))[::-1]
 
 
 def _span(game: GameHistory, start: int, end: int) -> dict[str, int]:

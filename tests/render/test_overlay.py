@@ -86,7 +86,7 @@ def test_all_text_in_an_upright_video_is_large_enough_for_a_phone(tmp_path, monk
 def test_a_fights_caption_appears_when_it_ends_and_then_uncovers_the_map(tmp_path):
     folder = write_game(tmp_path)
     caption = Timeline.of(read_game(tmp_path), RenderOptions()).caption(2201)
-    assert (caption.heading, caption.sides["b"]) == ("Fight at 1:12 ends even", "lost 5,000")
+    assert (caption.heading, caption.sides["b"]) == ("Fight at 1:12 ends even", "destroyed 5,000")
     picture, white = picture_of(folder, size=(640, 360))
     strip = picture.layout.caption
     for tick, is_shown in [(2200, False), (2201, True), (2201 + 749, True), (2201 + 750, False)]:

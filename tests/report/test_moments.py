@@ -2,48 +2,31 @@
 
 import json
 import shutil
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from decision_ra.game.base import turn_tick
-from decision_ra.game.standing import Stats
 from decision_ra.match.audit.findings import Audit
 from decision_ra.match.audit.records import check_metrics
 from decision_ra.records.config import Limits, SeatedPlayer
 from decision_ra.records.folder import write_record
 from decision_ra.results import history
-from decision_ra.results.history import PublicGame, Snapshot, read_game
+from decision_ra.results.history import PublicGame, read_game
 from decision_ra.results.metrics import build_metrics
-from decision_ra.results.moments import LONGEST_FIGHT_TURNS, find_fights, find_swings
+from decision_ra.results.moments import (
+    LONGEST_FIGHT_TURNS,
+    find_deciding_swing,
+    find_fights,
+    find_swings,
+    turns_until_decided,
+)
 from decision_ra.results.report import fork_command
+from tests.report.made_up import game_with
 from tests.support.games import ROOT
 from tests.support.written import write_game
-
-
-def game_with(losses=None, chances=None, assets=10_000, is_decided=False, first_turn=1):
-    """`losses` is what a and b lose in each turn, and `chances` is a's win probability at each snapshot."""
-    losses = losses or [(0, 0)] * (len(chances or [0.5]) - 1)
-    chances = chances or [0.5] * (len(losses) + 1)
-
-    def stats(lost):
-        return Stats(
-            assets_value=assets, value_lost=lost, units_lost=lost // 100, buildings_lost=lost // 2000
-        )
-
-    totals = accumulate(losses, lambda sums, lost: (sums[0] + lost[0], sums[1] + lost[1]), initial=(0, 0))
-    return SimpleNamespace(
-        snapshots=[
-            Snapshot(turn_tick(n), {"a": stats(a), "b": stats(b)}) for n, (a, b) in enumerate(totals, 1)
-        ],
-        win_probabilities={"a": chances, "b": [1 - chance for chance in chances]},
-        is_decided=is_decided,
-        config=SimpleNamespace(first_turn=first_turn),
-    )
 
 
 def spans(moments):
@@ -51,7 +34,7 @@ def spans(moments):
 
 
 def test_a_fight_gives_both_sides_losses_and_who_came_off_better():
-    game = game_with([(0, 100), (500, 2000), (0, 0), (0, 1000), (0, 0)], [0.5, 0.5, 0.6, 0.6, 0.75, 0.8])
+    game = game_with([(0, 100), (500, 1500), (0, 500), (0, 1000), (0, 0)], [0.5, 0.5, 0.6, 0.6, 0.75, 0.8])
     assert [fight.model_dump() for fight in find_fights(game)] == [
         {
             **{"first_turn": 2, "last_turn": 4, "start_tick": 201, "end_tick": 801, "winner_slot": "a"},
@@ -78,17 +61,16 @@ def test_a_skirmish_is_not_a_fight():
     assert find_fights(game_with([(300, 600)])) == find_fights(game_with([(1100, 0)], assets=40_000)) == []
 
 
-def test_only_a_long_lull_ends_a_fight():
+def test_a_quiet_turn_separates_two_engagements():
     clash, quiet = [(900, 900)], [(0, 100)]
-    assert spans(find_fights(game_with(clash + quiet * 6 + clash + quiet * 7 + clash))) == [(1, 8), (16, 16)]
+    fights = find_fights(game_with(clash * 3 + quiet + clash * 2 + quiet * 5 + clash * 2))
+    assert spans(fights) == [(1, 3), (5, 6), (12, 13)]
 
 
-@pytest.mark.parametrize("lull", [0, 2, 4, 6])
-def test_a_twelve_minute_siege_is_a_few_fights(lull):
-    siege = (([(900, 600)] * 2 + [(0, 0)] * lull) * 45)[:90]
-    fights = find_fights(game_with(siege))
+def test_a_twelve_minute_siege_is_a_few_fights():
+    fights = find_fights(game_with([(900, 600)] * 90))
     assert 6 <= len(fights) <= 9
-    assert sum(fight.value_lost for fight in fights) == sum(map(sum, siege))
+    assert sum(fight.value_lost for fight in fights) == 90 * 1500
 
 
 @given(st.lists(st.sampled_from([0, 0, 100, 900, 7000]), max_size=60))
@@ -111,6 +93,25 @@ def test_swings_leave_out_flat_turns_small_changes_and_the_verdict():
 
 def test_a_spike_is_not_a_swing():
     assert find_swings(game_with(chances=[0.5, 0.5, 0.5, 0.9, 0.9, 0.5, 0.5, 0.5])) == []
+
+
+@pytest.mark.parametrize(
+    ("chances", "expected"),
+    [
+        ([0.5, 0.45, 0.9, 0.45, 0.45, 0.6, 0.75, 0.76, 1], ("a", 5, 6)),  # The larger rise was given back.
+        ([0.56, 0.81, 0.8, 0.3, 0.29, 0], ("b", 3, 3)),
+        ([0.5, 0.6, 0.6, 0.6, 1], ("a", 1, 1)),
+        ([0.5, 0.2, 0.2, 0.2, 1], ("a", 4, 4)),
+        ([0.5, 0.9, 0.9, 0.5], None),
+    ],
+)
+def test_the_deciding_swing_is_the_winners_rise_that_lasted(chances, expected):
+    swing = find_deciding_swing(game_with(chances=chances, is_decided=True))
+    assert (swing and (swing.slot, swing.first_turn, swing.last_turn)) == expected
+
+
+def test_a_game_is_not_decided_by_a_lead_that_is_lost_again():
+    assert turns_until_decided(game_with(chances=[0.5, 0.99, 0.7, 0.96, 0.93, 1], is_decided=True)) == 3
 
 
 @pytest.mark.parametrize(("winner", "last"), [("a", [1, 0]), ("b", [0, 1]), (None, [0.5, 0.5])])
