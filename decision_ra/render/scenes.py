@@ -14,6 +14,7 @@ from decision_ra.game.base import TICKS_PER_SECOND, turn_tick
 from decision_ra.render.camera.action import Points
 from decision_ra.results.history import GameHistory
 from decision_ra.results.moments import (
+    DECIDED,
     LONGEST_DECIDING_TURNS,
     find_deciding_swing,
     find_swings,
@@ -36,7 +37,7 @@ _ELIMINATION = 2
 _LAST_TURN_SHARE = 0.4
 _APPROACH_SHARE = 0.1
 """Of the next turn's worth."""
-_TURN_COST, _DECIDED_TURN_COST, _SCENE_COST = 0.1, 0.2, 0.05
+_TURN_COST, _ONE_SIDED_COST, _SCENE_COST = 0.1, 0.2, 0.05
 _REVERSAL_COST = 1000
 _MOST_FALL_IN_A_CUT = (0.05, 0.2)
 """Of the leader's win probability, if it loses the lead and if it keeps it. More is a reversal."""
@@ -62,6 +63,9 @@ class _Search:
         self._deciding = range(swing.first_turn - 1, min(swing.last_turn + 1, self._end)) if swing else None
         self._fewest = max(real_time, min(fewest, self._decided - self._first))
         self._most = max(most, self._fewest + 1, len(self._deciding or ()))
+        # A huge lead is dull even if it shrinks later.
+        self._is_one_sided = np.maximum(self._chances, 1 - self._chances)[:-1] >= DECIDED
+        self._is_one_sided[self._decided :] = True
         self._worth = self._worth_of_turns(losses)
 
     def best(self) -> list[range]:
@@ -92,7 +96,7 @@ class _Search:
         lost = np.array(
             [losses.between(one.tick, other.tick)[:, 3].sum() for one, other in pairwise(snapshots)]
         )
-        lost[self._decided :] = 0
+        lost[self._is_one_sided] = 0
         suspense = 4 * chances[:-1] * (1 - chances[:-1])
         worth: _Floats = lost / max(1, lost.max()) * (1 + suspense) / 2
         for swing in find_swings(self._game):
@@ -106,8 +110,8 @@ class _Search:
         if scene.stop == self._end and self._game.require_result().end_reason == "elimination":
             ticks = self._game.snapshots[-1].tick - self._game.snapshots[scene.start].tick
             worth += _ELIMINATION * min(1, ticks / _LEAST_CLOSING_TICKS)
-        decided = len(range(max(scene.start, self._decided), scene.stop))
-        return float(worth) - _SCENE_COST - _TURN_COST * len(scene) - _DECIDED_TURN_COST * decided
+        one_sided = int(self._is_one_sided[scene.start : scene.stop].sum())
+        return float(worth) - _SCENE_COST - _TURN_COST * len(scene) - _ONE_SIDED_COST * one_sided
 
     def _is_allowed(self, scene: range) -> bool:
         held = [turn in scene for turn in self._deciding or ()]

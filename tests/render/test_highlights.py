@@ -80,8 +80,9 @@ def test_a_lead_that_fades_is_not_lost_off_screen():
     assert {(one, other) for one, other in pairwise(shown) if one > 0.5 > other} == {(0.51, 0.48)}
 
 
-def test_mopping_up_gets_only_the_closing_scene_however_much_is_destroyed():
-    _, scenes = scenes_of([*quiet(0.5, 20), (0.5, 2000), *[(0.99, 9000)] * 30])
+@pytest.mark.parametrize("dip", [0.99, 0.88])
+def test_mopping_up_gets_only_the_closing_scene_however_much_is_destroyed(dip):
+    _, scenes = scenes_of([*quiet(0.5, 20), (0.5, 2000), *[(0.99, 9000)] * 20, (dip, 0), *[(0.99, 9000)] * 9])
     assert [scene for scene in scenes if scene.start > 20] == [range(49, 51)]
 
 
