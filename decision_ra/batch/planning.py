@@ -15,7 +15,7 @@ from decision_ra.executor.protocol import AsyncWork, Executor
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.players.trust import require_trusted, trust
-from decision_ra.records.batch import DEFAULT_MAX_CALLS, BatchRecord, InstallVersion, Plan
+from decision_ra.records.batch import DEFAULT_MAX_CALLS, BatchRecord, InstallVersion, Plan, TournamentPlan
 from decision_ra.records.batch_folder import read_batch
 from decision_ra.records.config import Limits, PlayerConfig, key_variables_of
 from decision_ra.records.names import distinct_names, entry_id, extended_labels
@@ -87,6 +87,7 @@ class Planning:
                     f"A {player.kind} player cannot enter a batch, which has to start its players itself.",
                     hint="Play its games with run-match, and give them to `decision-ra rate`.",
                 )
+        plan, entered = self._one_version_each(plan, entered)
         everyone = self.known | {
             key: each if each.directory else each.anchored() for key, each in entered.items()
         }
@@ -111,6 +112,28 @@ class Planning:
             is_sequential=bool(earlier and earlier.is_sequential),
             games=earlier.games if earlier else (),
         )
+
+    def _one_version_each(
+        self, plan: Plan, entered: Mapping[str, PlayerConfig]
+    ) -> tuple[Plan, dict[str, PlayerConfig]]:
+        """An entry keeps its version. A program that is named after a change takes its old entry's place."""
+        players = {
+            key: each.with_source(old.source_hash)
+            if (old := self.known.get(key)) and each.may_be(old)
+            else each
+            for key, each in entered.items()
+        }
+        if plan.kind == "forks" or not self.earlier:
+            return plan, players
+        for key, player in entered.items():
+            for old_key, old in self.earlier.entrants().items():
+                if key in self._named and key != old_key and old.source_hash and player.is_version_of(old):
+                    players.pop(old_key, None)
+                    if isinstance(plan, TournamentPlan) and plan.anchor == old_key:
+                        plan = plan.model_copy(update={"anchor": key})
+                    text = f"The source of {player.name} has changed, so it plays as a new player."
+                    self.emit(Notice(f"{text} The earlier version keeps its results.", is_warning=True))
+        return plan, players
 
     def require_chosen_engine(self, record: BatchRecord) -> None:
         """A new batch must not pay for games on lite that nobody asked for. A dry run only says so."""

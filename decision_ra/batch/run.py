@@ -14,9 +14,11 @@ from decision_ra.batch.preflight import check_and_price, price_turns
 from decision_ra.batch.runner import BatchRunner
 from decision_ra.errors import Refused, is_disk_full
 from decision_ra.events import Emit, Event
+from decision_ra.match.plan import changed_since_entered
 from decision_ra.players.model.catalog import TurnPrice
+from decision_ra.players.source import has_changed
 from decision_ra.records.batch import BATCH_NAME, BatchRecord, StoredBatch
-from decision_ra.records.config import BatchKind
+from decision_ra.records.config import BatchKind, PlayerConfig
 from decision_ra.records.output import BATCHES, GAME, hold_folder, require_free
 from decision_ra.system.home import allow, is_allowed
 from decision_ra.system.logs import logging_to
@@ -51,6 +53,8 @@ async def run_batch(schedule: Schedule[Batch], options: BatchOptions, emit: Emit
         if has_work:
             planning.require_trusted(batch.record)
         executor = await planning.executor()
+        if programs := _programs_to_start(batch):
+            await planning.call(partial(_require_unchanged, programs, schedule.kind))
         prices = await check_and_price(batch, executor, emit)
         if has_work:
             _save(batch)
@@ -98,6 +102,24 @@ def _require_own_folders(batch: Batch, earlier: BatchRecord | None) -> None:
             )
         if not game.folder.config.exists():
             require_free(game.folder.path, GAME)
+
+
+def _programs_to_start(batch: Batch) -> list[PlayerConfig]:
+    """A tournament's game that has begun may be finished by another version, and is then not rated."""
+    may_finish = batch.record.kind == "tournament"
+    due = {
+        key: game.players[slot]
+        for game in batch.games_in("waiting")
+        if not (game.progress.result or (may_finish and game.progress.turns))
+        for slot, key in game.player_ids.items()
+    }
+    return [player for player in due.values() if player.source_hash]
+
+
+async def _require_unchanged(programs: list[PlayerConfig], kind: BatchKind, emit: Emit) -> None:
+    for player in programs:
+        if has_changed(player):
+            raise changed_since_entered(player, kind)
 
 
 def _save(batch: Batch) -> None:

@@ -24,6 +24,8 @@ Reason = Literal[
     "fork",
     "cutoff",
     "mixed",
+    "changed_program",
+    "unnamed",
     "engine",
     "rules",
     "interface_version",
@@ -40,6 +42,8 @@ REASONS: dict[Reason, str] = {
     "fork": "forked from another game",
     "cutoff": "cut off undecided",
     "mixed": "begun with one interface version and finished with another",
+    "changed_program": "begun by one version of a program and finished by another",
+    "unnamed": "played over MCP without a --name for the model",
     "engine": "played on another engine",
     "rules": "played under other rules",
     "interface_version": "played with another interface version",
@@ -137,15 +141,14 @@ class Entry:
     def unrated(self) -> Reason | None:
         """Why it is in no pool's ratings, even once it has finished."""
         config = self.config
-        return (
-            "fork"
-            if config.forked_from
-            else "cutoff"
-            if config.last_turn
-            else "mixed"
-            if config.mixed_with
-            else None
-        )
+        obstacles: dict[Reason, object] = {
+            "fork": config.forked_from,
+            "cutoff": config.last_turn,
+            "mixed": config.mixed_with,
+            "changed_program": config.changed_programs,
+            "unnamed": any(player.is_unnamed for player in config.players.values()),
+        }
+        return next((reason for reason, holds in obstacles.items() if holds), None)
 
     def as_unfinished(self) -> UnfinishedGame | None:
         players = {slot: PlayerConfig(**dict(player)) for slot, player in self.config.players.items()}

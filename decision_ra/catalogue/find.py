@@ -4,9 +4,11 @@ import os
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from decision_ra.errors import Refused
+from decision_ra.records.hidden import MARKER_NAME, locate
 from decision_ra.records.output import BATCHES
 from decision_ra.records.sources import (
     ALL_FILES,
@@ -40,7 +42,10 @@ def find_games(paths: Iterable[Path]) -> Iterator[GameSource]:
             zips += sorted(path / n for n in files if n.lower().endswith(_ZIP_ENDINGS) and n[0] != ".")
             if _BATCH_FILES.intersection(files) and "runtime_config.json" not in files:
                 continue  # It may hold the validation report of a match that was refused there.
-            if RESULT_FILES.intersection(files):
+            if MARKER_NAME in files:
+                with suppress(Refused):
+                    yield from find_games([locate(path).path])
+            elif RESULT_FILES.intersection(files):
                 yield GameSource(
                     path, _is_attempt(path), members={n: n for n in ALL_FILES.intersection(files)}
                 )

@@ -72,11 +72,11 @@ def pause(path: Folder) -> None:
 def resume(path: Folder) -> None:
     """Let a paused game or batch continue. One that is no longer running is resumed in this shell."""
     from decision_ra.records.batch_folder import read_batch
-    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.hidden import locate
     from decision_ra.records.output import is_live
     from decision_ra.system.control import requested, send
 
-    if not is_live(path) and GameFolder(path).config.exists():
+    if not is_live(path) and locate(path).config.exists():
         from decision_ra.cli.match_display import play_and_show
         from decision_ra.match.options import MatchOptions
 
@@ -110,10 +110,10 @@ def stop(path: Folder) -> None:
 
 
 def _read_status(path: Path, batch: "StoredBatch | None" = None) -> "Status":
-    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.hidden import locate
     from decision_ra.records.status import Status
 
-    folder = GameFolder(path)
+    folder = locate(path)
     if now := folder.read_status():
         return now
     if batch is None and not folder.config.exists():
@@ -140,12 +140,14 @@ def _require_live(path: Path) -> None:
 
 def _how_to_continue(path: Path) -> str:
     from decision_ra.records.batch_folder import read_batch
-    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.hidden import is_hidden, locate
     from decision_ra.results.unfinished import continue_batch, continue_game
 
-    folder = GameFolder(path)
+    folder = locate(path)
+    if folder.result.exists() and is_hidden(path):
+        return f"The result is safe. To get the game's files: decision-ra resume {shell_word(path)}"
     if folder.result.exists():
         return f"The result is safe. To film it: decision-ra render {shell_word(path)}"
     if batch := read_batch(path):
         return continue_batch(batch, folder.read_status()).after("To resume")
-    return continue_game(path).after("To resume") if folder.config.exists() else "No game had begun."
+    return continue_game(folder.path).after("To resume") if folder.config.exists() else "No game had begun."

@@ -30,7 +30,9 @@ def mcp(
     video: Annotated[bool, Option("--video/--no-video", help="Default: film each game.")] = True,
     name: Annotated[
         str | None,
-        Option("--name", metavar="NAME", help="The agent's name in ratings. Default: what its client gives."),
+        Option(
+            "--name", metavar="NAME", help="The name of the agent's model. Without it, games are not rated."
+        ),
     ] = None,
 ) -> None:
     """Let a coding agent play, as an MCP server on stdin and stdout. The agent's client starts it."""
@@ -38,8 +40,10 @@ def mcp(
 
     from decision_ra.events import Event, Notice
     from decision_ra.match.options import MatchOptions
-    from decision_ra.mcp_server.request import ServerSettings
+    from decision_ra.mcp_server.request import HOW_TO_BE_RATED, ServerSettings
     from decision_ra.mcp_server.session import ClientSession
+    from decision_ra.records.config import display_name
+    from decision_ra.records.hidden import hidden_games
 
     try:
         from decision_ra.mcp_server.server import serve
@@ -61,7 +65,16 @@ def mcp(
             "This server waits for an MCP client, which normally starts it. "
             "See docs/guides/own-player.md. Ctrl-C ends it."
         )
-    settings = ServerSettings(Path.cwd().resolve(), max_cost, turn_timeout, video, name)
+    settings = ServerSettings(
+        Path.cwd().resolve(), max_cost, turn_timeout, video, display_name(name or "") or None
+    )
+    if not settings.name:
+        warn(f"This server's games are not rated. {HOW_TO_BE_RATED}")
+    if hidden_games().resolve().is_relative_to(settings.root):
+        warn(
+            f"Games in play are kept in {hidden_games()}, which lies in the agent's working folder. "
+            "Start the client in another folder."
+        )
     asyncio.run(serve(ClientSession(settings, show)))
 
 

@@ -15,9 +15,11 @@ from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match import plan
 from decision_ra.match.log import encode_row
 from decision_ra.match.options import MatchOptions
+from decision_ra.players.source import with_source_hash
 from decision_ra.players.trust import require_trusted
 from decision_ra.records.config import EarlierInterface, ForkOrigin, PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.hidden import locate
 from decision_ra.records.log import Decision
 from decision_ra.records.sources import open_game
 from decision_ra.results.history import GameHistory, LoggedTurn, read_game
@@ -40,7 +42,7 @@ def read_fork(options: MatchOptions, game_id: str) -> Fork:
     """The fork that `fork_from` and `turn` ask for. The source is only read, so it may be in play."""
     assert options.fork_from is not None
     assert options.turn is not None
-    source = read_game(options.fork_from)
+    source = read_game(locate(options.fork_from).path)
     turns = _turns_before(source, options.turn)
     backend = load_backend(source.config.engine.name)
     return Fork(plan_fork(source.config, options.turn, options, game_id, backend), turns, backend)
@@ -165,8 +167,11 @@ def _player(slot: Slot, original: PlayerConfig, given: PlayerConfig | None) -> P
         )
     if given is None:
         _require_startable(slot, original)
-    # Without its seat, since the fork records the system prompt that it gives.
-    return given or PlayerConfig(**{name: getattr(original, name) for name in PlayerConfig.model_fields})
+        # Without its seat, since the fork records the system prompt that it gives.
+        given = PlayerConfig(**{name: getattr(original, name) for name in PlayerConfig.model_fields})
+        given = with_source_hash(given)
+    # A program replaces itself only if its source is known to differ.
+    return given.with_source(None) if given.may_be(original) else given
 
 
 def _require_startable(slot: Slot, player: PlayerConfig) -> None:

@@ -16,9 +16,11 @@ from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, EngineName, MapInfo
 from decision_ra.match.options import MatchOptions
 from decision_ra.players.roster import load_roster
+from decision_ra.players.source import source_hash
 from decision_ra.players.specs import parse_spec
 from decision_ra.players.trust import is_trusted, require_trusted
 from decision_ra.records.config import (
+    BatchKind,
     EarlierInterface,
     PlayerConfig,
     RuntimeConfig,
@@ -199,7 +201,8 @@ def fixed_options(
 
 
 def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedPlayer:
-    """Its server may have moved, and its key may be in another variable."""
+    """Its server may have moved, its key may be in another variable, and its source may have changed."""
+    given = given.with_source(seated.source_hash)
     if seated.is_withheld:
         return _restored_player(who, seated, given)
     if given.identity() != seated.identity():
@@ -226,6 +229,47 @@ def _restored_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> Sea
             hint="Give the spec that it began with, or fork the game with --from and --turn.",
         )
     return seated.model_copy(update=dict(given.anchored()) | {"name": seated.name})
+
+
+def with_present_sources(
+    config: RuntimeConfig, options: MatchOptions, folder: GameFolder, emit: Emit
+) -> RuntimeConfig:
+    """A program that has changed takes the seat if it has not played yet. Otherwise the game is not rated."""
+    players, changed = dict(config.players), set(config.changed_programs)
+    for slot, player in config.players.items():
+        if player.source_hash is None or slot in changed:
+            continue
+        given = options.players()[slot]
+        now = source_hash(player)
+        if player.is_python_object and isinstance(given, PlayerConfig):
+            now = given.source_hash
+        if now in (None, player.source_hash):
+            continue
+        has_played = any(entry.slot == slot for entry in folder.read_journal())
+        if options.batch and not (has_played and options.batch.kind == "tournament"):
+            raise changed_since_entered(player, options.batch.kind)
+        if has_played:
+            changed.add(slot)
+            text = (
+                f"The source of {player.name} has changed. Two versions play this game, so it is not rated."
+            )
+            emit(Notice(text, is_warning=True))
+        else:
+            players[slot] = player.with_source(now)
+    return config.model_copy(update={"players": players, "changed_programs": tuple(sorted(changed))})
+
+
+def changed_since_entered(player: PlayerConfig, kind: BatchKind) -> Refused:
+    """A batch's results for one player must all be of one version."""
+    other_way = (
+        "repeat the fork in another --out"
+        if kind == "forks"
+        else "name it again with --player, which enters it as a new player who plays all its games anew"
+    )
+    return Refused(
+        f"The source of {player.name} is not the version that was entered.",
+        hint=f"Restore that version (on a cluster, on every worker), or {other_way}.",
+    )
 
 
 def with_present_interface(config: RuntimeConfig, folder: GameFolder, emit: Emit) -> RuntimeConfig:

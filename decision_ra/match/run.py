@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from decision_ra.engines import load_backend
@@ -23,10 +23,12 @@ from decision_ra.match.runner import MatchRunner
 from decision_ra.match.status import Heartbeat
 from decision_ra.players.factory import create_driver
 from decision_ra.players.protocol import Context, Driver, Hosting
+from decision_ra.players.source import has_changed
 from decision_ra.players.trust import trust
 from decision_ra.records.batch_folder import find_batch, read_batch
-from decision_ra.records.config import RuntimeConfig
+from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import REPLAY_NAMES, GameFolder, write_record
+from decision_ra.records.hidden import hiding, is_hidden, reveal
 from decision_ra.records.log import Decision
 from decision_ra.records.output import BATCHES, GAME, hold_folder
 from decision_ra.records.privacy import public_text
@@ -53,9 +55,12 @@ async def run_match(
     if options.resume and (batch := read_batch(run.folder.path)):
         step = continue_batch(batch, run.folder.read_status())
         raise Refused(f"{batch.path} holds {BATCHES[batch.record.kind].what}.", hint=step.after("To resume"))
+    if is_hidden(run.out) and not (options.resume or run.is_over_mcp):
+        raise Refused(f"{run.out} holds an unfinished game over MCP.", hint="Choose another --out.")
     with (
         recording_refusal(options.out, options.fork_from),
-        hold_folder(run.folder.path, GAME),
+        hold_folder(run.out, GAME),
+        hiding(run.out) if run.must_hide else nullcontext(run.folder) as run.folder,
         logging_to(run.folder.engine_log.absolute()),
     ):
         return await run.run()
@@ -67,12 +72,22 @@ class _Run:
     ) -> None:
         self._options, self._listener, self._control, self._drivers = options, emit, control, drivers
         self._game_id = options.game_id or plan.new_game_id()
-        self.folder = GameFolder(options.out or Path("games") / self._game_id)
+        self.out = options.out or Path("games") / self._game_id
+        self.folder = GameFolder(self.out)
+        """Where the game's files are, which is `out` unless they are hidden."""
         self._heartbeat: Heartbeat | None = None
         self._inherited: list[Decision] | None = None
         """The rows of a fork that this run makes."""
         self._rollback: Rollback | None = None
         """None once a refusal can no longer leave the folder as it was."""
+
+    @property
+    def is_over_mcp(self) -> bool:
+        return isinstance(self._options.a, PlayerConfig) and self._options.a.kind == "mcp"
+
+    @property
+    def must_hide(self) -> bool:
+        return is_hidden(self.out) or (self.is_over_mcp and not self.folder.result.exists())
 
     async def run(self) -> Result:
         if self.folder.result.exists() and not (self._options.resume and self.folder.config.exists()):
@@ -80,7 +95,7 @@ class _Run:
                 f"{self.folder.path} holds a finished game, which is never overwritten.",
                 hint="Choose another --out.",
             )
-        self._control.folder = self.folder.path.absolute()
+        self._control.folder = self.out.absolute()
         self._rollback = Rollback(self.folder)
         with ExitStack() as stack:
             try:
@@ -101,6 +116,7 @@ class _Run:
     async def _work(self, stack: ExitStack) -> Result:
         config, backend = await asyncio.to_thread(self._plan)
         keep_variables_secret(config.key_variables)
+        was_hidden = self.folder.path != self.out
         if any(player.traits.in_process for player in config.players.values()):
             self.folder = GameFolder(self.folder.path.absolute())  # Its code may call os.chdir.
         result = self.folder.read_result()
@@ -121,13 +137,21 @@ class _Run:
                 result = await runner.play(backend)
             if result.end_reason == "cutoff":  # The players' protocols know only wins, losses and draws.
                 await self._close_players("The game was cut off undecided.")
-            await asyncio.gather(*(driver.finish(result, self.folder) for driver in self._drivers.values()))
+            finishing = list(self._drivers.values())
         else:
-            self._emit(MatchStarted(config, self.folder.path, 0))
-        await self._close_players(None)
-        heartbeat.update(**_final_status(result, heartbeat.status))
-        self._emit(MatchEnded(result))
-        await finish_outputs(self.folder, self._emit, self._control, heartbeat)
+            finishing = []
+            self._emit(MatchStarted(config, self.out, 0))
+        heartbeat.update(state="finishing", **_final_status(result, heartbeat.status))
+        if was_hidden:
+            stack.close()
+            self.folder, self._rollback = reveal(self.folder, self.out), None
+            heartbeat = Heartbeat(self.out, heartbeat.status, config.players.values())
+            self._heartbeat = stack.enter_context(heartbeat)
+        with logging_to(self.folder.engine_log.absolute()):
+            await asyncio.gather(*(driver.finish(result, self.folder) for driver in finishing))
+            await self._close_players(None)
+            self._emit(MatchEnded(result))
+            await finish_outputs(self.folder, self._emit, self._control, heartbeat)
         heartbeat.update(state="finished")
         return result
 
@@ -143,6 +167,7 @@ class _Run:
                 plan.require_trusted_players(config, options)
                 _require_cost_limit(config, options, self.folder.path)
                 config = plan.with_present_interface(config, self.folder, self._emit)
+                config = plan.with_present_sources(config, options, self.folder, self._emit)
                 config = config.model_copy(update={"public_copy": False})
             elif recorded.public_copy:  # Nobody plays, so nothing private needs to be written.
                 config = config.model_copy(update={"players": recorded.players, "key_variables": ()})
@@ -162,7 +187,11 @@ class _Run:
         backend = load_backend(engine)
         if engine == "lite" and plan.named_engine(options.engine) is None:
             self._emit(Notice(plan.LITE_NOTICE))
-        return plan.plan_game(options, plan.given_players(options), self._game_id, backend), backend
+        config = plan.plan_game(options, plan.given_players(options), self._game_id, backend)
+        for player in config.players.values():
+            if options.batch and has_changed(player):
+                raise plan.changed_since_entered(player, options.batch.kind)
+        return config, backend
 
     async def _check_players(self, config: RuntimeConfig) -> None:
         options = self._options

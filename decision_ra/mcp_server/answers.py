@@ -7,6 +7,7 @@ from decision_ra.errors import Suspended
 from decision_ra.game.base import clock, turn_count
 from decision_ra.mcp_server.driver import SLOT, AnsweredTurn
 from decision_ra.mcp_server.game import HostedGame
+from decision_ra.mcp_server.request import HOW_TO_BE_RATED
 from decision_ra.players.protocol import Turn
 from decision_ra.records.result import Result
 from decision_ra.system.text import one_line
@@ -46,11 +47,12 @@ def _heading(game: HostedGame) -> str:
     if (config := game.config) is None or not game.is_in_play:
         return ""
     ticks = config.limits.max_ticks
+    unrated = f" Tell the person now that this game is not rated. {HOW_TO_BE_RATED}"
     return (
         f"You play {config.players['b'].spec} on the {config.engine.name} engine, "
         f"for at most {turn_count(ticks)} turns. "
         f"If this server is restarted, continue by calling {continue_call(game.out)}."
-    )
+    ) + unrated * (config.players[SLOT].is_unnamed and game.driver.last is None)
 
 
 def _results(last: AnsweredTurn | None, turn: Turn | None) -> str:
@@ -100,6 +102,6 @@ def _ending(game: HostedGame, result: Result) -> str:
         lines.append(f"Video: {game.folder.video}")
     elif films and not game.task.done():
         lines.append(f"The video is being made. If this server stops first, a person can run: {finish}")
-    elif films or not game.folder.metrics.exists():
+    elif films or (game.task.done() and not game.folder.metrics.exists()):
         lines.append(f"Some of the game's files are missing. To make them, a person can run: {finish}")
     return "\n".join([*lines, "Next: nothing. To play another game, call new_game without `out`."])

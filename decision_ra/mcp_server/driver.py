@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from decision_ra.game.base import Slot
 from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.hidden import locate
 from decision_ra.records.log import Answer, CommandResult
 from decision_ra.records.result import Result
 from decision_ra.system.control import POLL_S, RunControl
@@ -45,7 +46,7 @@ class ClientDriver(Driver):
         self._offered_at = 0.0
 
     async def check(self) -> None:
-        self.last = await asyncio.to_thread(_last_answered, self._folder)
+        self.last = await asyncio.to_thread(_last_answered, locate(self._folder.path))
 
     async def start(self, intro: Intro) -> None:
         self.intro = intro

@@ -14,8 +14,10 @@ from decision_ra.mcp_server.driver import SLOT, ClientDriver
 from decision_ra.mcp_server.request import GameRequest, ServerSettings, remove_if_unused
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.folder import GameFolder
+from decision_ra.records.hidden import is_hidden, locate
 from decision_ra.records.result import Result
 from decision_ra.results.history import read_progress
+from decision_ra.results.report import write_report
 from decision_ra.results.unfinished import cause_text
 from decision_ra.system.control import RunControl
 
@@ -66,7 +68,7 @@ class HostedGame:
         self.config: RuntimeConfig | None = None
         """None until the match has started."""
         self.result: Result | None = None
-        """Set once the report is written."""
+        """Set once the game's files are in its folder."""
         self.failure: ArenaError | None = None
         """Why there is no result, in words that the client may read."""
         self.rules_were_sent = False
@@ -81,9 +83,12 @@ class HostedGame:
     async def _run(self, options: MatchOptions) -> None:
         is_new = not self.folder.path.exists()
         try:
-            if self.folder.result.exists():
+            if (folder := locate(self.folder.path)).result.exists():
                 await self.driver.check()
-                self.config, self.result = self.folder.read_config(), self.folder.require_result()
+                self.config, result = folder.read_config(), folder.require_result()
+                if is_hidden(self.folder.path):  # Its server was killed as the game ended.
+                    await run_match(options, self._emit, control=self.control)
+                self.result = result
             else:
                 options = await self._with_cost_limit(options)
                 drivers = {SLOT: self.driver}
@@ -107,7 +112,7 @@ class HostedGame:
         if not self.is_paid:
             return options
         left = self._budget.require_left()
-        spent = (await asyncio.to_thread(read_progress, self.folder.path)).total_charged_usd
+        spent = (await asyncio.to_thread(read_progress, locate(self.folder.path).path)).total_charged_usd
         return options.model_copy(update={"max_cost": round(max(spent, 0) + left, 9)})
 
     def _emit(self, event: Event) -> None:
@@ -119,11 +124,14 @@ class HostedGame:
         self._listener(event)
 
     async def _on_finish(self, result: Result) -> None:
-        """The client may leave once it has the result, so all but the video is made and checked first."""
+        """The client gets the result at once. It may then leave, so the video is made last."""
+        self.result = result
+        try:
+            await asyncio.to_thread(write_report, self.folder)  # The answer names it.
+        finally:
+            self.driver.has_news.set()
         if self.config and self.config.video:
             await asyncio.to_thread(refresh_outputs, self.folder)
-            self.result = result
-            self.driver.has_news.set()
             if self._earlier:  # One video at a time, however quickly the games end.
                 await asyncio.wait(self._earlier)
             self.control.check()

@@ -10,7 +10,7 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.players.script import SCRIPTS
 from decision_ra.players.specs import CPU_LEVELS, PRESETS, parse_spec
 from decision_ra.records.config import Limits, PlayerConfig, RuntimeConfig, display_name
-from decision_ra.records.folder import GameFolder
+from decision_ra.records.hidden import MARKER_NAME, locate
 from decision_ra.records.privacy import PrivateStrings
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
@@ -19,8 +19,12 @@ FREE_OPPONENTS = (*(f"cpu:{level}" for level in CPU_LEVELS), *(f"script:{name}" 
 OPPONENTS = {spec: parse_spec(spec, PRESETS) for spec in (*FREE_OPPONENTS, *PRESETS)}
 DEFAULT_OPPONENT = "cpu:beginner"
 UNNAMED_CLIENT = "MCP client"
+HOW_TO_BE_RATED = (
+    "For rated games, add --name and the model's name after `decision-ra mcp` in the client's settings, "
+    "and restart the client."
+)
 
-_LEFT_BY_A_REFUSAL = {".lock", "engine.log", "validation_report.json"}
+_LEFT_BY_A_REFUSAL = {".lock", "engine.log", "validation_report.json", MARKER_NAME}
 _OTHER_OUT = "To start a new game, leave `out` out or name a new folder."
 
 
@@ -55,19 +59,20 @@ class GameRequest:
         return cls(spec, config.engine.name, config.seed, config.map.name, limits.max_ticks)
 
     def conflicts(self, *known: "GameRequest") -> list[str]:
-        """The given arguments that none of the descriptions of a game agrees with."""
+        """The given arguments that no description of a game agrees with. A seed of 0 may be a filler."""
         return [
             name
             for name, value in asdict(self).items()
-            if value is not None and all(value != getattr(each, name) for each in known)
+            if value and all(value != getattr(each, name) for each in known)
         ]
 
 
-def client_player(name: str | None) -> PlayerConfig:
-    name = PrivateStrings([]).hide(display_name(redact(name or ""))) or UNNAMED_CLIENT
+def client_player(client: str | None, given: str | None = None) -> PlayerConfig:
+    """Under the name that the person has `given`, or else the client's own."""
+    name = PrivateStrings([]).hide(display_name(redact(given or client or ""))) or UNNAMED_CLIENT
     if any(name.casefold() == each.name.casefold() for each in OPPONENTS.values()):
         name += " (MCP)"  # It must not pass for that player, nor be renamed in games against it.
-    return PlayerConfig(kind="mcp", spec="mcp", name=name)
+    return PlayerConfig(kind="mcp", spec="mcp", name=name, named_by="person" if given else "client")
 
 
 def find_folder(root: Path, out: str) -> Path:
@@ -90,12 +95,12 @@ def plan_match(
 
     Both players are always given, so the match refuses a folder that records any others.
     """
-    folder = GameFolder(path)
     files = list(path.iterdir()) if path.exists() else []
     if any(file.is_symlink() or not (file.is_file() or file.is_dir()) for file in files):
         raise Refused(f"{path} holds a link or a special file, which could lead outside.", hint=_OTHER_OUT)
+    folder = locate(path)
     if resume := folder.config.exists():
-        request = _own_game(folder, request, player)
+        request = _own_game(path, folder.read_config(), request, player)
     elif {file.name for file in files} - _LEFT_BY_A_REFUSAL:
         raise Refused(f"{path} holds other files, which a game could overwrite.", hint=_OTHER_OUT)
     return MatchOptions(
@@ -118,29 +123,27 @@ def remove_if_unused(path: Path) -> None:
     """A game that was refused should leave no folder."""
     with suppress(OSError):
         files = list(path.iterdir())
-        if {file.name for file in files} <= _LEFT_BY_A_REFUSAL:
+        if {file.name for file in files} <= _LEFT_BY_A_REFUSAL - {MARKER_NAME}:
             for file in files:
                 file.unlink()
             path.rmdir()
 
 
-def _own_game(folder: GameFolder, request: GameRequest, player: PlayerConfig) -> GameRequest:
-    config = folder.read_config()
+def _own_game(path: Path, config: RuntimeConfig, request: GameRequest, player: PlayerConfig) -> GameRequest:
     seated, recorded = config.players["a"], GameRequest.recorded(config)
     if (seated.kind, seated.name) != (player.kind, player.name):
         raise Refused(
-            f"{folder.path} holds a game of another player, {one_line(seated.name, 60)!r}. "
-            f"You are {player.name!r}.",
+            f"{path} holds a game of another player, {one_line(seated.name, 60)!r}. You are {player.name!r}.",
             hint=_OTHER_OUT,
         )
     known = OPPONENTS.get(config.players["b"].spec)
     if known is None or known.identity() != config.players["b"].identity():
         raise Refused(
-            f"The opponent that {folder.path} records is not a cpu, a script or a preset.", hint=_OTHER_OUT
+            f"The opponent that {path} records is not a cpu, a script or a preset.", hint=_OTHER_OUT
         )
     if conflicts := request.conflicts(recorded):
         raise Refused(
-            f"The game in {folder.path} began with another {' and '.join(conflicts)}.",
+            f"The game in {path} began with another {' and '.join(conflicts)}.",
             hint=f"To continue it, give only `out`. {_OTHER_OUT}",
         )
     return recorded

@@ -13,15 +13,16 @@ from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import Field, ValidationError
 
-from decision_ra.errors import ArenaError, Suspended
+from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.game.setup import MAX_SEED
-from decision_ra.mcp_server.request import GameRequest
+from decision_ra.mcp_server.arguments import ArgumentFilter
+from decision_ra.mcp_server.request import HOW_TO_BE_RATED, GameRequest
 from decision_ra.mcp_server.session import ClientSession
 from decision_ra.mcp_server.tools import DESCRIPTIONS, INSTRUCTIONS, input_schemas
 from decision_ra.records.config import MAX_TICKS
 from decision_ra.system.control import HANG_UP_GRACE_S, POLL_S, RunControl
 from decision_ra.system.secrets import redact
-from decision_ra.system.text import one_line, well_formed
+from decision_ra.system.text import well_formed
 from decision_ra.version import VERSION
 
 
@@ -30,8 +31,11 @@ class ArenaServer(MCPServer[Any]):
         self._client_session = session
         self._schemas = input_schemas(session.settings)
         tools = [self._tool(each) for each in (self.new_game, self.observe, self.act)]
+        self._arguments = ArgumentFilter(self._schemas)
+        unrated = f" Before a game, tell the person that it will not be rated. {HOW_TO_BE_RATED}"
+        instructions = INSTRUCTIONS + unrated * (not session.settings.name)
         super().__init__(
-            "decision-ra", instructions=INSTRUCTIONS, version=VERSION, tools=tools, log_level=None
+            "decision-ra", instructions=instructions, version=VERSION, tools=tools, log_level=None
         )
 
     async def new_game(
@@ -41,11 +45,12 @@ class ArenaServer(MCPServer[Any]):
         engine: str | None = None,
         seed: Annotated[int | None, Field(ge=0, le=MAX_SEED)] = None,
         map: str | None = None,
-        max_ticks: Annotated[int | None, Field(ge=1, le=MAX_TICKS)] = None,
+        max_ticks: Annotated[int | None, Field(ge=0, le=MAX_TICKS)] = None,
         out: str | None = None,
     ) -> CallToolResult:
         engine = None if _word(engine) == "auto" else _word(engine)
-        request = GameRequest(_word(opponent), engine, seed, _word(map), max_ticks)
+        # Some models write 0 for a number that they leave out.
+        request = GameRequest(_word(opponent), engine, seed, _word(map), max_ticks or None)
         return await _reply(self._client_session.new_game(_client_name(context), request, out))
 
     async def observe(self, context: Context[Any, Any], rules: bool | None = None) -> CallToolResult:
@@ -56,21 +61,21 @@ class ArenaServer(MCPServer[Any]):
         context: Context[Any, Any],
         turn: int,
         commands: Any,
-        thoughts: str | None = None,
-        notes: str | None = None,
+        thoughts: str = "",  # With any other type, the SDK would parse text that looks like JSON.
+        notes: str = "",
     ) -> CallToolResult:
-        return await _reply(self._client_session.act(_client_name(context), turn, commands, thoughts, notes))
+        client = _client_name(context)
+        return await _reply(self._client_session.act(client, turn, commands, thoughts, notes or None))
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         """Explains bad arguments. The SDK would ignore a misspelt one, and so start the wrong game."""
-        known = self._schemas[name]["properties"] if name in self._schemas else arguments
-        if unknown := [each for each in arguments if each not in known]:
-            problem = f"{name} has no argument {one_line(unknown[0], 40)!r}. It takes {', '.join(known)}."
-            return _text(problem, is_error=True)
         try:
-            return await super().call_tool(name, arguments, context)
+            meant = self._arguments.meant(name, arguments) if name in self._schemas else arguments
+            return await super().call_tool(name, meant, context)
+        except Refused as refusal:
+            return _text(str(refusal), is_error=True)
         except ToolError as error:
             if not isinstance(error.__cause__, ValidationError):
                 raise
@@ -120,7 +125,6 @@ async def serve(session: ClientSession) -> NoReturn:
 
 
 def _word(text: str | None) -> str | None:
-    """Some models fill in an optional argument with empty text."""
     return (text or "").strip().lower() or None
 
 

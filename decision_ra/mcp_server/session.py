@@ -10,7 +10,7 @@ from decision_ra.mcp_server.answers import continue_call, describe
 from decision_ra.mcp_server.game import HostedGame, ServerBudget
 from decision_ra.mcp_server.request import GameRequest, ServerSettings, client_player, find_folder, plan_match
 from decision_ra.players.python import read_python_reply
-from decision_ra.records.folder import GameFolder
+from decision_ra.records.hidden import locate
 from decision_ra.system.control import SIGNAL_GRACE_S
 
 LONGEST_WAIT_S = 40
@@ -45,13 +45,13 @@ class ClientSession:
             note = "This game was already in play, so no new one was started.\n\n"
         else:
             options = plan_match(
-                request, path, game_id, client_player(self.settings.name or client), self.settings
+                request, path, game_id, client_player(client, self.settings.name), self.settings
             )
             filming = [game for game in self._games if not game.task.done()]
             same = next((game for game in filming if game.folder.path == path), None)
             game = same or HostedGame(request, options, self.settings, self._budget, self._emit, filming)
             self._games = [*(each for each in filming if each is not game), game]
-            is_finished = game.folder.result.exists()
+            is_finished = locate(path).result.exists()
             note = "That folder holds a finished game, so no new one was started.\n\n" * is_finished
         game.rules_were_sent = False
         await _wait(game, _deadline())
@@ -87,8 +87,9 @@ class ClientSession:
         """Suspend the game and any filming. A signal handler may call it."""
         self._is_stopping = True
         for game in self._games:
-            has_paid_calls = game.is_paid and game.is_in_play
-            game.control.stop(reason, grace_s if has_paid_calls else min(grace_s, SIGNAL_GRACE_S))
+            # A client often leaves as soon as it has the result, whose replay is still being checked.
+            has_work = game.is_paid if game.is_in_play else not game.folder.metrics.exists()
+            game.control.stop(reason, grace_s if has_work else min(grace_s, SIGNAL_GRACE_S))
 
     async def stopped(self) -> None:
         await asyncio.gather(*(game.task for game in self._games))
@@ -103,10 +104,10 @@ class ClientSession:
 
     def _unfinished_games(self, client: str | None) -> list[str]:
         """The newest of those in the default place, since an agent may have forgotten its `out`."""
-        player, outs = client_player(self.settings.name or client), []
+        player, outs = client_player(client, self.settings.name), []
         for path in sorted(self.settings.root.glob("games/*"), reverse=True):
             with suppress(Refused, OSError):
-                if not (folder := GameFolder(path)).result.exists():
+                if not (folder := locate(path)).result.exists():
                     seated = folder.read_config().players["a"]
                     outs += [f"games/{path.name}"] * (
                         (seated.kind, seated.name) == (player.kind, player.name)

@@ -14,7 +14,7 @@ from decision_ra.records.config import Limits
 INSTRUCTIONS = (
     "Play Command & Conquer: Red Alert, a strategy game, in turns. Call new_game, read the rules that it "
     "returns, and then call act once for each turn until the game is over. Every answer ends by naming the "
-    "next call. The game's folder shows what the fog hides, so reading it during the game is cheating."
+    "next call. Looking for the game's files or its status with other tools during the game is cheating."
 )
 
 DESCRIPTIONS = {
@@ -83,6 +83,7 @@ def input_schemas(settings: ServerSettings) -> dict[str, dict[str, Any]]:
         f"At most {schema.MAX_COMMANDS}, carried out in order. A refused one stops no other. [] passes."
     )
     notes = f"Your plan, up to {schema.MAX_NOTES} characters. Each briefing shows it until you replace it."
+    notes += " Empty text keeps it."
     act = {
         "turn": _field("integer", "The number that the last answer named. It jumps after a `wait`."),
         "commands": _field("array", commands, items=_command()),

@@ -17,6 +17,7 @@ from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
 from decision_ra.players.python_calls import PlayerCall, PlayerLoop
 from decision_ra.players.reply import read_reply
+from decision_ra.players.source import class_source_hash
 from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.records.log import Answer
 from decision_ra.system.secrets import redact
@@ -44,7 +45,11 @@ def describe_player(player: Player) -> PlayerConfig:
     kind = type(player)
     name = one_line(str(getattr(player, "name", "")), 60) or kind.__name__
     return PlayerConfig(
-        kind="python", spec=f"python:{kind.__qualname__}", name=name, script=kind.__qualname__
+        kind="python",
+        spec=f"python:{kind.__qualname__}",
+        name=name,
+        script=kind.__qualname__,
+        source_hash=class_source_hash(kind),
     )
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 from decision_ra.errors import Refused
 from decision_ra.game.setup import CpuLevel
+from decision_ra.players.source import with_source_hash
 from decision_ra.records.config import PlayerConfig, display_name
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import nearest, one_line, well_formed
@@ -43,7 +44,7 @@ def parse_spec(text: str, roster: Roster) -> PlayerConfig:
     prefix, colon, rest = spec.partition(":")
     prefix = prefix.strip().lower()
     if colon and prefix in _PARSERS:
-        player = _PARSERS[prefix](rest.strip())
+        player = with_source_hash(_PARSERS[prefix](rest.strip()))
     elif not colon and prefix == "remote":
         player = PlayerConfig(kind="remote", spec="remote", name="remote")
     elif not colon and prefix in roster:

@@ -4,6 +4,7 @@ It holds no key. It is the one file of a game that holds its players' commands, 
 """
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -20,6 +21,11 @@ from decision_ra.system.text import digest, one_line
 
 MAX_TICKS = 1_000_000
 MAX_NAME_LENGTH = 48
+_CLIENT_NAME = re.compile(
+    r".*mcp[- ]client|mcp|claude-(code|ai)|cursor-vscode|visual studio code|cline|opencode",
+    re.IGNORECASE,
+)
+"""What well-known MCP clients call themselves. In a game that does not say who gave a name, it decides."""
 
 CameraMode = Literal["auto", "map"]
 BatchKind = Literal["tournament", "bench", "forks"]
@@ -60,6 +66,10 @@ class PlayerConfig(Frozen):
     command: tuple[str, ...] = ()
     directory: str | None = None
     """Where `command` was given, so that a resume from elsewhere finds it."""
+    source_hash: str | None = None
+    """Of a program's source files. None if they were not found, and in a game that did not record it."""
+    named_by: Literal["person", "client"] | None = None
+    """Of an MCP player. None in a game that did not record it."""
     settings: ModelSettings = ModelSettings()
     withheld: Withheld | None = None
 
@@ -91,6 +101,13 @@ class PlayerConfig(Frozen):
         return self.traits.in_process and not (self.command or self.is_withheld)
 
     @property
+    def is_unnamed(self) -> bool:
+        """It has only its MCP client's name, which every model behind that client shares."""
+        if self.named_by or self.kind != "mcp":
+            return self.named_by == "client"
+        return bool(_CLIENT_NAME.fullmatch(self.name))
+
+    @property
     def is_withheld(self) -> bool:
         """True if a public copy leaves out something that it needs to play."""
         return bool(self.withheld and self.withheld.parts)
@@ -109,9 +126,22 @@ class PlayerConfig(Frozen):
 
     def identity(self) -> str:
         """Equal for two specs that are one player, whatever they are called or keyed."""
-        who = self.model_dump(include={"kind", "model", "level", "script", "command"}, exclude_defaults=True)
+        fields = {"kind", "model", "level", "script", "command", "source_hash"}
+        who = self.model_dump(include=fields, exclude_defaults=True)
         how = self.settings.model_dump(exclude={"key_variable"}, exclude_defaults=True)
         return json.dumps(who | how, sort_keys=True)
+
+    def with_source(self, source_hash: str | None) -> Self:
+        return self.model_copy(update={"source_hash": source_hash})
+
+    def is_version_of(self, other: "PlayerConfig") -> bool:
+        """They differ at most in the contents of their source files."""
+        return self.with_source(other.source_hash).identity_hash() == other.identity_hash()
+
+    def may_be(self, other: "PlayerConfig") -> bool:
+        """They are versions of one program, and one of the two versions is unknown."""
+        is_unknown = (self.source_hash is None) != (other.source_hash is None)
+        return is_unknown and self.is_version_of(other)
 
 
 def player_id(player: PlayerConfig) -> str:
@@ -211,6 +241,8 @@ class RuntimeConfig(Record):
     """The names of the variables that are known to hold keys, also of players who are not in this game."""
     mixed_with: tuple[EarlierInterface, ...] = ()
     """Oldest first. A game that has any is mixed, and is never rated."""
+    changed_programs: tuple[Slot, ...] = ()
+    """The sides that a second version of their program continued. A game that has any is never rated."""
     forked_from: ForkOrigin | None = None
     last_turn: int | None = Field(default=None, ge=1)
     """The game is cut off once this turn has been played out. The players are not told."""

@@ -72,7 +72,9 @@ def entry_id(player: PlayerConfig, given: Iterable[PlayerConfig], entered: Mappi
     own = _server_id(player)
     has_twin = any(player_id(other) == player_id(player) and _server_id(other) != own for other in given)
     new = own if has_twin else player_id(player)
-    return next((key for key, other in entered.items() if _server_id(other) == own), new)
+    same = [key for key, other in entered.items() if _server_id(other) == own]
+    # A program is a new entry only if its source is known to differ.
+    return (same or [key for key, other in entered.items() if player.may_be(other)] or [new])[0]
 
 
 def _server_id(player: PlayerConfig) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import shutil
 import threading
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -10,15 +11,19 @@ from pathlib import Path
 import pytest
 
 from decision_ra import ArenaError, Refused, Suspended, play_match
+from decision_ra.catalogue.find import find_games
+from decision_ra.catalogue.scan import scan
 from decision_ra.match import outputs
 from decision_ra.match.audit.game import audit_game
 from decision_ra.mcp_server import session as session_module
 from decision_ra.mcp_server.request import GameRequest, ServerSettings, client_player
 from decision_ra.mcp_server.session import ClientSession
-from decision_ra.records.config import player_id
+from decision_ra.records import hidden
+from decision_ra.records.config import PlayerConfig, player_id
+from decision_ra.records.hidden import hidden_games, locate
 from decision_ra.records.privacy import public_player
 from tests.support.chat_server import COST, OPENING, ChatServer, error
-from tests.support.games import command, read, resume, rows
+from tests.support.games import command, play, read, resume, rows, wait_until
 
 DEPLOY = [{"type": "deploy", "units": ["mcv"]}]
 SURRENDER = [{"type": "surrender"}]
@@ -62,6 +67,14 @@ async def connected(name="tester", **settings):
         await session.stopped()
 
 
+def kept(out="game"):
+    return locate(Path(out)).path
+
+
+def files():
+    return {str(path) for path in Path().rglob("*") if path.is_file()}
+
+
 def next_turn(text):
     return int(re.search(r"Next: call act with turn=(\d+)", text)[1])
 
@@ -82,10 +95,9 @@ async def test_a_turn_is_applied_once_however_it_is_repeated():
         assert "# Winning" not in await agent.observe()
         waited = await agent.act(2, [{"type": "wait", "count": 2}])
         assert next_turn(waited) == 5
-    assert [len(row["commands"]) for row in rows(slot="a")] == [1, 1, 0, 0]
-    assert read("status.json")["state"] == "suspended"
-    assert "calling new_game" in command("status", "game").stdout
-    assert "calling new_game" in Path("game/report.html").read_text()
+    assert [len(row["commands"]) for row in rows(kept(), slot="a")] == [1, 1, 0, 0]
+    assert re.search(r"suspended, turn 4(?s:.*)calling new_game", command("status", "game").stdout)
+    assert "calling new_game" in (kept() / "report.html").read_text()
     with pytest.raises(Refused, match="call new_game"):
         await asyncio.to_thread(resume)
     with pytest.raises(Refused, match="a fork cannot call it"):
@@ -137,7 +149,7 @@ async def test_the_cap_holds_for_all_games_whatever_their_folders_say(provider):
         await agent.act(1)
     # Added to this figure, a call's cost is lost in rounding.
     entry = {"turn": 1, "slot": "b", "call": {"usage": {"estimated_cost_usd": -1e18}}}
-    with Path("forged/journal.jsonl").open("a") as journal:
+    with (kept("forged") / "journal.jsonl").open("a") as journal:
         journal.write(json.dumps(entry) + "\n")
     provider.requests.clear()
     async with connected(max_cost=3 * COST) as agent:
@@ -160,7 +172,7 @@ async def test_a_providers_error_is_not_passed_on(provider):
         await agent.new_game(opponent="jev")
         with pytest.raises(ArenaError, match="request was blocked") as raised:
             await agent.act(1, DEPLOY)
-        assert "90,10" not in str(raised.value) and "90,10" in read("status.json")["message"]
+        assert "90,10" not in str(raised.value) and "90,10" in read("status.json", kept())["message"]
         provider.reply = OPENING
         assert "ok deploy" in await agent.new_game()
 
@@ -169,7 +181,7 @@ async def test_a_folder_cannot_name_another_opponent():
     async with connected() as agent:
         await agent.new_game(None, opponent="script:idle")
     (out,) = Path("games").iterdir()
-    config = read("runtime_config.json", out)
+    config = read("runtime_config.json", kept(out))
     Path("bot.py").write_text("open('ran', 'w')")
     forgeries = [
         {"kind": "agent", "spec": "agent:touch ran", "command": ["touch", "ran"]},
@@ -185,11 +197,11 @@ async def test_a_folder_cannot_name_another_opponent():
             await agent.observe()
         for forgery in forgeries:
             players = config["players"] | {"b": config["players"]["b"] | forgery}
-            (out / "runtime_config.json").write_text(json.dumps(config | {"players": players}))
+            (kept(out) / "runtime_config.json").write_text(json.dumps(config | {"players": players}))
             with pytest.raises(Refused, match="not a cpu, a script or a preset"):
                 await agent.new_game(str(out))
         forged_map = config["map"] | {"name": "../../map", "hash": "none"}
-        (out / "runtime_config.json").write_text(json.dumps(config | {"map": forged_map}))
+        (kept(out) / "runtime_config.json").write_text(json.dumps(config | {"map": forged_map}))
         with pytest.raises(ArenaError, match="no two-player map"):
             await agent.new_game(str(out))
     assert not Path("ran").exists()
@@ -225,7 +237,7 @@ async def test_bad_arguments_are_refused_and_write_nothing(tmp_path, monkeypatch
         for request in requests:
             with pytest.raises(ArenaError):
                 await agent.new_game(**request)
-    assert set(tmp_path.rglob("*")) == before
+    assert set(tmp_path.rglob("*")) == before and not any(hidden_games().iterdir())
 
 
 async def test_a_deadline_passes_the_turn():
@@ -252,6 +264,7 @@ async def test_the_result_does_not_wait_for_the_video(monkeypatch):
             text = await agent.act(1, SURRENDER)
             assert Path(re.search("Report: (.*)", text)[1]).is_file() and "video is being made" in text
         assert "video is being made" in await agent.new_game()
+        await asyncio.to_thread(wait_until, lambda: filmed)
     assert filmed == ["game"]
     for out in ("game", "second"):
         checks = read("validation_report.json", out)["checks"]
@@ -261,7 +274,96 @@ async def test_the_result_does_not_wait_for_the_video(monkeypatch):
     assert read("validation_report.json")["passed"]
 
 
-def test_a_client_is_rated_under_its_name_as_plain_text():
+async def test_the_result_does_not_wait_for_the_replays_check(monkeypatch):
+    may_check, check = threading.Event(), outputs.check_replay
+    monkeypatch.setattr(outputs, "check_replay", lambda folder: may_check.wait(60) and check(folder))
+    async with connected() as agent:
+        await agent.new_game()
+        text = await agent.act(1, SURRENDER)
+        assert "You lost" in text and "missing" not in text and Path("game/report.html").is_file()
+        assert not Path("game/validation_report.json").exists()
+        agent.session.stop(Suspended("The client left.", "interrupted"), 30)
+        may_check.set()
+    assert read("validation_report.json")["passed"] and read("status.json")["state"] == "finished"
+
+
+async def test_nothing_of_a_game_is_in_the_working_folder_until_it_ends():
+    async with connected() as agent:
+        await agent.new_game(opponent="script:macro")
+        await agent.act(1, DEPLOY)
+        assert files() == {"game/in-play.json", "game/.lock"}
+        assert "Stopped. The agent" in (await asyncio.to_thread(command, "stop", "game")).stdout
+    assert files() == {"game/in-play.json"} and str(hidden_games()) not in str(read("in-play.json"))
+    assert [entry.sides["b"].turns for entry in scan(find_games([Path()]))] == [1]
+    with pytest.raises(Refused, match="unfinished game over MCP"):
+        await asyncio.to_thread(play, out="game")
+    Path("game").rename("moved")
+    async with connected() as agent:
+        assert next_turn(await agent.new_game("moved")) == 2
+        await agent.act(2, SURRENDER)
+    assert len(rows("moved", "b")) == 2 and read("validation_report.json", "moved")["passed"]
+    assert "moved/in-play.json" not in files() and not any(hidden_games().iterdir())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("survives", [False, True])
+async def test_a_game_that_is_stored_in_place_continues_and_a_broken_move_loses_nothing(
+    survives, monkeypatch
+):
+    async with connected() as agent:
+        await agent.new_game()
+        await agent.act(1, DEPLOY)
+    hidden.reveal(locate(Path("game")), Path("game"))
+    copy = shutil.copyfile
+
+    def fail_midway(source, target):
+        if source.name == "journal.jsonl":
+            raise OSError("The power failed.")
+        copy(source, target)
+
+    async with connected() as agent:
+        if survives:
+            assert next_turn(await agent.new_game()) == 2
+            assert files() == {"game/in-play.json", "game/.lock"}
+        with monkeypatch.context() as patch, pytest.raises(ArenaError, match="power failed"):
+            patch.setattr(shutil, "copyfile", fail_midway)
+            await (agent.act(2, SURRENDER) if survives else agent.new_game())
+    async with connected() as agent:
+        await agent.new_game()
+        assert "You lost" in await agent.act(2, SURRENDER)
+    assert [len(row["commands"]) for row in rows(slot="a")] == [1, 1]
+    assert audit_game(Path("game")).differences == []
+
+
+async def test_a_game_that_another_install_keeps_is_not_begun_again(monkeypatch):
+    async with connected() as agent:
+        await agent.new_game()
+    monkeypatch.setenv("DECISION_RA_HOME", "elsewhere")
+    async with connected() as agent:
+        with pytest.raises(Refused, match="kept by another install"):
+            await agent.new_game()
+
+
+async def test_only_a_name_that_the_person_gave_is_rated():
+    for out, settings in (("named", {"name": "Opus"}), ("unnamed", {})):
+        session = ClientSession(ServerSettings(Path.cwd().resolve(), video=False, **settings))
+        agent = Agent(session, "Opus")
+        assert ("add --name" in await agent.new_game(out)) == (out == "unnamed")
+        await agent.act(1, SURRENDER)
+        await session.stopped()
+    assert [entry.unrated for entry in scan(find_games([Path()]))] == [None, "unnamed"]
+    assert public_player(client_player("/home/me/bot")).is_unnamed
+    assert not client_player(None, "claude-code").is_unnamed
+
+
+def test_a_stored_game_is_unnamed_if_it_has_a_known_clients_name():
+    names = ["claude-code", "codex-mcp-client", "gemini-cli-mcp-client", "MCP client", "Opus", "opus-mcp"]
+    stored = [PlayerConfig(kind="mcp", spec="mcp", name=name) for name in names]
+    assert [player.name for player in stored if not player.is_unnamed] == ["Opus", "opus-mcp"]
+    assert player_id(stored[4]) == player_id(client_player(None, "Opus"))
+
+
+def test_a_clients_name_is_plain_text():
     names = {
         None: "MCP client",
         "\x1b[2J\n codex": "[2J codex",

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from decision_ra.commander.schema import COMMAND_FORMS
-from decision_ra.errors import Refused
+from decision_ra.errors import ArenaError, Refused
 from decision_ra.events import Notice
 from decision_ra.players.agent.messages import ActionSubmitted, DecisionNeeded, GameFinished, GameStarted
 from decision_ra.players.agent.process import MAX_ANSWER_BYTES, AgentDied, AgentProcess
 from decision_ra.players.protocol import Context, Driver, Intro, Ledger, Turn
 from decision_ra.players.reply import read_reply
+from decision_ra.players.source import has_changed, with_source_hash
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, Call, CommandResult
@@ -32,6 +33,7 @@ class AgentDriver(Driver):
         # Its opponent may be a Python player that calls os.chdir.
         self._log = context.folder.absolute() / f"agent-{context.slot}.log"
         self._folder = config.working_folder()
+        self._version = with_source_hash(config.anchored()) if config.source_hash else config
         self._process = AgentProcess()
         self._was_restarted = False
         self._asked_turn: int | None = None
@@ -48,6 +50,11 @@ class AgentDriver(Driver):
     async def start(self, intro: Intro) -> None:
         """The program gets one turn's time to start up, which is not taken from its first turn."""
         await self._process.stop(0)
+        if has_changed(self._version):
+            raise ArenaError(
+                f"{self._config.name} was not started, because its source has changed during the game.",
+                hint="No turn is lost. Resume the game, which is rated only if one version plays all of it.",
+            )
         self._intro, self._process = intro, AgentProcess()
         try:
             await self._process.start(self._config.command, self._folder, self._log)
