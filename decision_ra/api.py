@@ -99,7 +99,8 @@ def _match(
             options[slot], objects[slot] = describe_player(player), player
     with recording_refusal(options.get("out"), options.get("fork_from")):
         match_options = MatchOptions(**options)
-    for warning in load_dotenv_file():
+        warnings = load_dotenv_file()
+    for warning in warnings:
         emit(Notice(warning, is_warning=True))
     # Two objects share a loop, because they may share a client or a queue.
     drivers = {slot: PythonDriver(each, match_options, player_loop) for slot, each in objects.items()}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from decision_ra.errors import Refused
-from decision_ra.system.files import read_user_text
+from decision_ra.system.files import NotText, read_user_text
 from decision_ra.system.secrets import KEY_VARIABLE, keep_secret
 
 VARIABLES = (KEY_VARIABLE, "OPENROUTER_BASE_URL", "DECISION_RA_ENGINE", "DECISION_RA_HOME")
@@ -22,7 +22,12 @@ _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
 
 def load_dotenv_file() -> list[str]:
     """Read ./.env into the environment, where variables that are already set win. Returns warnings."""
-    entries, warnings = _read()
+    try:
+        entries, warnings = _read()
+    except NotText:
+        raise
+    except Refused as error:  # One that cannot be opened may be another user's.
+        return [str(error)]
     for name, value in entries:
         if name == KEY_VARIABLE or value.startswith("sk-or-"):
             keep_secret(value)
@@ -36,8 +41,11 @@ def load_dotenv_file() -> list[str]:
 
 def hidden_value_note(variable: str) -> str | None:
     """Says, without showing it, why a value that .env gives the variable is not the one in use."""
-    values = [value for name, value in _read()[0] if name == variable]
     in_use = os.environ.get(variable, "")
+    try:
+        values = [value for name, value in _read()[0] if name == variable]
+    except Refused as error:
+        return None if in_use else str(error)
     if all(value in ("", in_use.strip()) for value in values):
         return None
     if in_use and in_use.strip() != values[-1]:
@@ -53,11 +61,8 @@ def hidden_value_note(variable: str) -> str | None:
 def _read() -> tuple[list[tuple[str, str]], list[str]]:
     """The names and values in order, and warnings."""
     path = Path(".env")
-    try:
-        # A folder of this name is usually a virtualenv.
-        text = read_user_text(path, "the file") if path.exists() and not path.is_dir() else ""
-    except Refused as error:
-        return [], [str(error)]
+    # A folder of this name is usually a virtualenv.
+    text = read_user_text(path, "the file") if path.exists() and not path.is_dir() else ""
     return _parse(text) if text else ([], [])
 
 

@@ -1,6 +1,7 @@
 """Reading the files that people edit, and writing in ways that survive a crash."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,11 +12,13 @@ from decision_ra.errors import Refused
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_BYTES = 16_000_000
 """Of a log. The longest row that a player can cause is less than half of it."""
-# Each further code page makes chardet misread more short Windows-1252 files.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1251", "gb18030"),
-)
+# No typed text has these, but UTF-16 without its mark is full of them.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class NotText(Refused):
+    """A file in an encoding that could only be guessed."""
 
 
 @contextmanager
@@ -77,8 +80,8 @@ def drop_torn_line(path: Path) -> None:
 
 
 def read_user_text(path: Path, what: str) -> str:
-    """Read a small file that a person wrote, however their editor saved it. `what` names it in errors."""
-    import chardet
+    """Read a small file that a person wrote, in UTF-8 or marked UTF-16. `what` names it in errors."""
+    import webencodings
 
     problem = f"Cannot read {what} {path}"
     try:
@@ -89,13 +92,20 @@ def read_user_text(path: Path, what: str) -> str:
         raise Refused(f"{problem}: {reason}.", hint="Check the path.") from None
     if len(content) > MAX_TEXT_BYTES:
         raise Refused(f"{problem}: it is over {MAX_TEXT_BYTES:,} bytes.", hint="Check the path.")
-    encoding = chardet.detect(content, max_bytes=MAX_TEXT_BYTES, include_encodings=_ENCODINGS)["encoding"]
     try:
-        # Text that happens to begin like a binary format, such as "BM", is given no encoding.
-        text = content.decode(encoding or "utf-8").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        raise Refused(
-            f"{problem}: it does not look like text.", hint="Save it as plain text in UTF-8."
-        ) from None
-    # Joining files leaves byte order marks inside, and old Windows tools leave padding or Ctrl-Z.
-    return text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
+        text: str = webencodings.decode(content, "utf-8", "strict")[0]
+    except UnicodeDecodeError as error:
+        raise _not_text(problem, error.object[: error.start].decode(error.encoding)) from None
+    # Joining files leaves byte order marks inside, and old Windows tools leave padding or Ctrl-Z at the end.
+    text = _LINE_END.sub("\n", text).replace("\ufeff", "").rstrip("\0\x1a")
+    if control := _CONTROL.search(text):
+        raise _not_text(problem, text[: control.start()])
+    return text
+
+
+def _not_text(problem: str, text_before: str) -> NotText:
+    """The line itself is not shown, since it may hold a key."""
+    return NotText(
+        f"{problem}: line {len(_LINE_END.findall(text_before)) + 1} is not UTF-8 text.",
+        hint="Save the file as UTF-8 (in Notepad: File, Save as, Encoding).",
+    )

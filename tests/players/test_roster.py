@@ -70,7 +70,7 @@ def test_a_name_in_the_spec_is_the_presets_name(load):
     assert load('[players]\nbot = "agent:./bot|Botty"')["bot"].name == "Botty"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_it_reads_the_same_however_it_was_saved(load, encoding):
     assert load(ROSTER, encoding, "\r\n") == load(ROSTER)
 
