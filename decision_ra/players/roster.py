@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -157,7 +158,13 @@ def _player(preset: str, entry: RosterEntry, roster: Roster, folder: Path) -> Pl
         raise Refused(f"A local server never gets {KEY_VARIABLE}.", hint="Give it a key_variable of its own.")
     keeps_name = preset in roster and roster[preset].model == base.model
     keeps_name |= base.name != parse_spec(base.spec, roster).name
-    name = display_name(entry.name) if entry.name else base.name if keeps_name else preset
+    name = (
+        display_name(unicodedata.normalize("NFC", entry.name))
+        if entry.name
+        else base.name
+        if keeps_name
+        else preset
+    )
     return base.model_copy(update={"spec": preset, "name": name or preset, "settings": settings})
 
 

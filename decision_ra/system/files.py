@@ -99,13 +99,14 @@ def read_user_text(path: Path, what: str) -> str:
     # Joining files leaves byte order marks inside, and old Windows tools leave padding or Ctrl-Z at the end.
     text = _LINE_END.sub("\n", text).replace("\ufeff", "").rstrip("\0\x1a")
     if control := _CONTROL.search(text):
-        raise _not_text(problem, text[: control.start()])
+        note = f" (it has the control character U+{ord(control[0]):04X})"
+        raise _not_text(problem, text[: control.start()], note)
     return text
 
 
-def _not_text(problem: str, text_before: str) -> NotText:
+def _not_text(problem: str, text_before: str, note: str = "") -> NotText:
     """The line itself is not shown, since it may hold a key."""
     return NotText(
-        f"{problem}: line {len(_LINE_END.findall(text_before)) + 1} is not UTF-8 text.",
+        f"{problem}: line {len(_LINE_END.findall(text_before)) + 1} is not plain UTF-8 text{note}.",
         hint="Save the file as UTF-8 (in Notepad: File, Save as, Encoding).",
     )

@@ -53,7 +53,7 @@ def test_every_kind_of_file_is_read(text, mark, encoding, newline):
 
 @pytest.mark.parametrize(("text", "encoding", "line"), AMBIGUOUS)
 def test_any_other_encoding_is_refused_with_the_file_the_line_and_the_fix(text, encoding, line):
-    advice = f": line {line} is not UTF-8 text. Save the file as UTF-8"
+    advice = f": line {line} is not plain UTF-8 text.* Save the file as UTF-8"
     Path("names.toml").write_text(f'[players.jev]\r\nname = "{text}"', encoding)
     with pytest.raises(Refused, match=f"names.toml{advice}"):
         load_roster(Path("names.toml"))
@@ -77,6 +77,11 @@ def test_any_other_encoding_is_refused_with_the_file_the_line_and_the_fix(text, 
 def test_a_mixed_or_damaged_file_is_refused_at_its_line(content, line):
     with pytest.raises(Refused, match=f"line {line} is not"):
         prompt_of(content)
+
+
+def test_a_name_is_the_same_however_its_accents_were_typed():
+    Path("names.toml").write_text('[players.jev]\nname = "Jose\u0301"', "utf-8")
+    assert load_roster(Path("names.toml"))["jev"].name == "Jos\u00e9"
 
 
 def test_a_missing_key_is_blamed_on_a_dotenv_that_could_not_be_read():
