@@ -101,3 +101,22 @@ def test_a_turn_ends_at_its_token_but_not_at_a_mention_of_it(name):
     ):
         assert read_reply(text).commands == COMMANDS, text
     assert read_reply(f"I will wait.{end}{OTHER}").commands == ()
+
+
+def test_a_command_given_as_json_text_is_read():
+    assert read_reply(json.dumps({"commands": [json.dumps(COMMANDS[0]), COMMANDS[1]]})).commands == COMMANDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "deploy the mcv",
+        '{"type": "move", "units": "army", "x": 4',
+        '{"type": "stop"}, {"type": "surrender"}',
+        '{"type": "stop", "type": "surrender"}',
+        '{"type": "surrender"} would be a mistake',
+        OTHER,
+    ],
+)
+def test_text_that_is_not_one_whole_command_is_left_to_be_refused(text):
+    assert read_reply(json.dumps({"commands": [text, COMMANDS[1]]})).commands == (text, COMMANDS[1])

@@ -7,7 +7,7 @@ from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.audit.findings import Audit, field_differences
 from decision_ra.match.fork import inherited_rows_changed
 from decision_ra.players.reply import read_reply
-from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
+from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH, read_command
 from decision_ra.records.log import Answer, Call, Decision, Usage, calls_by_turn, total_usage
 from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.metrics import ESTIMATES, build_metrics, read_metrics
@@ -50,7 +50,9 @@ def _reads_as_logged(row: Decision) -> bool:
 
 
 def _meaning(answer: Answer) -> tuple[object, ...]:
-    return answer.error is None, answer.commands, answer.thoughts, answer.notes
+    # Older games hold a command that was given as JSON text as that text. Their replay shows it refused.
+    commands = [read_command(each) if isinstance(each, str) else each for each in answer.commands]
+    return answer.error is None, commands, answer.thoughts, answer.notes
 
 
 def _answer_of(row: Decision) -> Answer:

@@ -64,6 +64,14 @@ def is_command(value: Any) -> bool:
     return isinstance(value, dict) and "type" in value and not _command_key(value) and not _wrapper_key(value)
 
 
+def command_in(text: str) -> dict[str, Any] | None:
+    """The command that the text spells as JSON, if it holds one whole command and nothing else."""
+    inner = _parse_string(text)
+    if inner is None or inner.ending != "closed" or inner.guessed or inner.repeated_key is not None:
+        return None
+    return inner.value if inner.end == len(text.strip()) and is_command(inner.value) else None
+
+
 def _from_object(fields: dict[str, Any], parsed: Parsed, wrappers: int) -> Orders | None:
     thoughts, notes = (
         next((fields[key] for key in keys if key in fields and parsed.is_whole(fields[key])), None)

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from decision_ra.players.reply.candidates import NoOrders, only_orders, scan_reply
-from decision_ra.players.reply.orders import Orders
+from decision_ra.players.reply.orders import Orders, command_in
 from decision_ra.records.log import Answer
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import well_formed
@@ -80,7 +80,7 @@ def _filled(answer: Answer, orders: Orders, commands: tuple[Any, ...]) -> Answer
         update={
             "thoughts": _prose(orders.thoughts) or "",
             "notes": _prose(orders.notes),
-            "commands": tuple(map(_command, commands[:MAX_COMMANDS_READ])),
+            "commands": tuple(map(read_command, commands[:MAX_COMMANDS_READ])),
             "error_detail": detail,
         }
     )
@@ -94,10 +94,13 @@ def _prose(value: Any) -> str | None:
     return storable(value if isinstance(value, str) else orjson.dumps(value).decode(), MAX_PROSE_LENGTH)
 
 
-def _command(value: Any) -> Any:
-    """Shortening an oversized command would change it, so a note takes its place and is refused."""
+def read_command(value: Any) -> Any:
+    """An item of the list as it is logged. Reading that again does not change it."""
+    # Shortening an oversized command would change it, so a note takes its place and is refused.
     if len(orjson.dumps(value)) > MAX_COMMAND_LENGTH:
         return f"(a command of over {MAX_COMMAND_LENGTH} characters)"
+    if isinstance(value, str) and (command := command_in(value)):
+        return read_command(command)
     if isinstance(value, dict) and isinstance(value.get("type"), str):
         return value | {"type": value["type"].strip().lower()}
     return value
