@@ -11,6 +11,8 @@ SuspensionCause = Literal[
     "wrong_url",
     "blocked",
     "rejected",
+    "cannot_load",
+    "prompt_cut",
     "timeouts",
     "max_cost",
     "max_time",

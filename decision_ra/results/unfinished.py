@@ -30,6 +30,8 @@ _CAUSES: dict[SuspensionCause, tuple[str, str]] = {
     ),
     "blocked": ("a model's request was blocked", "First fix what the run's last message names."),
     "rejected": ("a model's server rejected the request", "First fix what the run's last message names."),
+    "cannot_load": ("a server could not load its model", "First fix what the run's last message names."),
+    "prompt_cut": ("a model's server cut the prompt short", "Raise the server's context length first."),
     "timeouts": ("a player kept running out of time", "The command doubles the time for a turn."),
     "max_cost": ("it reached its cost limit", ""),
     "max_time": ("the run reached its time limit", "Each run gets that time anew."),

@@ -24,6 +24,7 @@ UNBILLED = [
     error(429, "Rate limit exceeded: free-models-per-min."),
     error(503, "The moderation service took too long"),
     error(400, "Something odd"),
+    error(502, "Provider returned error", raw="failed to load model"),
 ]
 MAYBE_BILLED = [
     *(FAULTS[name] for name in ("error_in_choice", "whitespace", "cut_body", "cold_start")),
@@ -141,6 +142,28 @@ def test_a_servers_fault_that_repeats_suspends_and_is_never_the_models(serve, re
     with pytest.raises(Suspended, match=advice) as suspension:
         table.play()
     assert (suspension.value.cause, table.ledger.errors) == (cause, ["provider"] * calls)
+
+
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [
+        (500, "model requires more system memory (12.4 GiB) than is available (7.2 GiB)"),
+        (500, "llama runner process has terminated: exit status 2"),
+        (500, "unable to load model: /models/blobs/sha256-7d"),
+        (500, "model name=qwen failed to load"),
+        (400, "Model loading was stopped due to insufficient system resources. Adjust the guardrails."),
+    ],
+)
+def test_a_model_that_cannot_be_loaded_is_no_outage(serve, status, words):
+    server = serve(error(status, words))
+    with pytest.raises(Suspended, match="cannot load the model") as suspension:
+        Table(f"local:test/model@{server.url}").play()
+    assert (suspension.value.cause, len(server.requests)) == ("cannot_load", 3)
+
+
+def test_a_server_that_is_still_loading_its_model_is_waited_for(serve):
+    server = serve(faults=[error(503, "Loading model")] * 4)
+    assert Table(f"local:test/model@{server.url}").play().error is None
 
 
 def test_a_url_without_v1_is_corrected(serve):

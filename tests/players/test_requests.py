@@ -5,8 +5,7 @@ import pytest
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.errors import Suspended
 from decision_ra.game.standing import Stats
-from decision_ra.players.model.monitor import CallMonitor
-from decision_ra.records.log import Call, Decision, JournalEntry, Usage
+from decision_ra.records.log import Call, Decision, JournalEntry
 from tests.players.table import BRIEFING, SYSTEM_PROMPT, Table
 from tests.support.chat_server import OPENING, Raw, completion, error, model_entry
 
@@ -81,6 +80,9 @@ def test_the_token_limit_fits_the_model(serve, fields):
         error(404, "No endpoints found that can handle the requested parameters"),
         error(400, "The endpoint refused the schema"),
         error(500, "Failed to parse grammar"),
+        error(500, "failed to load model vocabulary required for format"),
+        error(400, "The model returned the following errors: output_config.format: Extra inputs"),
+        error(400, "ValidationException: outputConfig.textFormat is not supported by this model"),
         Raw({"detail": [{"msg": "Input should be 'text' or 'json_object'"}]}, 422),
     ],
 )
@@ -243,24 +245,6 @@ def test_each_change_of_provider_is_told_once(serve):
     table = Table()
     table.play(6)
     assert [len(table.told(words)) for words in ("changed", "from A to B", "from B to A")] == [2, 1, 1]
-
-
-@pytest.mark.parametrize(("counted", "warnings"), [(100, 1), (330, 0), (0, 0)])
-def test_a_cut_prompt_is_told_once(serve, counted, warnings):
-    serve(completion(usage={"prompt_tokens": counted}))
-    table = Table()
-    table.play(2)
-    assert len(table.told("cut")) == warnings
-
-
-@pytest.mark.parametrize(("counts", "warnings"), [((4096, 4096, 4096), 1), ((4096, 4130, 4200), 0)])
-def test_a_count_that_sticks_at_a_context_size_shows_a_slight_cut(counts, warnings):
-    monitor = CallMonitor(None)
-    calls = [Call(usage=Usage(prompt_tokens=count)) for count in counts]
-    told = [
-        line for at, call in enumerate(calls) for line in monitor.warnings(call, "word " * (4100 + 30 * at))
-    ]
-    assert len(told) == warnings
 
 
 def test_a_change_of_provider_across_a_resume_is_told(serve):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -43,8 +44,14 @@ class ModelClient:
     typical_completion_tokens: int
 
     async def call(
-        self, body: dict[str, Any], purpose: Literal["decide", "correct"], deadline_s: float, ledger: Ledger
+        self,
+        body: dict[str, Any],
+        purpose: Literal["decide", "correct"],
+        deadline_s: float,
+        ledger: Ledger,
+        set_aside: Callable[[Call], str | None],
     ) -> CallResult:
+        """`set_aside` may say why a reply must not be played. It is recorded so, and no resume uses it."""
         lost = Call(
             purpose=purpose,
             format=reply_format(body),
@@ -57,6 +64,8 @@ class ModelClient:
         def record(call: Call) -> Call:
             call = call.model_copy(update={"purpose": purpose, "latency_s": round(ended - started, 3)})
             call = call.model_copy(update={"format": reply_format(body)})
+            if call.error not in ("provider", "abandoned") and (why := set_aside(call)):
+                call = call.model_copy(update={"error": "provider", "detail": why})
             if call.error:
                 logger.warning(
                     "%s: call failed (%s): %s", self.name, call.error, public_text(call.detail or "")

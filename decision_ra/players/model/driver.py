@@ -1,11 +1,12 @@
 """Plays a side by asking a model. A provider's failure never costs the model a turn."""
 
 import asyncio
+import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from decision_ra.errors import Suspended
 from decision_ra.events import Notice
@@ -24,6 +25,7 @@ from decision_ra.players.model.monitor import CallMonitor
 from decision_ra.players.model.preflight import Preflight
 from decision_ra.players.model.request import RequestBuilder, prompt_text
 from decision_ra.players.model.suspension import suspension
+from decision_ra.players.model.truncation import TruncationCheck, tokens_read
 from decision_ra.players.protocol import Context, Driver, Intro, Ledger, Turn
 from decision_ra.players.reply import read_reply
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH, storable
@@ -36,8 +38,10 @@ if TYPE_CHECKING:
 
 
 _TIMEOUTS_PER_REQUEST = 2
-_RETRIES: dict[Reason, int] = {"unexplained": 1, "filtered": 1, "no_reply": 2}
+_RETRIES: dict[Reason, int] = {"unexplained": 1, "filtered": 1, "no_reply": 2, "cannot_load": 2}
 """For failures that may be chance. If they keep coming, waiting will not help."""
+_OUTAGES: tuple[Reason, ...] = ("outage", "crash", "bad_output")
+_SERVER_ERROR = re.compile(r"(?:HTTP|error) 5\d\d")
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,8 @@ class ModelDriver(Driver):
             self._earlier_format(),
         )
         self._monitor = CallMonitor(self._earlier_provider(), self._config.model or "")
+        self._truncation = TruncationCheck()
+        self._recall_last_prompt()
 
     async def decide(self, turn: Turn, ledger: Ledger) -> Answer:
         while isinstance(step := next_step(ledger.calls), NextRequest):
@@ -95,24 +101,81 @@ class ModelDriver(Driver):
         """Retry until a call ends in a way that the model, and not its provider, is responsible for."""
         backoff = Backoff(self._context.limits.outage_limit)
         failures: Counter[Reason] = Counter()
+        correcting = request.mistake is not None
+        if correcting:  # The turn's first request may have been made before a resume.
+            first = next(
+                call for call in ledger.calls if call.error not in ("provider", "abandoned", "timeout")
+            )
+            self._truncation.remember(first, prompt_text(self._requests.body(turn.briefing, None)))
         while True:
             body = self._requests.body(turn.briefing, request.mistake)
-            async with call_slot(self._context.call_limit, self._endpoint.base_url):
-                result = await self._client.call(
-                    body, "correct" if request.mistake else "decide", turn.deadline_s, ledger
-                )
+            prompt = prompt_text(body)
+            result = await self._call(
+                body, turn, ledger, partial(self._doubt, prompt, correcting), correcting
+            )
             failure = result.failure
+            if failure is None and result.call.error == "provider":
+                await self._require_whole_prompt(result.call, prompt, turn, ledger, backoff)
+                continue
             if failure is None:
-                for warning in self._monitor.warnings(result.call, prompt_text(body)):
-                    self._warn(warning)
-                return
+                return self._accept(result.call, prompt)
             failures[failure.reason] += 1
-            if change := self._requests.simplify(failure, correcting=request.mistake is not None):
+            if change := self._requests.simplify(failure, correcting=correcting):
                 self._notify(f"the request was rejected ({failure.detail}). Now {change}.")
-            elif failure.reason == "outage" or failures[failure.reason] <= _RETRIES.get(failure.reason, 0):
+            elif failure.reason in _OUTAGES or failures[failure.reason] <= _RETRIES.get(failure.reason, 0):
                 await self._wait_to_retry(backoff, failure, result)
             else:
                 raise suspension(self._config.name, self._endpoint, failure)
+
+    async def _call(
+        self,
+        body: dict[str, Any],
+        turn: Turn,
+        ledger: Ledger,
+        set_aside: Callable[[Call], str | None],
+        correcting: bool = False,
+    ) -> CallResult:
+        async with call_slot(self._context.call_limit, self._endpoint.base_url):
+            result = await self._client.call(
+                body, "correct" if correcting else "decide", turn.deadline_s, ledger, set_aside
+            )
+        # The user cannot mend a provider's machine, and the next request may go to another.
+        if result.failure and result.failure.reason == "cannot_load" and self._endpoint.is_openrouter:
+            return replace(result, failure=replace(result.failure, reason="outage"))
+        return result
+
+    def _accept(self, call: Call, prompt: str) -> None:
+        if call.error != "timeout":
+            self._requests.format.answered()
+        self._truncation.remember(call, prompt)
+        for warning in self._monitor.warnings(call):
+            self._warn(warning)
+
+    def _doubt(self, prompt: str, correcting: bool, call: Call) -> str | None:
+        if self._truncation.doubts(call, prompt, correcting=correcting):
+            return f"the server counted only {tokens_read(call)} tokens, so it may have cut the prompt"
+        return None
+
+    async def _require_whole_prompt(
+        self, call: Call, prompt: str, turn: Turn, ledger: Ledger, backoff: Backoff
+    ) -> None:
+        async def send(text: str) -> Call:
+            body = self._requests.probe(text)
+            while True:
+                result = await self._call(
+                    body, turn, ledger, lambda _: "a check of the server's context length"
+                )
+                failure = result.failure
+                if result.call.latency_s >= turn.deadline_s:
+                    failure = Failure("outage", f"nothing in {turn.deadline_s:g} s")
+                if tokens_read(result.call) or failure is None or failure.reason not in _OUTAGES:
+                    return result.call
+                await self._wait_to_retry(backoff, failure, result)
+
+        self._notify("checking that the server reads the whole prompt.")
+        if await self._truncation.is_cut(call, prompt, send):
+            detail = f"it read only {tokens_read(call)} tokens of {len(prompt)} characters"
+            raise suspension(self._config.name, self._endpoint, Failure("prompt_cut", detail))
 
     async def _wait_to_retry(self, backoff: Backoff, failure: Failure, result: CallResult) -> None:
         wait_s = backoff.next_wait(result.call.latency_s, result.retry_after_s)
@@ -130,9 +193,22 @@ class ModelDriver(Driver):
     def _earlier_format(self) -> ReplyFormat | None:
         accepted = None
         for entry in GameFolder(self._context.folder).read_journal():
-            if entry.slot == self._context.slot and entry.call and entry.call.error != "provider":
+            if entry.slot != self._context.slot or entry.call is None:
+                continue
+            if entry.call.error != "provider":
                 accepted = entry.call.format or accepted
+            elif _SERVER_ERROR.match(entry.call.detail or ""):
+                return None  # What was accepted after that may have been a passing fallback.
         return accepted
+
+    def _recall_last_prompt(self) -> None:
+        """After a resume, so that a round count of tokens is not doubted for want of one to compare."""
+        folder, slot = GameFolder(self._context.folder), self._context.slot
+        briefings = {row.turn: row.briefing for row in folder.read_decisions() if row.slot == slot}
+        for entry in folder.read_journal():
+            call, briefing = entry.call, briefings.get(entry.turn)
+            if entry.slot == slot and briefing and call and call.purpose == "decide" and not call.error:
+                self._truncation.remember(call, prompt_text(self._requests.body(briefing, None)))
 
     def _earlier_provider(self) -> str | None:
         provider = None

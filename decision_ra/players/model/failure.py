@@ -19,6 +19,9 @@ from decision_ra.players.model.response import (
 
 Reason = Literal[
     "outage",
+    # These are waited out too, but the format may be their cause.
+    "crash",
+    "bad_output",
     # A simpler request may be accepted.
     "format",
     "token_limit",
@@ -29,6 +32,7 @@ Reason = Literal[
     "unexplained",
     "filtered",
     "no_reply",
+    "cannot_load",
     # These last.
     "bad_key",
     "no_credit",
@@ -39,6 +43,7 @@ Reason = Literal[
     "streams",
     "unavailable",
     "rejected",
+    "prompt_cut",
 ]
 
 _LASTING: dict[Reason, str] = {
@@ -63,8 +68,16 @@ _PARTS_OF_A_REQUEST: dict[Reason, str] = {
     r"|roles must alternate|only user and assistant roles",
     "token_limit": r"max_tokens|max_completion_tokens|max_new_tokens|max_?output_?tokens|output tokens",
     "caching": r"cache_control|prompt_cache|prompt caching|cached ?content|session_id",
-    "format": r"response[_ ]?(?:format|schema|mime)|json[_ ](?:schema|object|mode)|grammar|structured.output",
+    "format": r"response[_ ]?(?:format|schema|mime)|json[_ ](?:schema|object|mode)|grammar|structured.output"
+    r"|output_?(?:config(?!\.effort)|format)|required for format",
 }
+_CANNOT_LOAD = (
+    r"(?:(?:failed|unable) to load|error loading) (?:the )?(?:model(?! vocabulary required)|runner)"
+    r"|model (?:\S{1,200} )?failed to load|model loading (?:was stopped|aborted)|no models? (?:is )?loaded"
+    r"|requires more (?:system |gpu )?memory|(?:runner|llama-server) process (?:has terminated|no longer)"
+    r"|unable to allocate|cudaMalloc failed|memory layout cannot be allocated"
+)
+_BAD_OUTPUT = r"does not match the expected \S+ format|failed to parse input at pos"
 _MODERATED = r"moderat|flagged|guardrail|refusal|safety|content[ _-]?(?:filter|policy|management)|prohibited"
 _NO_SUCH_PATH = r"^HTTP 404: (?:an HTML page|an empty body|\W*(?:detail\W+|404 |page |file )*not found\b)"
 _TRANSIENT_STATUSES = (408, 409, 423, 425, 429, 499)
@@ -112,6 +125,8 @@ def _reason(exchange: Exchange) -> Reason:
 def _reason_by_words(words: str, status: int | None) -> Reason | None:
     """Vague words count only with a status that supports them."""
     signs: list[tuple[Reason, str, bool]] = [
+        ("cannot_load", _CANNOT_LOAD, True),
+        ("bad_output", _BAD_OUTPUT, status is None or status >= 500),
         *((reason, pattern, True) for reason, pattern in _LASTING.items()),
         ("wrong_url", _NO_SUCH_PATH, True),
         ("blocked", _MODERATED, status in (None, 400, 403, 422)),
@@ -136,6 +151,8 @@ def _reason_by_status(status: int | None, *, is_final: bool) -> Reason:
         return named[status]
     if is_final:
         return "unavailable"
+    if status == 500:
+        return "crash"
     if status is None or status >= 500 or status in _TRANSIENT_STATUSES:
         return "outage"
     return "unexplained" if status in (400, 404, 422) else "rejected"

@@ -6,6 +6,7 @@ from typing import Any
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.players.model.catalog import ModelInfo
 from decision_ra.players.model.failure import Failure
+from decision_ra.players.model.formats import FormatChoice
 from decision_ra.players.model.response import as_count, as_object
 from decision_ra.players.reply.reader import storable
 from decision_ra.records.config import PlayerConfig
@@ -16,6 +17,7 @@ from decision_ra.system.text import digest
 DEFAULT_MAX_TOKENS = 16_384
 
 _ECHO_LENGTH = 2_000
+_PROBE_TOKENS = 16  # The lowest limit that OpenAI takes.
 # These cache a prompt only when it is marked, and a router may pick one.
 _CACHES_WHEN_MARKED = re.compile(r"~?(?:anthropic|qwen)/")
 # Unless told otherwise, GPT-5.6 and later charge for caching each briefing, which is never sent again.
@@ -44,13 +46,14 @@ class RequestBuilder:
         self._config = config
         self._info = info
         self._system_prompt = system_prompt
-        self._format: ReplyFormat = earlier_format or (
+        listed: ReplyFormat = (
             "schema"
             if info.may_accept("structured_outputs")
             else "json"
             if info.may_accept("response_format")
             else "text"
         )
+        self.format = FormatChoice(earlier_format or listed)
         self._cache_fields, self._cache_mark = _caching(config, digest(session))
         self._has_system_role = True
         self._echoes = True
@@ -66,8 +69,8 @@ class RequestBuilder:
         settings = self._config.settings
         if self._limit:
             body[self._limit_field] = self._limit
-        if self._format != "text":
-            body["response_format"] = _FORMATS[self._format]
+        if self.format.current != "text":
+            body["response_format"] = _FORMATS[self.format.current]
         if settings.reasoning_effort and self._config.kind == "local":
             body["reasoning_effort"] = settings.reasoning_effort
         elif settings.reasoning_effort and self._info.may_accept("reasoning"):
@@ -76,17 +79,17 @@ class RequestBuilder:
             body["provider"] = {"order": [settings.provider], "allow_fallbacks": False}
         return body | self._cache_fields | settings.extra_body
 
+    def probe(self, text: str) -> dict[str, Any]:
+        """A request that is made only to have the text's tokens counted."""
+        body = self.body("", None)
+        body.pop("response_format", None)
+        return body | {"messages": [{"role": "user", "content": text}], self._limit_field: _PROBE_TOKENS}
+
     def simplify(self, failure: Failure, *, correcting: bool) -> str | None:
-        """Drop what the server named from all later requests. Returns what changed, if anything could."""
+        """Drop what the server failed on from later requests. Returns what changed, if anything could."""
         match failure.reason:
-            case "format" if (
-                self._format != "text" and "response_format" not in self._config.settings.extra_body
-            ):
-                if self._format == "schema":
-                    self._format = "json"
-                    return "asking for plain JSON instead of the schema"
-                self._format = "text"
-                return "asking without a response format"
+            case "format" | "crash" | "bad_output":
+                return self._change_format(failure)
             case "caching" if self._cache_fields or self._cache_mark:
                 self._cache_fields, self._cache_mark = {}, {}
                 return "asking without prompt caching"
@@ -99,6 +102,19 @@ class RequestBuilder:
             case "overflow" | "token_limit":
                 return self._change_limit(failure)
         return None
+
+    def _change_format(self, failure: Failure) -> str | None:
+        if "response_format" in self._config.settings.extra_body:
+            return None
+        if failure.reason == "format":
+            has_changed = self.format.refused()
+        else:
+            has_changed = self.format.crashed(blames_output=failure.reason == "bad_output")
+        if not has_changed:
+            return None
+        if self.format.current == "json":
+            return "asking for plain JSON instead of the schema"
+        return "asking without a response format"
 
     def _change_limit(self, failure: Failure) -> str | None:
         renamed = "max_completion_tokens" in failure.detail and "support" in failure.detail

@@ -36,6 +36,18 @@ _EXPLANATIONS: dict[Reason, tuple[SuspensionCause, str, str]] = {
         "cannot fit the request in the model's context",
         "The prompt and the token limit must fit the model's context. Raise its context length.",
     ),
+    "prompt_cut": (
+        "prompt_cut",
+        "cuts the prompt short, so the reply was not played",
+        "Raise the server's context length to 16384 or more. For Ollama, set it in the app's settings, "
+        "or restart it as: OLLAMA_CONTEXT_LENGTH=16384 ollama serve",
+    ),
+    "cannot_load": (
+        "cannot_load",
+        "cannot load the model",
+        "Free some memory or lower the context length, or see the server's log. "
+        "A smaller model needs a new game.",
+    ),
     "streams": (
         "rejected",
         "streams its answer, which cannot be read",
