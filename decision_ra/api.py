@@ -1,7 +1,9 @@
-"""Playing a match from Python. It prints nothing and installs no signal handlers."""
+"""Playing a match from Python. It installs no signal handlers, and prints only what Ctrl-C waits for."""
 
 import asyncio
 import contextvars
+import signal
+import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -29,16 +31,30 @@ def play_match(a: str | Player | None = None, b: str | Player | None = None, **o
     `on_turn` and `on_notice`.
     The game runs in a thread of its own, so this also works where an event loop is running, as in a notebook.
     """
-    control = RunControl()
+    control, reason = RunControl(), Suspended("Interrupted.", "interrupted")
+    if options.get("on_notice") is None:
+        options["on_notice"] = lambda text: control.caught and print(text, file=sys.stderr)
     with ThreadPoolExecutor(1) as thread:
         game = thread.submit(asyncio.run, _match(a, b, control, PlayerLoop(), **options))
         try:
-            while not wait([game], timeout=0.2).done:
-                pass
+            _wait_for(game)
+        except KeyboardInterrupt:
+            try:
+                control.caught = signal.SIGINT
+                control.stop_after_calls(reason, SIGNAL_GRACE_S)
+                _wait_for(game)
+            finally:  # The game has stopped, or this is a second Ctrl-C.
+                control.hurry(reason, 0)
+            raise
         except BaseException:
-            control.stop(Suspended("Interrupted.", "interrupted"), SIGNAL_GRACE_S)
+            control.hurry(reason, SIGNAL_GRACE_S)
             raise
     return game.result()
+
+
+def _wait_for(game: Future[Result]) -> None:
+    while not wait([game], timeout=0.2).done:
+        pass
 
 
 async def play_match_async(
@@ -59,7 +75,7 @@ async def play_match_async(
     try:
         return await asyncio.shield(game)
     except asyncio.CancelledError:
-        control.stop(Suspended("The match was cancelled.", "interrupted"), 0)
+        control.hurry(Suspended("The match was cancelled.", "interrupted"), 0)
         with suppress(ArenaError):
             await game
         raise

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import shutil
+import signal
 import time
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,7 +22,7 @@ from decision_ra.players.protocol import CallLimit
 from decision_ra.records.status import Status
 from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.results.unfinished import NextStep, continue_batch
-from decision_ra.system.control import POLL_S, STOP_GRACE_S, RunControl
+from decision_ra.system.control import AGAIN_TO_HURRY, POLL_S, STOP_GRACE_S, RunControl
 from decision_ra.system.text import one_line, shell_word
 
 _REPORT_EVERY_S = 0.5
@@ -73,7 +74,7 @@ class BatchRunner:
         self._playing: dict[asyncio.Task[None], BatchGame] = {}
         self._began = time.monotonic()
         self._reported_at = 0.0
-        self._has_announced_stop = False
+        self._stop_notice = ""
 
     async def run(self) -> None:
         """Call it with the folder locked. It concludes, and then raises if a game is unfinished."""
@@ -160,13 +161,18 @@ class BatchRunner:
             self._stop_after_turn(
                 Suspended(f"This run has reached its --max-time of {most_s:g} s.", "max_time")
             )
-        if self.control.reason and self._playing and not self._has_announced_stop:
-            self._has_announced_stop = True
-            self._emit(Notice("Suspending the games in play. Calls in flight get time to come back."))
+        if self.control.reason and self._playing:
+            can_hurry = self.control.awaits_calls and self.control.caught == signal.SIGINT
+            notice = "Suspending the games in play." + f" {AGAIN_TO_HURRY}" * can_hurry
+            if notice not in self._stop_notice:
+                self._stop_notice = notice
+                self._emit(Notice(notice))
 
     def _stop_after_turn(self, reason: Suspended) -> None:
         """Nobody is waiting, so every game may finish the turn that it is paying for."""
-        self.control.stop(reason, max(STOP_GRACE_S, self._limits.turn_timeout))
+        self.control.stop_after_calls(
+            reason, max(STOP_GRACE_S, self._limits.turn_timeout), finishes_turn=True
+        )
 
     def _start_games(self) -> None:
         while (
@@ -216,7 +222,7 @@ class BatchRunner:
         paid_before, game.progress = game.progress.total_charged_usd, progress
         if round(progress.total_charged_usd - paid_before, 9) > 0 and self._budget.is_used_up():
             self._stop_after_turn(self._over_budget())
-            self.control.is_over_budget = True
+            self.control.forbids_calls = True
 
     def _over_budget(self) -> Suspended:
         spent = f"${self._batch.spent_usd():.4f} of the --max-cost of ${self._budget.limit_usd:g} is spent"

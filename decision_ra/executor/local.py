@@ -17,6 +17,7 @@ from decision_ra.errors import ArenaError
 from decision_ra.events import Emit
 from decision_ra.executor.protocol import (
     AsyncWork,
+    ControlState,
     ExitStatus,
     MatchJob,
     MatchProgress,
@@ -27,7 +28,7 @@ from decision_ra.executor.protocol import (
     stopped,
     supervisor,
 )
-from decision_ra.records.config import PlayerConfig
+from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.system.channel import Channel, ChannelLost
 from decision_ra.system.control import POLL_S, RunControl
 from decision_ra.system.processes import Child
@@ -64,8 +65,9 @@ class WorkerProcess:
 
     async def run(self, job: MatchJob, supervise: Supervisor) -> ExitStatus:
         self._channel.send(WorkerCommand(job=job))
-        paused, stop_at = False, math.inf
-        while time.monotonic() < stop_at + _TIME_TO_CLOSE_S:
+        sent, stop_at, kill_at = ControlState(), math.inf, math.inf
+        call_s = job.options.turn_timeout or Limits().turn_timeout
+        while time.monotonic() < kill_at:
             try:
                 received = await self._receive()
             except ChannelLost:
@@ -75,9 +77,11 @@ class WorkerProcess:
             state = await supervise([received] if received else [])
             acknowledges = received is not None and isinstance(received.event, MatchProgress)
             deadline = math.inf if state.stop_within_s is None else time.monotonic() + state.stop_within_s
-            if acknowledges or state.paused != paused or deadline < stop_at - POLL_S:
+            has_changed = state.model_copy(update={"stop_within_s": sent.stop_within_s}) != sent
+            if acknowledges or has_changed or deadline < stop_at - POLL_S:
                 self._channel.send(WorkerCommand(control=state, acknowledges=acknowledges))
-                paused, stop_at = state.paused, min(stop_at, deadline)
+                sent, stop_at = state, min(stop_at, deadline)
+                kill_at = min(kill_at, deadline + call_s * state.awaits_calls + _TIME_TO_CLOSE_S)
         logger.warning("Killing the worker of %s, which did not stop in time.", job.folder)
         self._child.end()
         return ExitStatus.of(stopped(), job.folder)

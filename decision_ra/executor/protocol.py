@@ -136,9 +136,10 @@ class ControlState(Frozen):
     """What a worker needs to know of the caller's RunControl."""
 
     paused: bool = False
-    is_over_budget: bool = False
+    forbids_calls: bool = False
+    awaits_calls: bool = False
     stop_within_s: float | None = None
-    """Set when the match must stop: the time that calls in flight have to come back."""
+    """Set when the match must stop: its grace period."""
 
 
 class WorkerCommand(Frozen):
@@ -161,7 +162,10 @@ def supervisor(emit: Emit, control: RunControl) -> Supervisor:
                 emit(each.event)
         stop_within_s = control.grace_left_s if control.reason else None
         return ControlState(
-            paused=control.paused, is_over_budget=control.is_over_budget, stop_within_s=stop_within_s
+            paused=control.paused,
+            forbids_calls=control.forbids_calls,
+            awaits_calls=control.awaits_calls,
+            stop_within_s=stop_within_s,
         )
 
     return supervise

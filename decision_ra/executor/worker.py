@@ -51,7 +51,8 @@ class _WorkerControl(RunControl):
             self.paused = self._all_are_paused = state.paused
         if state.stop_within_s is not None:
             self.stop(stopped(), state.stop_within_s)
-        self.is_over_budget = state.is_over_budget
+            self.forbids_calls |= state.forbids_calls
+            self.awaits_calls = state.awaits_calls
         self._unacknowledged -= command.acknowledges
         if not self._unacknowledged:
             self._acknowledged.set()

@@ -1,12 +1,13 @@
 """Asking the players, within the limits of cost and time, and never twice for one answer."""
 
 import asyncio
+import signal
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from decision_ra.errors import Suspended
-from decision_ra.events import Emit, Event, Waiting
+from decision_ra.events import Emit, Event, Notice, Waiting
 from decision_ra.game.base import Slot
 from decision_ra.match.log import GameLog
 from decision_ra.players.protocol import Driver, Intro, Turn
@@ -14,7 +15,7 @@ from decision_ra.records.config import Limits, PlayerConfig
 from decision_ra.records.cost import Cost
 from decision_ra.records.log import Answer, Call, JournalEntry
 from decision_ra.records.privacy import public_facts
-from decision_ra.system.control import RunControl
+from decision_ra.system.control import AGAIN_TO_HURRY, POLL_S, RunControl
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class PlayerPool:
         self._began = time.monotonic()
         self._has_started = False
         self._waiting: frozenset[Slot] = frozenset()
+        self._paying: set[Slot] = set()
+        """The players with a paid call in flight."""
 
     async def get_ready(self, turn: int, intros: dict[Slot, Intro]) -> None:
         """Before each new turn: check the limits, and start the players if this is the run's first."""
@@ -65,9 +68,13 @@ class PlayerPool:
 
     async def answers(self, turns: dict[Slot, Turn]) -> dict[Slot, Answer]:
         """If one player's turn is suspended, the other's is finished first, since it is paid for."""
-        replies = await asyncio.gather(
-            *(self._answer(*each) for each in turns.items()), return_exceptions=True
-        )
+        announcement = asyncio.create_task(self._announce_wait())
+        try:
+            replies = await asyncio.gather(
+                *(self._answer(*each) for each in turns.items()), return_exceptions=True
+            )
+        finally:
+            announcement.cancel()
         answers = {}
         for slot, reply in zip(turns, replies, strict=True):
             if isinstance(reply, BaseException):
@@ -81,10 +88,30 @@ class PlayerPool:
         self._log.check_space()
 
     def journal(self, entry: JournalEntry) -> None:
+        self._set_paying(entry.slot, False)
         self._log.journal(entry)
+        if entry.pending:  # A server that lists no price may still have charged.
+            self._set_paying(
+                entry.slot, self._log.pending_usd[entry.slot] + self._log.cost_usd[entry.slot] > 0
+            )
         if entry.answer is None:
             call_usd = Cost.of(entry.call.usage).charged_usd if entry.call else 0
             self._emit(CostChanged(dict(self._log.cost_usd), call_usd))
+
+    def _set_paying(self, slot: Slot, is_paying: bool) -> None:
+        if is_paying and slot not in self._paying:
+            self._paying.add(slot)
+            self._control.call_began()
+        elif slot in self._paying and not is_paying:
+            self._paying.remove(slot)
+            self._control.call_ended()
+
+    async def _announce_wait(self) -> None:
+        while not (self._paying and self._control.awaits_calls and self._control.forbids_calls):
+            await asyncio.sleep(POLL_S)
+        names = " and ".join(self.players[slot].name for slot in sorted(self._paying))
+        text = f"Waiting up to {self._limits.turn_timeout:g} s for the paid reply of {names}."
+        self._emit(Notice(f"{text} {AGAIN_TO_HURRY}" if self._control.caught == signal.SIGINT else text))
 
     def _check_cost(self) -> None:
         spent, limit = sum(self._log.cost_usd.values()), self._limits.max_cost
@@ -105,6 +132,7 @@ class PlayerPool:
         try:
             answer = public_facts(await self.drivers[slot].decide(turn, ledger), self.players[slot])
         finally:
+            self._set_paying(slot, False)
             self._wait_for(self._waiting - {slot})
         self.journal(JournalEntry(turn=turn.turn, slot=slot, answer=answer))
         return answer

@@ -16,10 +16,11 @@ T = TypeVar("T")
 Request = Literal["run", "pause", "stop"]
 
 POLL_S = 0.1
-# A call in flight is paid for, so it gets some time to come back.
+# The time for work to reach a checkpoint. A paid call in flight is awaited beyond it.
 SIGNAL_GRACE_S = 3
 STOP_GRACE_S = 20
 HANG_UP_GRACE_S = 300  # Nobody is waiting at a terminal that was closed.
+AGAIN_TO_HURRY = "Press Ctrl-C again to stop at once and lose what is in flight."
 
 _STALL_S = 0.5
 
@@ -74,29 +75,56 @@ class RunControl:
         self.reason: Suspended | None = None
         """Set once the run must stop."""
         self.paused = False
-        self.is_over_budget = False
-        """Set, with `reason`, once the budget that several matches share is used up."""
+        self.forbids_calls = False
+        """Set with `reason`, unless the turn may be finished."""
+        self.awaits_calls = False
+        """Whether the grace period lasts as long as a paid call is in flight."""
+        self.paid_calls = 0
+        """Those in flight. Each has a deadline of its own."""
         self.caught: signal.Signals | None = None
         """The first signal."""
         self.folder: Path | None = None
         """Where `poll` looks for the requests of `decision-ra pause`, `resume` and `stop`."""
         self._last_request: Request = "run"
         self._deadline = math.inf
+        self._is_hurried = False
+        self._last_call_ended = -math.inf
 
     @property
     def grace_left_s(self) -> float:
-        return max(0, self._deadline - time.monotonic())
+        now, deadline = time.monotonic(), self._deadline
+        if self.awaits_calls:
+            deadline = max(deadline, (now if self.paid_calls else self._last_call_ended) + SIGNAL_GRACE_S)
+        return max(0, deadline - now)
+
+    def call_began(self) -> None:
+        self.paid_calls += 1
+
+    def call_ended(self) -> None:
+        self._last_call_ended = time.monotonic()
+        self.paid_calls -= 1
 
     def stop(self, reason: Suspended, grace_s: float) -> None:
         """The first reason stands. A later one can only shorten the time for calls in flight."""
         self._deadline = min(self._deadline, time.monotonic() + grace_s)
         self.reason = self.reason or reason
 
+    def stop_after_calls(self, reason: Suspended, grace_s: float, *, finishes_turn: bool = False) -> None:
+        """Stop without losing a call that is paid for."""
+        self.awaits_calls = not self._is_hurried
+        self.forbids_calls |= not finishes_turn
+        self.stop(reason, grace_s)
+
+    def hurry(self, reason: Suspended, grace_s: float) -> None:
+        """Stop within the time, even if a paid call is lost."""
+        self._is_hurried, self.awaits_calls, self.forbids_calls = True, False, True
+        self.stop(reason, grace_s)
+
     def poll(self) -> None:
         if self.folder is not None and (request := requested(self.folder)) != self._last_request:
             self._last_request = request
             if request == "stop":
-                self.stop(Suspended("Stopped by `decision-ra stop`.", "stopped"), STOP_GRACE_S)
+                self.stop_after_calls(Suspended("Stopped by `decision-ra stop`.", "stopped"), STOP_GRACE_S)
             else:
                 self.paused = request == "pause"
 
@@ -116,8 +144,8 @@ class RunControl:
             self.check()
 
     async def before_call(self) -> None:
-        """Raise the reason if no more calls may be paid for. Any other stop lets the turn finish."""
-        if self.is_over_budget:
+        """Raise the reason if no more calls may be paid for."""
+        if self.forbids_calls or time.monotonic() >= self._deadline:
             self.check()
 
     async def run(self, work: Coroutine[object, object, T]) -> T:
@@ -144,11 +172,14 @@ class RunControl:
 
         def handle(number: int, _: object) -> None:
             caught = signal.Signals(number)
-            grace_s = 0 if self.caught else SIGNAL_GRACE_S
+            is_first, self.caught = self.caught is None, self.caught or caught
+            reason = Suspended(f"Interrupted by {caught.name}.", "interrupted")
             if caught.name == "SIGHUP":  # It often comes twice, from the shell and from the system.
-                grace_s = HANG_UP_GRACE_S
-            self.caught = self.caught or caught
-            self.stop(Suspended(f"Interrupted by {caught.name}.", "interrupted"), grace_s)
+                self.stop_after_calls(reason, HANG_UP_GRACE_S)
+            elif is_first and caught == signal.SIGINT:
+                self.stop_after_calls(reason, SIGNAL_GRACE_S)
+            else:  # A kill follows SIGTERM, in Docker after 10 s, and would leave no status or report.
+                self.hurry(reason, SIGNAL_GRACE_S if is_first else 0)
             if raising:
                 raise KeyboardInterrupt
 

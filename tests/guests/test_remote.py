@@ -152,6 +152,8 @@ def test_a_guest_waits_for_a_host_that_was_killed_and_pays_once(in_the_third_tur
 def test_a_guest_who_leaves_on_purpose_forfeits(in_the_third_turn):
     _, host, guest = in_the_third_turn
     guest.send_signal(signal.SIGINT)
+    wait_until(lambda: "Ctrl-C again" in guest.output())
+    guest.send_signal(signal.SIGINT)
     assert (host.wait(), guest.wait()) == (0, 1)
     assert "forfeit" in guest.output() and "forfeits" in host.output()
     assert [read("result.json")[key] for key in ("winner_slot", "end_reason")] == ["a", "forfeit"]

@@ -22,6 +22,20 @@ def test_the_first_reason_stands_and_the_grace_period_only_shrinks():
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
+@pytest.mark.parametrize(
+    ("signals", "waits"),
+    [(["SIGINT"], True), (["SIGHUP"] * 2, True), (["SIGTERM", "SIGHUP"], False), (["SIGINT"] * 2, False)],
+)
+def test_a_paid_call_outlasts_the_grace_period_unless_the_run_is_hurried(signals, waits):
+    control = RunControl()
+    control.call_began()
+    control.stop(Suspended("Its time is over.", "stopped"), 0)
+    with control.signals():
+        for name in signals:
+            signal.raise_signal(signal.Signals[name])
+    assert bool(control.grace_left_s) == waits
+
+
 def test_a_paused_run_waits_until_it_is_stopped():
     control = RunControl()
     control.folder = Path()

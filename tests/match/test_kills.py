@@ -75,6 +75,9 @@ def test_a_signal_suspends_and_says_how_to_resume(number, engine):
             wait_until(lambda: len(server.requests) == 2)
             children = psutil.Process(process.pid).children(recursive=True)
             process.send_signal(number)
+            if number == signal.SIGINT:
+                wait_until(lambda: "Ctrl-C again" in process.output())
+                process.send_signal(number)
             assert process.wait() == 3
         assert process.output().endswith("To resume: run-match --resume --out game --max-cost 1.1\n")
         assert "Traceback" not in process.output() and all(map(is_dead, children))

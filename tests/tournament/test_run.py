@@ -178,6 +178,8 @@ def test_pause_resume_ctrl_c_kill_and_stop_lose_no_paid_turn(capsys):
             allowed = 3
             wait_for_request(4)
             tournament.send_signal(signal.SIGINT)
+            wait_until(lambda: "Ctrl-C again" in tournament.output())
+            tournament.send_signal(signal.SIGINT)
             assert tournament.wait(DEADLINE_S) == 3
             assert "To resume: decision-ra tournament --out cup" in tournament.output()
         assert states() == ["suspended"]

@@ -26,7 +26,7 @@ from decision_ra.players.remote.messages import (
 )
 from decision_ra.records.result import Result
 from decision_ra.system.channel import Channel, ChannelLost
-from decision_ra.system.control import STOP_GRACE_S, RunControl
+from decision_ra.system.control import POLL_S, STOP_GRACE_S, RunControl
 from decision_ra.system.text import one_line
 
 _RETRY_S = 1
@@ -41,7 +41,7 @@ class GuestControl(RunControl):
 
     @property
     def grace_left_s(self) -> float:
-        has_nothing_to_keep = self.caught == signal.SIGINT or not self.is_answering
+        has_nothing_to_keep = not self.is_answering or (self.caught == signal.SIGINT and not self.paid_calls)
         return 0 if self.reason and has_nothing_to_keep else super().grace_left_s
 
 
@@ -112,6 +112,10 @@ class GuestClient:
         except Suspended:
             if self._answering is not None:  # The reply is paid for, and is used when the host is back.
                 await asyncio.wait([self._answering], timeout=STOP_GRACE_S)
+                if self._control.paid_calls:
+                    self._emit(Notice("The game is suspended. Waiting for the paid reply in flight."))
+                while self._control.paid_calls:
+                    await asyncio.wait([self._answering], timeout=POLL_S)
             raise
         finally:
             self._channel.abort()
