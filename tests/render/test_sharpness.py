@@ -1,8 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from decision_ra.engines.film import Viewport
 from decision_ra.render import RenderOptions, render_game
 from decision_ra.render.encoder import encoding
 from decision_ra.render.video import VideoRenderer
@@ -16,7 +18,6 @@ class Battlefield(GreyEngine):
     """From tick 200 on, blasts cover a third of each frame."""
 
     def film(self, replay, request):
-        self.requests.append(request)
         for tick in request.ticks:
             pixels = np.full((request.height, request.width, 4), 100, np.uint8)
             if tick >= 200:
@@ -25,16 +26,22 @@ class Battlefield(GreyEngine):
             yield pixels.ravel().data
 
 
-@pytest.mark.parametrize("kind", [{}, pytest.param({"highlights": 10}, marks=pytest.mark.slow)])
+class Cutting(Grainy):
+    """It cuts to other ground every 150 ticks."""
+
+    def film(self, replay, request):
+        viewports = [Viewport(100 * int(tick // 150), 0, 24) for tick in request.ticks]
+        return super().film(replay, replace(request, viewports=viewports))
+
+
+@pytest.mark.parametrize("kind", [{"to_tick": 440}, pytest.param({"highlights": 10}, marks=pytest.mark.slow)])
 def test_a_cut_and_a_fight_on_textured_ground_smear_no_frame(monkeypatch, kind):
-    engine = Battlefield()
-    monkeypatch.setattr("decision_ra.render.video.load_backend", lambda name: Grainy(engine))
+    monkeypatch.setattr("decision_ra.render.video.load_backend", lambda name: Cutting(Battlefield()))
     game = write_filmable_game(Path("game"), end_tick=450, fight_at=300)
     options = RenderOptions(size=SIZE, output=Path("clip.mp4"), **kind)
     video, renderer = render_game(game, options), VideoRenderer(game, options)
     areas = [renderer.layout.map, *renderer.layout.panels()]
     decibels = psnr_by_frame(video, renderer.pictures(), SIZE, options.fps, areas)
-    assert kind or len(set(engine.requests[0].viewports)) > 1
     assert decibels.shape == (len(areas), renderer.frame_count)
     assert decibels.min() >= 33
 
