@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -16,7 +16,7 @@ from decision_ra.records.batch import GAMES_FOLDER
 from decision_ra.records.batch_folder import find_batch
 from decision_ra.records.config import ForkOrigin, RuntimeConfig, player_id
 from decision_ra.records.cost import Cost, cost_text
-from decision_ra.records.folder import GameFolder
+from decision_ra.records.folder import HIGHLIGHTS_NAMES, GameFolder
 from decision_ra.records.public import changed
 from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.results.moments import find_swings
@@ -65,10 +65,11 @@ def write_report(
     turns = len(game.series["a"])
     path = path or folder.report
     if published:
-        video, poster = published.video, published.thumbnail
+        video, poster, highlights = published.video, published.thumbnail, published.highlights
     else:
         video = folder.video.name if game.result and folder.video.is_file() else None
         poster = folder.thumbnail.name if folder.thumbnail.is_file() else None
+        highlights = tuple(file.name for file in folder.path.glob("highlights*.mp4"))
     attempts = read_attempts(game)
     overview = timeline(game, attempts)
     lines = chain([overview], details(game, attempts))
@@ -99,6 +100,7 @@ def write_report(
         totals=totals(game),
         video=video,
         poster=poster,
+        highlights=_highlights_labels(game, highlights),
     )
     return path
 
@@ -110,6 +112,17 @@ def _renamed(game: Seating, names: Mapping[tuple[str, str], str]) -> Seating:
     }
     origin = game.forked_from and _renamed(game.forked_from, names)
     return changed(game, players=players, forked_from=origin)
+
+
+def _highlights_labels(game: PublicGame, names: Collection[str]) -> dict[str, str]:
+    """By file name. Those that `render` names come first, and are described in words."""
+    views: dict[str, str] = {slot: f", as {each.name} saw it" for slot, each in game.config.players.items()}
+    labels = {
+        name: "Highlights" + ("" if shape == "wide" else f", {shape}") + (views[view] if view else "")
+        for (shape, view), name in HIGHLIGHTS_NAMES.items()
+        if name in names
+    }
+    return labels | {name: name for name in sorted(names) if name not in labels}
 
 
 def _check_commands(game: PublicGame, published: PublishedReport) -> dict[str, str | None]:

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from decision_ra.results import history
 from decision_ra.results.report import write_report
 from tests.report.test_published import PUBLISHED
-from tests.support.browser import LOOPBACK_HOST, PHONE, overflows_sideways
+from tests.support.browser import LOOPBACK_HOST, PHONE, overflows_sideways, wait_for_video
 from tests.support.chat_server import ChatServer, completion
 from tests.support.games import local, play
 from tests.support.written import decision, write_fork, write_game
@@ -50,12 +50,6 @@ def add_video(folder, seconds):
 
 def expect_turn(page, turn):
     expect(page.locator("#slider")).to_have_value(str(turn))
-
-
-def wait_for_video(page):
-    page.wait_for_function(
-        "document.querySelector('video').readyState > 0 && !document.querySelector('video').seeking"
-    )
 
 
 def add_large_video(game):
@@ -168,16 +162,6 @@ def test_the_slider_and_the_video_follow_each_other(game, open_page):
     page.wait_for_function("document.querySelector('#slider').valueAsNumber > 1")
 
 
-def test_a_report_copied_without_its_video_says_so(game, open_page):
-    game.video.touch()
-    report = write_report(game)
-    game.video.unlink()
-    page = open_page(report)
-    expect(page.locator("#no-video")).to_be_visible()
-    page.locator("#next").click()
-    expect_turn(page, 2)
-
-
 def test_what_players_wrote_stays_text_and_fits_a_phone(tmp_path, open_page):
     text = " ".join(MARKUP) + "W" * 300
     texts = dict.fromkeys(
@@ -193,6 +177,7 @@ def test_what_players_wrote_stays_text_and_fits_a_phone(tmp_path, open_page):
         prompt="\n" + MARKUP[3],
         changes=lambda turn, slot: {**texts, "commands": commands, "results": results, "error": "unreadable"},
     )
+    game.video.touch()
     page = open_page(write_report(game), PHONE)
     page.locator("#search").fill("<img")
     page.evaluate("document.querySelectorAll('details').forEach(section => section.open = true)")
@@ -201,6 +186,7 @@ def test_what_players_wrote_stays_text_and_fits_a_phone(tmp_path, open_page):
     assert page.locator("#injected, img").count() == 0
     for selector in (".thoughts", "[data-text=reply] pre", "[data-text=briefing] pre", ".commands p"):
         assert page.locator(f"#player-b {selector}").first.text_content() == text
+    assert page.locator("#caption-b .thoughts").text_content() == text
     assert page.locator("#prompt-a pre").text_content() == "\n" + MARKUP[3]
     assert page.title().startswith(MARKUP[0])
     assert "\u202e" not in page.locator("h1").text_content()

@@ -71,3 +71,19 @@ def open_page(chromium):
 
 def overflows_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+
+
+def is_in_sight(locator):
+    """All of it is in the window, and nothing hides it: no box that scrolls, and no bar that stays on top."""
+    return locator.evaluate(
+        """element => {
+            const { left, right, top, bottom } = element.getBoundingClientRect();
+            const shows = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
+            return left >= 0 && right <= innerWidth && shows(top + 2) && shows(bottom - 2);
+        }"""
+    )
+
+
+def wait_for_video(page):
+    page.wait_for_function("() => document.querySelector('video').readyState > 0")
+    page.wait_for_function("() => !document.querySelector('video').seeking")

@@ -1,6 +1,6 @@
 // The game's data and the chosen turn. A turn is known here by its index, from 0.
 
-import { byId, html } from "../dom.js";
+import { byId } from "../dom.js";
 import { clamp } from "../numbers.js";
 
 export const SLOTS = ["a", "b"];
@@ -22,9 +22,11 @@ export const detailOf = (turn) => JSON.parse(detailLines[turn]);
 export const nameOf = (slot, turn) => (game.inherited.find(({ turns }) => turn < turns) ?? game).names[slot];
 export const turnAt = (tick) => clamp(game.ticks.findLastIndex((start) => start <= tick), 0, lastTurn);
 
-// Each turn and side for which `holds(side, turn)`, in order of time.
-export const turnsWhere = (holds) =>
-  detailLines.flatMap((_, turn) => SLOTS.filter((slot) => holds(game.sides[slot], turn)).map((slot) => ({ turn, slot })));
+// Each turn and side for which `holds(side, turn)`, in order of time. A fork's players answer for no inherited turn.
+export const newTurnsWhere = (holds) =>
+  detailLines
+    .flatMap((_, turn) => SLOTS.map((slot) => ({ turn, slot })))
+    .filter(({ turn, slot }) => turn >= firstNewTurn && holds(game.sides[slot], turn));
 
 // A long name is cut so that it keeps the place where it first differs from the opponent's.
 export function shortNameOf(slot, turn) {
@@ -52,17 +54,4 @@ export function choose(turn, { byVideo = false } = {}) {
   if (wanted === chosen) return;
   chosen = wanted;
   for (const listener of listeners) listener(chosen, { byVideo });
-}
-
-// Go to the next of `turns` (or the previous, for a direction of -1), and wrap around at the end.
-export function chooseAmong(turns, direction) {
-  if (!turns.length) return;
-  if (direction > 0) choose(turns.find((turn) => turn > chosen) ?? turns[0]);
-  else choose(turns.findLast((turn) => turn < chosen) ?? turns.at(-1));
-}
-
-export function jumpButton(turn, attributes, ...children) {
-  const button = html("button", attributes, ...children);
-  button.addEventListener("click", () => choose(turn));
-  return button;
 }

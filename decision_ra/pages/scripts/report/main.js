@@ -8,6 +8,8 @@ import "./video.js";
 import "./moments.js";
 import "./search.js";
 import "./players.js";
+import "./captions.js";
+import "./highlights.js";
 import "./keys.js";
 // Last, because it chooses the first turn, and by then all the others must be listening.
-import "./address.js";
+import "./links.js";

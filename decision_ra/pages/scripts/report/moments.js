@@ -2,25 +2,33 @@
 
 import { byId, html } from "../dom.js";
 import { compact, counted, thousands } from "../numbers.js";
-import { SLOTS, chooseAmong, clock, firstNewTurn, game, jumpButton, nameOf, onTurn, turnsWhere } from "./game.js";
+import { SLOTS, clock, firstNewTurn, game, nameOf, newTurnsWhere, onTurn } from "./game.js";
+import { jump, jumpAmong, jumpButton } from "./jump.js";
 import { alongTrack } from "./slider.js";
 
 const BUTTONS_AT_FIRST = 6;
 
-export const fightTurns = game.fights.map((fight) => fight.first_turn - 1);
-const failures = turnsWhere((side, turn) => side.errors[turn]);
-export const failedTurns = failures.map((failure) => failure.turn);
-const retries = turnsWhere((side, turn) => side.retried[turn] || side.partlyRead[turn]);
-export const refusedTurns = turnsWhere((side, turn) => Object.keys(side.refusals[turn]).length).map(({ turn }) => turn);
+const pointingAt = (select, open) => (place) => ({ ...place, select, open });
+const RAW_REPLY = "[data-text=reply]";
 
-function momentButton(first, last, attributes, ...children) {
-  const button = jumpButton(first, attributes, ...children);
-  button.classList.toggle("inherited", first < firstNewTurn);
-  onTurn((turn) => button.setAttribute("aria-current", first <= turn && turn <= last));
+export const fightPlaces = game.fights.map((fight) => ({ turn: fight.first_turn - 1, isWatched: true, fight }));
+export const failures = newTurnsWhere((side, turn) => side.errors[turn]).map(pointingAt(".fault", RAW_REPLY));
+export const refusals = newTurnsWhere((side, turn) => Object.keys(side.refusals[turn]).length).map(pointingAt(".refused"));
+const retries = newTurnsWhere((side, turn) => side.retried[turn] || side.partlyRead[turn]).map((place) =>
+  game.sides[place.slot].partlyRead[place.turn]
+    ? { ...place, label: "partly read", select: ".partial", open: RAW_REPLY }
+    : { ...place, label: "retried", select: ".retried", open: ".attempts details" },
+);
+
+function momentButton(place, last, attributes, ...children) {
+  const button = jumpButton(() => jump(place), attributes, ...children);
+  button.classList.toggle("inherited", place.turn < firstNewTurn);
+  onTurn((turn) => button.setAttribute("aria-current", place.turn <= turn && turn <= last));
   return button;
 }
 
-function fightButton({ first_turn: first, last_turn: last, start_tick: tick, winner_slot: winner, players }) {
+function fightButton(place) {
+  const { first_turn: first, last_turn: last, start_tick: tick, winner_slot: winner, players } = place.fight;
   const losses = SLOTS.map((slot) => {
     const { value_lost: value, units_lost: units, buildings_lost: buildings } = players[slot];
     const things = `${counted(units, "unit")} and ${counted(buildings, "building")}`;
@@ -29,38 +37,35 @@ function fightButton({ first_turn: first, last_turn: last, start_tick: tick, win
   const outcome = winner ? `${nameOf(winner, first - 1)} came off better.` : "It was about even.";
   const [a, b] = SLOTS.map((slot) => html("span", { class: `side-${slot} side-name` }, compact(players[slot].value_lost)));
   const title = [...losses, outcome].join("\n");
-  return momentButton(first - 1, last - 1, { title }, html("b", {}, clock(tick)), " lost ", a, " / ", b);
+  return momentButton(place, last - 1, { title }, html("b", {}, clock(tick)), " lost ", a, " / ", b);
 }
 
-function turnButton(turn, slot, label) {
+function turnButton(place, label) {
+  const { turn, slot } = place;
   const time = html("b", { class: `side-${slot} side-name` }, clock(game.ticks[turn]));
-  return momentButton(turn, turn, { title: `Turn ${turn + 1} of ${nameOf(slot, turn)}` }, time, ` ${label}`);
+  return momentButton(place, turn, { title: `Turn ${turn + 1} of ${nameOf(slot, turn)}` }, time, ` ${label}`);
 }
 
-// A side's refused commands by their cause, with the turns that have any.
-function refusalGroups(slot) {
+// Refused commands by their side and cause, with the places that have any.
+function refusalGroups() {
   const groups = new Map();
-  for (const [turn, counts] of game.sides[slot].refusals.entries()) {
-    for (const [code, count] of Object.entries(counts)) {
-      if (!groups.has(code)) groups.set(code, { slot, code, count: 0, turns: [] });
-      groups.get(code).count += count;
-      groups.get(code).turns.push(turn);
+  for (const { turn, slot } of refusals) {
+    for (const [code, count] of Object.entries(game.sides[slot].refusals[turn])) {
+      const group = groups.get(slot + code) ?? { slot, code, count: 0, places: [] };
+      group.count += count;
+      group.places.push({ turn, slot, select: `.refused[data-code="${CSS.escape(code)}"]` });
+      groups.set(slot + code, group);
     }
   }
-  return [...groups.values()];
+  return [...groups.values()].sort((one, other) => other.count - one.count);
 }
 
-function refusalButton({ slot, code, count, turns }) {
+function refusalButton({ slot, code, count, places }) {
   const amount = html("b", { class: `side-${slot} side-name` }, `${thousands(count)} ×`);
   const title = `Go to the next one of ${game.names[slot]}`;
-  const button = html("button", { title }, amount, ` ${code === "unknown" ? "refused" : code.replaceAll("_", " ")}`);
-  button.addEventListener("click", () => {
-    chooseAmong(turns, 1);
-    // A long list of commands scrolls. The page stays, so that the button can be pressed again.
-    const list = byId(`player-${slot}`).querySelector(".commands");
-    list.scrollTop = list.querySelector(`[data-code="${code}"]`)?.offsetTop ?? 0;
-  });
-  onTurn((turn) => button.setAttribute("aria-current", turns.includes(turn)));
+  const cause = code === "unknown" ? "refused" : code.replaceAll("_", " ");
+  const button = jumpButton(() => jumpAmong(places, 1), { title }, amount, ` ${cause}`);
+  onTurn((turn) => button.setAttribute("aria-current", places.some((place) => place.turn === turn)));
   return button;
 }
 
@@ -78,10 +83,10 @@ function listMoments(id, moments, makeButton) {
   list.append(more);
 }
 
-listMoments("fights", game.fights, fightButton);
-listMoments("failures", failures, ({ turn, slot }) => turnButton(turn, slot, game.sides[slot].errors[turn]));
-listMoments("retries", retries, ({ turn, slot }) => turnButton(turn, slot, game.sides[slot].partlyRead[turn] ? "partly read" : "retried"));
-listMoments("refusals", SLOTS.flatMap(refusalGroups).sort((one, other) => other.count - one.count), refusalButton);
+listMoments("fights", fightPlaces, fightButton);
+listMoments("failures", failures, (place) => turnButton(place, game.sides[place.slot].errors[place.turn]));
+listMoments("retries", retries, (place) => turnButton(place, place.label));
+listMoments("refusals", refusalGroups(), refusalButton);
 byId("retries").parentElement.hidden = !retries.length;
 
 function markTurns(first, end, kind) {

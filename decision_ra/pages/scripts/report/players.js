@@ -5,7 +5,7 @@ import { counted, thousands } from "../numbers.js";
 import { SLOTS, chosen, detailOf, firstNewTurn, game, nameOf, onTurn } from "./game.js";
 import { highlighted, onSearch } from "./search.js";
 
-const FAULTS = {
+export const FAULTS = {
   unreadable: "the reply could not be read",
   truncated: "the reply was cut off",
   refused: "the model refused to answer",

@@ -2,7 +2,8 @@
 
 import { byId, html } from "../dom.js";
 import { counted } from "../numbers.js";
-import { chooseAmong, clock, detailLines, detailOf, firstNewTurn, game, jumpButton, shortNameOf } from "./game.js";
+import { clock, detailLines, detailOf, firstNewTurn, game, shortNameOf } from "./game.js";
+import { jump, jumpAmong, jumpButton } from "./jump.js";
 
 const MOST_LISTED_MATCHES = 200;
 const MOST_HIGHLIGHTS = 200;
@@ -10,7 +11,7 @@ const SNIPPET = { beforePerPixel: 0.04, after: 220 };
 
 export const searchBox = byId("search");
 let pattern = null;
-let matchedTurns = [];
+let matches = [];
 let searchable = null;
 
 const searchListeners = [];
@@ -19,10 +20,11 @@ export const onSearch = (listener) => searchListeners.push(listener);
 function readSearchable() {
   return detailLines.flatMap((_, turn) =>
     Object.entries(detailOf(turn)).flatMap(([slot, { thoughts = "", commands = [] }]) => [
-      { turn, slot, text: thoughts },
-      ...commands
-        .filter(({ ok }) => !ok)
-        .map(({ verb, rest, message = "" }) => ({ turn, slot, tag: "refused", text: `${verb} ${rest.replaceAll("  ", " ")}: ${message}` })),
+      { turn, slot, select: ".thoughts", text: thoughts },
+      ...commands.flatMap(({ ok, verb, rest, message = "" }, index) => {
+        const text = `${verb} ${rest.replaceAll("  ", " ")}: ${message}`;
+        return ok ? [] : [{ turn, slot, select: `.commands li:nth-child(${index + 1})`, tag: "refused", text }];
+      }),
     ]),
   );
 }
@@ -34,14 +36,15 @@ export function highlighted(text) {
   return [...parts.map((part, index) => (index % 2 ? html("mark", {}, part) : part)), rest].filter(Boolean);
 }
 
-function matchItem({ turn, slot, text, tag }) {
+function matchItem(match) {
+  const { turn, slot, text, tag } = match;
   const at = text.search(pattern);
   // As much before the match as the list has room for, from the start of a word.
   const earliest = Math.max(at - Math.floor(innerWidth * SNIPPET.beforePerPixel), 0);
   const start = earliest && earliest + text.slice(earliest, at).indexOf(" ") + 1;
   const snippet = (start ? "…" : "") + text.slice(start, at + SNIPPET.after);
   const button = jumpButton(
-    turn,
+    () => jump(match),
     {},
     html("b", {}, clock(game.ticks[turn])),
     html("bdi", { class: `side-${slot} side-name` }, shortNameOf(slot, turn)),
@@ -56,8 +59,7 @@ function search() {
   const phrase = searchBox.value.trim();
   pattern = phrase ? new RegExp(`(${phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "iu") : null;
   searchable ??= readSearchable();
-  const matches = searchable.filter(({ text }) => pattern?.test(text));
-  matchedTurns = matches.map((match) => match.turn);
+  matches = searchable.filter(({ text }) => pattern?.test(text));
   const cut = matches.length > MOST_LISTED_MATCHES ? `, ${MOST_LISTED_MATCHES} listed` : "";
   byId("match-count").textContent = pattern ? counted(matches.length, "match", "matches") + cut : "";
   byId("matches").replaceChildren(...matches.slice(0, MOST_LISTED_MATCHES).map(matchItem));
@@ -67,7 +69,7 @@ function search() {
 
 searchBox.addEventListener("input", search);
 searchBox.addEventListener("keydown", (event) => {
-  if (event.key === "Enter") chooseAmong(matchedTurns, event.shiftKey ? -1 : 1);
+  if (event.key === "Enter") jumpAmong(matches, event.shiftKey ? -1 : 1);
   if (event.key === "Escape") {
     searchBox.value = "";
     search();
