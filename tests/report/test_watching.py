@@ -143,3 +143,18 @@ def test_the_highlights_in_the_folder_or_the_site_play_over_the_page(tmp_path, o
     for names in [(), ("highlights-square.mp4",)]:
         html = write_report(game, published=replace(PUBLISHED, highlights=names)).read_text(encoding="utf-8")
         assert html.count('href="highlights') == html.count('href="highlights-square.mp4"') == len(names)
+
+
+@pytest.mark.slow
+def test_a_video_that_can_seek_only_in_its_start_is_fetched_whole(tmp_path, chromium):
+    """As in Firefox, while a server that ignores Range is still sending it."""
+    game = write_game(tmp_path)
+    add_large_video(game)
+    write_report(game)
+    with plain_server(tmp_path) as address, chromium.new_context() as context:
+        seekable = "{value: {length: 1, end: () => 5}}"
+        context.add_init_script(f"Object.defineProperty(HTMLMediaElement.prototype, 'seekable', {seekable})")
+        page = context.new_page()
+        page.goto(f"{address}/report.html#turn=20")
+        page.wait_for_function("() => document.querySelector('video').currentTime > 25")
+        assert page.locator("#video").get_attribute("src").startswith("blob:")

@@ -15,8 +15,8 @@ let hasFailed = false;
 
 const source = video?.src;
 const isWhole = () => video.src.startsWith("blob:");
-// Not from a server that ignores Range requests, such as Python's http.server.
-const canSeek = () => isWhole() || (video.seekable.length > 0 && video.seekable.end(0) > 0);
+// From a server that ignores Range requests, Chromium can seek nowhere, and Firefox only in what has arrived.
+const canSeek = () => isWhole() || (video.seekable.length > 0 && video.seekable.end(0) > video.duration - 1);
 
 export const showVideo = () => byId("stage").scrollIntoView({ block: "nearest" });
 
