@@ -1,13 +1,11 @@
 """Played and filmed games, seen through their reports."""
 
-import io
 import subprocess
 from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from decision_ra.game.base import turn_tick
@@ -29,24 +27,25 @@ def succeed(*arguments):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-def grey(png):
-    return np.asarray(Image.open(io.BytesIO(png)).convert("L"), dtype=float)
+def first_frame(path):
+    grey = ["-i", path, "-frames:v", "1", "-s", "960x540", "-pix_fmt", "gray", "-f", "rawvideo", "-"]
+    pixels = subprocess.check_output([imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *grey])
+    return np.frombuffer(pixels, np.uint8).astype(float)
 
 
 def shown_bar(page):
     """Without the controls. A page from disk may draw its video, but not read the pixels."""
     page.locator("#video").evaluate(COPY_FRAME)
-    png = page.locator("#frame").screenshot()
+    page.locator("#frame").screenshot(path="shown.png")
     page.locator("#frame").evaluate("canvas => canvas.remove()")
-    return grey(png)
+    return first_frame("shown.png")
 
 
 def filmed_bar(game, turn):
     """From a clip that starts at the turn, and so owes nothing to the report's arithmetic."""
     tick = turn_tick(turn)
     succeed("render", game, "--from", tick, "--to", tick + 1, "--output", "clip.mp4")
-    first = ["-i", "clip.mp4", "-frames:v", "1", "-s", "960x540", "-c:v", "png", "-f", "image2pipe", "-"]
-    return grey(subprocess.check_output([imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *first]))
+    return first_frame("clip.mp4")
 
 
 def test_render_gives_the_report_its_video_and_then_its_highlights(open_page):
