@@ -27,10 +27,11 @@ def succeed(*arguments):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-def first_frame(path):
+def top_bar(path):
+    """Of the first frame. It has the names, the scores and the clock, wherever the camera is."""
     grey = ["-i", path, "-frames:v", "1", "-s", "960x540", "-pix_fmt", "gray", "-f", "rawvideo", "-"]
     pixels = subprocess.check_output([imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *grey])
-    return np.frombuffer(pixels, np.uint8).astype(float)
+    return np.frombuffer(pixels, np.uint8)[: 960 * 26].astype(float)
 
 
 def shown_bar(page):
@@ -38,14 +39,14 @@ def shown_bar(page):
     page.locator("#video").evaluate(COPY_FRAME)
     page.locator("#frame").screenshot(path="shown.png")
     page.locator("#frame").evaluate("canvas => canvas.remove()")
-    return first_frame("shown.png")
+    return top_bar("shown.png")
 
 
 def filmed_bar(game, turn):
     """From a clip that starts at the turn, and so owes nothing to the report's arithmetic."""
     tick = turn_tick(turn)
     succeed("render", game, "--from", tick, "--to", tick + 1, "--output", "clip.mp4")
-    return first_frame("clip.mp4")
+    return top_bar("clip.mp4")
 
 
 def test_render_gives_the_report_its_video_and_then_its_highlights(open_page):

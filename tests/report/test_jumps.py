@@ -7,7 +7,6 @@ from decision_ra.results import history
 from decision_ra.results.report import write_report
 from tests.report.test_page import add_video, expect_turn
 from tests.support.browser import DESKTOP, PHONE, is_in_sight, wait_for_video
-from tests.support.marks import slow_but_the_first
 from tests.support.written import write_fork, write_game
 
 ACCEPTED = {"ok": True, "message": "Queued."}
@@ -30,7 +29,8 @@ def expect_marked(page, turn, selector):
     assert page.locator(".found").count() == page.locator(f"{selector}.found").count() == 1
 
 
-@pytest.mark.parametrize("viewport", slow_but_the_first(PHONE, DESKTOP), ids=["phone", "desktop"])
+@pytest.mark.slow
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_a_jump_scrolls_to_the_thing_opens_it_and_marks_it(tmp_path, open_page, viewport):
     game = write_game(tmp_path, changes=buried)
     add_video(game, 40)

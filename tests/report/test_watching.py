@@ -10,8 +10,9 @@ from decision_ra.results.report import write_report
 from tests.report.test_page import add_large_video, add_video, expect_turn, plain_server
 from tests.report.test_published import PUBLISHED
 from tests.support.browser import is_in_sight, overflows_sideways, wait_for_video
-from tests.support.marks import slow_but_the_first
 from tests.support.written import write_game
+
+pytestmark = pytest.mark.slow
 
 SCREENS = [(360, 640), (390, 844), (844, 390), (820, 1180), (1366, 768), (1366, 625), (1440, 900)]
 
@@ -37,7 +38,7 @@ def wait_until_playing(page, selector="#video", beyond=0):
     )
 
 
-@pytest.mark.parametrize("screen", slow_but_the_first(*SCREENS), ids=str)
+@pytest.mark.parametrize("screen", SCREENS, ids=str)
 def test_play_shows_the_video_and_both_players_thoughts_on_one_screen(tmp_path, open_page, screen):
     thoughts = "My harvester is exposed, so the tanks go north. " * 30
     game = write_game(
@@ -72,7 +73,7 @@ def test_a_caption_keeps_a_waiting_players_thoughts_and_tells_of_a_failure(tmp_p
 
 @pytest.mark.parametrize(
     "answer",
-    slow_but_the_first(lambda route: route.abort(), lambda route: route.fulfill(status=503, body="Busy")),
+    [lambda route: route.abort(), lambda route: route.fulfill(status=503, body="Busy")],
     ids=["cut", "503"],
 )
 def test_play_tries_again_after_a_failed_download(tmp_path, chromium, answer):
@@ -104,7 +105,6 @@ def test_a_video_that_was_put_beside_the_page_later_can_be_loaded(tmp_path, open
     expect(page.locator("#no-video")).to_be_hidden()
 
 
-@pytest.mark.slow
 def test_videos_that_the_browser_refuses_to_stream_are_fetched_whole(tmp_path, chromium):
     """As Safari does, when the server ignores Range."""
     game = write_game(tmp_path)
@@ -145,7 +145,6 @@ def test_the_highlights_in_the_folder_or_the_site_play_over_the_page(tmp_path, o
         assert html.count('href="highlights') == html.count('href="highlights-square.mp4"') == len(names)
 
 
-@pytest.mark.slow
 def test_a_video_that_can_seek_only_in_its_start_is_fetched_whole(tmp_path, chromium):
     """As in Firefox, while a server that ignores Range is still sending it."""
     game = write_game(tmp_path)
