@@ -40,7 +40,7 @@ _EXPLANATIONS: dict[Reason, tuple[SuspensionCause, str, str]] = {
         "prompt_cut",
         "cuts the prompt short, so the reply was not played",
         "Raise the server's context length to 16384 or more. For Ollama, set it in the app's settings, "
-        "or restart it as: OLLAMA_CONTEXT_LENGTH=16384 ollama serve",
+        "or restart it as `OLLAMA_CONTEXT_LENGTH=16384 ollama serve`.",
     ),
     "cannot_load": (
         "cannot_load",
