@@ -21,7 +21,7 @@ from decision_ra.records.folder import read_record
 from decision_ra.records.output import SITE, SITE_NAME, require_absent
 from decision_ra.records.public import changed
 from decision_ra.records.site import ENTRY_NAME, SiteEntry, site_entry_of
-from decision_ra.records.sources import LOG_FILES, GameSource
+from decision_ra.records.sources import LOG_FILES, VIDEO_FILES, GameSource
 from decision_ra.results.evidence import file_hashes
 from decision_ra.results.history import PublicGame
 from decision_ra.system.files import remove_scratch_files, replacing
@@ -145,6 +145,10 @@ class SiteFolder:
 
     def has_video(self, game: Download) -> bool:
         return self.file(game, VIDEO).is_file()
+
+    def videos(self, game: Download) -> list[str]:
+        """The names of those that it has on the site."""
+        return [name for name in VIDEO_FILES if self.file(game, name).is_file()]
 
     def update(self, **changes: object) -> None:
         self.record = changed(self.record, **changes)

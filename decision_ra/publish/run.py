@@ -15,7 +15,7 @@ from decision_ra.publish.folder import SiteFolder
 from decision_ra.publish.install import given_address, own_address
 from decision_ra.publish.intake import Intake
 from decision_ra.publish.standings import Standings, compute_standings
-from decision_ra.publish.videos import add_videos
+from decision_ra.publish.videos import add_videos, warn_of_size
 from decision_ra.publish.writer import SiteWriter
 from decision_ra.ratings.pins import earlier_pins
 from decision_ra.ratings.selection import select
@@ -70,7 +70,9 @@ def publish(
         if videos:  # Filming takes long, so the site is usable before it begins.
             _write(site, pins, emit)
         add_videos(site, intake.copies, videos, emit)
-        return Published(_write(site, pins, emit), intake.added, unpublished, site.record.install_address)
+        standings = _write(site, pins, emit)
+        warn_of_size(site, emit)
+        return Published(standings, intake.added, unpublished, site.record.install_address)
 
 
 def _require_publishable(site: SiteFolder, entries: list[Entry | Rejected], pins: Sequence[str]) -> None:

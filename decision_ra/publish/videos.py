@@ -1,6 +1,7 @@
-"""Which games get a video on the site, and where it comes from."""
+"""Which games get videos on the site, and where they come from."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from decision_ra.catalogue.entry import Entry
 from decision_ra.errors import ArenaError
@@ -8,10 +9,16 @@ from decision_ra.events import Emit, Notice, Progress
 from decision_ra.game.base import SLOTS
 from decision_ra.publish.folder import THUMBNAIL, VIDEO, Download, SiteFolder
 from decision_ra.publish.thumbnail import write_thumbnail
-from decision_ra.records.sources import LOG_FILES, GameSource
+from decision_ra.records.sources import LOG_FILES, VIDEO_FILES, GameSource
 from decision_ra.render import render_game
 from decision_ra.render.measure import video_seconds
+from decision_ra.render.web_copy import write_web_copy
 from decision_ra.results.history import GameHistory, PublicGame, read_game
+
+MAX_FILE_BYTES = 25 * 2**20
+"""Cloudflare Pages refuses a larger file."""
+MAX_SITE_BYTES = 10**9
+"""GitHub Pages refuses a larger site."""
 
 
 def most_watchable(games: Iterable[Download]) -> list[Download]:
@@ -33,29 +40,60 @@ def add_videos(
     site: SiteFolder, copies: Mapping[str, Sequence[Entry]], count: int | None, emit: Emit
 ) -> None:
     """Without a `count`, it copies every video that exists and films nothing. `copies` are by game key."""
-    for game in most_watchable(site.games.values())[:count]:
-        filmed = [copy.source for copy in copies.get(game.entry.key, ()) if copy.source.has(VIDEO)]
-        if site.has_video(game) or (count is None and not filmed):
-            continue
+    for rank, game in enumerate(most_watchable(site.games.values())):
         try:
-            if any(_copy(site, game, source) for source in filmed):
-                continue
-            if count is None:
-                raise ArenaError(
-                    "Its video is damaged or shows private text.", hint="--videos N films it anew."
-                )
-            _film(site, game, emit)
+            if count is None or rank < count:
+                unusable = _copy(site, game, [copy.source for copy in copies.get(game.entry.key, ())], emit)
+                if count and not site.has_video(game):
+                    _film(site, game, emit)
+                for name in sorted(unusable.difference(site.videos(game))):
+                    fix = " --videos N films it anew." if name == VIDEO else ""
+                    _warn(game, f"Its {name} is damaged or shows private text.{fix}", emit)
+            for name in site.videos(game):
+                if site.file(game, name).stat().st_size > MAX_FILE_BYTES:
+                    _place(site, game, site.file(game, name), emit)
         except (ArenaError, OSError) as error:
-            emit(Notice(f"The game {game.entry.result.game_id} has no video. {error}", is_warning=True))
+            _warn(game, str(error), emit)
 
 
-def _copy(site: SiteFolder, game: Download, source: GameSource) -> bool:
-    with source.open(LOG_FILES | {VIDEO, THUMBNAIL}, site.scratch) as folder:
-        own = PublicGame(folder)
-        if video_seconds(own.folder.video) is None or not shows_only_public_text(own):
-            return False
-        _place(site, game, own)
-    return True
+def warn_of_size(site: SiteFolder, emit: Emit) -> None:
+    """A repository's history, in a hidden folder, is not served."""
+    files = [path for top in site.path.glob("[!.]*") for path in (top, *top.rglob("*")) if path.is_file()]
+    if (size := sum(path.stat().st_size for path in files)) > MAX_SITE_BYTES:
+        videos = sum(path.stat().st_size for path in files if path.name in VIDEO_FILES)
+        text = (
+            f"The site takes {size // 10**6:,} MB, of which {videos // 10**6:,} MB are videos, and GitHub "
+            "Pages refuses one over 1 GB. To host it there, delete its .mp4 files and publish with a low "
+            "--videos N."
+        )
+        emit(Notice(text, is_warning=True))
+
+
+def _warn(game: Download, cause: str, emit: Emit) -> None:
+    emit(Notice(f"A video of {game.entry.result.game_id} is missing on the site. {cause}", is_warning=True))
+
+
+def _copy(site: SiteFolder, game: Download, sources: Sequence[GameSource], emit: Emit) -> set[str]:
+    """Each video from the first source that has a usable one. Returns the names of those without."""
+    left = {name for source in sources for name in VIDEO_FILES if source.has(name)}
+    for source in sources:
+        if not (names := set(filter(source.has, left))):
+            continue
+        with source.open(LOG_FILES | names | {THUMBNAIL}, site.scratch) as folder:
+            sizes = {name: (folder / name).stat().st_size for name in names}
+            left -= {
+                name for name in site.videos(game) if sizes.get(name, -1) == game.stored.video_sizes.get(name)
+            }
+            new = sorted(name for name in names & left if video_seconds(folder / name) is not None)
+            if not new or not shows_only_public_text(own := PublicGame(folder)):
+                continue
+            for name in new:
+                if name == VIDEO:
+                    _place_thumbnail(site, game, own)
+                _place(site, game, folder / name, emit)
+                site.save(game, video_sizes=game.stored.video_sizes | {name: sizes[name]})
+                left.remove(name)
+    return left
 
 
 def _film(site: SiteFolder, game: Download, emit: Emit) -> None:
@@ -63,10 +101,17 @@ def _film(site: SiteFolder, game: Download, emit: Emit) -> None:
     with game.entry.source.open(scratch=site.scratch) as folder:
         public = PublicGame(folder)
         render_game(public.folder, on_progress=lambda done, total: emit(Progress(label, done, total)))
-        _place(site, game, public)
+        _place_thumbnail(site, game, public)
+        _place(site, game, public.folder.video, emit)
 
 
-def _place(site: SiteFolder, game: Download, filmed: PublicGame) -> None:
+def _place_thumbnail(site: SiteFolder, game: Download, filmed: PublicGame) -> None:
     with site.writing(game.address(THUMBNAIL)) as thumbnail:
         write_thumbnail(filmed, filmed.folder.thumbnail, thumbnail)
-    site.place(filmed.folder.video, game.address(VIDEO))
+
+
+def _place(site: SiteFolder, game: Download, video: Path, emit: Emit) -> None:
+    if video.stat().st_size > MAX_FILE_BYTES:
+        emit(Notice(f"Making a smaller copy of the {video.name} of {game.entry.result.game_id}."))
+    with site.writing(game.address(video.name)) as copy:
+        write_web_copy(video, copy, MAX_FILE_BYTES)

@@ -179,6 +179,7 @@ class SiteWriter:
             download=game.download.file_name,
             video=VIDEO if game.has_video else None,
             thumbnail=THUMBNAIL,
+            highlights=tuple(name for name in self.site.videos(game.download) if name != VIDEO),
             install=install_command(self.site.record.install_address),
             names=self.standings.names_in(game),
         )

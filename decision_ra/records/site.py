@@ -23,6 +23,8 @@ class SiteEntry(Record):
     watchability_hash: str = ""
     report_hash: str = ""
     """Each hash covers its subject and all that it was made from, so whatever was edited is made again."""
+    video_sizes: dict[str, int] = {}
+    """Of the files that its videos were made from, by name. A video that was filmed again has another."""
     result: dict[str, Any] | None = None
     """Only in a site whose pages were made from this copy of the result, which `verify` then checks."""
 
