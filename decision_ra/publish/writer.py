@@ -36,16 +36,6 @@ from decision_ra.system.text import digest, one_line
 from decision_ra.version import VERSION
 
 PURPOSE = "An arena that compares language models at playing Red Alert."
-_KINDS = {
-    "openrouter": "language model",
-    "local": "language model",
-    "agent": "agent",
-    "python": "agent",
-    "mcp": "agent",
-    "remote": "remote guest",
-    "script": "scripted bot",
-    "cpu": "built-in computer opponent",
-}
 
 
 @dataclass
@@ -193,9 +183,8 @@ class SiteWriter:
 
     def _field(self) -> str:
         """What kinds of player the site has."""
-        counts = Counter(_KINDS[player.config.kind] for player in self.standings.players.values())
-        kinds = [kind for kind in dict.fromkeys(_KINDS.values()) if counts[kind]]
-        return listed([f"{counts[kind]:,} {kind}{'s' * (counts[kind] != 1)}" for kind in kinds])
+        counts = Counter(player.config.traits.noun for player in self.standings.players.values())
+        return listed([f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.most_common()])
 
     def _benches(self) -> dict[str, PublishedBench]:
         """By the address of each one's page."""

@@ -8,6 +8,8 @@ PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", 
 
 @dataclass(frozen=True, kw_only=True)
 class Traits:
+    noun: str
+    """What a page calls one."""
     needs: tuple[str, ...] = ()
     """The fields of a `PlayerConfig` that say which one plays."""
     is_model: bool = False
@@ -30,12 +32,14 @@ class Traits:
 
 
 TRAITS: dict[PlayerKind, Traits] = {
-    "openrouter": Traits(needs=("model",), is_model=True, may_be_late=True),
-    "local": Traits(needs=("model", "base_url"), is_model=True, may_be_late=True),
-    "cpu": Traits(needs=("level",), is_built_in=True, in_engine=True),
-    "script": Traits(needs=("script",), is_built_in=True),
-    "agent": Traits(needs=("command",), pays_for_itself=True, is_agent=True),
-    "python": Traits(pays_for_itself=True, is_agent=True, in_process=True),
-    "mcp": Traits(pays_for_itself=True, is_agent=True, connects=True),
-    "remote": Traits(pays_for_itself=True, connects=True, reads_own_replies=True, may_be_late=True),
+    "openrouter": Traits(noun="language model", needs=("model",), is_model=True, may_be_late=True),
+    "local": Traits(noun="language model", needs=("model", "base_url"), is_model=True, may_be_late=True),
+    "cpu": Traits(noun="built-in computer opponent", needs=("level",), is_built_in=True, in_engine=True),
+    "script": Traits(noun="scripted bot", needs=("script",), is_built_in=True),
+    "agent": Traits(noun="agent", needs=("command",), pays_for_itself=True, is_agent=True),
+    "python": Traits(noun="agent", pays_for_itself=True, is_agent=True, in_process=True),
+    "mcp": Traits(noun="agent", pays_for_itself=True, is_agent=True, connects=True),
+    "remote": Traits(
+        noun="remote guest", pays_for_itself=True, connects=True, reads_own_replies=True, may_be_late=True
+    ),
 }
