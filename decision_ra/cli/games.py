@@ -33,11 +33,11 @@ _OUTCOMES: "dict[AuditOutcome, str]" = {
 def report(path: options.Folder) -> None:
     """Write a game's report.html again, and a finished game's summary and metrics."""
     from decision_ra.match.outputs import refresh_outputs
-    from decision_ra.records.folder import GameFolder
+    from decision_ra.records.hidden import locate
     from decision_ra.records.output import hold_folder, is_live
     from decision_ra.results.report import write_report
 
-    folder = GameFolder(path)
+    folder = locate(path)
     folder.read_config()
     if folder.result.exists() and not is_live(path):
         with hold_folder(path):
