@@ -36,8 +36,15 @@ def test_a_jump_scrolls_to_the_thing_opens_it_and_marks_it(tmp_path, open_page, 
     add_video(game, 40)
     page = open_page(write_report(game), viewport)
     wait_for_video(page)
-    page.keyboard.press("k")
-    for key, slot in [("r", "a"), ("r", "b"), ("Shift+R", "a")]:
+    # Both keys come before the video can report that it plays.
+    page.evaluate(
+        """new Promise(done => {
+            document.querySelector("video").onpause = () => done();
+            for (const key of "kr") document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+        })"""
+    )
+    assert is_in_sight(page.locator("#player-a .found"))
+    for key, slot in [("r", "b"), ("Shift+R", "a")]:
         page.keyboard.press(key)
         expect_marked(page, 8, f"#player-{slot} .refused")
         assert is_in_sight(page.locator(".found"))

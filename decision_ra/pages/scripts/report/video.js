@@ -80,6 +80,7 @@ function tieVideo() {
   }
 
   function onPlay() {
+    if (video.paused) return; // By a jump that came before this event.
     showVideo();
     if (loading) {
       loading.play = !loading.play;
