@@ -11,7 +11,6 @@ def short_cap_warning(engine: str, max_ticks: int) -> str | None:
     if max_ticks >= (shortest := SHORTEST_SAFE_CAP.get(engine, 0)):
         return None
     return (
-        "These ratings may not show who plays best, because the games had a time limit of only "
-        f"{clock(max_ticks)} minutes. Below {clock(shortest)}, a player who only builds refineries "
-        "can win on score."
+        f"These ratings may not show who plays best, because each game ended by {clock(max_ticks)} of game "
+        f"time. With less than {clock(shortest)}, a player who only builds refineries can win on score."
     )

@@ -68,7 +68,8 @@ def _explain_forfeit(game: GameHistory, loser: Slot) -> str | None:
     detail = one_line(row.error_detail or "", 300)
     if row.forfeit:
         return f"{name} dropped out in turn {row.turn}. {detail}".rstrip()
-    failed = sum(1 for _ in takewhile(lambda turn: turn.error, reversed(game.series[loser])))
+    seated = next((turn for turn in range(row.turn, 1, -1) if loser in game.config.replaced_at(turn)), 1)
+    failed = sum(1 for _ in takewhile(lambda turn: turn.error, reversed(game.series[loser][seated - 1 :])))
     return f"{name} failed {failed} turns in a row. {detail}".rstrip()
 
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from decision_ra import play_match
 from decision_ra.game.standing import Standing, Stats, by_losses, by_score
 from tests.support.chat_server import ChatServer
 from tests.support.games import ENGINES, local, play, read, rows
@@ -75,6 +76,13 @@ def test_ten_unreadable_turns_in_a_row_forfeit():
     assert len(server.requests) == 20
     assert [row["error"] for row in rows(slot="a")] == ["unreadable"] * 10
     assert_explained("test/model failed 10 turns in a row. The reply could not be read")
+
+
+def test_a_forks_new_player_answers_only_for_its_own_failed_turns():
+    with ChatServer("I pass.") as server:
+        play(local(server), out="source", max_ticks=2601)
+        play_match(local(server, "test/other"), fork_from="source", turn=3, out="game", video=False)
+    assert_explained("test/other failed 10 turns in a row.")
 
 
 def test_a_good_turn_starts_the_count_again():
