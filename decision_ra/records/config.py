@@ -80,6 +80,8 @@ class PlayerConfig(Frozen):
                 raise ValueError(f"a player of the kind {self.kind} needs a {name}")
         if self.level and not self.traits.in_engine:
             raise ValueError("only a cpu player has a level")
+        if self.source_hash is not None and not self.traits.is_agent:
+            raise ValueError("only a program has a source")
         if self.traits.in_process and len(self.command) not in (0, 2):
             raise ValueError("a python player's command is a file or module, and a class")
         return self

@@ -37,8 +37,8 @@ def in_summary(label):
 
 
 def test_every_output_agrees_after_retries_unpriced_calls_and_a_suspension(monkeypatch):
-    # At the server's prices, 250,000 prompt tokens are estimated at $0.25.
-    unpriced = completion(usage={"prompt_tokens": 250_000, "completion_tokens": 50})
+    # At the server's prices, these are estimated at $0.2501.
+    unpriced = completion(usage={"prompt_tokens": 100, "completion_tokens": 125_000})
     turn_1, turn_2, turn_3 = ["503", None], [unpriced], ["prose", "402"]
     opening = json.loads(OPENING)
     opening["commands"].append({"type": "build", "item": "proc"})

@@ -162,7 +162,10 @@ class ChatServer:
         raw = answer if isinstance(answer, Raw) else completion(answer)
         if not isinstance(raw.body, dict) or "choices" not in raw.body:
             return raw
-        usage = {"prompt_tokens": len(json.dumps(request.body["messages"])) // 3, "completion_tokens": 50}
+        tokens = len(json.dumps(request.body["messages"])) // 3
+        # A count that is round by chance would look like a cut prompt, and add calls that check it.
+        tokens += 5 * any((tokens + 1) % size <= 3 for size in (1000, 1024))
+        usage = {"prompt_tokens": tokens, "completion_tokens": 50}
         usage |= {} if self.cost is None else {"cost": self.cost}
         return Raw({"model": request.model, "usage": usage} | raw.body, raw.status, raw.headers, raw.ending)
 

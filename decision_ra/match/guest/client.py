@@ -177,8 +177,9 @@ class GuestClient:
         try:
             response = await self.session.respond(turn)
         except Exception as error:
-            self._failure = error
-            self._channel.abort()
+            if self._control.caught != signal.SIGINT:  # Leaving needs the connection.
+                self._failure = error
+                self._channel.abort()
         else:
             self._channel.send(response)
         finally:
