@@ -158,7 +158,7 @@ def test_what_cannot_be_forked_is_refused_with_the_reason():
     assert command("match", "--out", "game/inside", "--from", "game", "--turn", "two").returncode == 2
     assert files() == before
     config = read("runtime_config.json")
-    config["players"]["a"]["kind"] = "remote"
+    config["players"]["a"] |= {"kind": "remote", "source_hash": None}
     Path("game/runtime_config.json").write_text(json.dumps(config))
     with pytest.raises(Refused, match=r"was a guest.*--a remote"):
         fork(2)
