@@ -108,7 +108,12 @@ def seconds(ticks: int) -> int:
 
 
 def make_guide(
-    rules: Rules, faction: str, terrain: Terrain, max_ticks: int, enemy_faction: str | None = None
+    rules: Rules,
+    faction: str,
+    terrain: Terrain,
+    max_ticks: int,
+    enemy_faction: str | None = None,
+    handicaps: tuple[int, int] = (0, 0),
 ) -> Guide:
     """Without the enemy's faction, the items of every faction are in play."""
     enemies = [rules.factions[enemy_faction]] if enemy_faction else list(rules.factions.values())
@@ -146,6 +151,8 @@ def make_guide(
         faction=rules.factions[faction].name,
         starting_credits=rules.starting_credits,
         max_ticks=max_ticks,
+        handicap=handicaps[0],
+        enemy_handicap=handicaps[1],
         map=overview(terrain).model_copy(update={"neutral_buildings": neutrals}),
         products=products,
         foreign={

@@ -4,6 +4,7 @@ from decision_ra.commander import schema
 from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import Guide, Item, MapOverview, OreField, Product, TargetClass, TerrainGrid
 from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, Cell, clock
+from decision_ra.records.kinds import TRAITS, Traits
 
 CELLS_PER_LABEL = 20
 PLAIN_SIGHT = 5
@@ -73,7 +74,7 @@ _AIRCRAFT = (
 )
 
 
-def system_prompt(guide: Guide) -> str:
+def system_prompt(guide: Guide, player: Traits = TRAITS["openrouter"]) -> str:
     rules = _RULES.format(
         faction=guide.faction,
         enemy=f" against {guide.enemy_faction}" if guide.enemy_faction else "",

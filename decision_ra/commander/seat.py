@@ -10,7 +10,6 @@ from decision_ra.commander.handlers import execute_commands
 from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.commander.marches import CHECK_TICKS, Marches
 from decision_ra.commander.production import ProductionQueues
-from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.rally import RallyPoints
 from decision_ra.commander.schema import MAX_NOTES
 from decision_ra.commander.state import ORDER_DELAY_TICKS, SideState
@@ -29,8 +28,15 @@ class Seat:
     """Deterministic: the same game and the same answers give the same briefings."""
 
     def __init__(
-        self, engine: Engine, slot: Slot, faction: str, max_ticks: int, enemy_faction: str | None = None
+        self,
+        engine: Engine,
+        slot: Slot,
+        faction: str,
+        max_ticks: int,
+        enemy_faction: str | None = None,
+        handicaps: tuple[int, int] = (0, 0),
     ) -> None:
+        """`handicaps` are this side's and the enemy's."""
         self._state = SideState(engine, slot, faction)
         self._production = ProductionQueues(self._state)
         self._transports = Transports(self._state)
@@ -38,8 +44,9 @@ class Seat:
         self._rally = RallyPoints(self._state, self._production, self._marches)
         self.next_check: int | None = None
         """The tick before the next turn at which lasting orders need attention."""
-        self.guide = make_guide(self._state.rules, faction, self._state.terrain, max_ticks, enemy_faction)
-        self.system_prompt = system_prompt(self.guide)
+        self.guide = make_guide(
+            self._state.rules, faction, self._state.terrain, max_ticks, enemy_faction, handicaps
+        )
         self.surrendered = False
         self._view_builder = ViewBuilder(self._state, self._production, self.guide)
         self._wait = Wait(self._state, self._production)

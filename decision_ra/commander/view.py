@@ -124,6 +124,9 @@ class Guide(Frozen):
     """The command types that this engine has."""
     enemy_faction: str | None = None
     support_powers: tuple[PowerGuide, ...] = ()
+    handicap: int = 0
+    enemy_handicap: int = 0
+    """Both in percent. The figures of `products` count the first, and those of `foreign` the second."""
 
 
 class Economy(Frozen):

@@ -16,6 +16,8 @@ class Side(Frozen):
     faction: str = DEFAULT_FACTION
     cpu: CpuLevel | None = None
     """Set when the engine's own AI plays this side."""
+    handicap: int = 0
+    """In percent: that much less firepower and health, and that much more time to produce."""
 
 
 class GameSetup(Frozen):

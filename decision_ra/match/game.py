@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from decision_ra.commander import INTERFACE_VERSION
+from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
@@ -68,6 +69,7 @@ class Game:
         seed: int | None = None,
         map: str | None = None,
         factions: str | None = None,
+        handicap: str | None = None,
         max_ticks: int | None = None,
         adjudicate: bool | None = None,
         fork_from: str | os.PathLike[str] | None = None,
@@ -75,6 +77,7 @@ class Game:
     ) -> None:
         fields: dict[str, object] = {"engine": engine, "seed": seed, "map": map, "factions": factions}
         fields |= {"max_ticks": max_ticks, "adjudicate": adjudicate, "fork_from": fork_from, "turn": turn}
+        fields |= {"handicap": handicap}
         for slot, spec in zip(SLOTS, (a, b), strict=True):
             if spec is not None and not isinstance(spec, str):
                 raise Refused(
@@ -129,6 +132,7 @@ class Game:
                     player.faction,
                     config.limits.max_ticks,
                     config.players[opponent(slot)].faction,
+                    (player.handicap, config.players[opponent(slot)].handicap),
                 )
                 for slot, player in config.players.items()
                 if not player.traits.in_engine
@@ -243,7 +247,7 @@ class Game:
             briefing, view = briefed
             self._briefings[slot] = briefing
             if slot in self._scripts:
-                self._answers[slot] = script_answer(self._scripts[slot], seat.guide, view)
+                self._answers[slot] = script_answer(self._scripts[slot], seat.guide, view, self.config.seed)
             else:
                 self.turns[slot] = Turn(
                     turn=self.turn, tick=self.tick, briefing=briefing, view=view, deadline_s=deadline_s
@@ -337,6 +341,6 @@ class Game:
             engine=config.engine.name,
             slot=slot,
             max_ticks=config.limits.max_ticks,
-            system_prompt=seat.system_prompt,
+            system_prompt=system_prompt(seat.guide, config.players[slot].traits),
             guide=seat.guide,
         ).with_own_prompt(config.players[slot].settings.prompt)

@@ -36,6 +36,7 @@ class MatchOptions(Limits):
     )
     map: str | None = None
     factions: str | None = None
+    handicap: str | None = None
     roster: Path | None = None
     video: bool | None = None
     camera: CameraMode | None = Field(default=None, description="auto or map")

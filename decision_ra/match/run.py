@@ -200,7 +200,14 @@ class _Run:
         for slot, player in config.players.items():
             if not player.traits.in_engine and slot not in self._drivers:
                 context = Context(
-                    slot, config.limits, self.folder.path, self._emit, hosting, options.call_limit, turns
+                    slot,
+                    config.limits,
+                    self.folder.path,
+                    self._emit,
+                    hosting,
+                    options.call_limit,
+                    turns,
+                    config.seed,
                 )
                 self._drivers[slot] = create_driver(player, context)
         for driver in self._drivers.values():

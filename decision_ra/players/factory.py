@@ -18,7 +18,7 @@ def create_driver(config: PlayerConfig, context: Context) -> Driver:
         case "script":
             from decision_ra.players.script.driver import ScriptDriver
 
-            return ScriptDriver(config)
+            return ScriptDriver(config, context.seed)
         case "agent":
             if os.name != "posix":
                 raise Refused("agent:COMMAND needs Linux, macOS or WSL. Here, use python:FILE.py:Class.")

@@ -83,6 +83,8 @@ class Context:
     call_limit: CallLimit | None = None
     turns: range | None = None
     """The turns that may be paid for, which leave out a fork's inherited ones. None is a full game's."""
+    seed: int = 0
+    """The game's. Only scripts are told it, since whoever knew it could foresee their plans."""
 
 
 class Driver:

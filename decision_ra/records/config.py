@@ -163,6 +163,7 @@ def key_variables_of(players: Iterable[PlayerConfig], *more: str) -> tuple[str, 
 
 class SeatedPlayer(PlayerConfig):
     faction: str = DEFAULT_FACTION
+    handicap: int = 0
     system_prompt: str | None = None
     system_prompt_hash: str | None = None
 
@@ -282,7 +283,7 @@ class RuntimeConfig(Record):
 
     def setup(self) -> GameSetup:
         sides = {
-            slot: Side(name=player.name, faction=player.faction, cpu=player.level)
+            slot: Side(name=player.name, faction=player.faction, cpu=player.level, handicap=player.handicap)
             for slot, player in self.players.items()
         }
         return GameSetup(map=self.map.name, seed=self.seed, sides=sides)

@@ -115,9 +115,8 @@ def test_text_comes_from_the_data_alone_and_survives_json(stage):
     crowd(stage, 150, random.Random(1))
     stage.brief()
     assert render_briefing(View.model_validate_json(stage.view.model_dump_json()))[0] == stage.text
-    assert (
-        system_prompt(Guide.model_validate_json(stage.seat.guide.model_dump_json()))
-        == stage.seat.system_prompt
+    assert system_prompt(Guide.model_validate_json(stage.seat.guide.model_dump_json())) == system_prompt(
+        stage.seat.guide
     )
 
 
@@ -329,7 +328,11 @@ def test_the_prompt_gives_each_items_figures_and_labels_decoys():
     stage = Stage(
         rules.model_copy(update={"actors": rules.actors | {"weaf": fake}, "factions": {"russia": faction}})
     )
-    lines = {line.split()[1]: line for line in stage.seat.system_prompt.splitlines() if line.startswith("- ")}
+    lines = {
+        line.split()[1]: line
+        for line in system_prompt(stage.seat.guide).splitlines()
+        if line.startswith("- ")
+    }
     assert f"${rules.actors['3tnk'].cost}" in lines["3tnk"]
     assert "fix" in lines["3tnk"]
     assert "e3" in stage.seat.guide.products["3tnk"].countered_by

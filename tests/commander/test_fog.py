@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from decision_ra.commander.prompt import system_prompt
 from decision_ra.engines.lite.grid import coordinates, index
 from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.game.base import turn_tick
@@ -20,7 +21,7 @@ def attack(target):
 def test_briefings_are_the_same_bytes_whatever_the_unseen_enemy_does(new_table):
     def briefings(play_b):
         table = new_table()
-        seen = [table.seats["a"].system_prompt]
+        seen = [system_prompt(table.seats["a"].guide)]
         for turn in range(25):
             commands = OPENING if turn == 0 else (attack(1001), train("e1"), attack(turn + 10))
             table.answer({"a": Answer(commands=commands), "b": play_b(table)})

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from decision_ra import play_match
 from decision_ra.commander import INTERFACE_VERSION
+from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.commander.seat import Seat
 from decision_ra.game.observation import QueueItem, SupportPower
@@ -81,12 +82,12 @@ def response_schema():
 def openra_prompts():
     """OpenRA's unit figures on a lite map, so that OpenRA need not be installed."""
     rules = Rules.model_validate_json(RULES.read_bytes())
-    seats = {faction: Seat(Stage(rules), "a", faction, 30_000, "russia") for faction in rules.factions}
+    guides = {name: Seat(Stage(rules), "a", name, 30_000, "russia").guide for name in rules.factions}
     digests = [
-        f"{faction} prompt={digest(seat.system_prompt)} guide={digest(seat.guide.model_dump_json())}\n"
-        for faction, seat in seats.items()
+        f"{faction} prompt={digest(system_prompt(guide))} guide={digest(guide.model_dump_json())}\n"
+        for faction, guide in guides.items()
     ]
-    return {"openra_prompt.txt": seats["england"].system_prompt, "openra_digests.txt": "".join(digests)}
+    return {"openra_prompt.txt": system_prompt(guides["england"]), "openra_digests.txt": "".join(digests)}
 
 
 def staged_turns():

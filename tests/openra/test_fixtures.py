@@ -2,6 +2,7 @@
 
 import pytest
 
+from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.seat import Seat
 from decision_ra.engines.openra.engine import OpenRaEngine
 from decision_ra.game.map import CLEAR, WATER, GameMap
@@ -55,7 +56,7 @@ def test_the_rules_hang_together(engine):
 
 @pytest.mark.parametrize("faction", ["england", "france", "germany", "russia", "ukraine"])
 def test_each_faction_gets_a_prompt_with_all_that_it_can_build(engine, faction):
-    rules, prompt = engine.rules(), Seat(engine, "a", faction, 30_000).system_prompt
+    rules, prompt = engine.rules(), system_prompt(Seat(engine, "a", faction, 30_000).guide)
     real = [item for item in rules.factions[faction].tech if not rules.actors[item].decoy]
     assert [item for item in real if item not in prompt] == []
 

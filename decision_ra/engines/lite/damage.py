@@ -94,6 +94,7 @@ def _falloff(gun: Gun, victim: LiteActor, point: Point, now: int) -> int:
 def _hurt(world: World, victim: LiteActor, impact: Impact, percent: int) -> None:
     gun, kind, side = impact.gun, victim.kind, victim.side
     damage = gun.damage * gun.versus[kind.armor] * percent // 10_000
+    damage = damage * (100 - impact.shooter.side.handicap) * (10_000 // (100 - side.handicap)) // 10_000
     if victim.state == "prone" and gun.look != "bite":
         damage //= 2
     elif kind.on_foot and kind.id != "dog" and not victim.state:

@@ -15,7 +15,8 @@ _YARD_OFFSET = WIDTH + 1
 def build_ticks(side: LiteSide, kind: Kind) -> int:
     """At full power."""
     percents = figures.TIME_BY_FACTORIES if kind.queue == "vehicle" else figures.TIME_BY_PRODUCERS
-    return kind.ticks * percents[min(side.owned[kind.producer], len(percents)) - 1] // 100
+    ticks = kind.ticks * (100 + side.handicap) // 100
+    return ticks * percents[min(side.owned[kind.producer], len(percents)) - 1] // 100
 
 
 def work(world: World, side: LiteSide) -> None:

@@ -22,7 +22,8 @@ class Simulation:
             for slot, side in setup.sides.items()
             if side.cpu
         }
-        for side in world.sides.values():
+        for slot, side in world.sides.items():
+            side.handicap = setup.sides[slot].handicap
             look(world, side)
 
     def step(self) -> None:

@@ -178,6 +178,7 @@ class LiteSide:
         self.slot = slot
         self.hand = 1 if slot == "a" else -1
         self.around = AROUND[self.hand]
+        self.handicap = 0
         self.random = Random(f"{seed} {slot}")
         self.last_id = -1 if slot == "a" else 0
         self.units: dict[int, LiteActor] = {}

@@ -30,9 +30,9 @@ _STRATEGIES: dict[str, Callable[[ScriptTurn], None]] = {
 }
 
 
-def answer(script: str, guide: Guide, view: View) -> Answer:
+def answer(script: str, guide: Guide, view: View, seed: int = 0) -> Answer:
     """Depends on nothing but its arguments, so a resumed game continues exactly as it would have."""
-    turn = ScriptTurn(guide, view)
+    turn = ScriptTurn(guide, view, seed)
     _STRATEGIES[script](turn)
     reply = turn.reply()
     return Answer(reply=orjson.dumps(reply).decode(), **reply)
@@ -41,13 +41,13 @@ def answer(script: str, guide: Guide, view: View) -> Answer:
 class ScriptDriver(Driver):
     _guide: Guide
 
-    def __init__(self, config: PlayerConfig) -> None:
+    def __init__(self, config: PlayerConfig, seed: int = 0) -> None:
         if config.script is None or config.script not in SCRIPTS:
             raise Refused(f"There is no script {config.script!r}.", hint=f"Use one of: {', '.join(SCRIPTS)}.")
-        self._script = config.script
+        self._script, self._seed = config.script, seed
 
     async def start(self, intro: Intro) -> None:
         self._guide = intro.guide
 
     async def decide(self, turn: Turn, ledger: Ledger) -> Answer:
-        return answer(self._script, self._guide, turn.view)
+        return answer(self._script, self._guide, turn.view, self._seed)

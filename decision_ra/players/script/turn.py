@@ -9,9 +9,10 @@ from decision_ra.game.base import Cell
 
 
 class ScriptTurn:
-    def __init__(self, guide: Guide, view: View) -> None:
+    def __init__(self, guide: Guide, view: View, seed: int = 0) -> None:
         self.guide = guide
         self.view = view
+        self.seed = seed
         pairs = (pair.partition("=") for pair in view.notes.split())
         self.memory = {key: int(value) for key, _, value in pairs if value.isdecimal()}
         """Kept in the notes from turn to turn."""

@@ -68,6 +68,7 @@ static class Lobby
 		Index = Host + 1 + number,
 		Name = side.Name,
 		Faction = side.Faction,
+		Handicap = side.Handicap,
 		Slot = seat,
 		SpawnPoint = spawnPoint,
 		Color = Colors[number],

@@ -2,7 +2,7 @@ namespace Arena.Protocol;
 
 // These mirror the models in decision_ra/game.
 
-sealed record SideSetup(string Name, string Faction, string Cpu);
+sealed record SideSetup(string Name, string Faction, string Cpu, int Handicap);
 
 sealed record GameSetup(string Map, int Seed, Dictionary<string, SideSetup> Sides);
 
