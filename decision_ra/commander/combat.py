@@ -30,6 +30,27 @@ def is_army(kind: ActorType) -> bool:
     return not kind.is_structure and bool(kind.weapons) and kind.speed > 0
 
 
+def handicapped(kind: ActorType, percent: int) -> ActorType:
+    """As a side with this handicap has it. The engines raise the damage taken, which is like less health."""
+    if not percent:
+        return kind
+
+    def weaker(weapon: Weapon) -> Weapon:
+        heals = weapon.damage < 0
+        return (
+            weapon if heals else weapon.model_copy(update={"damage": weapon.damage * (100 - percent) // 100})
+        )
+
+    return kind.model_copy(
+        update={
+            "health": kind.health * (100 - percent) // 100,
+            "build_ticks": kind.build_ticks * (100 + percent) // 100,
+            "weapons": tuple(map(weaker, kind.weapons)),
+            "suicide_blast": kind.suicide_blast and weaker(kind.suicide_blast),
+        }
+    )
+
+
 def reach(kind: ActorType) -> float:
     """In cells: against the ground, if it can fire there."""
     weapons = [weapon for weapon in kind.weapons if "ground" in weapon.targets] or kind.weapons
@@ -140,12 +161,19 @@ def damage_per_attack(kind: ActorType, target: ActorType) -> float:
     return _damage_per_tick(weapons, target) * _ticks_per_load(kind, weapons) if weapons else 0
 
 
-def damage_table(kind: ActorType) -> dict[TargetClass, int]:
-    return _rounded({name: damage_per_second(kind, target) for name, target in _TYPICAL.items()}, -1)
+@cache
+def _targets(handicap: int) -> dict[TargetClass, ActorType]:
+    return {name: handicapped(target, handicap) for name, target in _TYPICAL.items()}
 
 
-def attack_table(kind: ActorType) -> dict[TargetClass, int]:
-    return _rounded({name: damage_per_attack(kind, target) for name, target in _TYPICAL.items()}, -3)
+def damage_table(kind: ActorType, target_handicap: int = 0) -> dict[TargetClass, int]:
+    targets = _targets(target_handicap)
+    return _rounded({name: damage_per_second(kind, target) for name, target in targets.items()}, -1)
+
+
+def attack_table(kind: ActorType, target_handicap: int = 0) -> dict[TargetClass, int]:
+    targets = _targets(target_handicap)
+    return _rounded({name: damage_per_attack(kind, target) for name, target in targets.items()}, -3)
 
 
 def _rounded(table: dict[TargetClass, float], digits: int) -> dict[TargetClass, int]:

@@ -6,6 +6,7 @@ from decision_ra.commander.combat import (
     attack_table,
     counters,
     damage_table,
+    handicapped,
     has_area_damage,
     is_armed,
     reach,
@@ -133,10 +134,20 @@ def make_guide(
             kind.id,
         ),
     )
-    ours = [kind for kind in kinds if kind.id in tech]
+    own, enemy = handicaps
+    ours = [handicapped(kind, own) for kind in kinds if kind.id in tech]
+    theirs = {
+        kind.id: Item(
+            **_figures(kind, enemy, own),
+            countered_by=counters(handicapped(kind, enemy), ours),
+            in_play=kind.id in in_play,
+        )
+        for kind in kinds
+    }
     products = {
         kind.id: Product(
-            **_figures(kind, ours),
+            **_figures(rules.actors[kind.id], own, enemy),
+            countered_by=theirs[kind.id].countered_by,
             in_play=kind.id in in_play,
             queue=kind.queue,
             build_seconds=seconds(kind.build_ticks),
@@ -151,15 +162,12 @@ def make_guide(
         faction=rules.factions[faction].name,
         starting_credits=rules.starting_credits,
         max_ticks=max_ticks,
-        handicap=handicaps[0],
-        enemy_handicap=handicaps[1],
+        handicap=own,
+        enemy_handicap=enemy,
         map=overview(terrain).model_copy(update={"neutral_buildings": neutrals}),
         products=products,
-        foreign={
-            k.id: Item(**_figures(k, ours), in_play=k.id in in_play)
-            for k in kinds
-            if k.id not in tech and not k.decoy
-        },
+        foreign={kind.id: theirs[kind.id] for kind in kinds if kind.id not in tech and not kind.decoy},
+        enemy_products={item: theirs[item] for item in products} if own != enemy else {},
         commands=tuple(name for name in COMMAND_TYPES if name not in rules.absent_orders),
         enemy_faction=enemies[0].name if enemy_faction else None,
         support_powers=_support_powers(rules.factions[faction], enemies, in_play),
@@ -203,17 +211,18 @@ def _support_powers(own: Faction, enemies: list[Faction], in_play: set[str]) -> 
     return tuple(powers.values())
 
 
-def _figures(kind: ActorType, ours: list[ActorType]) -> dict[str, Any]:
+def _figures(plain: ActorType, handicap: int, target_handicap: int) -> dict[str, Any]:
+    # Neutral buildings are told as they stand on the map.
+    kind = plain if plain.id in NEUTRALS else handicapped(plain, handicap)
     return {
         **kind.model_dump(include={"id", "name", "category", "cost", "health", "armor"}),
-        "role": role(kind),
+        "role": role(plain),
         "speed": round(kind.speed * TICKS_PER_SECOND / STEPS_PER_CELL, 1),
         "range": round(reach(kind), 1),
-        "damage": damage_table(kind),
-        "countered_by": counters(kind, ours),
+        "damage": damage_table(kind, target_handicap),
         "sight": round(kind.sight / STEPS_PER_CELL, 1),
         "min_range": round(min((weapon.min_range for weapon in kind.weapons), default=0) / STEPS_PER_CELL, 1),
-        "damage_per_attack": attack_table(kind),
+        "damage_per_attack": attack_table(kind, target_handicap),
         "rearm_seconds": seconds(kind.rearm_ticks) if kind.weapons else 0,
     }
 

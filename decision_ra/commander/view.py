@@ -127,6 +127,12 @@ class Guide(Frozen):
     handicap: int = 0
     enemy_handicap: int = 0
     """Both in percent. The figures of `products` count the first, and those of `foreign` the second."""
+    enemy_products: dict[str, Item] = {}
+    """The types of `products` under the enemy's handicap. Empty when both handicaps are the same."""
+
+    def enemy_item(self, type: str) -> Item | None:
+        """The type with the figures that it has in the enemy's hands."""
+        return self.enemy_products.get(type) or self.products.get(type) or self.foreign.get(type)
 
 
 class Economy(Frozen):
