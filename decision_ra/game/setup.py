@@ -1,6 +1,8 @@
 """All that an engine needs to start a game, and to start the same game again."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from decision_ra.game.base import Frozen, Slot
 
@@ -9,6 +11,11 @@ CpuLevel = Literal["beginner", "easy", "medium", "normal"]
 
 DEFAULT_FACTION = "russia"
 MAX_SEED = 2**31 - 1
+MAX_HANDICAP = 95
+HANDICAP_STEP = 5
+
+Handicap = Annotated[int, Field(ge=0, le=MAX_HANDICAP, multiple_of=HANDICAP_STEP)]
+"""In percent, as in OpenRA's lobby: that much less firepower and health, and more time to produce."""
 
 
 class Side(Frozen):
@@ -16,8 +23,7 @@ class Side(Frozen):
     faction: str = DEFAULT_FACTION
     cpu: CpuLevel | None = None
     """Set when the engine's own AI plays this side."""
-    handicap: int = 0
-    """In percent: that much less firepower and health, and that much more time to produce."""
+    handicap: Handicap = 0
 
 
 class GameSetup(Frozen):

@@ -67,6 +67,7 @@ def plan_fork(
         "seed": source.seed,
         "map": source.map.name,
         "factions": ",".join(source.players[slot].faction for slot in SLOTS),
+        "handicap": tuple(source.players[slot].handicap for slot in SLOTS),
         "key_variables": (*source.key_variables, *options.key_variables),
     }
     config = plan.plan_game(options.model_copy(update=same_game), players, game_id, backend)
@@ -170,6 +171,7 @@ def _player(slot: Slot, original: PlayerConfig, given: PlayerConfig | None) -> P
         # Without its seat, since the fork records the system prompt that it gives.
         given = PlayerConfig(**{name: getattr(original, name) for name in PlayerConfig.model_fields})
         given = with_source_hash(given)
+    given = given.with_handicap(original.handicap)
     # A program replaces itself only if its source is known to differ.
     return given.with_source(None) if given.may_be(original) else given
 

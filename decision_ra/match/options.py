@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from decision_ra.errors import Refused
 from decision_ra.game.base import Slot
 from decision_ra.game.setup import MAX_SEED
+from decision_ra.match.sides import read_handicaps
 from decision_ra.players.protocol import CallLimit
 from decision_ra.records.config import MAX_TICKS, BatchMark, CameraMode, Limits, PlayerConfig
 from decision_ra.system.secrets import redact
@@ -36,7 +37,8 @@ class MatchOptions(Limits):
     )
     map: str | None = None
     factions: str | None = None
-    handicap: str | None = None
+    handicap: tuple[int, ...] | None = None
+    """One for each player: two in a match, and any number in a tournament."""
     roster: Path | None = None
     video: bool | None = None
     camera: CameraMode | None = Field(default=None, description="auto or map")
@@ -82,6 +84,11 @@ class MatchOptions(Limits):
     @classmethod
     def _in_any_case(cls, value: object) -> object:
         return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("handicap", mode="before")
+    @classmethod
+    def _as_figures(cls, value: object) -> tuple[int, ...]:
+        return read_handicaps(value)
 
     @model_validator(mode="after")
     def _fork_is_complete(self) -> Self:

@@ -13,8 +13,9 @@ from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
 from decision_ra.game.adjudication import RULES
 from decision_ra.game.base import SLOTS, Slot
-from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, EngineName, MapInfo
+from decision_ra.game.setup import MAX_SEED, EngineName, MapInfo
 from decision_ra.match.options import MatchOptions
+from decision_ra.match.sides import find_factions, side_handicaps
 from decision_ra.players.roster import load_roster
 from decision_ra.players.source import source_hash
 from decision_ra.players.specs import parse_spec
@@ -93,23 +94,6 @@ def find_map(backend: Backend, name: str | None) -> MapInfo:
     )
 
 
-def find_factions(backend: Backend, text: str | None) -> dict[Slot, str]:
-    names = [DEFAULT_FACTION] * 2 if text is None else [part.strip().lower() for part in text.split(",")]
-    if len(names) != len(SLOTS):
-        raise Refused(
-            "--factions takes two names, one for each player.", hint="Write it like russia,england."
-        )
-    for name in names:
-        if name not in backend.factions():
-            engine = backend.info().name
-            more = " Other factions need --engine openra." if engine == "lite" else ""
-            raise Refused(
-                f"The {engine} engine has no faction {one_line(name, 40)!r}.",
-                hint=f"It has {', '.join(backend.factions())}.{more}",
-            )
-    return dict(zip(SLOTS, names, strict=True))
-
-
 def plan_game(
     options: MatchOptions, players: dict[Slot, PlayerConfig], game_id: str, backend: Backend
 ) -> RuntimeConfig:
@@ -118,14 +102,17 @@ def plan_game(
             f"A match needs {' and '.join(missing)}.",
             hint="For example: run-match --a script:macro --b cpu:normal",
         )
-    seated = seat_players(players, find_factions(backend, options.factions))
+    seed = secrets.randbelow(MAX_SEED) if options.seed is None else options.seed
+    handicaps = side_handicaps(options.handicap)
+    players = {slot: player.with_handicap(handicaps[slot]) for slot, player in players.items()}
+    seated = seat_players(players, find_factions(backend, options.factions, seed))
     return RuntimeConfig(
         game_id=game_id,
         started_at=timestamp(),
         version=VERSION,
         engine=backend.info(),
         map=find_map(backend, options.map),
-        seed=secrets.randbelow(MAX_SEED) if options.seed is None else options.seed,
+        seed=seed,
         limits=options.limits(),
         players=seated,
         interface_version=INTERFACE_VERSION,
@@ -196,8 +183,12 @@ def fixed_options(
     if options.map is not None:
         yield "map", config.map.name, find_map(backend, options.map).name
     if options.factions is not None:
-        for slot, faction in find_factions(backend, options.factions).items():
+        for slot, faction in find_factions(backend, options.factions, config.seed).items():
             yield f"player {slot}'s faction", config.players[slot].faction, faction
+    if options.handicap is not None:
+        then = (config.players[slot].handicap for slot in SLOTS)
+        now = side_handicaps(options.handicap).values()
+        yield "--handicap", ",".join(map(str, then)), ",".join(map(str, now))
 
 
 def _same_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> SeatedPlayer:
@@ -228,7 +219,9 @@ def _restored_player(who: str, seated: SeatedPlayer, given: PlayerConfig) -> Sea
             f"Cannot resume: {given.spec} is not the {who} that this public copy withholds.",
             hint="Give the spec that it began with, or fork the game with --from and --turn.",
         )
-    return seated.model_copy(update=dict(given.anchored()) | {"name": seated.name})
+    return seated.model_copy(
+        update=dict(given.anchored()) | {"name": seated.name, "handicap": seated.handicap}
+    )
 
 
 def with_present_sources(

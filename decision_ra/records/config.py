@@ -14,7 +14,16 @@ from pydantic import ConfigDict, Field, model_validator
 from decision_ra.errors import Refused
 from decision_ra.game.adjudication import AdjudicationRule
 from decision_ra.game.base import Frozen, Slot
-from decision_ra.game.setup import DEFAULT_FACTION, MAX_SEED, CpuLevel, EngineInfo, GameSetup, MapInfo, Side
+from decision_ra.game.setup import (
+    DEFAULT_FACTION,
+    MAX_SEED,
+    CpuLevel,
+    EngineInfo,
+    GameSetup,
+    Handicap,
+    MapInfo,
+    Side,
+)
 from decision_ra.records import BothPlayers, Record
 from decision_ra.records.kinds import TRAITS, PlayerKind, Traits
 from decision_ra.system.text import digest, one_line
@@ -48,7 +57,7 @@ class Withheld(Frozen):
     """Those without which it cannot play, such as `command` or `address`."""
     identity_hash: str
     player_id: str
-    """Both as they were before anything was left out."""
+    """Both as they were before anything was left out, and without any handicap."""
 
 
 class PlayerConfig(Frozen):
@@ -71,6 +80,8 @@ class PlayerConfig(Frozen):
     named_by: Literal["person", "client"] | None = None
     """Of an MCP player. None in a game that did not record it."""
     settings: ModelSettings = ModelSettings()
+    handicap: Handicap = 0
+    """No part of a spec or of `identity`. Set it through `with_handicap`, so that the name shows it."""
     withheld: Withheld | None = None
 
     @model_validator(mode="after")
@@ -136,9 +147,18 @@ class PlayerConfig(Frozen):
     def with_source(self, source_hash: str | None) -> Self:
         return self.model_copy(update={"source_hash": source_hash})
 
+    def with_handicap(self, handicap: int) -> Self:
+        name = self.name.replace(_handicap_tag(self.handicap), "") + _handicap_tag(handicap)
+        return (
+            self
+            if handicap == self.handicap
+            else self.model_copy(update={"name": name, "handicap": handicap})
+        )
+
     def is_version_of(self, other: "PlayerConfig") -> bool:
         """They differ at most in the contents of their source files."""
-        return self.with_source(other.source_hash).identity_hash() == other.identity_hash()
+        is_alike = self.with_source(other.source_hash).identity_hash() == other.identity_hash()
+        return is_alike and self.handicap == other.handicap
 
     def may_be(self, other: "PlayerConfig") -> bool:
         """They are versions of one program, and one of the two versions is unknown."""
@@ -146,11 +166,20 @@ class PlayerConfig(Frozen):
         return is_unknown and self.is_version_of(other)
 
 
+def _handicap_tag(handicap: int) -> str:
+    return f" ({handicap}% handicap)" if handicap else ""
+
+
 def player_id(player: PlayerConfig) -> str:
-    """What ratings know it by."""
+    """What ratings know it by. Each handicap makes another entrant of it."""
+    own = id_without_handicap(player)
+    return digest(f"{own} handicap {player.handicap}") if player.handicap else own
+
+
+def id_without_handicap(player: PlayerConfig) -> str:
     if player.withheld:
         return player.withheld.player_id
-    return digest(player.identity() + (player.name if player.traits.connects else ""))
+    return digest(player.identity() + (player.with_handicap(0).name if player.traits.connects else ""))
 
 
 def display_name(text: str) -> str:
@@ -163,7 +192,6 @@ def key_variables_of(players: Iterable[PlayerConfig], *more: str) -> tuple[str, 
 
 class SeatedPlayer(PlayerConfig):
     faction: str = DEFAULT_FACTION
-    handicap: int = 0
     system_prompt: str | None = None
     system_prompt_hash: str | None = None
 

@@ -9,7 +9,14 @@ from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from decision_ra.errors import ArenaError
-from decision_ra.records.config import PlayerConfig, SeatedPlayer, Withheld, display_name, player_id
+from decision_ra.records.config import (
+    PlayerConfig,
+    SeatedPlayer,
+    Withheld,
+    display_name,
+    id_without_handicap,
+    player_id,
+)
 from decision_ra.records.log import Answer, Call
 from decision_ra.records.model_names import without_folders
 from decision_ra.system.secrets import KEY_VARIABLE, redact
@@ -177,7 +184,7 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
     if player.withheld:
         parts = tuple(dict.fromkeys([*player.withheld.parts, *parts]))
     if parts or name != player.name:
-        hashes = {"identity_hash": player.identity_hash(), "player_id": player_id(player)}
+        hashes = {"identity_hash": player.identity_hash(), "player_id": id_without_handicap(player)}
         update["withheld"] = Withheld(parts=parts, **hashes)
     if isinstance(player, SeatedPlayer) and player.system_prompt:
         update["system_prompt"] = system_prompt = private.hide(player.system_prompt)

@@ -9,7 +9,8 @@ from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
 from decision_ra.executor.protocol import installed_version
-from decision_ra.match.plan import LITE_NOTICE, choose_engine, find_factions, find_map, named_engine
+from decision_ra.match.plan import LITE_NOTICE, choose_engine, find_map, named_engine
+from decision_ra.match.sides import read_factions
 from decision_ra.players.specs import parse_spec
 from decision_ra.ratings.short_cap import SHORTEST_SAFE_CAP
 from decision_ra.records.batch import MAX_GAMES, BatchRecord, InstallVersion, TournamentPlan
@@ -125,7 +126,7 @@ async def _resolve_setup(engine: str | None, maps: Sequence[str], factions: str 
     return (
         installed_version(name),
         tuple(dict.fromkeys(pool)),
-        ",".join(find_factions(backend, factions).values()),
+        ",".join(read_factions(backend, factions)),
     )
 
 
