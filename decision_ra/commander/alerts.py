@@ -13,10 +13,11 @@ from decision_ra.game.base import Cell
 from decision_ra.records.log import Answer
 from decision_ra.system.text import one_line
 
-MAX_ALERT = 200
+MAX_ALERT = 220
 NEARLY_FULL = 0.9
 LOW_CREDITS = 20
-OUT_OF_CREDITS = "out_of_credits"
+EXPECTED = {"out_of_credits", "power_ahead"}
+"""The keys of the alerts that only follow from the player's own orders, and so end no `wait`."""
 RUNNING_OUT = 0.2
 """The share of a field's cells that is left when the player is warned."""
 GOOD = 0.5
@@ -54,6 +55,12 @@ def alerts(state: SideState, production: ProductionQueues) -> dict[str, str]:
     return {key: one_line(alert, MAX_ALERT) for key, alert in found.items()}
 
 
+def ore_text(field: Ore) -> str:
+    """As in `1 now + 62 as of 216s ago`."""
+    fresh, stale = field.size - field.stale, f"{field.stale} as of {field.age}s ago"
+    return str(fresh) if not field.stale else f"{fresh} now + {stale}" if fresh else stale
+
+
 class OreWatch:
     """Warns once about each field that is the nearest to one of the player's refineries."""
 
@@ -80,12 +87,12 @@ class OreWatch:
                 self._warned.add(field.cell)
                 text = (
                     f"The ore field at {cell_text(field.cell)} is running out: "
-                    f"{field.size} of its {self._first_sizes[field.cell]} cells are left."
+                    f"of {self._first_sizes[field.cell]} cells it has {ore_text(field)}."
                 )
                 if others := [other for other in fields if other not in home and self._is_good(other)]:
                     spare = _nearest(others, field.cell)
                     text += " The nearest good field on your side with no refinery "
-                    text += f"is at {cell_text(spare.cell)}, with {spare.size}."
+                    text += f"is at {cell_text(spare.cell)}, with {ore_text(spare)}."
                 found.append(text)
         return found
 
@@ -161,5 +168,5 @@ def _about_economy(state: SideState, production: ProductionQueues) -> dict[str, 
             "Ore storage is nearly full, and what does not fit is lost. Spend more, or build a silo."
         )
     if seen.credits < LOW_CREDITS and any(production.queues.values()):
-        found[OUT_OF_CREDITS] = "Out of credits: your queues advance only as fast as ore comes in."
+        found["out_of_credits"] = "Out of credits: your queues advance only as fast as ore comes in."
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from decision_ra.commander.alerts import ore_text
 from decision_ra.commander.shortening import cut, without_detachments
 from decision_ra.commander.state import spans, tally
 from decision_ra.commander.terrain import cell_text
@@ -46,7 +47,9 @@ _GAINS = {
 _WAKE_REASONS = {
     "contact": "contact with the enemy",
     "loss": "a loss",
-    "empty_queue": "a queue running dry",
+    "empty_queue": "an idle queue, with credits to spend",
+    "idle_army": "troops in the field that have finished their orders",
+    "power_ready": "a support power being ready",
     "alert": "a new alert",
 }
 
@@ -100,7 +103,7 @@ def _sections(view: View) -> dict[str, str]:
 
     results = [f"{r.number}. {'ok' if r.ok else 'REFUSED'} {r.message}" for r in view.results]
     unlocks = [f"{unlock.building} -> {' '.join(unlock.items)}" for unlock in view.unlocks]
-    ore = ", ".join(f"{cell_text(field.cell)} {field.size}" for field in view.ore)
+    ore = ", ".join(f"{cell_text(field.cell)} {ore_text(field)}" for field in view.ore)
     return dict(
         [
             ("heading", _heading(view)),
@@ -127,7 +130,7 @@ def _sections(view: View) -> dict[str, str]:
             block("enemy_buildings", "ENEMY BUILDINGS", _buildings(view.enemy_buildings), "none known"),
             ("enemy_types", _line("ENEMY TYPES SEEN SO FAR", " ".join(view.enemy_types))),
             block("neutral_buildings", "NEUTRAL BUILDINGS", _buildings(view.neutral_buildings)),
-            ("ore", _line("ORE CELLS LEFT, AS LAST SEEN", ore)),
+            ("ore", _line("ORE CELLS LEFT", ore)),
             ("notes", f"YOUR NOTES: {view.notes or 'none'}"),
         ]
     )
@@ -151,8 +154,8 @@ def _heading(view: View) -> str:
         f"queues still to pay {money.owed} | ore stored {money.stored} of {money.storage}\n"
         f"Power {money.power_provided - money.power_drained:+} "
         f"({money.power_provided} provided, {money.power_drained} drained)\n"
-        f"Your score {ledger.score} | value destroyed {ledger.value_destroyed} | "
-        f"value lost {ledger.value_lost}"
+        f"Your score {ledger.score} and value destroyed {ledger.value_destroyed}, "
+        f"counting only kills that you saw | value lost {ledger.value_lost}"
     )
 
 
@@ -259,11 +262,14 @@ def _force(force: Force) -> str:
     details = {
         _BEFORE_TARGET.get(force.task, ""): target and force.activity == "busy",
         f"{target and target.type} {f'#{target.id}' if target and target.id else 'out of sight'}": target,
+        "(out of sight, and perhaps gone)": target and target.id and not target.in_sight,
         f"to {force.destination and cell_text(force.destination)}": force.destination,
         f"then {' '.join(map(cell_text, force.waypoints))}": force.waypoints,
         f"and {force.more_waypoints} more": force.more_waypoints,
         f"(except {others} with another goal: {_ids(force.other_ids, others)})": others,
         f"({force.waiting} waiting{f' for {last.type} #{last.id}' if last else ''})": force.waiting,
+        f"(retreats below {force.retreat_below}%)": force.retreat_below,
+        f"(gathering for group {force.gathering_for})": force.gathering_for,
         f"on {force.stance}": force.stance,
         f"carrying {force.passengers}": force.passengers,
         f"({'; '.join(map(_members, force.cargo))})": force.cargo,

@@ -17,7 +17,13 @@ MAX_KEYS = 50
 HUGE = 10**9
 _NUMBER = re.compile(r"\s*#?([+-]?[0-9]{1,30}(?:\.[0-9]{0,30})?)\s*")
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
-_KEY_SYNONYMS = {"unit": "units", "unitids": "units", "targetid": "target", "queue": "queued"}
+_KEY_SYNONYMS = {
+    "unit": "units",
+    "unitids": "units",
+    "targetid": "target",
+    "queue": "queued",
+    "retreatbelow": "retreat_below",
+}
 
 # Everyday names that mean one thing to any player of the game.
 _NICKNAMES = {
@@ -136,6 +142,10 @@ class Command:
         self._unread.pop(key, None)
         return self._fields.get(key)
 
+    def drop(self, key: str) -> None:
+        self._fields.pop(key, None)
+        self._unread.pop(key, None)
+
     def ignored(self, *, was_refused: bool) -> list[str]:
         """A remark on the fields that had no effect. A refusal can come before the real ones are read."""
         words = re.findall(r"\w+", COMMAND_FORMS[self.type].split(":")[0])
@@ -184,6 +194,18 @@ class Command:
         if count > most:
             self.fall_short(f"The count was cut to the limit of {most}.")
         return min(count, most)
+
+    def percentage(self, key: str) -> int | None:
+        """Models that must fill every field write 0 or -1 for none."""
+        value = self.get(key)
+        number = as_integer(value.strip().removesuffix("%") if isinstance(value, str) else value)
+        if value is None or number in (0, -1):
+            return None
+        if number is None or not 1 <= number <= 100:
+            raise Rejected(
+                "bad_field", f"`{key}` must be a whole percentage from 1 to 100, not {quote(value)}."
+            )
+        return number
 
     def flag(self, key: str, *, default: bool) -> bool:
         value = self.get(key)

@@ -1,20 +1,22 @@
 """Sums up units as clusters."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
 from math import ceil, dist
 from typing import TypeVar
 
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.guide import seconds
+from decision_ra.commander.marches import is_artillery
 from decision_ra.commander.state import SideState
-from decision_ra.commander.terrain import cluster_nearby, middle
+from decision_ra.commander.terrain import cluster_nearby, middle, squared_distance
 from decision_ra.commander.view import Cluster, Detachment, Force, Members, Target
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import Actor, OwnActor
 
-RADII = (6, 12, 24, 1000)
-MAX_FORCES = 12
+MAX_FORCES = 16
 MAX_WORK_FORCES = 4
 MAX_CLUSTERS = 8
 MAX_DETACHMENTS = 4
@@ -22,8 +24,12 @@ MAX_WAYPOINTS = 4
 HURT = 50
 CLOSE = 6
 """A place is given without a spread when everything is within so many cells of it."""
-APART = 2 * RADII[0]
-"""Only a cluster that was widened to keep its list short has units further than this from its place."""
+APART = 8
+"""Units that are further than this from their cluster's place are given a place of their own."""
+LARGE = 12
+"""A force of more units is split by arm, so that each can be given its own order."""
+TIGHT = 4
+"""The radius by which an arm of more than twice as many is split again."""
 
 T = TypeVar("T")
 
@@ -39,41 +45,49 @@ def _spread(cell: Cell, cells: Iterable[Cell]) -> int:
     return spread if spread > CLOSE else 0
 
 
-def _places(units: list[int], actors: Mapping[int, Actor]) -> tuple[Cell, int, tuple[Detachment, ...]]:
+def _places(
+    units: list[int], actors: Mapping[int, Actor], state: SideState
+) -> tuple[Cell, int, tuple[Detachment, ...]]:
     """The middle of the units, the spread of those near it, and where the others are."""
     cell = middle([actors[unit].cell for unit in units])
     far = [unit for unit in units if dist(cell, actors[unit].cell) > APART]
     apart = []
-    for found in _clusters([far], actors, MAX_DETACHMENTS):
+    for found in _clusters([far], actors, MAX_DETACHMENTS, state):
         there, spread = place_of([actors[unit].cell for unit in found])
         apart.append(Detachment(cell=there, spread=spread, count=len(found), ids=tuple(found)))
     return cell, _spread(cell, (actors[unit].cell for unit in set(units).difference(far))), tuple(apart)
 
 
-def own_forces(state: SideState) -> list[tuple[Force, list[int]]]:
-    """Each force with its units: the army before the workers, and the most valuable first."""
-    group_of = {unit: name for name, units in state.groups.items() for unit in units}
-    alike: dict[Hashable, list[int]] = {}
+def group_into_forces(state: SideState) -> list[list[int]]:
+    """The army before the workers, and the most valuable first."""
+    army: dict[Hashable, list[int]] = {}
+    workers: dict[Hashable, list[int]] = {}
+    group_of = groups_by_unit(state)
     for unit, actor in state.own.items():
         if not (kind := state.kind(actor)).is_structure:
-            # Version 1 did not tell the two passive stances apart, nor rearming from attacking.
-            stance = _is_passive(actor, state) and (state.interface_version < 2 or actor.stance)
-            rearms = state.interface_version >= 2 and actor.task == "rearming"
-            key = is_army(kind), group_of.get(unit), "rearming" if rearms else actor.activity, stance
-            alike.setdefault(key, []).append(unit)
-    army = [units for units in alike.values() if is_army(state.kind(state.own[units[0]]))]
-    workers = [units for units in alike.values() if units not in army]
-    clusters = _by_value(_clusters(army, state.own, MAX_FORCES), state.own, state)
-    clusters += _by_value(_clusters(workers, state.own, MAX_WORK_FORCES), state.own, state)
+            doing = "rearming" if actor.task == "rearming" else actor.activity
+            stance = is_passive(actor, state) and actor.stance
+            key = group_of.get(unit), state.gathering.get(actor.id), doing, stance
+            (army if is_army(kind) else workers).setdefault(key, []).append(unit)
     return [
-        (_force(f"F{number}", units, group_of.get(units[0]), state), units)
-        for number, units in enumerate(clusters, 1)
+        units
+        for sets, most in ((army, MAX_FORCES), (workers, MAX_WORK_FORCES))
+        for units in by_value(_clusters(sets.values(), state.own, most, state), state.own, state)
     ]
+
+
+def groups_by_unit(state: SideState) -> dict[int, str]:
+    return {unit: name for name, units in state.groups.items() for unit in units}
+
+
+def describe_forces(state: SideState) -> tuple[Force, ...]:
+    group_of = groups_by_unit(state)
+    return tuple(_force(label, units, group_of.get(units[0]), state) for label, units in state.forces.items())
 
 
 def _force(label: str, units: list[int], group: str | None, state: SideState) -> Force:
     actors = [state.own[unit] for unit in units]
-    cell, spread, apart = _places(units, state.own)
+    cell, spread, apart = _places(units, state.own, state)
     orders = {
         unit: (actor.destination, actor.target, actor.waypoints, actor.task)
         for unit, actor in zip(units, actors, strict=True)
@@ -100,6 +114,8 @@ def _force(label: str, units: list[int], group: str | None, state: SideState) ->
         with_other_orders=len(other_ids),
         other_ids=other_ids,
         group=group,
+        retreat_below=_commonest(state.retreat_below.get(actor.id) for actor in actors),
+        gathering_for=state.gathering.get(actors[0].id),
         stance=actors[0].stance if _holds_fire(actors[0], state) else None,
         passengers=sum(actor.passengers for actor in actors),
         cargo=cargo_of(units, state),
@@ -119,7 +135,7 @@ def _target(engine_id: int | None, state: SideState) -> Target | None:
         return Target(id=number, type=state.own[number].type)
     other = state.others[number]
     has_id = state.in_sight(other) or state.kind(other).is_structure
-    return Target(id=number if has_id else None, type=other.type)
+    return Target(id=number if has_id else None, type=other.type, in_sight=state.in_sight(other))
 
 
 def cargo_of(carriers: Sequence[int], state: SideState) -> tuple[Members, ...]:
@@ -139,15 +155,15 @@ def _with_equipment(some: Members, state: SideState) -> Members:
     return some.model_copy(update={"disguises": disguises}) if disguises else some
 
 
-def _is_passive(actor: OwnActor, state: SideState) -> bool:
+def is_passive(actor: OwnActor, state: SideState) -> bool:
     return actor.stance in ("hold_fire", "return_fire") and is_army(state.kind(actor))
 
 
 def _holds_fire(actor: OwnActor, state: SideState) -> bool:
     """An order to attack overrides the stance. For an aircraft, so does `attack_move`."""
     if state.kind(actor).category == "aircraft":
-        return _is_passive(actor, state) and actor.activity in ("idle", "moving")
-    return _is_passive(actor, state) and actor.activity != "attacking"
+        return is_passive(actor, state) and actor.activity in ("idle", "moving")
+    return is_passive(actor, state) and actor.activity != "attacking"
 
 
 def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
@@ -158,10 +174,10 @@ def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
         if other.owner == "enemy" and not state.kind(other).is_structure and state.in_sight(other) == in_sight
     ]
     clusters = []
-    for found in _by_value(_clusters([units], state.others, MAX_CLUSTERS), state.others, state):
+    for found in by_value(_clusters([units], state.others, MAX_CLUSTERS, state), state.others, state):
         others = [state.others[unit] for unit in found]
         members = _members(found, state.others)
-        cell, spread, apart = _places(found, state.others)
+        cell, spread, apart = _places(found, state.others, state)
         if not in_sight:
             members = tuple(Members(type=some.type, count=some.count) for some in members)
             apart = tuple(some.model_copy(update={"ids": ()}) for some in apart)
@@ -173,19 +189,66 @@ def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
     return tuple(clusters)
 
 
-def _clusters(sets: list[list[int]], actors: Mapping[int, Actor], most: int) -> list[list[int]]:
-    """Uses the smallest radius that gives no more than `most` clusters."""
-    for radius in RADII:
-        clusters = [
-            found for units in sets for found in cluster_nearby(units, lambda u: actors[u].cell, radius)
-        ]
-        if len(clusters) <= most:
-            break
-    return clusters
+def _clusters(
+    sets: Iterable[list[int]], actors: Mapping[int, Actor], most: int, state: SideState
+) -> list[list[int]]:
+    """Splits each set by place. If that gives more than `most`, stragglers are merged before armies are."""
+    pieces = [
+        _Piece.of(number, piece, actors, state)
+        for number, units in enumerate(sets)
+        for near in cluster_nearby(units, lambda unit: actors[unit].cell, CLOSE)
+        for piece in (_split(near, actors, state) if len(near) > LARGE else [near])
+    ]
+    if len(pieces) <= most:
+        return [piece.units for piece in pieces]
+    costs = {(a, b): a.merge_cost(b) for a, b in combinations(pieces, 2) if a.source == b.source}
+    while len(pieces) > most and costs:
+        pair = min(costs, key=costs.__getitem__)
+        merged = _Piece.of(pair[0].source, sorted(pair[0].units + pair[1].units), actors, state)
+        pieces = [piece for piece in pieces if piece not in pair]
+        costs = {(a, b): cost for (a, b), cost in costs.items() if a not in pair and b not in pair}
+        costs |= {
+            (piece, merged): piece.merge_cost(merged) for piece in pieces if piece.source == merged.source
+        }
+        pieces.append(merged)
+    return [piece.units for piece in pieces]
 
 
-def _by_value(clusters: list[list[int]], actors: Mapping[int, Actor], state: SideState) -> list[list[int]]:
-    return sorted(clusters, key=lambda units: -sum(state.kind(actors[unit]).cost for unit in units))
+def _split(units: list[int], actors: Mapping[int, Actor], state: SideState) -> Iterator[list[int]]:
+    arms: dict[str, list[int]] = {}
+    for unit in units:
+        kind = state.kind(actors[unit])
+        arms.setdefault("artillery" if is_artillery(kind) else kind.category, []).append(unit)
+    for arm in arms.values():
+        yield from (
+            cluster_nearby(arm, lambda unit: actors[unit].cell, TIGHT) if len(arm) > 2 * LARGE else [arm]
+        )
+
+
+@dataclass(eq=False)
+class _Piece:
+    source: int
+    units: list[int]
+    cell: Cell
+    value: int
+
+    @classmethod
+    def of(cls, source: int, units: list[int], actors: Mapping[int, Actor], state: SideState) -> "_Piece":
+        cell = middle([actors[unit].cell for unit in units])
+        return cls(source, units, cell, 1 + _value(units, actors, state))
+
+    def merge_cost(self, other: "_Piece") -> float:
+        """Ward's criterion. Pieces that stand in one place were split by arm, which is worth some cells."""
+        weight = self.value * other.value / (self.value + other.value)
+        return weight * (squared_distance(self.cell, other.cell) + CLOSE**2)
+
+
+def _value(units: list[int], actors: Mapping[int, Actor], state: SideState) -> int:
+    return sum(state.kind(actors[unit]).cost for unit in units)
+
+
+def by_value(clusters: list[list[int]], actors: Mapping[int, Actor], state: SideState) -> list[list[int]]:
+    return sorted(clusters, key=lambda units: -_value(units, actors, state))
 
 
 def _members(units: list[int], actors: Mapping[int, Actor]) -> tuple[Members, ...]:

@@ -88,20 +88,7 @@ def _ore_fields(terrain: Terrain) -> tuple[OreField, ...]:
 
 
 def _shortest_path(terrain: Terrain, from_enemy: Distances) -> list[Cell]:
-    """A shortest way from the start to the enemy's, or none."""
-    if terrain.start not in from_enemy:
-        return []
-    way = [terrain.start]
-    while from_enemy[here := way[-1]]:
-        onward = [
-            cell
-            for cell in neighbours(here)
-            if from_enemy[cell] == from_enemy[here] - 1 - squared_distance(cell, here)
-        ]
-        if not onward:
-            return way
-        way.append(min(onward, key=lambda c: (squared_distance(c, terrain.enemy_start), terrain.sort_key(c))))
-    return way
+    return terrain.way(terrain.start, terrain.enemy_start, from_enemy)
 
 
 def _other_routes(terrain: Terrain, main: list[Cell]) -> tuple[Route, ...]:

@@ -218,22 +218,24 @@ def _ring(kind: ActorType, corner: Cell) -> list[Cell]:
     ]
 
 
-def deployment_site(state: SideState, building: ActorType, near: Cell) -> Cell | None:
-    """The nearest cell on which the MCV can deploy, as far as the side knows, or None."""
+def deployment_site(state: SideState, building: ActorType, near: Cell) -> tuple[Cell | None, str | None]:
+    """The nearest cell on which the MCV can deploy, as far as the side knows, and what rules out `near`."""
     terrain = state.terrain
     # Ore spreads while the MCV is on its way.
-    taken = {cell for ore in {*terrain.map.ore, *state.seen.ore} for cell in (ore, *neighbours(ore))}
-    for actor in (*state.seen.own, *state.seen.others):
-        taken.update(footprint(state.kind(actor), actor.cell))
+    by_ore = {cell for ore in {*terrain.map.ore, *state.seen.ore} for cell in (ore, *neighbours(ore))}
+    actors = (*state.seen.own, *state.seen.others)
+    taken = {cell for actor in actors for cell in footprint(state.kind(actor), actor.cell)}
     left, top = centre(building, (0, 0))
 
-    def has_room(cell: Cell) -> bool:
-        return all(
-            (x, y) in terrain.from_start and terrain.map.terrain[y][x] == CLEAR and (x, y) not in taken
-            for x, y in footprint(building, (cell[0] - left, cell[1] - top))
-        )
+    def obstacle(cell: Cell) -> str | None:
+        plot = footprint(building, (cell[0] - left, cell[1] - top))
+        if not all((x, y) in terrain.from_start and terrain.map.terrain[y][x] == CLEAR for x, y in plot):
+            return "reach onto rough or impassable ground"
+        if not taken.isdisjoint(plot):
+            return "overlap a building"
+        return None if by_ore.isdisjoint(plot) else "stand where ore lies or may grow"
 
     steps = range(-SEARCH_RADIUS, SEARCH_RADIUS + 1)
     cells = [(near[0] + dx, near[1] + dy) for dx in steps for dy in steps]
     cells.sort(key=lambda cell: (squared_distance(cell, near), terrain.sort_key(cell)))
-    return next(filter(has_room, cells), None)
+    return next((cell for cell in cells if not obstacle(cell)), None), obstacle(near)

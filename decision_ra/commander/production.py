@@ -3,11 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, groupby
+from math import dist
+from typing import NamedTuple
 
-from decision_ra.commander.placement import SitePlanner, missed_by
+from decision_ra.commander.placement import AS_ASKED, SitePlanner, missed_by
 from decision_ra.commander.repeats import Repeats
 from decision_ra.commander.schema import MAX_QUEUE_LENGTH
 from decision_ra.commander.state import SideState, tally
+from decision_ra.commander.terrain import cell_text, centre
 from decision_ra.game.base import Cell, ticks_to_next_turn
 from decision_ra.game.observation import QueueItem
 from decision_ra.game.order import Order, Refusal
@@ -17,12 +20,18 @@ MAX_TURNS_STUCK = 2
 REFILL_MARGIN_TICKS = 40
 
 
+class Spot(NamedTuple):
+    asked: Cell
+    named: Cell | None = None
+    """The site that the player was told of, because none was near."""
+
+
 @dataclass(eq=False)
 class PendingItem:
     """One item that was ordered and has not been given to the engine yet."""
 
     item: str
-    near: Cell | None = None
+    spot: Spot | None = None
     turns_stuck: int = 0
 
 
@@ -38,7 +47,7 @@ class ProductionQueues:
         self.sold: set[int] = set()
         """Both hold the engine's ids."""
         self.repeats = Repeats()
-        self._spots: dict[str, list[Cell | None]] = {}
+        self._spots: dict[str, list[Spot | None]] = {}
         """For each building in the engine's queues, where it was asked for."""
 
     def update(self) -> None:
@@ -106,6 +115,13 @@ class ProductionQueues:
         held = (self._state.kind(entry.item).queue for entry in self.pending)
         return {name for name, queue in self.queues.items() if queue}.union(filter(None, held))
 
+    def owed(self) -> int:
+        """What all that is queued or held has still to cost."""
+        kind = self._state.kind
+        queued = (entry for queue in self.queues.values() for entry in queue)
+        started = sum(kind(entry.item).cost * (100 - entry.progress) // 100 for entry in queued)
+        return started + sum(kind(entry.item).cost for entry in self.pending)
+
     def power_ahead(self) -> list[int]:
         """The spare power with all ordered defences, and then after each ordered building."""
         seen = self._state.seen
@@ -167,7 +183,7 @@ class ProductionQueues:
             if kind.queue and self._produce(kind.queue, item, len(batch)):
                 self.pending = [entry for entry in self.pending if entry not in batch]
                 if kind.is_structure:
-                    self._spots.setdefault(item, []).extend(entry.near for entry in batch)
+                    self._spots.setdefault(item, []).extend(entry.spot for entry in batch)
         for name in self.queues:
             self._refill(name)
 
@@ -179,9 +195,15 @@ class ProductionQueues:
         ]
 
     def site(self, item: str, planner: SitePlanner) -> Cell | None:
-        return planner.choose(self._state.kind(item), self._state.sites(item), self._asked_for(item))
+        """A site that the player was told of holds, unless a clearly nearer one has opened since."""
+        kind, sites, spot = self._state.kind(item), self._state.sites(item), self._spot(item)
+        site = planner.choose(kind, sites, spot and spot.asked)
+        if site and spot and spot.named:
+            gain = dist(spot.named, spot.asked) - dist(centre(kind, site), spot.asked)
+            return site if gain > AS_ASKED else planner.choose(kind, sites, spot.named)
+        return site
 
-    def _asked_for(self, item: str) -> Cell | None:
+    def _spot(self, item: str) -> Spot | None:
         return next(iter(self._spots.get(item, ())), None)
 
     def place(self) -> list[str]:
@@ -194,12 +216,19 @@ class ProductionQueues:
                 if site and not self._state.submit(Order(kind="place", item=item, cell=site)):
                     planner.add(self._state.kind(item), site)
                     placed.append(item)
-                    near = self._asked_for(item)
-                    if near and (miss := missed_by(self._state.kind(item), site, near)):
-                        self._state.mention(
-                            f"Your {item} went to {miss}: no nearer site was allowed and free."
-                        )
+                    self._explain_site(item, site)
         return placed
+
+    def _explain_site(self, item: str, site: Cell) -> None:
+        kind, spot = self._state.kind(item), self._spot(item)
+        if spot is None or not (miss := missed_by(kind, site, spot.asked)):
+            return
+        why = "no nearer site was allowed and free"
+        if spot.named and missed_by(kind, site, spot.named):
+            is_nearer = dist(centre(kind, site), spot.asked) < dist(spot.named, spot.asked)
+            change = "a nearer one had opened" if is_nearer else "it was taken or out of reach by then"
+            why = f"not to the site at {cell_text(spot.named)}, since {change}"
+        self._state.mention(f"Your {item} went to {miss}: {why}.")
 
     def repeat_waits_for(self, item: str) -> str | None:
         """Why a repeated unit cannot be made now."""

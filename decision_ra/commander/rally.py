@@ -4,10 +4,11 @@ from collections.abc import Container, Iterator
 
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.marches import Marches
+from decision_ra.commander.orders import ORDER_DELAY_TICKS
 from decision_ra.commander.placement import door
 from decision_ra.commander.production import ProductionQueues
-from decision_ra.commander.schema import MAX_GROUPS
-from decision_ra.commander.state import ORDER_DELAY_TICKS, SideState
+from decision_ra.commander.reinforcements import Reinforcements
+from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import middle, squared_distance
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import ObservedEvent, OwnActor
@@ -22,9 +23,16 @@ def is_barracks_or_factory(kind: ActorType) -> bool:
     return "infantry" in kind.produces or "vehicle" in kind.produces
 
 
+def rally_point(building: OwnActor, kind: ActorType) -> Cell | None:
+    """A point that was given up lies at the door."""
+    is_set = "rally" in kind.abilities and building.destination != door(kind, building.cell)
+    return building.destination if is_set else None
+
+
 class RallyPoints:
     def __init__(self, state: SideState, production: ProductionQueues, marches: Marches) -> None:
         self._state, self._production, self._marches = state, production, marches
+        self._reinforcements = Reinforcements(state, marches)
         self._cell: Cell | None = None
         self._group: str | None = None
         """Both hold for every barracks and factory that has no setting of its own."""
@@ -33,6 +41,8 @@ class RallyPoints:
         """For each building, the rally point that it was given, and when."""
         self._new: dict[int, tuple[str | None, Cell | None]] = {}
         """The units that have yet to be sent off, each with its group and its building's rally point."""
+        self._distant: set[int] = set()
+        """Those of them that gather before they join their group."""
 
     def set_default(self, cell: Cell | None, group: str | None) -> None:
         """Without a cell, the earlier rally points are given up."""
@@ -79,10 +89,10 @@ class RallyPoints:
             kind = self._state.kind(event.type)
             if self._ignores_rally(kind):
                 self._new[event.actor] = None, None
-            elif self._state.interface_version >= 2 and (building := self._producer(event)):
+            elif building := self._producer(event):
                 cell, since = self._points.get(building.id, (self._default_cell(building), event.tick))
                 group = self._group_of(building) if is_army(kind) else None
-                if group and self._join(event.actor, group):
+                if group and (self._must_gather(group, event) or self._state.join(group, event.actor)):
                     self._new[event.actor] = group, cell
                 # It came out before its building had the rally point.
                 elif cell and event.tick <= since + ORDER_DELAY_TICKS:
@@ -100,14 +110,21 @@ class RallyPoints:
             if state.kind(actor).deploys_into:
                 self._keep_at_home(actor)
                 continue
-            others = [other for other in state.members(group) if other is not actor] if group else []
-            if others := [other for other in others if other.id not in self._new]:
+            members = state.members(group) if group else []
+            if group and actor.id in self._distant:
+                self._reinforcements.add(group, actor, cell)
+                continue
+            if others := [other for other in members if other is not actor and other.id not in self._new]:
                 if self._marches.follow(actor.id, [other.id for other in others]):
                     continue
                 cell = middle([other.cell for other in others])
             if cell:
                 state.submit(Order(kind="attack_move", actors=(actor.id,), cell=cell))
         self._new.clear()
+        self._distant.clear()
+
+    def send_reinforcements(self) -> None:
+        self._reinforcements.advance()
 
     def rally_new_buildings(self) -> None:
         for actor in self._state.seen.own if self._cell else ():
@@ -130,7 +147,7 @@ class RallyPoints:
                     break
 
     def _ignores_rally(self, kind: ActorType) -> bool:
-        return "harvest" in kind.abilities or (bool(kind.deploys_into) and self._state.interface_version >= 2)
+        return "harvest" in kind.abilities or bool(kind.deploys_into)
 
     def _default_cell(self, building: OwnActor) -> Cell | None:
         return self._cell if is_barracks_or_factory(self._state.kind(building)) else None
@@ -151,12 +168,10 @@ class RallyPoints:
         }
         return near[min(near)] if near and min(near) <= AT_THE_DOOR_CELLS**2 else None
 
-    def _join(self, unit: int, group: str) -> bool:
-        if group not in self._state.groups and len(self._state.groups) >= MAX_GROUPS:
-            self._state.notices.append(f"New units cannot join {group}: you have {MAX_GROUPS} other groups.")
-            return False
-        self._state.join(group, unit)
-        return True
+    def _must_gather(self, group: str, event: ObservedEvent) -> bool:
+        if self._reinforcements.must_gather(group, self._state.kind(event.type), event.cell):
+            self._distant.add(event.actor)
+        return event.actor in self._distant
 
     def _keep_at_home(self, mcv: OwnActor) -> None:
         if mcv.activity != "idle" and (self._cell or self._points):
@@ -164,6 +179,5 @@ class RallyPoints:
 
     def _send_to_ore(self, harvester: OwnActor) -> None:
         """On OpenRA it would first drive to the factory's rally point, which is meant for the army."""
-        is_leaving = harvester.activity == "busy" and self._state.interface_version >= 2
-        if is_leaving or harvester.activity in ("moving", "attack_moving"):
+        if harvester.activity in ("busy", "moving", "attack_moving"):
             self._state.submit(Order(kind="harvest", actors=(harvester.id,)))

@@ -27,10 +27,10 @@ COMMAND_FORMS: dict[str, str] = {
     "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or near x, y",
     "build": f"item, [count], [x, y]: queue a building; {BUILD_RULE}",
     "train": "item, [count], [repeat]: queue units",
-    "cancel": "item, [count]: unqueue and refund the last `count` (default: all), and end its repeat",
-    "move": "units, x, y, [queued], [together]: go there without stopping to fight; use it to retreat",
-    "attack_move": "units, x, y, [queued], [together]: go there, fighting units and buildings on the way",
-    "attack": "units, target, [queued]: attack one enemy in sight, or a known enemy building",
+    "cancel": "item, [count]: end its repeat, and unqueue and refund the last `count` (default: all)",
+    "move": "units, x, y, [queued], [together], [retreat_below]: go there without stopping to fight",
+    "attack_move": "units, x, y, [queued], [together], [retreat_below]: go there, fighting on the way",
+    "attack": "units, target, [queued], [retreat_below]: attack an enemy in sight or a known building",
     "stop": "units: drop their orders",
     "guard": "units, target: follow and protect a unit or building of yours",
     "stance": f"units, stance: one of {', '.join(STANCES)}",
@@ -47,7 +47,7 @@ COMMAND_FORMS: dict[str, str] = {
     ),
     "power_down": "units, [on]: switch buildings off to save power; on=false undoes it",
     "support_power": "item, [x, y], [units]: use a charged support power",
-    "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an emptied queue or a new alert wakes you",
+    "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an alert, idle troops or queues wake you",
     "surrender": "give up; it counts only in a reply with no text around its JSON",
 }
 COMMAND_TYPES: tuple[str, ...] = tuple(COMMAND_FORMS)
@@ -80,13 +80,14 @@ _COMMAND = _object(
         "count": _nullable(_NUMBER),
         "x": _nullable(_NUMBER),
         "y": _nullable(_NUMBER),
-        "target": _nullable(_NUMBER),
+        "target": _nullable(_TEXT),
         "name": _nullable(_TEXT),
         "stance": _nullable({"type": "string", "enum": list(STANCES)}),
         "on": _nullable(_FLAG),
         "queued": _nullable(_FLAG),
         "repeat": _nullable(_FLAG),
         "together": _nullable(_FLAG),
+        "retreat_below": _nullable(_NUMBER),
     }
 )
 

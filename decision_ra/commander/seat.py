@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 
-from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.alerts import about_answer, alerts
 from decision_ra.commander.briefing import render_briefing
+from decision_ra.commander.forces import group_into_forces
 from decision_ra.commander.guide import make_guide
-from decision_ra.commander.handlers import execute_commands
+from decision_ra.commander.handlers import HANDLERS, Handler, execute_commands
 from decision_ra.commander.handlers.context import CommandContext
+from decision_ra.commander.hunts import Hunts
 from decision_ra.commander.marches import CHECK_TICKS, Marches
+from decision_ra.commander.orders import ORDER_DELAY_TICKS
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.rally import RallyPoints
+from decision_ra.commander.retreats import Retreats
 from decision_ra.commander.schema import MAX_NOTES
-from decision_ra.commander.state import ORDER_DELAY_TICKS, SideState
+from decision_ra.commander.state import SideState
 from decision_ra.commander.transports import Transports
-from decision_ra.commander.view import View
+from decision_ra.commander.view import View, WakeReason
 from decision_ra.commander.view_builder import ViewBuilder
 from decision_ra.commander.waiting import Wait
 from decision_ra.engines.protocol import Engine
@@ -23,9 +26,18 @@ from decision_ra.game.standing import Standing
 from decision_ra.records.log import Answer, CommandResult, Situation
 from decision_ra.system.text import one_line
 
+FIGHT_CHECK_TICKS = 12
+
 
 class Seat:
     """Deterministic: the same game and the same answers give the same briefings."""
+
+    # older.py replaces these parts to play the turns of earlier interface versions again.
+    _state_type: type[SideState] = SideState
+    _production_type: type[ProductionQueues] = ProductionQueues
+    _marches_type: type[Marches] = Marches
+    _rally_type: type[RallyPoints] = RallyPoints
+    _context_type: type[CommandContext] = CommandContext
 
     def __init__(
         self,
@@ -37,11 +49,12 @@ class Seat:
         handicaps: tuple[int, int] = (0, 0),
     ) -> None:
         """`handicaps` are this side's and the enemy's."""
-        self._state = SideState(engine, slot, faction)
-        self._production = ProductionQueues(self._state)
+        self._state = self._state_type(engine, slot, faction)
+        self._production = self._production_type(self._state)
         self._transports = Transports(self._state)
-        self._marches = Marches(self._state)
-        self._rally = RallyPoints(self._state, self._production, self._marches)
+        self._marches = self._marches_type(self._state)
+        self._hunts, self._retreats = Hunts(self._state), Retreats(self._state)
+        self._rally = self._rally_type(self._state, self._production, self._marches)
         self.next_check: int | None = None
         """The tick before the next turn at which lasting orders need attention."""
         self.guide = make_guide(
@@ -54,30 +67,34 @@ class Seat:
         self._results: list[CommandResult] = []
         self._notes = ""
 
-    def brief(self, turn: int, interface_version: int = INTERFACE_VERSION) -> tuple[str, View] | None:
-        """Call at each turn's tick. None means that the player waits. The version holds for the turn."""
-        self._state.interface_version = interface_version
+    def brief(self, turn: int) -> tuple[str, View] | None:
+        """Call at each turn's tick. None means that the player waits."""
         self._observe()
         self._state.number_actors()
         self._production.drop_stale()
         self._transports.update()
         self._marches.report()
+        self._retreats.report()
         self._view_builder.note_turn()
         wait, found = self._wait, alerts(self._state, self._production)
         woken_by = wait.reasons_to_wake(found) if wait.turns_left else ()
-        self._is_waiting = wait.turns_left > 0 and not woken_by
         wait.remember_alerts(found)
-        if self._is_waiting:
-            wait.skip_turn()
+        self._is_waiting = False
+        if self._sleeps_on(woken_by) and self.skip_turn():
             return None
         found = self._transports.alerts() | found
-        view = self._view_builder.view(turn, self._results, self._notes, found.values())
+        view = self._view_builder.view(turn, self._forces(), self._results, self._notes, found.values())
         view = view.model_copy(
             update={"waited": wait.turns_waited, "woken_by": woken_by, "rally_groups": self._rally.groups()}
         )
         self._state.events, self._state.notices, self._results = [], [], []
         self._state.minor_notices.clear()
         return render_briefing(view)
+
+    def skip_turn(self) -> bool:
+        """Returns False if the player has no `wait` left."""
+        self._is_waiting = self._wait.skip_turn()
+        return self._is_waiting
 
     def execute(self, answer: Answer) -> list[CommandResult]:
         """Call once after `brief`, even if there are no commands. Returns one result for each command.
@@ -91,13 +108,22 @@ class Seat:
         return results
 
     def _carry_out(self, answer: Answer) -> list[CommandResult]:
-        context = CommandContext(self._state, self._production, self._transports, self._marches, self._rally)
-        self._results = execute_commands(answer.commands, context)
+        context = self._context_type(
+            self._state,
+            self._production,
+            self._transports,
+            self._marches,
+            self._hunts,
+            self._retreats,
+            self._rally,
+        )
+        self._results = execute_commands(answer.commands, context, self._handlers())
         # Holding a unit back would cancel its teleport.
-        self._marches.release(self._state.own[unit].id for unit in context.teleported)
+        self._state.orders.forget(self._state.own[unit].id for unit in context.teleported)
         self._wait.begin(context.wait_turns)
         self.surrendered |= context.surrendered
-        self._state.notices += about_answer(answer)
+        for notice in about_answer(answer):
+            self._state.mention(notice)
         if answer.notes is not None:
             # On one line, so that notes cannot pose as another part of the briefing.
             self._notes = one_line(answer.notes[: 4 * MAX_NOTES], MAX_NOTES)
@@ -120,21 +146,39 @@ class Seat:
             self._rally.send_new_units()
             self._keep_orders_going()
 
+    def _sleeps_on(self, woken_by: tuple[WakeReason, ...]) -> bool:
+        return not woken_by
+
+    def _forces(self) -> list[list[int]]:
+        return group_into_forces(self._state)
+
+    def _handlers(self) -> Mapping[str, Handler]:
+        return HANDLERS
+
     def _keep_orders_going(self) -> None:
         placed = self._production.place()
         self._rally.rally_new_buildings()
         self._production.start()
+        self._retreats.advance()
+        self._rally.send_reinforcements()
+        self._hunts.advance()
         self._marches.advance()
+        delays = [TICKS_PER_TURN, *self._rally.due_in(placed)]
+        if self._marches.under_way or self._retreats.watched:
+            delays.append(CHECK_TICKS)
+        if self._hunts.under_way or self._retreats.is_urgent():
+            delays.append(FIGHT_CHECK_TICKS)
         tick = self._state.seen.tick
-        delays = [*self._rally.due_in(placed), *([CHECK_TICKS] if self._marches.under_way else [])]
-        delay = min(delays, default=TICKS_PER_TURN)
-        is_due = self._state.interface_version >= 2 and delay < ticks_to_next_turn(tick) - ORDER_DELAY_TICKS
-        self.next_check = tick + delay if is_due else None
+        is_due = min(delays) < ticks_to_next_turn(tick) - ORDER_DELAY_TICKS
+        self.next_check = tick + min(delays) if is_due else None
 
     def _observe(self) -> None:
-        self._state.observe()
+        state = self._state
+        state.observe()
         self._production.update()
+        state.orders.forget_finished(state.seen, self._marches.pausing() | self._hunts.pausing())
         self._marches.update()
+        self._retreats.update()
         self._rally.update()
 
 

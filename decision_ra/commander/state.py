@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from math import dist
 
-from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.command import ItemNames
+from decision_ra.commander.orders import Step, UnitOrders
+from decision_ra.commander.schema import MAX_GROUPS
 from decision_ra.commander.terrain import centre, terrain_of
 from decision_ra.engines.protocol import Engine
 from decision_ra.game.base import Cell, Slot
@@ -15,8 +16,7 @@ from decision_ra.game.rules import ActorType
 from decision_ra.records.log import Situation
 
 BLOCK = 1000
-ORDER_DELAY_TICKS = 6
-"""An engine may take this long to act on an order."""
+IDS_SHOWN = 8
 
 
 class Numbering:
@@ -56,8 +56,6 @@ class SideState:
     def __init__(self, engine: Engine, slot: Slot, faction: str) -> None:
         self._engine = engine
         self._slot = slot
-        self.interface_version = INTERFACE_VERSION
-        """Lower while an older game's log is replayed: its commands must give the orders that they gave."""
         self.rules = engine.rules()
         self.tech = self.rules.factions[faction].tech
         self.terrain = terrain_of(engine.map(), slot)
@@ -75,8 +73,13 @@ class SideState:
         self.forces: dict[str, list[int]] = {}
         """The members of the forces in the last briefing, by label."""
         self.events: list[ObservedEvent] = []
-        self.accepted: list[Order] = []
-        """The orders that the engine took, until `Marches` has read them."""
+        self.orders = UnitOrders()
+        self.ore_seen: dict[Cell, int] = {}
+        """When each cell of ore was last seen. The map shows the others as they were at tick 0."""
+        self.retreat_below: dict[int, int] = {}
+        """The percentage for each unit that will retreat by itself, by the engine's id."""
+        self.gathering: dict[int, str] = {}
+        """The new units that wait for more, by the engine's id, each with the group that it is for."""
         self.waiting_for: dict[int, int] = {}
         """For each unit that a march holds back, the unit that it waits for. Both are the engine's ids."""
         self.notices: list[str] = []
@@ -91,6 +94,7 @@ class SideState:
     def observe(self) -> None:
         self.seen = self._engine.observe(self._slot)
         self.events += self.seen.events
+        self.ore_seen.update(dict.fromkeys(self.seen.ore_seen, self.seen.tick))
         enemies = [other for other in self.seen.others if other.owner == "enemy"]
         self.enemy_types.update(other.type for other in enemies)
         for event in self.seen.events:
@@ -135,24 +139,21 @@ class SideState:
         """The id under which another's actor was listed, if it ever was."""
         return self._other_ids.known(engine_id)
 
+    def _has_unit(self, unit: int) -> bool:
+        return unit in self.own or unit in self.aboard
+
     def _update_groups(self) -> None:
-        """Passengers stay in their groups. Version 1 took any unit that was not reported lost for one."""
-        gone = {self._own_ids.known(event.actor) for event in self.events if event.kind == "lost"}
-        guessing = self.interface_version < 2 and any(actor.passengers for actor in self.seen.own)
-        living = {
-            name: [
-                unit
-                for unit in units
-                if unit in self.own or unit in self.aboard or (guessing and unit not in gone)
-            ]
-            for name, units in self.groups.items()
-        }
+        living = {name: list(filter(self._has_unit, units)) for name, units in self.groups.items()}
         self.notices += [f"Group {name} has no units left." for name, units in living.items() if not units]
         self.groups = {name: units for name, units in living.items() if units}
 
-    def join(self, group: str, engine_id: int) -> None:
+    def join(self, group: str, engine_id: int) -> bool:
         """Add a new unit to a group. Unlike `own`, this and `members` also work between turns."""
+        if group not in self.groups and len(self.groups) >= MAX_GROUPS:
+            self.notices.append(f"New units cannot join {group}: you have {MAX_GROUPS} other groups.")
+            return False
         self.groups.setdefault(group, []).append(self._own_ids.of(engine_id))
+        return True
 
     def members(self, group: str) -> list[OwnActor]:
         units = set(self.groups.get(group, ()))
@@ -184,11 +185,33 @@ class SideState:
         """As in `4 3tnk, 10 e1`."""
         return tally(Counter(self.own[unit].type for unit in units))
 
-    def submit(self, order: Order) -> Refusal | None:
+    def name(self, engine_ids: Iterable[int]) -> str:
+        """As in `3 v2rl #7-9`, of those that are in `own`."""
+        units = [number for unit in engine_ids if (number := self.number_of(unit))]
+        ids = f" {spans(units)}" if 0 < len(units) <= IDS_SHOWN else ""
+        return self.describe(units) + ids
+
+    def submit(self, order: Order, serial: int | None = None) -> Refusal | None:
         refusal = self._engine.submit(self._slot, order)
         if refusal is None and not order.dry_run:
-            self.accepted.append(order)
+            self.orders.add(order, self.seen.tick, serial)
         return refusal
+
+    def follow(self, unit: int, steps: Iterable[Step], *, queued: bool = False) -> bool:
+        """Give a unit the orders that others have. Returns whether the engine took them all."""
+        for place, step in enumerate(steps):
+            order = step.order.model_copy(update={"actors": (unit,), "queued": queued or place > 0})
+            if self.submit(order, step.serial):
+                return False
+        return True
+
+    def steer(self, unit: int, orders: Iterable[Order]) -> list[Refusal | None]:
+        """Send orders that serve those which the unit was given, and so do not replace them in `orders`."""
+        self.orders.last_tick = self.seen.tick
+        return [
+            self._engine.submit(self._slot, order.model_copy(update={"actors": (unit,), "queued": place > 0}))
+            for place, order in enumerate(orders)
+        ]
 
     def sites(self, item: str) -> tuple[Cell, ...]:
         return self._engine.building_sites(self._slot, item)

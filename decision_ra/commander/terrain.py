@@ -151,6 +151,20 @@ class Terrain:
             within.append(within[-1] | stepped & ground)
         return Distances(within[DIAGONAL:], self._bit)
 
+    def way(self, origin: Cell, goal: Cell, to_goal: Distances) -> list[Cell]:
+        """The cells of a shortest way, or none."""
+        if origin not in to_goal:
+            return []
+        way = [origin]
+        while left := to_goal[here := way[-1]]:
+            onward = [
+                cell for cell in neighbours(here) if to_goal[cell] == left - 1 - squared_distance(cell, here)
+            ]
+            if not onward:
+                break
+            way.append(min(onward, key=lambda cell: (squared_distance(cell, goal), self.sort_key(cell))))
+        return way
+
     @cached_property
     def from_start(self) -> Distances:
         return self.distances([self.start])

@@ -9,7 +9,7 @@ from decision_ra.game.rules import Category, QueueName, Requirement
 from decision_ra.records.log import ResultCode
 
 TargetClass = Literal["infantry", "light", "heavy", "building", "air"]
-WakeReason = Literal["contact", "loss", "empty_queue", "alert"]
+WakeReason = Literal["contact", "loss", "empty_queue", "idle_army", "power_ready", "alert"]
 
 
 class Item(Frozen):
@@ -208,7 +208,7 @@ class Building(Frozen):
 
 
 class Detachment(Frozen):
-    """Units that are listed with a force or a cluster, but are more than 12 cells from its place."""
+    """Units that are listed with a force or a cluster, but are more than 8 cells from its place."""
 
     cell: Cell
     spread: int = 0
@@ -235,6 +235,8 @@ class Target(Frozen):
     id: int | None
     """None for an enemy unit that is out of sight."""
     type: str
+    in_sight: bool = True
+    """A building that is out of sight may be gone already."""
 
 
 class Force(Frozen):
@@ -269,6 +271,9 @@ class Force(Frozen):
     task: Task | None = None
     """What `busy` stands for."""
     apart: tuple[Detachment, ...] = ()
+    gathering_for: str | None = None
+    """The distant group for which these new units wait until there are more of them."""
+    retreat_below: int | None = None
 
 
 class Cause(Frozen):
@@ -309,6 +314,11 @@ class Discovery(Frozen):
 class Ore(Frozen):
     cell: Cell
     size: int
+    """Its cells as they were last seen, including the `stale` ones."""
+    stale: int = 0
+    """Those that have been out of sight for more than half a minute, and may be gone."""
+    age: int = 0
+    """Seconds since those were seen: the median."""
 
 
 class Power(Frozen):

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache, partial
 from itertools import groupby
+from statistics import median_low
 from typing import get_args
 
 from decision_ra.commander.alerts import OreWatch
 from decision_ra.commander.combat import is_army
-from decision_ra.commander.forces import cargo_of, enemy_clusters, own_forces
+from decision_ra.commander.forces import cargo_of, describe_forces, enemy_clusters
 from decision_ra.commander.guide import seconds
 from decision_ra.commander.happenings import discoveries, happenings
 from decision_ra.commander.production import ProductionQueues
+from decision_ra.commander.rally import rally_point
 from decision_ra.commander.schema import MAX_COMMANDS
 from decision_ra.commander.state import SideState
 from decision_ra.commander.terrain import squared_distance
@@ -27,7 +29,7 @@ from decision_ra.commander.view import (
     Unlock,
     View,
 )
-from decision_ra.game.base import TICKS_PER_SECOND
+from decision_ra.game.base import TICKS_PER_SECOND, Cell
 from decision_ra.game.observation import Sighting
 from decision_ra.game.rules import QueueName
 from decision_ra.records.log import CommandResult
@@ -36,6 +38,7 @@ INCOME_WINDOW_TICKS = 1600
 MAX_BATCHES = 10
 MAX_NEUTRALS = 6
 MAX_ORE_FIELDS = 10
+FRESH_SECONDS = 32
 
 
 class ViewBuilder:
@@ -52,10 +55,16 @@ class ViewBuilder:
             item.id for item in (guide.products | guide.foreign).values() if not item.in_play
         }
 
-    def view(self, turn: int, results: list[CommandResult], notes: str, alerts: Iterable[str]) -> View:
+    def view(
+        self,
+        turn: int,
+        forces: list[list[int]],
+        results: list[CommandResult],
+        notes: str,
+        alerts: Iterable[str],
+    ) -> View:
         state = self._state
-        forces = own_forces(state)
-        state.forces = {force.label: units for force, units in forces}
+        state.forces = {f"F{number}": units for number, units in enumerate(forces, 1)}
         kinds = [state.kind(actor) for actor in state.own.values()]
         kinds += [state.kind(rider.type) for rider, _ in state.aboard.values()]
         neutrals = self._other_buildings("neutral")
@@ -88,7 +97,7 @@ class ViewBuilder:
             buildings=self._own_buildings(),
             unit_counts=Counter(kind.id for kind in kinds if not kind.is_structure),
             army_value=sum(kind.cost for kind in kinds if is_army(kind)),
-            forces=tuple(force for force, _ in forces),
+            forces=describe_forces(state),
             groups={name: len(units) for name, units in state.groups.items()},
             enemies=enemy_clusters(state, in_sight=True),
             enemy_buildings=self._other_buildings("enemy"),
@@ -120,12 +129,10 @@ class ViewBuilder:
     def _economy(self) -> Economy:
         seen = self._state.seen
         since, earned_then = self._earnings[0]
-        queued = [entry for queue in self._production.queues.values() for entry in queue]
-        owed = sum(self._state.kind(entry.item).cost * (100 - entry.progress) // 100 for entry in queued)
         return Economy(
             credits=seen.credits,
             income=(seen.earned - earned_then) * 60 * TICKS_PER_SECOND // max(seen.tick - since, 1),
-            owed=owed + sum(self._state.kind(entry.item).cost for entry in self._production.pending),
+            owed=self._production.owed(),
             stored=seen.stored,
             storage=seen.storage,
             power_provided=seen.power_provided,
@@ -187,7 +194,7 @@ class ViewBuilder:
                 type=actor.type,
                 cell=state.position(actor),
                 health=actor.health,
-                rally=actor.destination if "rally" in state.kind(actor).abilities else None,
+                rally=rally_point(actor, state.kind(actor)),
                 repairing=actor.repairing,
                 powered_down=actor.powered_down,
                 cargo=cargo_of([number], state) if actor.cargo else (),
@@ -228,5 +235,12 @@ class ViewBuilder:
         return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:-1]))
 
     def _count_ore(self) -> tuple[Ore, ...]:
-        sizes = Counter(map(self._nearest_field, self._state.seen.ore if self._fields else ()))
-        return tuple(Ore(cell=field, size=sizes[field]) for field in self._fields)
+        state = self._state
+        ages: dict[Cell, list[int]] = {field: [] for field in self._fields}
+        for cell in state.seen.ore if self._fields else ():
+            ages[self._nearest_field(cell)].append(seconds(state.seen.tick - state.ore_seen.get(cell, 0)))
+        stale = {field: [age for age in each if age > FRESH_SECONDS] for field, each in ages.items()}
+        return tuple(
+            Ore(cell=field, size=len(ages[field]), stale=len(old), age=median_low(old or [0]))
+            for field, old in stale.items()
+        )

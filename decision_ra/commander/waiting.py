@@ -1,14 +1,18 @@
 """Decides when a player that chose to `wait` is asked again. It goes only by what that side can see."""
 
 from collections.abc import Iterable
+from math import dist
 
-from decision_ra.commander.alerts import OUT_OF_CREDITS
-from decision_ra.commander.combat import is_armed
+from decision_ra.commander.alerts import EXPECTED
+from decision_ra.commander.combat import is_armed, is_army
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.state import SideState
 from decision_ra.commander.view import WakeReason
-from decision_ra.game.observation import Sighting
+from decision_ra.game.observation import OwnActor, Sighting
 from decision_ra.game.rules import QueueName
+
+SPARE_CREDITS = 1000
+HOME_CELLS = 12
 
 
 class Wait:
@@ -20,19 +24,35 @@ class Wait:
         self.turns_waited = 0
         self._known_enemies: set[int] = set()
         self._knows_a_building = False
-        self._busy_queues: set[QueueName] = set()
+        self._used_queues: set[QueueName] = set()
+        self._idle_queues: set[QueueName] = set()
+        """Those that have been busy during this wait, and those of them that were empty in the last turn."""
+        self._sent: set[int] = set()
+        """The units that had orders when it began."""
+        self._charging: set[str] = set()
         self._alerts: set[str] = set()
 
     def begin(self, turns: int) -> None:
+        """Call once the turn's commands are carried out."""
+        state = self._state
         self.turns_left, self.turns_waited = turns, 0
+        self._used_queues = set()
+        self._sent = {
+            actor.id
+            for actor in state.seen.own
+            if is_army(state.kind(actor))
+            and any(step.order.kind != "stop" for step in state.orders.of(actor.id))
+        }
 
-    def skip_turn(self) -> None:
+    def skip_turn(self) -> bool:
+        if not self.turns_left:
+            return False
         self.turns_left -= 1
         self.turns_waited += 1
+        return True
 
     def remember_alerts(self, alerts: Iterable[str]) -> None:
-        # A side that spends all that it earns runs out of credits after every load of ore.
-        self._alerts = (self._alerts & {OUT_OF_CREDITS}).union(alerts)
+        self._alerts = set(alerts)
 
     def remember_turn(self) -> None:
         """Call once the turn's commands are carried out."""
@@ -45,7 +65,10 @@ class Wait:
             if state.in_sight(other) or kind.is_structure or "harvest" in kind.abilities
         }
         self._knows_a_building = any(kind.is_structure for _, kind in enemies)
-        self._busy_queues = self._production.busy_queues()
+        busy = self._production.busy_queues()
+        self._used_queues |= busy
+        self._idle_queues = self._used_queues - busy
+        self._charging = {power.id for power in state.seen.support_powers if power.remaining_ticks}
 
     def reasons_to_wake(self, alerts: Iterable[str]) -> tuple[WakeReason, ...]:
         """`alerts` holds the keys of this turn's alerts."""
@@ -53,10 +76,32 @@ class Wait:
         reasons: dict[WakeReason, bool] = {
             "contact": any(map(self._is_news, state.seen.others)) or self._is_under_fire(),
             "loss": any(event.kind == "lost" for event in state.events),
-            "empty_queue": bool(self._busy_queues - self._production.busy_queues()),
-            "alert": bool(set(alerts) - self._alerts - state.minor_notices),
+            "empty_queue": self._has_idle_queue(),
+            "idle_army": self._has_idle_army(),
+            "power_ready": any(
+                not p.remaining_ticks and p.id in self._charging for p in state.seen.support_powers
+            ),
+            "alert": bool(set(alerts) - self._alerts - state.minor_notices - EXPECTED),
         }
         return tuple(reason for reason, applies in reasons.items() if applies)
+
+    def _has_idle_queue(self) -> bool:
+        """The player can foresee that a queue ends. It is news when credits then lie unspent."""
+        production = self._production
+        is_idle = bool(self._idle_queues - production.busy_queues())
+        return is_idle and self._state.seen.credits - production.owed() >= SPARE_CREDITS
+
+    def _has_idle_army(self) -> bool:
+        """Whether most of the troops that were sent out of the base have nothing left to do."""
+        state = self._state
+        home = [state.position(actor) for actor in state.seen.own if state.kind(actor).category == "building"]
+
+        def is_away(actor: OwnActor) -> bool:
+            return actor.id in self._sent and all(dist(actor.cell, cell) > HOME_CELLS for cell in home)
+
+        away = list(filter(is_away, state.seen.own))
+        idle = sum(state.kind(actor).cost for actor in away if not state.orders.of(actor.id))
+        return 2 * idle > sum(state.kind(actor).cost for actor in away)
 
     def _is_news(self, other: Sighting) -> bool:
         if other.owner != "enemy" or other.id in self._known_enemies:

@@ -154,10 +154,7 @@ class ObservedEvent(Frozen):
 
 
 class Ledger(Frozen):
-    """The side's own figures, as the referee counts them.
-
-    `value_destroyed`, and so `score`, includes kills out of sight. Nothing else in an observation does.
-    """
+    """The side's own figures. They count only the kills that it saw, so the referee's may be higher."""
 
     score: int = 0
     value_destroyed: int = 0
@@ -183,6 +180,8 @@ class Observation(Frozen):
     """The map's ore, as corrected by what this side has seen since the start."""
     events: tuple[ObservedEvent, ...]
     """Since this side's last observation, oldest first."""
+    ore_seen: tuple[Cell, ...] = ()
+    """The cells of `ore` that have been in sight since this side's last observation."""
     support_powers: tuple[SupportPower, ...] = ()
     ledger: Ledger = Ledger()
     power_outage: bool = False

@@ -5,11 +5,13 @@ It is synchronous, and uses no files and no network. Everything that plays or re
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
 from decision_ra.commander import INTERFACE_VERSION
+from decision_ra.commander.older import OlderSeat
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines import load_backend
@@ -125,8 +127,10 @@ class Game:
         self._is_closed = False
         self._engine = backend.start(config.setup())
         try:
-            self._seats = {
-                slot: Seat(
+            is_older = config.interface_at(1) < INTERFACE_VERSION
+            seat = partial(OlderSeat, version_at=config.interface_at) if is_older else Seat
+            self._seats: dict[Slot, Seat] = {
+                slot: seat(
                     self._engine,
                     slot,
                     player.faction,
@@ -240,7 +244,7 @@ class Game:
                 self._adjudicator.start_again()
         deadline_s = self.config.limits.turn_timeout
         for slot, seat in self._seats.items():
-            briefed = seat.brief(self.turn, self.config.interface_at(self.turn))
+            briefed = seat.brief(self.turn)
             if briefed is None:
                 self.waiting.add(slot)
                 continue
@@ -266,6 +270,8 @@ class Game:
                 )
             if (row.tick, row.stats) != (self.tick, self.stats[slot]):
                 raise Diverged(f"At turn {row.turn} player {slot}'s tick or stats differ.")
+            if row.waited and not self._is_worded_as_now():
+                self.skip(slot)
             if row.waited != (slot in self.waiting):
                 truth = "is asked" if row.waited else "waits"
                 raise Diverged(f"At turn {row.turn} player {slot} {truth}, unlike in the log.")
@@ -273,6 +279,13 @@ class Game:
                 raise Diverged(f"At turn {row.turn} player {slot}'s briefing differs.")
             if row.situation and self._is_worded_as_now() and row.situation != self._situation(slot):
                 raise Diverged(f"At turn {row.turn} player {slot}'s situation differs.")
+
+    def skip(self, slot: Slot) -> None:
+        """What ended a `wait` in an older interface version is not known, so its log says who waited."""
+        if slot in self._briefings and self._seats[slot].skip_turn():
+            self.waiting.add(slot)
+            self.turns.pop(slot, None)
+            del self._briefings[slot]
 
     def replay(self, rows: Mapping[Slot, Decision]) -> None:
         """Play a logged turn again, and raise Diverged unless it goes as the log says."""

@@ -1,6 +1,6 @@
 """Checks and carries out commands: one function for each type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from decision_ra.commander.command import Command, Rejected
@@ -16,14 +16,16 @@ def _surrender(_command: Command, context: CommandContext) -> str:
     return "You give up the game."
 
 
-_HANDLERS: dict[str, Callable[[Command, CommandContext], str]] = {
+Handler = Callable[[Command, CommandContext], str]
+
+HANDLERS: dict[str, Handler] = {
     "deploy": units.deploy,
     "build": queues.produce,
     "train": queues.produce,
     "cancel": queues.cancel,
     "move": lasting.move,
     "attack_move": lasting.move,
-    "attack": units.attack,
+    "attack": lasting.attack,
     "stop": units.stop,
     "guard": units.guard,
     "stance": units.stance,
@@ -45,12 +47,14 @@ _TOO_MANY = CommandResult(
 )
 
 
-def execute_commands(commands: tuple[Any, ...], context: CommandContext) -> list[CommandResult]:
-    results = [_execute_one(raw, context) for raw in commands[:MAX_COMMANDS]]
+def execute_commands(
+    commands: tuple[Any, ...], context: CommandContext, handlers: Mapping[str, Handler]
+) -> list[CommandResult]:
+    results = [_execute_one(raw, context, handlers) for raw in commands[:MAX_COMMANDS]]
     return results + [_TOO_MANY] * (len(commands) - len(results))
 
 
-def _execute_one(raw: Any, context: CommandContext) -> CommandResult:
+def _execute_one(raw: Any, context: CommandContext, handlers: Mapping[str, Handler]) -> CommandResult:
     context.number += 1
     try:
         command = Command(raw)
@@ -62,7 +66,7 @@ def _execute_one(raw: Any, context: CommandContext) -> CommandResult:
         for kind, reason in context.state.rules.absent_orders.items():
             if kind == command.type:
                 raise Rejected("unavailable", f"Not available: {reason}")
-        ok, outcome, remarks = True, _HANDLERS[command.type](command, context), command.remarks
+        ok, outcome, remarks = True, handlers[command.type](command, context), command.remarks
         code: ResultCode = "partial" if command.is_partial else "ok"
     except Rejected as refusal:
         ok, outcome, remarks, code = False, str(refusal), [], refusal.code

@@ -1,17 +1,18 @@
 """What the commands of one reply share: selecting units and targets, and sending orders."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Container
 from typing import Any
 
 from decision_ra.commander.combat import is_army
 from decision_ra.commander.command import Command, Rejected, as_integer, fold, quote, singulars, suggest
+from decision_ra.commander.hunts import Hunts
 from decision_ra.commander.marches import Marches
 from decision_ra.commander.production import ProductionQueues
 from decision_ra.commander.rally import RallyPoints
+from decision_ra.commander.retreats import Retreats
 from decision_ra.commander.schema import MAX_SELECTORS
-from decision_ra.commander.state import SideState, spans
+from decision_ra.commander.state import SideState
 from decision_ra.commander.transports import Transports
 from decision_ra.game.observation import OwnActor, Sighting
 from decision_ra.game.order import Order, OrderKind, RefusalCode
@@ -37,7 +38,6 @@ _RANGE = re.compile(r"\s*#?([0-9]{1,9})\s*-\s*#?([0-9]{1,9})\s*")
 _LABEL = re.compile(r"f[0-9]+")
 MAX_TEXT = 2000
 PROBLEMS_SHOWN = 2
-IDS_SHOWN = 8
 
 
 class CommandContext:
@@ -47,20 +47,22 @@ class CommandContext:
         production: ProductionQueues,
         transports: Transports,
         marches: Marches,
+        hunts: Hunts,
+        retreats: Retreats,
         rally: RallyPoints,
     ) -> None:
         self.state = state
         self.production = production
         self.transports = transports
         self.marches = marches
+        self.hunts = hunts
+        self.retreats = retreats
         self.rally = rally
         self.number = 0
         """The current command's place in the reply."""
         self.surrendered = False
         self.wait_turns = 0
         self.powers_used: set[str] = set()
-        self.boarding: Counter[int] = Counter()
-        """For each transport, how many this reply sent into it. Only interface version 1 counts so."""
         self.teleported: set[int] = set()
         self._busy: dict[int, int] = {}
         """For each unit that got an order in this reply, the command that gave it."""
@@ -124,17 +126,15 @@ class CommandContext:
 
     def submit(self, command: Command, kind: OrderKind, units: list[int], **details: Any) -> list[int]:
         """Send an order to the units on which it has an effect, and return them. Name the rest."""
-        if self.state.interface_version < 2:
-            self.send(kind, units, **details)
-            return units
         left_out: list[str] = []
         while refusal := self.state.submit(self._strict_order(kind, units, **details)):
             failed = [unit for unit in units if self.state.own[unit].id in refusal.actors] or units
             units = [unit for unit in units if unit not in failed]
             if not units and not left_out:
                 raise Rejected.by_engine(refusal)
-            ids = f" {spans(failed)}" if len(failed) <= IDS_SHOWN else ""
-            left_out.append(f"{self.state.describe(failed)}{ids} ({refusal.reason})")
+            left_out.append(
+                f"{self.state.name(self.state.own[unit].id for unit in failed)} ({refusal.reason})"
+            )
             if not units:
                 raise Rejected(refusal.code, f"None can: {'; '.join(left_out)}.")
         if left_out:
@@ -178,6 +178,13 @@ class CommandContext:
                     self.state.submit(order)
             command.remarks.append("A transport first waits for its passengers.")
         return units
+
+    def awaited(self, transport: int, besides: list[int]) -> int:
+        """How many other passengers are on their way to it."""
+        return len(self.transports.awaited(transport).difference(besides))
+
+    def expect(self, transport: int, passengers: list[int]) -> None:
+        self.transports.expect(transport, passengers)
 
     def mark_busy(self, units: list[int]) -> None:
         self._busy.update(dict.fromkeys(units, self.number))

@@ -1,5 +1,7 @@
 """The command for support powers."""
 
+from collections.abc import Mapping
+
 from decision_ra.commander.command import Command, Rejected, fold, quote, singulars
 from decision_ra.commander.guide import seconds
 from decision_ra.commander.handlers.context import CommandContext
@@ -22,13 +24,11 @@ _OTHER_NAMES = {
 
 def support_power(command: Command, context: CommandContext) -> str:
     state = context.state
-    power = _find_power(
-        command.text("name" if command.get("item") is None and command.get("name") else "item"), context
-    )
-    _check_ready(power, context)
-    if state.interface_version < 2:
-        outcome = _use_unchecked(power, command, context)
-    elif "chronoshift" in power.id:
+    power = find_power(command, context)
+    if power.id == "gps_satellite":
+        raise Rejected("nothing_to_do", f"{power.name} launches by itself when it is charged.")
+    check_ready(power, context)
+    if "chronoshift" in power.id:
         outcome = _teleport(power, command, context)
     elif power.id == "invulnerability" and command.get("units") is not None:
         units = context.select(command)
@@ -43,14 +43,17 @@ def support_power(command: Command, context: CommandContext) -> str:
     return f"{power.name} {outcome}"
 
 
-def _find_power(word: str, context: CommandContext) -> SupportPower:
+def find_power(
+    command: Command, context: CommandContext, other_names: Mapping[str, tuple[str, ...]] = _OTHER_NAMES
+) -> SupportPower:
     state = context.state
+    word = command.text("name" if command.get("item") is None and command.get("name") else "item")
     powers, forms = state.seen.support_powers, set(singulars(word))
-    meant = [name for name, others in _OTHER_NAMES.items() if forms & {fold(name), *others}]
+    meant = [name for name, others in other_names.items() if forms & {fold(name), *others}]
     for power in powers:
         if fold(word) in (fold(power.id), fold(power.name)):
             return power
-        if power.id in meant and state.interface_version >= 2:
+        if power.id in meant:
             return power
     if not powers:
         raise Rejected(
@@ -62,10 +65,8 @@ def _find_power(word: str, context: CommandContext) -> SupportPower:
     )
 
 
-def _check_ready(power: SupportPower, context: CommandContext) -> None:
+def check_ready(power: SupportPower, context: CommandContext) -> None:
     seen = context.state.seen
-    if power.id == "gps_satellite" and context.state.interface_version >= 2:
-        raise Rejected("nothing_to_do", f"{power.name} launches by itself when it is charged.")
     if power.id in context.powers_used:
         raise Rejected("not_ready", f"{power.name} was used earlier in this reply.")
     if power.remaining_ticks:
@@ -85,13 +86,3 @@ def _teleport(power: SupportPower, command: Command, context: CommandContext) ->
     if any(state.own[unit].passengers for unit in units):
         command.remarks.append("This kills their passengers.")
     return f"takes {state.describe(units)} to {cell_text(cell)}, unless something unseen stands there."
-
-
-def _use_unchecked(power: SupportPower, command: Command, context: CommandContext) -> str:
-    """As in interface version 1."""
-    cell = command.cell(context.state.terrain)
-    source = None
-    if command.get("units") is not None:
-        source = middle([context.state.own[unit].cell for unit in context.select(command)])
-    context.send("support_power", [], item=power.id, cell=cell, source=source)
-    return f"at {cell_text(cell)}."

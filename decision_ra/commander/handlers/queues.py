@@ -6,7 +6,7 @@ from decision_ra.commander.handlers.base import named, select_buildings
 from decision_ra.commander.handlers.context import CommandContext
 from decision_ra.commander.handlers.units import group_name
 from decision_ra.commander.placement import SitePlanner, missed_by
-from decision_ra.commander.production import PendingItem, describe_needs
+from decision_ra.commander.production import PendingItem, Spot, describe_needs
 from decision_ra.commander.schema import (
     BUILD_RULE,
     MAX_BUILD_COUNT,
@@ -15,7 +15,7 @@ from decision_ra.commander.schema import (
     MAX_TRAIN_COUNT,
 )
 from decision_ra.commander.state import tally
-from decision_ra.commander.terrain import cell_text
+from decision_ra.commander.terrain import cell_text, centre
 from decision_ra.game.rules import ActorType
 
 
@@ -27,15 +27,17 @@ def produce(command: Command, context: CommandContext) -> str:
     count = command.count(1, most, zero_is_blank=kind.is_structure)
     near = command.optional_cell(state.terrain) if kind.is_structure else None
     _check_tech(kind, context)
-    if state.interface_version >= 2 and command.flag("repeat", default=False):
+    if command.flag("repeat", default=False):
         if not kind.is_structure:
             return _repeat(kind, count, context)
         command.fall_short("Only units repeat, so this is built once.")
     count = _allowed_count(count, kind, command, context)
     ahead = len(production.ordered(kind.queue))
-    production.pending += [PendingItem(kind.id, near) for _ in range(count)]
     site = near and SitePlanner(state).choose(kind, state.sites(kind.id), near)
-    if near and site and (miss := missed_by(kind, site, near)):
+    miss = missed_by(kind, site, near) if near and site else None
+    spot = Spot(near, named=centre(kind, site) if site and miss else None) if near else None
+    production.pending += [PendingItem(kind.id, spot) for _ in range(count)]
+    if miss:
         command.remarks.append(f"The nearest site now is {miss}: {BUILD_RULE}.")
     if kind.power < 0 and production.power_ahead()[-1] < 0:
         command.remarks.append(power_forecast(production))
@@ -102,9 +104,15 @@ def _allowed_count(count: int, kind: ActorType, command: Command, context: Comma
 def cancel(command: Command, context: CommandContext) -> str:
     state, production = context.state, context.production
     kind = state.kind(state.names.item(command.text("item")))
-    wanted = command.count(MAX_QUEUE_LENGTH, MAX_QUEUE_LENGTH, zero_is_blank=True)
+    keeps_all = command.integer("count") == 0
+    wanted = 0 if keeps_all else command.count(MAX_QUEUE_LENGTH, MAX_QUEUE_LENGTH, zero_is_blank=False)
     count = min(wanted, production.ordered(kind.queue).count(kind.id))
     was_repeated = production.repeats.remove(kind.id)
+    if keeps_all and not was_repeated:
+        raise Rejected(
+            "nothing_to_do",
+            f"{kind.id} does not repeat, and a `count` of 0 cancels none. Leave it out to cancel all.",
+        )
     if not (count or was_repeated):
         raise Rejected("nothing_to_do", f"No {kind.id} is queued or held. QUEUES shows what is.")
     if was_repeated:
@@ -121,8 +129,7 @@ def cancel(command: Command, context: CommandContext) -> str:
 
 def rally(command: Command, context: CommandContext) -> str:
     state = context.state
-    has_name = state.interface_version >= 2 and command.get("name") is not None
-    group = group_name(command, context) if has_name else None
+    group = None if command.get("name") is None else group_name(command, context)
     if group and len({group, *state.groups, *context.rally.groups()}) > MAX_GROUPS:
         raise Rejected("limit", f"You may have {MAX_GROUPS} groups. Reuse a name, or disband one first.")
     cell = command.optional_cell(state.terrain) if group else command.cell(state.terrain)

@@ -1,9 +1,8 @@
 """Commands for units."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from decision_ra.commander.combat import can_hit
 from decision_ra.commander.command import Command, Rejected, fold, quote
 from decision_ra.commander.handlers.context import CommandContext, is_reserved
 from decision_ra.commander.placement import deployment_site
@@ -40,16 +39,11 @@ def move(command: Command, context: CommandContext) -> str:
 
 def attack(command: Command, context: CommandContext) -> str:
     if not command.get("target") and command.get("x"):
-        raise Rejected("bad_field", "`attack` takes a `target` id. To attack a place, use attack_move.")
+        raise Rejected("bad_field", "`attack` takes a `target`. To attack a place, use attack_move.")
     number = context.target_number(command)
     target = context.other(number)
-    kind = context.state.kind(target)
-    if context.state.interface_version < 2:
-        units = context.select_if(command, lambda own: can_hit(own, kind), f"cannot hit a {target.type}")
-    else:
-        # Only the engine can judge, since some units attack with explosives rather than with a weapon.
-        units = context.select(command)
-    units = context.order(command, "attack", units, target=target.id)
+    # Only the engine can judge who can, since some units attack with explosives rather than with a weapon.
+    units = context.order(command, "attack", context.select(command), target=target.id)
     return f"{context.state.describe(units)} on {target.type} #{number}."
 
 
@@ -130,10 +124,12 @@ def deploy(command: Command, context: CommandContext) -> str:
             command, units, lambda actor: actor is state.own[units[0]], "needs another place"
         )
         if into := state.kind(state.own[units[0]]).deploys_into:
-            cell = deployment_site(state, state.kind(into), cell)
+            asked, (cell, obstacle) = cell, deployment_site(state, state.kind(into), cell)
             if cell is None:
                 raise Rejected("blocked", f"There is no room for a {into} near there. Choose open ground.")
-        elif state.interface_version >= 2:
+            if obstacle:
+                command.remarks.append(f"At {cell_text(asked)} a {into} would {obstacle}.")
+        else:
             context.submit(command, "deploy", units, queued=True, dry_run=True)
         units = context.order(command, "move", units, cell=cell)
         context.send("deploy", units, queued=True)
@@ -144,17 +140,23 @@ def deploy(command: Command, context: CommandContext) -> str:
     return state.describe(units) + (f" on arrival at {cell_text(cell)}." if cell else ".")
 
 
-def harvest(command: Command, context: CommandContext) -> str:
+def _distant_ore(units: list[int], state: SideState) -> Cell | None:
+    """None if each of them will find some by itself."""
+    if all(_has_ore_nearby(state.own[unit].cell, state) for unit in units):
+        return None
+    by_land = [ore for ore in state.seen.ore if ore in state.terrain.from_start]
+    return _nearest_ore(state.own[units[0]].cell, by_land or state.seen.ore, state)
+
+
+def harvest(
+    command: Command,
+    context: CommandContext,
+    find_ore: Callable[[list[int], SideState], Cell | None] = _distant_ore,
+) -> str:
     units = context.select_if(command, lambda kind: "harvest" in kind.abilities, "cannot harvest")
     state = context.state
     cell = command.optional_cell(state.terrain)
-    if cell:
-        cell = _nearest_ore(cell, state.seen.ore, state)
-    elif state.interface_version >= 2 and not all(
-        _has_ore_nearby(state.own[unit].cell, state) for unit in units
-    ):
-        by_land = [ore for ore in state.seen.ore if ore in state.terrain.from_start]
-        cell = _nearest_ore(state.own[units[0]].cell, by_land or state.seen.ore, state)
+    cell = _nearest_ore(cell, state.seen.ore, state) if cell else find_ore(units, state)
     units = context.order(command, "harvest", units, cell=cell)
     if not any("refine" in state.kind(item).abilities for item in context.production.expected()):
         command.remarks.append("You have no refinery, so the ore earns nothing yet.")
@@ -181,21 +183,16 @@ def enter(command: Command, context: CommandContext) -> str:
         units = context.keep(
             command, units, lambda actor: "board" in state.kind(actor).abilities, "cannot board"
         )
-        if state.interface_version < 2:
-            expected = context.boarding[number]
-        else:
-            expected = len(context.transports.awaited(number).difference(units))
-            units = context.submit(command, "enter", units, target=target.id, dry_run=True)
+        expected = context.awaited(number, units)
+        units = context.submit(command, "enter", units, target=target.id, dry_run=True)
         free = max(0, seats - state.own[number].passengers - expected)
         fitting = [state.own[unit] for unit in units[:free]]
         units = context.keep(
             command, units, lambda actor: actor in fitting, f"finds no room in #{number}", "limit"
         )
     units = context.order(command, "enter", units, target=target.id)
-    if state.interface_version < 2:
-        context.boarding[number] += len(units)
-    elif number in state.own and state.kind(target).cargo:
-        context.transports.expect(number, units)
+    if number in state.own and state.kind(target).cargo:
+        context.expect(number, units)
     how = "disguised as" if state.kind(target).category == "infantry" else "into"
     return f"{state.describe(units)} {how} {target.type} #{number}."
 

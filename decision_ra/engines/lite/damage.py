@@ -36,6 +36,7 @@ def _destroy(
     if victim.id in side.enemy.seen:
         side.enemy.add_event("killed", world.tick, victim)
         side.enemy.seen_to_die.add(victim.id)
+        side.enemy.value_seen_destroyed += victim.kind.cost * (killer is not side)
     for lost in (victim, *victim.passengers):
         lost.cell = victim.cell
         side.add_event("lost", world.tick, lost, attacker)

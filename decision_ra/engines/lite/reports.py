@@ -47,7 +47,8 @@ def observation(side: LiteSide, tick: int) -> Observation:
     side.events.clear()
     side.reported_hit.clear()
     actors = side.units | side.buildings
-    totals = stats(side)
+    totals, destroyed = stats(side), side.value_seen_destroyed
+    ore_seen, side.lately_visible = side.known_ore & side.lately_visible, side.visible
     return Observation(
         tick=tick,
         credits=side.funds.credits,
@@ -61,8 +62,9 @@ def observation(side: LiteSide, tick: int) -> Observation:
         queues=_queues(side),
         ore=_ore(side.known_ore),
         events=events,
+        ore_seen=_ore(ore_seen),
         ledger=Ledger(
-            score=totals.score, value_destroyed=totals.value_destroyed, value_lost=totals.value_lost
+            score=totals.assets_value + destroyed, value_destroyed=destroyed, value_lost=totals.value_lost
         ),
     )
 
@@ -146,6 +148,6 @@ def _queue_item(side: LiteSide, job: Job) -> QueueItem:
     )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _ore(mask: int) -> tuple[Cell, ...]:
     return tuple(map(coordinates, cells_of(mask)))

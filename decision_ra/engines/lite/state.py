@@ -204,6 +204,8 @@ class LiteSide:
         """What its buildings see."""
         self.visible = 0
         self.explored = 0
+        self.lately_visible = 0
+        """Since its last observation."""
         self.known_ore = mask_of(lite_map.bales)
         self.seen: dict[int, LiteActor] = {}
         self.memory: dict[int, LastSeen] = {}
@@ -217,6 +219,7 @@ class LiteSide:
         self.events: deque[tuple[EventKind, int, int, str, int, Attacker | None]] = deque(maxlen=_EVENTS_KEPT)
         self.reported_hit: set[int] = set()
         self.seen_to_die: set[int] = set()
+        self.value_seen_destroyed = 0
 
     @property
     def low_power(self) -> bool:

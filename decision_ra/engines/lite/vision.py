@@ -24,6 +24,7 @@ def look(world: World, side: LiteSide) -> None:
         world.replay_events.append(("fog", side.slot, f"{visible ^ side.visible:x}"))
         side.visible = visible
         side.explored |= visible
+        side.lately_visible |= visible
     side.known_ore ^= (side.known_ore ^ world.ore.mask) & visible
     enemy = side.enemy
     seen = [actor for actor in (*enemy.units.values(), *enemy.buildings.values()) if actor.mask & visible]

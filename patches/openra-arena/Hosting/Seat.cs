@@ -67,9 +67,10 @@ sealed class Seat
 			Others = sightings.All,
 			Queues = QueueView.AllOf(player),
 			Ore = ore.Cells,
+			OreSeen = ore.DrainSeen(),
 			Events = events.Drain(),
 			SupportPowers = SupportPowers.Of(player).Select(SupportPowers.Describe),
-			Ledger = stats.LedgerOf(player),
+			Ledger = stats.LedgerOf(player, events.ValueDestroyed),
 		};
 	}
 

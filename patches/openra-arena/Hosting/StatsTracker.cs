@@ -46,12 +46,9 @@ sealed class StatsTracker
 		};
 	}
 
-	/// <summary>The part that the player itself is told.</summary>
-	public object LedgerOf(Player player)
-	{
-		var (killed, lost) = tallies[player];
-		return new { Score = OwnedBy(player).Value + killed.Value, ValueDestroyed = killed.Value, ValueLost = lost.Value };
-	}
+	/// <summary>What the player itself is told, which counts only the kills that it saw.</summary>
+	public object LedgerOf(Player player, int seenDestroyed) =>
+		new { Score = OwnedBy(player).Value + seenDestroyed, ValueDestroyed = seenDestroyed, ValueLost = tallies[player].Lost.Value };
 
 	static Tally OwnedBy(Player player)
 	{

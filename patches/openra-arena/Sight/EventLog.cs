@@ -15,6 +15,9 @@ sealed class EventLog
 	readonly HashSet<uint> attacked = [];
 	List<Event> events = [];
 
+	/// <summary>Of the side's kills that it saw. A decoy counts as what it looked like.</summary>
+	public int ValueDestroyed { get; private set; }
+
 	public EventLog(Player viewer, Player enemy)
 	{
 		(this.viewer, this.enemy) = (viewer, enemy);
@@ -24,7 +27,7 @@ sealed class EventLog
 		viewer.World.ActorRemoved += OnRemoved;
 		CasualtyReports.Of(viewer).Damaged += OnOwnDamaged;
 		CasualtyReports.Of(viewer).Killed += (victim, attack) => NoteOwn("lost", victim, attackers.Of(victim, attack.Attacker));
-		CasualtyReports.Of(enemy).Killed += (victim, _) => OnEnemyKilled(victim);
+		CasualtyReports.Of(enemy).Killed += OnEnemyKilled;
 	}
 
 	public List<Event> Drain()
@@ -67,12 +70,14 @@ sealed class EventLog
 			NoteOwn("attacked", victim, attackers.Of(victim, attack.Attacker));
 	}
 
-	void OnEnemyKilled(Actor victim)
+	void OnEnemyKilled(Actor victim, AttackInfo attack)
 	{
 		if (victim.Info.IsReported() && victim.IsInSightOf(viewer) && victim.ApparentOwner() == enemy)
 		{
 			events.Add(About("killed", victim, victim.ApparentType()));
 			attackers.NoteSeenToDie(victim);
+			if (attack.Attacker?.Owner == viewer && StatsTracker.Counts(victim))
+				ValueDestroyed += victim.World.Map.Rules.Actors[victim.ApparentType()].Cost();
 		}
 	}
 

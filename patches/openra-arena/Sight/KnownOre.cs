@@ -7,6 +7,7 @@ sealed class KnownOre
 	readonly IResourceLayer resources;
 	readonly HashSet<CPos> known;
 	readonly HashSet<CPos> changedUnseen = [];
+	readonly HashSet<CPos> seenLately = [];
 
 	public IEnumerable<CPos> Cells => known.OrderBy(cell => (cell.Y << 12) + cell.X);
 
@@ -26,6 +27,14 @@ sealed class KnownOre
 
 	public bool Contains(CPos cell) => known.Contains(cell);
 
+	/// <summary>The known cells that have been in sight since this was last asked.</summary>
+	public CPos[] DrainSeen()
+	{
+		var cells = Cells.Where(seenLately.Contains).ToArray();
+		seenLately.Clear();
+		return cells;
+	}
+
 	public void Look()
 	{
 		foreach (var cell in changedUnseen.Where(viewer.Shroud.IsVisible).ToArray())
@@ -36,5 +45,7 @@ sealed class KnownOre
 			else
 				known.Add(cell);
 		}
+
+		seenLately.UnionWith(known.Where(viewer.Shroud.IsVisible));
 	}
 }
