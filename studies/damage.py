@@ -1,62 +1,78 @@
-"""Fires weapons at targets that stand still, and compares the damage with what the prompt states.
+"""Fires every weapon at targets that stand still, and compares the damage with what the prompt states.
 
 python -m studies.damage
 """
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
 
-from decision_ra.commander.view import TargetClass
+from decision_ra.commander.combat import attack_table, damage_table, splash
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
+from decision_ra.game.rules import ActorType, Rules
 from studies.command import make_parser, run
-from studies.firing_range import FiringRange, stated
+from studies.firing_range import FiringRange, Target
 from studies.staging import Game
 
-# Each row is one game, so that the ore lasts: a faction, and its shooters with their targets.
-GAMES = (
-    ("russia", "e1:infantry e1:light e2:infantry e2:building e3:heavy e4:infantry e4:light dog:infantry"),
-    ("russia", "apc:infantry ftrk:light 3tnk:infantry 3tnk:heavy v2rl:building ftur:heavy tsla:heavy"),
-    ("russia", "tsla:infantry shok:light ttnk:heavy 4tnk:infantry 4tnk:building yak:heavy mig:building"),
-    ("england", "pbox:infantry pbox:heavy gun:light jeep:light 1tnk:light 2tnk:heavy"),
-    ("england", "arty:heavy arty:building e7:infantry mh60:heavy heli:building"),
-)
-CLOSE = 0.1
+TOLERANCE = 0.15
+SHORE_MAP = "polar-disorder"
+"""It has water beside a's base."""
 
 
-def compare(backend: Backend, folder: Path, games: Iterable[tuple[str, str]], seed: int) -> list[float]:
-    """Prints a row for each shooter that the engine has, and returns the errors."""
-    errors = []
-    for faction, cases in games:
-        if faction not in backend.factions():
-            continue
-        with Game(backend, folder, seed, factions=[faction]) as game:
-            firing_range = FiringRange(game)
-            for item, name in (case.split(":") for case in cases.split()):
-                target = cast(TargetClass, name)
-                if kind := game.rules.actors.get(item):
-                    told, measured = stated(kind, target), firing_range.measure(item, target)
-                    errors.append(measured / told - 1)
-                    print(
-                        f"| `{item}` | {target} | {told} | {measured:.0f} | {errors[-1]:+.0%} |", flush=True
-                    )
-    return errors
+def stated(kind: ActorType) -> dict[Target, float]:
+    """Damage a second, or of one attack. What blows itself up can be aimed only at a building."""
+    if kind.suicide_blast:
+        return {"building": attack_table(kind)["building"]}
+    table = attack_table(kind) if kind.ammo else damage_table(kind)
+    figures: dict[Target, float] = {target: damage for target, damage in table.items()}
+    return figures | ({"crowd": crowd} if (crowd := splash(kind)) else {})
+
+
+def shooters(rules: Rules) -> list[str]:
+    made = {item for faction in rules.factions.values() for item in faction.tech}
+    return sorted(item for item in made if stated(rules.actors[item]))
+
+
+def compare(
+    backend: Backend, rules: Rules, item: str, folder: Path, seed: int
+) -> Iterator[tuple[Target, float, float]]:
+    """Each target with the stated and the measured figure."""
+    kind = rules.actors[item]
+    faction = next(name for name, each in rules.factions.items() if item in each.tech)
+    map_name = SHORE_MAP if kind.category == "ship" else None
+    for enemy in [name for name in ("russia", "england") if name in rules.factions]:
+        # Only helicopters stand still in the air.
+        if figures := {t: told for t, told in stated(kind).items() if (t == "air") == (enemy == "england")}:
+            with Game(backend, folder, seed, map_name, [faction, enemy]) as game:
+                firing_range = FiringRange(game, item)
+                for target, told in figures.items():
+                    yield target, told, firing_range.measure(target)
+
+
+def rules_of(backend: Backend, folder: Path) -> Rules:
+    with Game(backend, folder) as game:
+        return game.rules
 
 
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--engine", choices=("lite", "openra"), default="openra")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--game", type=int, choices=range(1, len(GAMES) + 1), help="play only this one")
+    parser.add_argument("shooters", nargs="*", help="item ids (default: all that do damage)")
     options = parser.parse_args()
-    games = [GAMES[options.game - 1]] if options.game else GAMES
+    backend, errors = load_backend(options.engine), []
     print("| Shooter | Target | Stated | Measured | Difference |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        errors = compare(load_backend(options.engine), Path(folder), games, options.seed)
-    close = sum(abs(error) <= CLOSE for error in errors)
-    print(f"\n{close} of {len(errors)} are within {CLOSE:.0%}.")
+        rules = rules_of(backend, Path(folder))
+        if unknown := set(options.shooters) - set(shooters(rules)):
+            parser.error(f"{min(unknown)} is not one of: {', '.join(shooters(rules))}")
+        for item in options.shooters or shooters(rules):
+            for target, told, measured in compare(backend, rules, item, Path(folder), options.seed):
+                errors.append(measured / told - 1)
+                print(f"| `{item}` | {target} | {told} | {measured:.5g} | {errors[-1]:+.0%} |", flush=True)
+    close = sum(abs(error) <= TOLERANCE for error in errors)
+    print(f"\n{close} of {len(errors)} are within {TOLERANCE:.0%}.")
 
 
 if __name__ == "__main__":

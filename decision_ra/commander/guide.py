@@ -5,11 +5,13 @@ from typing import Any
 from decision_ra.commander.combat import (
     attack_table,
     counters,
+    crowd_factor,
     damage_table,
     handicapped,
-    has_area_damage,
     is_armed,
     reach,
+    splash,
+    volley,
 )
 from decision_ra.commander.overview import has_room_for_ships, overview
 from decision_ra.commander.schema import COMMAND_TYPES
@@ -23,38 +25,25 @@ _CATEGORY_ORDER = ("building", "defense", "wall", "infantry", "vehicle", "aircra
 ARTILLERY_RANGE = 9
 
 # What the numbers in the rules do not show.
-_GIVES_POWER = "gives a support power, whose timer pauses on low power"
 _REMARKS = {
-    "kenn": "for dogs only",
-    "iron": _GIVES_POWER,
-    "pdox": _GIVES_POWER,
-    "mslo": _GIVES_POWER,
-    "atek": f"unlocks technology; {_GIVES_POWER}",
-    "afld": "rearms planes",
-    "hpad": "rearms helicopters",
-    "gap": "hides the ground around it; needs power",
-    "mgg": "hides the ground around it",
+    "kenn": "dogs only",
+    "ss": "fights only ships",
+    "gap": "hides ground near it; needs power",
+    "mgg": "hides ground near it",
     "mrj": "turns missiles aside",
     "medi": "heals infantry",
     "mech": "repairs vehicles",
-    "pbox": "comes with the e1 who fires it",
-    "hbox": "comes with the e1 who fires it",
-    "e7": "`attack` on a building blows it up",
-    "mnly": "`deploy` lays one of 5 land mines against vehicles",
+    "e7": "`attack` blows up a building",
+    "mnly": "`deploy` lays 1 of 5 anti-vehicle mines",
     "spy": (
-        "`enter` an enemy soldier to look like him until the spy fires; only dogs and spies see "
-        "through that. `enter` a refinery to steal half the credits, a power plant to cut the power for "
-        "20s, a barracks or factory to make your new units of that kind veterans, or a superweapon to reset "
-        "its charge"
+        "`enter` a soldier for a disguise (dogs and spies see through it), a refinery to steal credits, "
+        "a power plant for a 20s outage, a barracks or factory to get veterans, a superweapon to reset it"
     ),
-    "thf": "takes only vehicles; `enter` a refinery to steal credits",
-    "dtrk": (
-        "blows itself up on `deploy` (here or at x, y), on `attack` (buildings only) or on its death, "
-        "which kills infantry within 9 cells, yours too"
-    ),
-    "qtnk": "`deploy` destroys it and a third of the health of vehicles and buildings within 7 cells",
-    "4tnk": "range 4.8 against vehicles and buildings",
-    "truk": "useless without an ally",
+    "thf": "only vehicles; `enter` a refinery to steal credits",
+    "dtrk": "explodes on `deploy`, `attack` (buildings only) or death, killing all infantry within 9",
+    "qtnk": "`deploy` destroys it and 1/3 of the hp of vehicles and buildings within 7",
+    "4tnk": "range 4.8 at vehicles and buildings",
+    "truk": "useless",
     "tsla": "needs power",
     "sam": "needs power",
     "agun": "needs power",
@@ -65,33 +54,26 @@ NEUTRALS = {
     "fcom": "lets you build around it",
     "miss": "sees 10 cells",
 }
-_TELEPORT = (
-    "teleports the vehicles in `units` to x, y, killing passengers. After 16s they return by themselves. "
-    "They must stand within"
-)
+_TELEPORT = "teleports the vehicles in `units` to x, y for 16s, killing passengers. They must stand within"
 _POWERS = {
-    "spy_plane": "shows the ground at x, y for a few seconds",
-    "paratroopers": "a plane drops 3 e1 and 2 e3 at x, y",
-    "parabombs": "a plane drops 10 bombs in a line across x, y",
-    "invulnerability": "for 16s, protects vehicles and buildings in a 1-cell radius; give `units` or x, y",
-    "chronoshift": f"{_TELEPORT} 1 cell of their middle",
-    "advanced_chronoshift": f"{_TELEPORT} 2 cells of their middle",
-    "atom_bomb": "lands 16s later, and destroys most things within 3 cells and infantry within 12, yours too",
-    "gps_satellite": "launches by itself, and adds no enemies to your briefing",
+    "spy_plane": "briefly shows the ground at x, y",
+    "paratroopers": "drops 3 e1 and 2 e3 at x, y",
+    "parabombs": "drops 10 bombs in a line across x, y",
+    "invulnerability": "for 16s, protects vehicles and buildings within 1 of x, y or `units`",
+    "chronoshift": f"{_TELEPORT} 1 of their middle",
+    "advanced_chronoshift": f"{_TELEPORT} 2 of their middle",
+    "atom_bomb": "16s later, destroys most things within 3 and infantry within 12, yours too",
+    "gps_satellite": "adds nothing to briefings",
 }
 # The rules do not list it, since no building of a side's own gives it.
 _SONAR_PULSE = PowerGuide(
     id="sonar_pulse",
     building="spy in a spen",
     charge_seconds=30,
-    effect="for 10s, shows submarines within 10 cells of x, y, but only in water that is in sight",
+    effect="for 10s, shows submarines within 10 of x, y, in water that is in sight",
 )
-_ABILITIES: dict[Ability, str] = {
-    "harvest": "gathers ore by itself",
-    "refine": "turns ore into credits",
-    "capture": "can `capture`",
-    "hide": "can hide",
-}
+_ABILITIES: dict[Ability, str] = {"harvest": "harvester", "capture": "can `capture`", "hide": "can hide"}
+_MAKES = {"building": "buildings", "defense": "defences", "vehicle": "vehicles", "ship": "ships"}
 _TARGET_NAMES: dict[TargetClass, str] = {
     "infantry": "infantry",
     "light": "light vehicles",
@@ -155,12 +137,15 @@ def make_guide(
             needs=tech[kind.id],
             limit=kind.build_limit,
             can_power_down="power_down" in kind.abilities,
+            decoy=kind.decoy,
+            enemy_has=any(kind.id in other.tech for other in enemies),
         )
         for kind in ours
     }
     return Guide(
         faction=rules.factions[faction].name,
         starting_credits=rules.starting_credits,
+        cell_credits=rules.cell_credits,
         max_ticks=max_ticks,
         handicap=own,
         enemy_handicap=enemy,
@@ -214,9 +199,11 @@ def _support_powers(own: Faction, enemies: list[Faction], in_play: set[str]) -> 
 def _figures(plain: ActorType, handicap: int, target_handicap: int) -> dict[str, Any]:
     # Neutral buildings are told as they stand on the map.
     kind = plain if plain.id in NEUTRALS else handicapped(plain, handicap)
+    shot, reload_seconds = volley(kind, target_handicap)
     return {
         **kind.model_dump(include={"id", "name", "category", "cost", "health", "armor"}),
         "role": role(plain),
+        "remarks": remarks(plain),
         "speed": round(kind.speed * TICKS_PER_SECOND / STEPS_PER_CELL, 1),
         "range": round(reach(kind), 1),
         "damage": damage_table(kind, target_handicap),
@@ -224,6 +211,9 @@ def _figures(plain: ActorType, handicap: int, target_handicap: int) -> dict[str,
         "min_range": round(min((weapon.min_range for weapon in kind.weapons), default=0) / STEPS_PER_CELL, 1),
         "damage_per_attack": attack_table(kind, target_handicap),
         "rearm_seconds": seconds(kind.rearm_ticks) if kind.weapons else 0,
+        "damage_per_shot": shot,
+        "reload_seconds": reload_seconds,
+        "splash": splash(kind, target_handicap),
     }
 
 
@@ -232,30 +222,37 @@ def role(kind: ActorType) -> str:
         return NEUTRALS[kind.id]
     if kind.decoy:
         return "DECOY, which does nothing"
-    parts = [_fighting_role(kind)] if is_armed(kind) else []
-    parts += [text for ability, text in _ABILITIES.items() if ability in kind.abilities]
-    if "heal" in kind.abilities and kind.is_structure:
-        parts.append(f"repairs {'ships' if 'ship' in kind.produces else 'vehicles'}")
     optional = {
-        "area damage": has_area_damage(kind),
+        _fighting_role(kind): is_armed(kind),
+        "area damage": splash(kind),
         "blocks the way": kind.category == "wall",
-        f"deploys into {kind.deploys_into}": kind.deploys_into and not kind.is_structure,
-        f"comes with a free {kind.comes_with}": kind.comes_with,
-        f"runs the {' and '.join(kind.produces)} queue": kind.produces,
         "supplies power": kind.power > 0,
+    }
+    parts = [*(text for text, applies in optional.items() if applies), *remarks(kind)]
+    return "; ".join(parts) or ("unlocks technology" if kind.is_structure else "unarmed")
+
+
+def remarks(kind: ActorType) -> tuple[str, ...]:
+    repairs = "heal" in kind.abilities and kind.is_structure
+    optional = {
+        **{text: ability in kind.abilities for ability, text in _ABILITIES.items()},
+        "artillery": reach(kind) >= ARTILLERY_RANGE and kind.category == "vehicle",
+        f"makes {' and '.join(_MAKES.get(queue, queue) for queue in kind.produces)}": kind.produces,
+        f"repairs {'ships' if 'ship' in kind.produces else 'vehicles'}": repairs,
+        f"deploys into {kind.deploys_into}": kind.deploys_into and not kind.is_structure,
+        f"comes with a {kind.comes_with}": kind.comes_with,
         f"stores {kind.storage}": kind.storage and kind.is_structure,
         f"carries {kind.cargo}": kind.cargo and not kind.is_structure,
+        _REMARKS.get(kind.id.split(".")[0], ""): True,
     }
-    parts += [text for text, applies in optional.items() if applies]
-    if remark := _REMARKS.get(kind.id.split(".")[0]):
-        parts.append(remark)
-    return "; ".join(parts) or ("unlocks technology" if kind.is_structure else "unarmed")
+    return tuple(text for text, applies in optional.items() if text and applies and not kind.decoy)
 
 
 def _fighting_role(kind: ActorType) -> str:
     worth = {name: damage * _WEIGHT[name] for name, damage in damage_table(kind).items()}
     if not worth:
         return "fights ships"
-    targets = [_TARGET_NAMES[name] for name in worth if worth[name] >= 0.6 * max(worth.values())]
-    artillery = "artillery, " if reach(kind) >= ARTILLERY_RANGE and kind.category == "vehicle" else ""
-    return artillery + ("all-round" if len(targets) > 2 else f"best against {', '.join(targets)}")
+    least = 0.6 * max(worth.values())
+    worth["infantry"] = worth.get("infantry", 0) * crowd_factor(kind)
+    targets = [text for name, text in _TARGET_NAMES.items() if worth.get(name, 0) >= least]
+    return "all-round" if len(targets) > 2 else f"best against {', '.join(targets)}"

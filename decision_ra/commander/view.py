@@ -22,19 +22,29 @@ class Item(Frozen):
     health: int
     armor: str
     role: str
+    """What it is for, which includes `remarks`."""
+    remarks: tuple[str, ...] = ()
+    """What its figures do not show."""
     speed: float = 0
     """Cells a second."""
     range: float = 0
     """Cells."""
     damage: dict[TargetClass, int] = {}
-    """Per second. For an aircraft, the time that it takes to rearm counts, but not its flight."""
+    """Per second, to one target after another. An aircraft's time to rearm counts, but not its flight."""
     countered_by: tuple[str, ...] = ()
+    """The player's own units that beat it, in the enemy's hands, for the same money."""
     sight: float = 0
     """Cells."""
     min_range: float = 0
     damage_per_attack: dict[TargetClass, int] = {}
     """Of a full load of ammunition, or of blowing itself up."""
     rearm_seconds: int = 0
+    damage_per_shot: int = 0
+    """Of one burst from all its guns, to the target for which `damage` is highest."""
+    reload_seconds: float = 0
+    """From one such burst to the next."""
+    splash: float = 0
+    """The soldiers' worth of health that one burst takes from a tight crowd. 0 if that is little."""
     in_play: bool = True
     """False when it cannot occur in this match. The prompt then leaves it out."""
 
@@ -49,6 +59,9 @@ class Product(Item):
     """One building of each tuple."""
     limit: int | None = None
     can_power_down: bool = False
+    decoy: bool = False
+    enemy_has: bool = True
+    """Whether the enemy's faction can make it too."""
 
 
 class OreField(Frozen):
@@ -124,6 +137,8 @@ class Guide(Frozen):
     """The command types that this engine has."""
     enemy_faction: str | None = None
     support_powers: tuple[PowerGuide, ...] = ()
+    cell_credits: dict[str, int] = {}
+    """What a full cell of `ore` and of `gems` is worth."""
     handicap: int = 0
     enemy_handicap: int = 0
     """Both in percent. The figures of `products` count the first, and those of `foreign` the second."""

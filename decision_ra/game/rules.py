@@ -37,8 +37,10 @@ class Weapon(Frozen):
     min_range: int = 0
     charge_ticks: int = 0
     """Lost before each burst, and again for each new target."""
-    instant: bool = False
-    """Whether a shot lands as it is fired."""
+    speed: int = 0
+    """Steps a tick. 0 when a shot lands as it is fired."""
+    melee: bool = False
+    """Whether its owner has to run to each victim."""
     scatter: int = 0
     """The most by which a shot misses along each axis, at full range."""
     spread: int = 0
@@ -51,6 +53,10 @@ class Weapon(Frozen):
     """When not empty, nothing else can be hit, as with a dog's bite."""
     never_hits: tuple[Category, ...] = ()
     """It is not aimed at these."""
+
+    def __hash__(self) -> int:
+        """`versus` has none."""
+        return hash((self.id, self.damage))
 
 
 class ActorType(Frozen):
@@ -80,7 +86,7 @@ class ActorType(Frozen):
     """A unit that is delivered free with this building."""
     weapons: tuple[Weapon, ...] = ()
     suicide_blast: Weapon | None = None
-    """Set when it attacks by blowing itself up."""
+    """Set when it attacks by blowing itself up. Its damage is that at the distance where it does so."""
     ammo: int = 0
     """Shots until it must rearm; 0 when it never must."""
     rearm_ticks: int = 0
@@ -116,6 +122,8 @@ class Rules(Frozen):
     actors: dict[str, ActorType]
     factions: dict[str, Faction]
     starting_credits: int
+    cell_credits: dict[str, int] = {}
+    """What a full cell of `ore` and of `gems` is worth."""
     absent_items: dict[str, str] = {}
     """Lower-case ids and names that the real game has and this engine lacks, each with the reason."""
     absent_orders: dict[OrderKind, str] = {}

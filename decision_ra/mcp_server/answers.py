@@ -12,19 +12,13 @@ from decision_ra.players.protocol import Turn
 from decision_ra.records.result import Result
 from decision_ra.system.text import one_line
 
-_HOW_TO_REPLY = (
-    "# Playing through these tools\n"
-    "Do not write the reply above as a message. Pass its `commands`, `thoughts` and `notes` to `act`, with "
-    "the turn's number. Keep calling `act` until an answer says that the game is over."
-)
-
 
 def describe(game: HostedGame, *, with_game: bool = False, with_rules: bool = False) -> str:
     """Where the game stands. The rules come with the first turn that the client is shown."""
     driver, turn = game.driver, game.driver.open_turn
     rules = ""
     if driver.intro and game.is_in_play and (with_rules or (turn and not game.rules_were_sent)):
-        rules = f"{driver.intro.system_prompt.rstrip()}\n\n{_HOW_TO_REPLY}"
+        rules = driver.intro.system_prompt.rstrip()
         game.rules_were_sent = True
     if game.result:
         state = _ending(game, game.result)

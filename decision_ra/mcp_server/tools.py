@@ -7,6 +7,7 @@ commander checks each command, so that a bad one is refused alone.
 from typing import Any
 
 from decision_ra.commander import schema
+from decision_ra.commander.prompt import command_forms
 from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, turn_count
 from decision_ra.mcp_server.request import DEFAULT_OPPONENT, ServerSettings
 from decision_ra.records.config import Limits
@@ -38,10 +39,9 @@ DESCRIPTIONS = {
     ),
 }
 
-_FORMS = schema.COMMAND_FORMS | {"surrender": "give up, and lose the game"}
 _COMMAND_FIELDS = {
     "type": "Each type, with its fields ([optional]):\n"
-    + "\n".join(f"- {name}: {form}" for name, form in _FORMS.items()),
+    + "\n".join(f"- {name}: {form}" for name, form in command_forms("tool").items()),
     "units": 'Your units or buildings: ids ("7", "7-12"), types ("e1": all of them), labels in the briefing '
     '("F2"), group names, "army", "idle", "infantry" or "vehicles".',
     "item": 'An id from the rules, such as "powr" or "e1".',
@@ -49,11 +49,12 @@ _COMMAND_FIELDS = {
     f"or {schema.MAX_WAIT} turns to wait.",
     "x": "A cell's column. It grows to the east.",
     "y": "A cell's row. It grows to the south.",
-    "target": "An id from the briefing, without the #.",
+    "target": 'An id from the briefing, such as "1004". To `attack`, it may be a type, such as "v2rl".',
     "name": "A group's name.",
     "queued": "Do it after the units' earlier orders.",
     "repeat": "Keep training the item until it is cancelled.",
-    "together": "Ground units wait for the slowest.",
+    "together": "Ground units take one route and wait for the slowest, with artillery behind.",
+    "retreat_below": "They fall back to base under this percentage of their value (cost times health).",
 }
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python", "mcp"]
+Memory = Literal["notes", "own", "chat"]
+ReplyForm = Literal["json", "tool"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +31,9 @@ class Traits:
     reads_own_replies: bool = False
     may_be_late: bool = False
     """A time-out may be its provider's fault, and so does not count towards a forfeit."""
+    memory: Memory = "notes"
+    """What lasts between its turns: only its notes, also what it may keep itself, or its client's chat."""
+    reply_form: ReplyForm = "json"
 
 
 TRAITS: dict[PlayerKind, Traits] = {
@@ -36,10 +41,18 @@ TRAITS: dict[PlayerKind, Traits] = {
     "local": Traits(noun="language model", needs=("model", "base_url"), is_model=True, may_be_late=True),
     "cpu": Traits(noun="built-in computer opponent", needs=("level",), is_built_in=True, in_engine=True),
     "script": Traits(noun="scripted bot", needs=("script",), is_built_in=True),
-    "agent": Traits(noun="agent", needs=("command",), pays_for_itself=True, is_agent=True),
-    "python": Traits(noun="agent", pays_for_itself=True, is_agent=True, in_process=True),
-    "mcp": Traits(noun="agent", pays_for_itself=True, is_agent=True, connects=True),
+    "agent": Traits(noun="agent", needs=("command",), pays_for_itself=True, is_agent=True, memory="own"),
+    "python": Traits(noun="agent", pays_for_itself=True, is_agent=True, in_process=True, memory="own"),
+    "mcp": Traits(
+        noun="agent", pays_for_itself=True, is_agent=True, connects=True, memory="chat", reply_form="tool"
+    ),
+    # The host makes its prompt without knowing whether a model or an agent will join.
     "remote": Traits(
-        noun="remote guest", pays_for_itself=True, connects=True, reads_own_replies=True, may_be_late=True
+        noun="remote guest",
+        pays_for_itself=True,
+        connects=True,
+        reads_own_replies=True,
+        may_be_late=True,
+        memory="own",
     ),
 }

@@ -328,16 +328,12 @@ def test_the_prompt_gives_each_items_figures_and_labels_decoys():
     stage = Stage(
         rules.model_copy(update={"actors": rules.actors | {"weaf": fake}, "factions": {"russia": faction}})
     )
-    lines = {
-        line.split()[1]: line
-        for line in system_prompt(stage.seat.guide).splitlines()
-        if line.startswith("- ")
-    }
+    lines = {line.split()[0]: line for line in system_prompt(stage.seat.guide).splitlines() if line}
     assert f"${rules.actors['3tnk'].cost}" in lines["3tnk"]
     assert "fix" in lines["3tnk"]
     assert "e3" in stage.seat.guide.products["3tnk"].countered_by
-    assert "best against infantry" in lines["e1"]
-    assert "DECOY" in lines["weaf"]
+    assert "best against infantry" in stage.seat.guide.products["e1"].role
+    assert lines["Cheap"].endswith("which do nothing: weaf")
     assert "support_power:" not in lines
     stage.add("fact")
     assert "weaf" not in stage.brief().can_build

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -9,8 +10,11 @@ from decision_ra import Game
 from decision_ra.commander.guide import make_guide
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.terrain import Terrain, terrain_of
+from decision_ra.engines import load_backend
 from decision_ra.game.map import GameMap, NeutralBuilding
 from decision_ra.game.rules import Rules, SupportPowerType
+from decision_ra.records.kinds import TRAITS
+from studies import staging
 from tests.commander.stage import rules_and_map
 from tests.fixtures import RULES
 
@@ -41,12 +45,12 @@ def guide_for(faction="russia", enemy="russia", terrain=DRY):
 
 
 def lines_of(guide):
-    return {line.split()[1]: line for line in system_prompt(guide).splitlines() if line.startswith("- ")}
+    return {line.split()[0]: line for line in system_prompt(guide).splitlines() if line}
 
 
 def mark_at(prompt, cell):
     """Reads the grid as its legend says."""
-    step = int(re.search(r"Each mark is (\d+) by", prompt)[1])
+    step = int(re.search(r"A mark is (\d+)x", prompt)[1])
     labels, *rows = (line.split() for line in re.findall(r"^(?:y\\x|\d+) .*", prompt, re.MULTILINE))
     row = next(row for row in rows if 0 <= cell[1] - int(row[0]) < step)
     x, group = max((int(x), group) for x, group in zip(labels[1:], row[1:], strict=True) if int(x) <= cell[0])
@@ -62,10 +66,52 @@ def test_damage_counts_warheads_charging_ammunition_and_lying_down():
     assert items["yak"].damage["building"] < 18 * 2000 / 8
     assert items["arty"].damage["heavy"] < 0.9 * 5750 * 25 / 85
     lines = lines_of(guide)
-    assert "load 45000/43000/18000/36000, rearms in 8s" in lines["yak"]
-    assert "damage 330000/" in lines["dtrk"]
-    assert "area damage" in lines["arty"]
-    assert "area damage" not in lines["2tnk"]
+    assert "load 45k/43k/18k/36k|rearms in 8s" in lines["yak"]
+    assert "|once " in lines["dtrk"]
+
+
+def test_a_line_gives_the_shot_its_reload_and_its_splash():
+    lines = lines_of(guide := guide_for("england", "russia"))
+    assert "|520/3280/1880/3520|34k/9.6s splash 21|artillery; counter " in lines["v2rl"]
+    assert "|9200/3s|" in lines["3tnk"]
+    splashing = {item for item, line in lines.items() if re.search(r"s splash \d", line)}
+    assert splashing == {"v2rl", "arty", "e2", "e4", "ftur", "4tnk"}
+    assert all("area damage" in guide.enemy_item(item).role for item in splashing)
+
+
+def test_the_figures_count_each_sides_handicap():
+    even = guide_for("england")
+    guide = make_guide(openra_rules(), "england", DRY, 30_000, "russia", (20, 50))
+    own, plain = guide.products["2tnk"], even.products["2tnk"]
+    assert (own.health, own.build_seconds, own.cost) == (36_800, 25, plain.cost)
+    assert own.damage["heavy"] == 0.8 * plain.damage["heavy"]
+    assert (guide.foreign["3tnk"].health, guide.foreign["3tnk"].damage["light"]) == (30_000, 1000)
+    assert (guide.products["e1"].health, guide.enemy_item("e1").health) == (4000, 2500)
+    assert guide.enemy_item("3tnk") == guide.foreign["3tnk"]
+    assert even.enemy_item("e1") == even.products["e1"]
+    assert guide.enemy_item("tree") is None
+    assert set(guide.foreign["3tnk"].countered_by) > set(even.foreign["3tnk"].countered_by)
+    prompt = system_prompt(guide)
+    assert "yours 20%, the enemy's 50%" in prompt
+    assert "copies of your types have 0.625x your hp and damage" in prompt
+    assert "andicap" not in system_prompt(even)
+
+
+@pytest.mark.parametrize("kind", [kind for kind, traits in TRAITS.items() if not traits.in_engine])
+def test_a_player_is_told_of_the_memory_and_the_way_of_replying_that_it_has(kind):
+    prompt = system_prompt(guide_for(), TRAITS[kind])
+    assert ("You remember nothing" in prompt) == (kind in ("openrouter", "local", "script"))
+    assert ("your own memory" in prompt) == (kind in ("agent", "python", "remote"))
+    assert ("call `act`" in prompt) == ("chat is your memory" in prompt) == (kind == "mcp")
+    assert ("JSON" in prompt) == (kind != "mcp")
+
+
+def test_pilots_and_overshooting_are_told_only_where_there_are_aircraft():
+    assert re.search("overshoot.*pilot", system_prompt(guide_for()))
+    with Game(engine="lite", seed=1) as game:
+        prompt = game.intros["a"].system_prompt
+    assert not re.search("overshoot|pilot", prompt)
+    assert "$300 of ore, $150 of gems" in prompt
 
 
 def test_counters_use_the_range_of_the_weapon_that_fires():
@@ -143,7 +189,7 @@ def test_the_grid_shows_a_thin_cliff_but_not_a_tree_and_another_way_takes_the_ot
     cells = [(5, 5), (54, 5), (30, 9), (30, 31), (30, 5), (13, 13), (47, 36), (9, 22)]
     assert "".join(mark_at(prompt, cell) for cell in cells) == "YE##..~$"
     assert [field.mines for field in guide.map.ore_fields] == [1, 0]
-    assert re.search(r"16 cells, \d+/\d+, 1 mine; .* 16 cells, \d+/\d+, no mine", prompt)
+    assert re.search(r"\) 16, \d+/\d+, 1; .*\) 16, \d+/\d+, 0", prompt)
     (route,) = guide.map.other_routes
     assert min(y for _, y in route.points[1:3]) > 24
     assert route.length > guide.map.route_length
@@ -160,11 +206,25 @@ def test_on_lites_maps_every_mine_has_its_field_and_every_way_is_on_land(name):
     assert not re.search("Aircraft|Support powers|ships|Neutral", prompt)
 
 
+def longest_prompt(rules, terrain, pairs):
+    """Handicaps make the figures longer."""
+    guides = [make_guide(rules, own, terrain, 300_000, enemy, (15, 5)) for own, enemy in pairs]
+    return max(
+        len(system_prompt(guide, TRAITS[kind])) for guide in guides for kind in ("local", "agent", "mcp")
+    )
+
+
 @pytest.mark.openra
-@pytest.mark.parametrize("name", ["polar-disorder", "sidestep", "blitz"])
-def test_the_prompt_keeps_its_limit_on_the_maps_that_need_the_most_words(name):
-    with Game(engine="openra", map=name) as game:
-        for intro in game.intros.values():
-            assert len(intro.system_prompt) < MAX_LENGTH
-            assert intro.guide.map.neutral_buildings["oilb"]
-            assert any(field.mines for field in intro.guide.map.ore_fields)
+def test_the_prompt_keeps_its_limit_on_every_map_with_every_pair_of_factions(tmp_path):
+    backend, places = load_backend("openra"), []
+    for info in backend.maps():
+        with staging.Game(backend, tmp_path, map_name=info.name) as game:
+            places += [(game.rules, Terrain(game.map, slot)) for slot in "ab"]
+    rules, terrain = max(places, key=lambda place: longest_prompt(*place, [("france", "ukraine")]))
+    assert longest_prompt(rules, terrain, product(rules.factions, repeat=2)) < MAX_LENGTH
+
+
+def test_the_prompt_leaves_room_for_what_the_recorded_rules_lack():
+    """That is the items' names, of 800 characters more than their ids, and a map of 1,400 more than this."""
+    lake = plain(("~", range(20, 23), range(30, 33)))
+    assert longest_prompt(openra_rules(), lake, [("france", "ukraine")]) < MAX_LENGTH - 800 - 1400

@@ -1,22 +1,27 @@
-"""The prompt's damage against what the engines do. studies.damage covers more weapons."""
+"""The prompt's damage against what the engines do, for everything that can be made and does damage."""
 
 import pytest
 
 from decision_ra.engines import load_backend
-from studies.firing_range import FiringRange, stated
-from studies.staging import Game
+from decision_ra.engines.lite.rulebook import rules as lite_rules
+from decision_ra.game.rules import Rules
+from studies.damage import TOLERANCE, compare, shooters
+from tests.fixtures import RULES
+
+RULEBOOKS = {"lite": lite_rules(), "openra": Rules.model_validate_json(RULES.read_bytes())}
+QUICK = ("dog", "ftur", "v2rl")
+CASES = [
+    *(
+        pytest.param("lite", item, marks=() if item in QUICK else pytest.mark.slow)
+        for item in shooters(RULEBOOKS["lite"])
+    ),
+    *(pytest.param("openra", item, marks=pytest.mark.openra) for item in shooters(RULEBOOKS["openra"])),
+]
 
 
-@pytest.mark.parametrize(
-    ("engine", "faction", "shots"),
-    [
-        ("lite", "russia", {"e1": "infantry"}),
-        pytest.param("openra", "england", {"pbox": "infantry", "mh60": "building"}, marks=pytest.mark.openra),
-    ],
-)
-def test_weapons_do_the_stated_damage(engine, faction, shots, tmp_path):
-    with Game(load_backend(engine), tmp_path, factions=[faction]) as game:
-        firing_range = FiringRange(game, refineries=1)
-        for item, target in shots.items():
-            told = stated(game.rules.actors[item], target)
-            assert firing_range.measure(item, target) == pytest.approx(told, rel=0.1), item
+@pytest.mark.parametrize(("engine", "item"), CASES)
+def test_a_weapon_does_the_stated_damage(engine, item, tmp_path):
+    rows = list(compare(load_backend(engine), RULEBOOKS[engine], item, tmp_path, seed=1))
+    assert rows
+    measured = {target: figure for target, _, figure in rows}
+    assert measured == pytest.approx({target: told for target, told, _ in rows}, rel=TOLERANCE)

@@ -62,6 +62,7 @@ def rules() -> Rules:
         actors={kind.id: _actor_type(kind) for kind in KINDS.values()},
         factions={DEFAULT_FACTION: Faction(id=DEFAULT_FACTION, name="Russia", tech=tech)},
         starting_credits=figures.STARTING_CREDITS,
+        cell_credits={sort: value * figures.MOST_BALES[sort] for sort, value in figures.BALE_VALUE.items()},
         absent_items={name: reason for reason, names in _ABSENT.items() for name in names.split(", ")},
         absent_orders={"support_power": NO_SUPPORT_POWERS},
     )
@@ -109,7 +110,8 @@ def _weapon(gun: Gun) -> Weapon:
         burst_delay_ticks=gun.gap,
         min_range=gun.least,
         charge_ticks={"tesla": gun.windup, "bite": figures.DOG_MEAL_TICKS - gun.reload}.get(gun.look, 0),
-        instant=not gun.flight,
+        speed=gun.flight,
+        melee=gun.look == "bite",
         scatter=0 if gun.look == "missile" else gun.scatter,
         spread=gun.spread,
         falloff=tuple(100 * percent // gun.falloff[0] for percent in gun.falloff) if gun.spread else (),

@@ -14,7 +14,16 @@ static class RulesExport
 			faction => faction.InternalName,
 			faction => Describe(faction, new FactionTech(rules, faction.InternalName))),
 		StartingCredits = int.Parse(Lobby.PinnedOptions["startingcash"]),
+		CellCredits = CellCredits(rules),
 	};
+
+	static Dictionary<string, int> CellCredits(Ruleset rules)
+	{
+		var values = rules.Actors[SystemActors.Player].TraitInfo<PlayerResourcesInfo>().ResourceValues;
+		return rules.Actors[SystemActors.World].TraitInfo<ResourceLayerInfo>().ResourceTypes.ToDictionary(
+			resource => resource.Key.ToLowerInvariant(),
+			resource => resource.Value.MaxDensity * values[resource.Key]);
+	}
 
 	static object Describe(FactionInfo faction, FactionTech tech) => new
 	{
