@@ -56,9 +56,11 @@ def alerts(state: SideState, production: ProductionQueues) -> dict[str, str]:
 
 
 def ore_text(field: Ore) -> str:
-    """As in `1 now + 62 as of 216s ago`."""
-    fresh, stale = field.size - field.stale, f"{field.stale} as of {field.age}s ago"
-    return str(fresh) if not field.stale else f"{fresh} now + {stale}" if fresh else stale
+    """As in `1 now + 62 (216s ago)`."""
+    fresh, stale = field.size - field.stale, f"{field.stale} ({field.age}s ago)"
+    if not (field.stale or field.age):
+        return str(fresh)
+    return f"{fresh} now + {stale}" if fresh else stale
 
 
 class OreWatch:

@@ -192,12 +192,11 @@ def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
 def _clusters(
     sets: Iterable[list[int]], actors: Mapping[int, Actor], most: int, state: SideState
 ) -> list[list[int]]:
-    """Splits each set by place. If that gives more than `most`, stragglers are merged before armies are."""
+    """Splits each set by place and arm. If that gives more than `most`, stragglers are merged before armies are."""
     pieces = [
         _Piece.of(number, piece, actors, state)
         for number, units in enumerate(sets)
-        for near in cluster_nearby(units, lambda unit: actors[unit].cell, CLOSE)
-        for piece in (_split(near, actors, state) if len(near) > LARGE else [near])
+        for piece in _split(units, actors, state)
     ]
     if len(pieces) <= most:
         return [piece.units for piece in pieces]
@@ -215,14 +214,23 @@ def _clusters(
 
 
 def _split(units: list[int], actors: Mapping[int, Actor], state: SideState) -> Iterator[list[int]]:
+    def by_place(some: list[int], radius: int) -> list[list[int]]:
+        return cluster_nearby(some, lambda unit: actors[unit].cell, radius)
+
+    def arm(unit: int) -> str:
+        return "artillery" if is_artillery(kind := state.kind(actors[unit])) else kind.category
+
+    clusters = by_place(units, CLOSE)
+    large = [middle([actors[unit].cell for unit in near]) for near in clusters if len(near) > LARGE]
     arms: dict[str, list[int]] = {}
-    for unit in units:
-        kind = state.kind(actors[unit])
-        arms.setdefault("artillery" if is_artillery(kind) else kind.category, []).append(unit)
-    for arm in arms.values():
-        yield from (
-            cluster_nearby(arm, lambda unit: actors[unit].cell, TIGHT) if len(arm) > 2 * LARGE else [arm]
-        )
+    for near in clusters:
+        if any(dist(actors[unit].cell, cell) <= CLOSE for cell in large for unit in near):
+            for unit in near:
+                arms.setdefault(arm(unit), []).append(unit)
+        else:
+            yield near
+    for some in arms.values():
+        yield from by_place(sorted(some), TIGHT if len(some) > 2 * LARGE else CLOSE)
 
 
 @dataclass(eq=False)

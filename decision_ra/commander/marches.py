@@ -226,7 +226,8 @@ class Marches:
         ahead = march.route[nearest:]
         each.waypoints = ahead[WAYPOINT_CELLS:-WAYPOINT_CELLS:WAYPOINT_CELLS]
         if march.escorts_artillery and is_artillery(self._state.kind(self._actors[unit])):
-            each.post = march.route[max(len(march.route) - 1 - march.depth - CATCH_UP_CELLS, nearest)]
+            behind = [cell for cell in ahead if dist(cell, march.goal) > march.depth]
+            each.post = behind[-1] if behind else ahead[0]
 
     def _follow_route(self, march: March) -> None:
         for unit, each in list(march.units.items()) if march.route else ():

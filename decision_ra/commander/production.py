@@ -23,7 +23,7 @@ REFILL_MARGIN_TICKS = 40
 class Spot(NamedTuple):
     asked: Cell
     named: Cell | None = None
-    """The site that the player was told of, because none was near."""
+    """The top-left cell of the site that the player was told of, because none was near."""
 
 
 @dataclass(eq=False)
@@ -198,10 +198,14 @@ class ProductionQueues:
         """A site that the player was told of holds, unless a clearly nearer one has opened since."""
         kind, sites, spot = self._state.kind(item), self._state.sites(item), self._spot(item)
         site = planner.choose(kind, sites, spot and spot.asked)
-        if site and spot and spot.named:
-            gain = dist(spot.named, spot.asked) - dist(centre(kind, site), spot.asked)
-            return site if gain > AS_ASKED else planner.choose(kind, sites, spot.named)
-        return site
+        if not (site and spot and spot.named):
+            return site
+        named = centre(kind, spot.named)
+        if _is_clearly_nearer(centre(kind, site), named, spot.asked):
+            return site
+        return planner.choose(kind, {spot.named}.intersection(sites), named) or planner.choose(
+            kind, sites, named
+        )
 
     def _spot(self, item: str) -> Spot | None:
         return next(iter(self._spots.get(item, ())), None)
@@ -224,10 +228,10 @@ class ProductionQueues:
         if spot is None or not (miss := missed_by(kind, site, spot.asked)):
             return
         why = "no nearer site was allowed and free"
-        if spot.named and missed_by(kind, site, spot.named):
-            is_nearer = dist(centre(kind, site), spot.asked) < dist(spot.named, spot.asked)
+        if spot.named and missed_by(kind, site, named := centre(kind, spot.named)):
+            is_nearer = _is_clearly_nearer(centre(kind, site), named, spot.asked)
             change = "a nearer one had opened" if is_nearer else "it was taken or out of reach by then"
-            why = f"not to the site at {cell_text(spot.named)}, since {change}"
+            why = f"not to the site at {cell_text(named)}, since {change}"
         self._state.mention(f"Your {item} went to {miss}: {why}.")
 
     def repeat_waits_for(self, item: str) -> str | None:
@@ -265,6 +269,10 @@ class ProductionQueues:
             return False
         self.queues.setdefault(name, []).extend([QueueItem(item=item)] * count)
         return True
+
+
+def _is_clearly_nearer(cell: Cell, other: Cell, goal: Cell) -> bool:
+    return dist(cell, goal) < dist(other, goal) - AS_ASKED
 
 
 def describe_needs(requirements: list[Requirement]) -> str:

@@ -1,7 +1,9 @@
 import pytest
 
+from tests.commander.field import Field
 from tests.commander.stage import Stage
 from tests.commander.table import Table
+from tests.openra.conftest import altered_backend, backend, staging  # noqa: F401
 
 
 @pytest.fixture
@@ -20,6 +22,19 @@ def new_table():
 @pytest.fixture(params=["lite", pytest.param("openra", marks=pytest.mark.openra)])
 def engine(request):
     return request.param
+
+
+@pytest.fixture
+def new_field(engine, request):
+    fields = []
+
+    def make(**options):
+        fields.append(Field(request.getfixturevalue("staging") if engine == "openra" else None, **options))
+        return fields[-1]
+
+    yield make
+    for field in fields:
+        field.engine.close()
 
 
 @pytest.fixture

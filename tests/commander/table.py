@@ -35,11 +35,14 @@ class Table:
             for slot, faction in zip(SLOTS, factions, strict=True)
         }
         setup = GameSetup(map=map_name or backend(engine).default_map, seed=seed, sides=sides)
-        self.engine = backend(engine).start(setup)
+        self.engine = self._start(engine, setup)
         self.seats = {s: Seat(self.engine, s, sides[s].faction, 30_000) for s in SLOTS if s not in cpu}
         self.turn = 0
         self.texts, self.views = {}, {}
         self._advance()
+
+    def _start(self, engine, setup):
+        return backend(engine).start(setup)
 
     @property
     def view(self):

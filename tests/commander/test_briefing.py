@@ -6,6 +6,7 @@ import pytest
 
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.prompt import system_prompt
+from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import Guide, View
 from decision_ra.game.observation import (
     Attacker,
@@ -18,7 +19,7 @@ from decision_ra.game.observation import (
 )
 from decision_ra.game.rules import Rules
 from tests.commander.stage import Stage, rules_and_map
-from tests.commander.table import build, train
+from tests.commander.table import build, go, train
 from tests.commander.test_prompt import DRY
 from tests.fixtures import RULES
 
@@ -180,7 +181,7 @@ def test_every_stated_place_is_true_of_all_that_is_listed_there():
             farthest = max(dist(place.cell, cells[unit]) for unit in units)
             assert place.spread - 1 < farthest <= (place.spread or 6)
             near -= set(units)
-    assert max(force.spread for force in view.forces) <= 12
+    assert max(force.spread for force in view.forces) <= 8
     assert any(force.apart for force in view.forces)
     places = [place for cluster in view.enemies for place in (cluster, *cluster.apart)]
     for other in stage.others:
@@ -201,7 +202,7 @@ def test_a_force_tells_its_orders_and_how_many_have_others():
     stage.brief()
     for line in (
         "moving to (50,9) then (51,9) (52,9) (53,9) (54,9) and 2 more (except 1 with another goal: #3):",
-        "attacking powr #1001: 2 v2rl #4-5 ammo 6/16",
+        "attacking powr #1001 (out of sight, and perhaps gone): 2 v2rl #4-5 ammo 6/16",
         "attacking 3tnk out of sight: 1 3tnk",
         "on hold_fire: 1 e3 #7",
         "on return_fire: 1 e3 #8",
@@ -212,11 +213,46 @@ def test_a_force_tells_its_orders_and_how_many_have_others():
 
 def test_units_that_share_a_line_for_lack_of_room_keep_their_own_places():
     stage = Stage()
-    for x in (5, 35, 65, 95):
+    for x in (5, 35, 65):
         stage.add("harv", (x, 40), activity="harvesting")
-    stage.add("e6", (5, 5), count=2), stage.add("e6", (70, 9))
+    stage.add("e6", (5, 5), count=2), stage.add("e6", (30, 9))
     stage.brief()
-    assert "at (5,5) idle: 3 e6 #5-7; but far from the rest: #7 at (70,9)\n" in stage.text
+    assert "at (5,5) idle: 3 e6 #4-6; but far from the rest: #6 at (30,9)\n" in stage.text
+
+
+def test_a_large_army_is_split_by_arm_and_place_however_many_stragglers_there_are():
+    stage = Stage()
+    for number, item in enumerate(["e1"] * 50 + ["3tnk"] * 11 + ["v2rl"] * 5):
+        stage.add(item, (60 + number * 7 % 18, 20 + number % 5))
+    for number in range(30):
+        stage.add("e1", (number % 6 * 9, number // 6 * 10))
+    army = [force for force in stage.brief().forces if force.cell[0] >= 60]
+    assert sum(some.count for force in army for some in force.members) == 66
+    assert len(army) == 7 and not any(force.spread or force.apart for force in army)
+    assert all(len(force.members) == 1 for force in army if force.members[-1].type == "v2rl")
+    assert len(stage.view.forces) == 16 and stage.view.omitted == {}
+
+
+def test_ore_that_has_not_been_seen_lately_is_counted_apart(stage):
+    field = stage.seat.guide.map.ore_fields[0]
+    cell = min(stage.map().ore, key=lambda ore: dist(ore, field.cell))
+    stage.extra["ore_seen"] = [cell]
+    for _ in range(28):
+        ore = stage.brief().ore[0]
+    assert (ore.size, ore.stale, ore.age) == (field.size, field.size - 1, 217)
+    assert f"{cell_text(field.cell)} 1 now + {field.size - 1} (217s ago), " in stage.text
+
+
+def test_ore_that_a_scout_passed_between_two_turns_is_fresh(new_field):
+    field = new_field()
+    ore = field.seats["a"].guide.map.ore_fields[2].cell
+    for _ in range(5):
+        field.play()
+    assert field.view.ore[2].stale == field.view.ore[2].size
+    field.put("a", "apc", ore)
+    field.play()
+    field.do(go("move", "apc", field.terrain.start))
+    assert dist(field.cells("apc")[0], ore) > 12 and field.view.ore[2].stale < field.view.ore[2].size / 2
 
 
 def test_an_aircraft_that_rearms_is_not_said_to_attack():

@@ -127,7 +127,7 @@ def test_an_attacker_in_sight_is_named_with_its_direction(new_table):
     assert [table.views[slot].ledger.score for slot in "ab"] == [stats["a"].score, stats["b"].score]
 
 
-def test_a_kill_out_of_sight_changes_the_ledger_and_nothing_else(new_table):
+def test_a_kill_out_of_sight_changes_no_byte_of_the_briefing(new_table):
     def briefings(health):
         table = new_table()
         put(table, "a", "v2rl", (20, 18))
@@ -137,13 +137,28 @@ def test_a_kill_out_of_sight_changes_the_ledger_and_nothing_else(new_table):
         table.play()
         silo.health = health
         table.do(attack(1001))
-        return table.text.splitlines(), table.view
+        return table.text, table.view, table.standing.stats["a"].value_destroyed
 
-    (killed_text, killed), (spared_text, spared) = briefings(1), briefings(10**9)
-    cost = KINDS["silo"].cost
-    assert (killed.ledger.value_destroyed, killed.ledger.score) == (cost, spared.ledger.score + cost)
-    assert killed.model_copy(update={"ledger": spared.ledger}) == spared
-    assert [line[:10] for line in killed_text if line not in spared_text] == ["Your score"]
+    (*killed, destroyed), (*spared, nothing) = briefings(1), briefings(10**9)
+    assert (destroyed, nothing) == (KINDS["silo"].cost, 0) and killed == spared
+
+
+def test_no_sum_counts_an_unseen_kill_or_the_passengers_of_a_seen_one(new_field):
+    field = new_field()
+    way = field.way
+    field.put("b", "silo", way[40]), field.put("b", "apc", way[14]), field.put("b", "e6", way[15])
+    field.put("a", "v2rl", way[32]), field.put("a", "apc", way[37])
+    field.play()
+    board = {"type": "enter", "units": "e6", "target": field.ids("apc", "b")[0]}
+    field.do(
+        {"type": "stance", "units": "army", "stance": "hold_fire"}, go("move", "apc", way[24]), b=[board]
+    )
+    field.put_around("a", ["3tnk"] * 6, way[11])
+    field.do(attack("silo") | {"units": "v2rl"})
+    field.until(lambda: field.standing.stats["a"].value_destroyed == 150 + 850 + 400, turns=4)
+    ledger, stats = field.view.ledger, field.standing.stats["a"]
+    assert (ledger.value_destroyed, ledger.score) == (850, stats.assets_value + 850)
+    assert [building.type for building in field.view.enemy_buildings] == ["silo"]
 
 
 def test_ids_are_the_players_own_and_hide_the_order_of_the_engines():

@@ -5,9 +5,8 @@ from math import dist
 import pytest
 
 from decision_ra.commander.marches import RETRIES
-from decision_ra.commander.seat import Seat
 from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN
-from decision_ra.records.log import Answer
+from decision_ra.game.observation import QueueItem
 from tests.commander.table import DEPLOY, build, go, train
 
 BASE = (DEPLOY, build("powr"), build("proc"), build("barr"), build("powr"))
@@ -77,6 +76,14 @@ def test_repeats_share_a_queue_without_a_pause_until_they_are_cancelled(new_tabl
     assert table.view.unit_counts == units and "infantry: EMPTY\n" in table.text
 
 
+def test_a_count_of_0_ends_a_repeat_and_cancels_nothing(stage):
+    stage.items = {"vehicle": [QueueItem(item="apc")]}
+    stage.run(train("apc", repeat=True))
+    results = stage.run(cancel("apc", count=0), cancel("apc", count=0))
+    assert [result.code for result in results] == ["ok", "nothing_to_do"] and stage.orders == []
+    assert results[0].message == "cancel: 0 apc; 1 left in the queue. It no longer repeats."
+
+
 def test_a_repeat_pauses_without_its_producer_and_a_building_does_not_repeat(stage):
     results = stage.run(train("e1", repeat=True), build("powr", repeat=True))
     assert [result.code for result in results] == ["ok", "partial"]
@@ -122,7 +129,7 @@ def test_a_march_follows_a_route_survives_changes_and_fights(new_table, engine):
 def test_nobody_waits_for_a_unit_that_is_not_coming(stage, trouble):
     straggler = stage.add("e2", (31, 24), activity="attack_moving")
     stage.run(go("attack_move", ["3tnk", "e2"], (70, 24), together=True))
-    assert [order.kind for order in stage.orders] == ["attack_move", "stop", "stop"]
+    assert [order.kind for order in stage.orders].count("stop") == 2
     stage.own = [a.model_copy(update={"activity": "idle"}) if a.type == "3tnk" else a for a in stage.own]
     assert stage.run({"type": "stop", "units": "idle"})[0].message == "stop: 3 e1, 1 apc."
     assert len(stage.orders) == 1
@@ -130,18 +137,22 @@ def test_nobody_waits_for_a_unit_that_is_not_coming(stage, trouble):
     if trouble == "dead":
         stage.own.remove(straggler)
     stage.run(*([go("move", "e2", (5, 5))] if trouble == "called away" else []))
-    assert [(order.kind, order.cell) for order in stage.orders[-2:]] == [("attack_move", (70, 24))] * 2
+    assert [(order.kind, order.cell) for order in stage.orders[-2:]] == [
+        ("attack_move", (48, 23)),
+        ("attack_move", (70, 24)),
+    ]
 
 
 def test_nobody_waits_for_a_distant_unit_or_for_a_recruit_when_the_march_gets_a_new_goal(stage):
     stage.add("3tnk", (40, 24), activity="attack_moving")
     stage.add("e2", (14, 24), activity="attack_moving")
     [result] = stage.run(go("attack_move", ["3tnk", "e2"], (70, 24), together=True))
-    assert result.message.endswith("Too far behind to be waited for, and following: 1 e2.")
-    assert [order.kind for order in stage.orders] == ["attack_move"]
+    assert result.message.endswith("Too far behind to be waited for, and following: 1 e2 #15.")
+    assert {order.kind for order in stage.orders} == {"attack_move"}
     stage.add("e2", (31, 24))
     [result] = stage.run(go("attack_move", ["3tnk", "e2"], (70, 30), together=True))
-    assert result.message.endswith("following: 2 e2.") and len(stage.orders) == 1
+    assert result.message.endswith("following: 2 e2 #15-16.")
+    assert {order.kind for order in stage.orders} == {"attack_move"}
 
 
 @pytest.mark.parametrize(("enemy", "stops"), [("e1", 0), ("harv", 2)])
@@ -203,7 +214,7 @@ def test_a_new_mcv_stays_at_home_and_a_rally_group_replaces_the_rally_point(new_
     table.play()
     assert all_near(table, table.building("weap").cell, "mcv")
     assert all_near(table, table.building("barr").cell, "e6", "e1")
-    assert point not in [building.rally for building in table.view.buildings]
+    assert {building.rally for building in table.view.buildings} == {None}
 
 
 def test_a_rally_group_needs_a_usable_name_and_can_be_for_one_building(stage):
@@ -211,17 +222,3 @@ def test_a_rally_group_needs_a_usable_name_and_can_be_for_one_building(stage):
     results = stage.run(rally | {"name": "army"}, rally, rally | {"name": "steel", "x": 0, "y": 0})
     assert [result.code for result in results] == ["bad_field", "bad_field", "ok"]
     assert stage.orders == [] and stage.brief().rally_groups == {"steel": (5,)}
-
-
-def test_a_version_1_game_knows_none_of_this(stage):
-    stage.turn = 1
-    seat = Seat(stage, "a", "russia", 30_000)
-    seat.brief(1, interface_version=1)
-    commands = (
-        {"type": "wait", "count": 2},
-        {"type": "rally", "name": "alpha"},
-        train("e1", repeat=True),
-        go("move", "army", (70, 24), together=True),
-    )
-    assert [result.ok for result in seat.execute(Answer(commands=commands))] == [False, False, True, True]
-    assert [order.kind for order in stage.orders] == ["move", "produce"] and seat.next_check is None

@@ -1,5 +1,7 @@
 """Held items, and results that stay true among the other commands of a reply."""
 
+import pytest
+
 from decision_ra.commander.schema import BUILD_RULE
 from decision_ra.commander.terrain import cell_text
 from decision_ra.game.observation import QueueItem
@@ -29,6 +31,36 @@ def test_the_player_is_told_when_a_building_goes_elsewhere_than_asked(new_table,
     [result] = table.do(build("powr", x=x, y=y + 4))
     table.until_owned("powr", 2)
     assert result.message == "build: 1 powr queued." and "went to" not in table.text
+
+
+@pytest.mark.parametrize(
+    ("later", "placed", "told"),
+    [
+        ([(30, 10), (30, 39)], (30, 10), "no nearer site"),
+        ([(30, 12), (30, 39)], (30, 12), "no nearer site"),
+        ([(30, 39)], (30, 39), "not to the site at (30,10), since it was taken"),
+        ([(30, 10), (30, 29)], (30, 29), "not to the site at (30,10), since a nearer one"),
+    ],
+)
+def test_a_building_keeps_to_the_site_that_was_named_or_the_player_is_told_why(stage, later, placed, told):
+    stage.sites = [(30, 10)]
+    assert "nearest site now is (30,10)" in stage.run(build("silo", x=30, y=25))[0].message
+    stage.sites, stage.items = later, {"defense": [QueueItem(item="silo", progress=100, ready=True)]}
+    stage.run()
+    assert [order.cell for order in stage.orders] == [placed]
+    assert any(told in alert for alert in stage.brief().alerts)
+
+
+def test_an_mcv_that_deploys_elsewhere_than_asked_says_why(stage):
+    stage.add("mcv")
+    ore = stage.seat.guide.map.ore_fields[1].cell
+    results = stage.run(*(go("deploy", "mcv", cell) for cell in (ore, (16, 11), (0, 1), (20, 24))))
+    assert [result.message.partition(" a fact would ")[2][:20] for result in results] == [
+        "stand where ore lies",
+        "overlap a building. ",
+        "reach onto rough or ",
+        "",
+    ]
 
 
 def test_one_reply_holds_a_whole_opening(new_table, engine):

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from decision_ra.game.observation import SupportPower
-from decision_ra.records.log import Answer, CommandResult, ResultCode
+from decision_ra.records.log import CommandResult, ResultCode
 from tests.commander.stage import Stage, rules_and_map
 from tests.commander.table import DEPLOY, build, go, train
 
@@ -64,14 +64,6 @@ def test_a_support_power_goes_by_its_everyday_names(word, power):
     stage.extra["support_powers"] = [SupportPower(id=each, name=each, remaining_ticks=0) for each in ids]
     assert stage.run(go("support_power", "3tnk", (30, 20), item=word))[0].ok
     assert [order.item for order in stage.orders] == [power]
-
-
-def test_version_1_sends_a_transport_off_at_once(stage):
-    stage.turn += 1
-    stage.seat.brief(stage.turn, interface_version=1)
-    commands = {"type": "enter", "units": "e1", "target": 13}, go("move", "apc", (30, 20), queued=True)
-    stage.seat.execute(Answer(commands=commands))
-    assert [(order.kind, order.strict) for order in stage.orders] == [("enter", False), ("move", False)]
 
 
 def test_a_transport_waits_for_those_who_can_board(new_table):

@@ -57,7 +57,8 @@ def test_the_schema_takes_real_commands_and_no_others():
     jsonschema.validate(
         reply(
             {"type": "deploy", "units": ["mcv"]},
-            {"type": "attack", "units": ["7", "e1"], "target": 1004},
+            {"type": "attack", "units": ["7", "e1"], "target": "1004"},
+            {"type": "attack", "units": ["army"], "target": "v2rl", "retreat_below": 50},
             *({"type": name} for name in COMMAND_TYPES),
         ),
         RESPONSE_SCHEMA,

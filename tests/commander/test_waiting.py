@@ -2,12 +2,16 @@
 
 import pytest
 
-from decision_ra.game.observation import Attacker, ObservedEvent, QueueItem
+from decision_ra.game.observation import Attacker, ObservedEvent, QueueItem, SupportPower
 from tests.commander.table import DEPLOY, build, go, train
 
 
 def wait(count=8):
     return {"type": "wait", "count": count}
+
+
+def spy_plane(ticks):
+    return SupportPower(id="spy_plane", name="Spy Plane", remaining_ticks=ticks)
 
 
 def happen(stage, kind):
@@ -44,12 +48,12 @@ def test_a_refused_wait_skips_nothing(stage, count):
         (lambda stage: stage.add_other("powr"), "contact"),
         (lambda stage: happen(stage, "attacked"), "contact"),
         (lambda stage: happen(stage, "lost"), "loss"),
-        (lambda stage: stage.items.clear(), "empty_queue"),
+        (lambda stage: stage.extra.update(support_powers=[spy_plane(0)]), "power_ready"),
         (lambda stage: stage.extra.update(power_drained=10), "alert"),
     ],
 )
 def test_news_wakes_the_player_at_the_next_turn(stage, change, reason):
-    stage.items = {"vehicle": [QueueItem(item="apc")]}
+    stage.extra = {"support_powers": [spy_plane(300)]}
     stage.run(wait())
     assert stage.run() == [] and stage.view is None
     change(stage)
@@ -94,14 +98,33 @@ def test_a_fight_that_is_over_and_the_rest_of_a_known_base_do_not_wake_the_playe
     assert stage.brief().woken_by == ("contact",) and "you saw the enemy lose 1 e1" in stage.text
 
 
-def test_only_the_first_shortage_of_credits_wakes_the_player(stage):
-    stage.items = {"vehicle": [QueueItem(item="apc")]}
-    for woken_by in (("alert",), ()):
-        stage.extra = {"credits": 500}
-        stage.run(wait(1))
-        stage.extra = {"credits": 0}
-        turns_skipped(stage)
-        assert stage.view.woken_by == woken_by
+def test_what_only_follows_from_the_players_orders_does_not_wake_it(stage):
+    stage.extra = {"power_provided": 10}
+    stage.run(build("dome"), wait(), notes="n" * 1001)
+    stage.items, stage.extra = {"building": [QueueItem(item="dome")]}, {"power_provided": 10, "credits": 0}
+    assert turns_skipped(stage) == 8 and len(stage.view.alerts) == 3
+
+
+@pytest.mark.parametrize(("credits", "turns", "woken_by"), [(999, 8, ()), (1000, 1, ("empty_queue",))])
+def test_a_queue_that_ends_wakes_the_player_only_once_credits_lie_unspent(stage, credits, turns, woken_by):
+    stage.items, stage.extra = {"vehicle": [QueueItem(item="apc")]}, {"credits": credits}
+    stage.run(wait())
+    stage.items = {}
+    assert turns_skipped(stage) == turns and stage.view.woken_by == woken_by
+
+
+def test_an_army_with_nothing_left_to_do_wakes_the_player_unless_it_is_at_home(new_field):
+    field = new_field()
+    field.put("a", "weap", field.way[4]), field.put("b", "silo", field.way[34])
+    field.put_around("a", ["3tnk"] * 4, field.way[28])
+    field.play(), field.play()
+    field.do(go("attack_move", "army", field.way[28 + 3]))
+    field.do(go("attack_move", "army", field.way[50]), wait())
+    field.until(lambda: field.view)
+    assert field.view.woken_by == ("idle_army",) and 0 < field.view.waited < 4
+    field.do(go("move", "army", field.way[9]), wait())
+    field.until(lambda: field.view)
+    assert field.view.waited == 8
 
 
 def test_events_and_income_add_up_until_a_queue_runs_dry_and_the_enemy_wakes_a_sleeper(new_table, engine):

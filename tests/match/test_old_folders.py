@@ -90,17 +90,22 @@ def test_a_half_played_version_1_tournament_resumes_and_its_pools_stay_apart(ser
     assert (older.games, older.conditions.interface_version) == (2, 1)
 
 
-@pytest.mark.parametrize(
-    "line", (ROOT / "tests/fixtures/commands-v1.jsonl").read_text().splitlines(), ids=len
-)
-def test_commands_of_version_1_give_the_game_that_its_release_played(line):
-    """Wrong commands, force labels, rally points, a transport, and fields that only version 2 reads."""
+def logged_games(version, *marks):
+    lines = (ROOT / f"tests/fixtures/commands-v{version}.jsonl").read_text().splitlines()
+    return [pytest.param(version, line, id=f"{version}-{len(line)}", marks=marks) for line in lines]
+
+
+@pytest.mark.parametrize(("version", "line"), logged_games(1) + logged_games(2, pytest.mark.slow))
+def test_older_commands_give_the_game_that_their_release_played(version, line):
+    """Wrong commands, force labels, rally points, transports, marches, and fields of later versions."""
     logged = json.loads(line)
-    with Game(seed=1, max_ticks=logged["max_ticks"]) as new:
-        config = new.config.model_copy(update={"interface_version": 1})
+    with Game(seed=logged.get("seed", 1), max_ticks=logged["max_ticks"]) as new:
+        config = new.config.model_copy(update={"interface_version": version})
     with Game.from_config(config, load_backend("lite")) as game:
         for turn in logged["turns"]:
             assert (game.turn, game.state_hash) == (game.turn, turn["hash"])
+            for slot in turn.get("waited", ()):
+                game.skip(slot)
             game.submit({slot: Answer(commands=turn[slot]) for slot in "ab"})
             assert [[result.ok for result in game.results[slot]] for slot in "ab"] == turn["ok"]
             game.advance()

@@ -42,6 +42,7 @@ def faults(screens, rules, observations):
                 *_event_faults(observation, of_side, names),
                 *_attacker_faults(observation, of_side, names, seen_to_die[slot]),
                 *_figure_faults(observation, of_side[observation.tick].figures),
+                *_sum_faults(observation, earlier.get(slot, observation), rules),
             )
         ]
         earlier[slot] = observation
@@ -220,16 +221,20 @@ def _lies_towards(direction, here, there):
     return abs((bearing - 45 * get_args(Direction).index(direction) + 180) % 360 - 180) < 35
 
 
+def _sum_faults(observation, earlier, rules):
+    """The events are checked against the screen, so a sum that follows from them gives nothing away."""
+    seen = sum(rules.actors[event.type].cost for event in observation.events if event.kind == "killed")
+    if not 0 <= observation.ledger.value_destroyed - earlier.ledger.value_destroyed <= seen:
+        yield "the ledger counts a kill that was not seen"
+    if not set(observation.ore_seen) <= set(observation.ore):
+        yield "ore is seen that is not known"
+
+
 def _figure_faults(observation, figures):
-    """The ledger is on no player's screen. It must be the side's own row of the spectators' table."""
+    """The ledger is on no player's screen. What it owns and lost must be its row of the spectators' table."""
     ledger = observation.ledger
-    # That table counts what a side kills of its own as a kill too.
-    friendly_fire = figures["kills_cost"] - ledger.value_destroyed
-    if not (
-        ledger.value_lost == figures["deaths_cost"]
-        and ledger.score - ledger.value_destroyed == figures["assets_value"]
-        and 0 <= friendly_fire <= ledger.value_lost
-    ):
+    owned = ledger.score - ledger.value_destroyed
+    if (ledger.value_lost, owned) != (figures["deaths_cost"], figures["assets_value"]):
         yield f"the ledger {ledger} is not {figures}"
     if observation.power_outage != figures["outage"]:
         yield "the power outage is wrong"

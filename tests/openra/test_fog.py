@@ -172,6 +172,7 @@ def test_what_a_briefing_adds_is_true_and_the_audit_catches_each_lie(observation
     slot, last = next(pair for pair in reversed(observations) if pair[0] == "a")
     for lie, fault in (
         ({"ledger": Ledger(score=last.ledger.score + 100)}, "the ledger"),
+        ({"ledger": Ledger(value_destroyed=last.ledger.value_destroyed + 9000)}, "was not seen"),
         ({"power_outage": True}, "power outage"),
         ({"earned": 10**6}, "more is earned"),
         ({"support_powers": (paused,)}, "pause is wrong"),

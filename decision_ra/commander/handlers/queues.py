@@ -15,7 +15,7 @@ from decision_ra.commander.schema import (
     MAX_TRAIN_COUNT,
 )
 from decision_ra.commander.state import tally
-from decision_ra.commander.terrain import cell_text, centre
+from decision_ra.commander.terrain import cell_text
 from decision_ra.game.rules import ActorType
 
 
@@ -35,7 +35,7 @@ def produce(command: Command, context: CommandContext) -> str:
     ahead = len(production.ordered(kind.queue))
     site = near and SitePlanner(state).choose(kind, state.sites(kind.id), near)
     miss = missed_by(kind, site, near) if near and site else None
-    spot = Spot(near, named=centre(kind, site) if site and miss else None) if near else None
+    spot = Spot(near, named=site if miss else None) if near else None
     production.pending += [PendingItem(kind.id, spot) for _ in range(count)]
     if miss:
         command.remarks.append(f"The nearest site now is {miss}: {BUILD_RULE}.")
