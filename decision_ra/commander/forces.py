@@ -192,7 +192,7 @@ def enemy_clusters(state: SideState, *, in_sight: bool) -> tuple[Cluster, ...]:
 def _clusters(
     sets: Iterable[list[int]], actors: Mapping[int, Actor], most: int, state: SideState
 ) -> list[list[int]]:
-    """Splits each set by place and arm. If that gives more than `most`, stragglers are merged before armies are."""
+    """Splits each set by place and arm. Beyond `most` pieces, stragglers are merged before armies are."""
     pieces = [
         _Piece.of(number, piece, actors, state)
         for number, units in enumerate(sets)
