@@ -19,7 +19,7 @@ VARIABLES = {
     "game_id": "game-1",
     "max_ticks": "30000",
     # Jetty may merge these into a launch that leaves them out, so they must mean "not given".
-    **dict.fromkeys(("seed", "map", "factions", "max_cost"), ""),
+    **dict.fromkeys(("seed", "map", "factions", "handicap", "max_cost"), ""),
 }
 
 

@@ -22,12 +22,13 @@ import httpx
 from filelock import FileLock, Timeout
 
 from decision_ra.batch.options import BatchOptions
-from decision_ra.batch.planning import parse_players
+from decision_ra.batch.planning import by_entry_id, with_handicaps
 from decision_ra.cli.terminal import say, warn
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.game.setup import MAX_SEED
 from decision_ra.match.options import flag
-from decision_ra.players.specs import PRESETS, clean_base_url
+from decision_ra.match.sides import DEFAULT_FACTIONS
+from decision_ra.players.specs import PRESETS, clean_base_url, parse_spec
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import read_record, write_record
@@ -35,6 +36,7 @@ from decision_ra.records.names import extended_labels
 from decision_ra.system import files
 from decision_ra.system.secrets import keep_secret, redact
 from decision_ra.system.text import one_line
+from decision_ra.tournament.schedule import map_and_factions
 
 FIXED = ("collection", "task", "seed", "map", "factions", "max_ticks")
 ENDED = ("completed", "failed", "cancelled", "archived")
@@ -63,34 +65,44 @@ class Launch(Record):
 
 def plan(args: argparse.Namespace, *, has_begun: bool) -> tuple[Entries, dict[str, dict[str, str]]]:
     """Who is entered, and each game's variables by its id. Ids, seeds and maps are those of a tournament."""
-    shared = {name: getattr(args, name) for name in ("seed", "factions", "max_ticks", "max_cost")}
+    shared = {name: getattr(args, name) for name in ("seed", "handicap", "max_ticks", "max_cost")}
     options = BatchOptions.from_flags(
-        players=args.player, maps=args.map, rounds=args.rounds, jobs=args.jobs, **shared
+        players=args.player,
+        maps=args.map,
+        faction_pairs=args.factions,
+        rounds=args.rounds,
+        jobs=args.jobs,
+        **shared,
     )
     settings, path = {name: getattr(args, name) for name in FIXED}, args.out / "round_robin.json"
     # Until something is launched, a mistaken setting can still be corrected.
     earlier = read_record(path, Entries) if has_begun else Entries(settings=settings)
     for name, value in earlier.settings.items():
-        if value != settings[name]:
-            shown = (", ".join(value) or "left out") if name == "map" else value
+        if settings[name] not in (value, [value]):  # A folder may hold its one pair of factions as text.
+            shown = (" and ".join(value) or "left out") if isinstance(value, list) else value
             raise Refused(f"{args.out} began with {flag(name)} {shown}.", hint="Keep that, or change --out.")
-    players = parse_players(options.players, PRESETS, earlier.players)
+    given = [parse_spec(spec, PRESETS) for spec in options.players]
+    if options.match.handicap:
+        given = with_handicaps(given, options.match.handicap)
+    elif any(player.handicap for player in earlier.players.values()):
+        raise Refused(f"{args.out} began with handicaps.", hint="Give --handicap again, with 0 for none.")
+    players = by_entry_id(given, earlier.players)
     if len(players) < 2 or any(player.traits.connects for player in players.values()):
         raise Refused("A round robin needs two or more players, and none can be remote.")
-    if not "".join([*args.map, args.factions, *(player.spec for player in players.values())]).isprintable():
+    if not "".join([*args.map, *args.factions, *(player.spec for player in players.values())]).isprintable():
         raise Refused("A player, a map or the factions hold a control character.", hint="Remove it.")
-    if args.factions.count(",") != 1:
+    if any(pair.count(",") != 1 for pair in args.factions):
         raise Refused("--factions takes two names.", hint="Write it like russia,england.")
     if args.max_cost is None and any(player.kind == "openrouter" for player in players.values()):
         raise Refused("Paid players need a cap.", hint="Add --max-cost-per-game USD.")
     labels, maps = extended_labels(earlier.labels, players), args.map or [""]
     games = {
         f"r{index + 1:02d}_{labels[west]}_vs_{labels[east]}": {
-            "player_a": f"{players[west].spec}|{players[west].name}",
-            "player_b": f"{players[east].spec}|{players[east].name}",
+            "player_a": f"{players[west].spec}|{players[west].with_handicap(0).name}",
+            "player_b": f"{players[east].spec}|{players[east].with_handicap(0).name}",
             "seed": str((args.seed + index) % (MAX_SEED + 1)),
-            "map": maps[index % len(maps)],
-            "factions": args.factions,
+            **dict(zip(("map", "factions"), map_and_factions(maps, args.factions, index + 1), strict=True)),
+            "handicap": f"{players[west].handicap},{players[east].handicap}",
             "max_ticks": str(args.max_ticks),
             "max_cost": str(args.max_cost or ""),
             "results_dir": "/app/results",
@@ -253,8 +265,23 @@ def refusal(answer: httpx.Response) -> Refused:
     )
 
 
+class StoreOnce(argparse.Action):
+    """Refuses a second value, where argparse would keep the last."""
+
+    given: object = None
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: object, _: str | None = None
+    ) -> None:
+        if self.given not in (None, value):
+            parser.error(f"{self.option_strings[0]} is given with different values. Give it once.")
+        self.given = value
+        setattr(args, self.dest, value)
+
+
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.register("action", None, StoreOnce)
     add = parser.add_argument
     add("--player", action="append", required=True, metavar="SPEC", help="a player; repeat it for each")
     add("--collection", required=True, help="your Jetty collection")
@@ -263,7 +290,13 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--rounds", type=int, default=1, help="pairs of games for every two players (default: 1)")
     add("--seed", type=int, default=1, help="the first round's seed (default: 1)")
     add("--map", action="append", default=[], help="a map; repeat it, and the rounds use them in turn")
-    add("--factions", default="russia,russia", help="those of the west and the east (default: %(default)s)")
+    add(
+        "--factions",
+        action="append",
+        metavar="A,B",
+        help="those of the west and the east; repeat it as --map",
+    )
+    add("--handicap", metavar="A,B,...", help="a percentage for each --player, in order (default: none)")
     add("--max-ticks", type=int, default=30_000, help="a game's longest length (default: %(default)s)")
     add("--max-cost-per-game", dest="max_cost", type=float, metavar="USD", help="required with paid players")
     add("--jobs", type=int, default=4, help="the most games in flight (default: 4)")
@@ -272,6 +305,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--poll", type=float, default=30, metavar="SECONDS", help="the wait between checks (default: 30)")
     add("--api", default="https://flows-api.jetty.io/api/v1", metavar="URL", help="default: %(default)s")
     args = parser.parse_args(arguments)
+    args.factions = args.factions or [DEFAULT_FACTIONS]
     if not 0 <= args.poll <= 3600:
         parser.error("--poll takes 0 to 3600 seconds.")
     if not all(re.fullmatch(r"\w[\w.-]*", name) for name in (args.collection, args.task)):

@@ -36,12 +36,18 @@ def setup_for(
     seed: int = 1,
     map_name: str | None = None,
     factions: Sequence[str] = (),
+    handicaps: Sequence[int] = (0, 0),
     **cpus: CpuLevel,
 ) -> GameSetup:
     chosen = dict(zip(SLOTS, factions, strict=False))
     sides = {
-        slot: Side(name=slot.upper(), faction=chosen.get(slot, DEFAULT_FACTION), cpu=cpus.get(slot))
-        for slot in SLOTS
+        slot: Side(
+            name=slot.upper(),
+            faction=chosen.get(slot, DEFAULT_FACTION),
+            cpu=cpus.get(slot),
+            handicap=handicap,
+        )
+        for slot, handicap in zip(SLOTS, handicaps, strict=True)
     }
     return GameSetup(map=map_name or backend.default_map, seed=seed, sides=sides)
 
@@ -63,11 +69,12 @@ class Game:
         seed: int = 1,
         map_name: str | None = None,
         factions: Sequence[str] = (),
+        handicaps: Sequence[int] = (0, 0),
         **cpus: CpuLevel,
     ) -> None:
         self.backend = backend
         self.replay = GameFolder(folder).replay(backend.info().name)
-        self.setup = setup_for(backend, seed, map_name, factions, **cpus)
+        self.setup = setup_for(backend, seed, map_name, factions, handicaps, **cpus)
         self.engine = backend.start(self.setup)
         self.rules = self.engine.rules()
         self.map = self.engine.map()

@@ -22,6 +22,7 @@ class BatchOptions(Frozen):
     rounds: int | None = None
     repeat: int | None = None
     maps: tuple[str, ...] = ()
+    faction_pairs: tuple[str, ...] = ()
     jobs: int | None = None
     max_calls: int | None = None
     cluster: str | None = None
@@ -39,6 +40,7 @@ class BatchOptions(Frozen):
     @model_validator(mode="after")
     def _check(self) -> Self:
         texts = [("player", spec) for spec in self.players] + [("map", name) for name in self.maps]
+        texts += [("factions", pair) for pair in self.faction_pairs]
         for name, text in [*texts, ("anchor", self.anchor), ("cluster", self.cluster), ("out", self.out)]:
             refuse_placeholder(name, text)
         for name, most in _MOST.items():

@@ -1,7 +1,7 @@
 """What every schedule needs to turn this run's options and the folder's settings into a batch's record."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from functools import cached_property
 from pathlib import Path
@@ -54,7 +54,7 @@ class Planning:
         return load_roster(self.options.match.roster)
 
     def given_players(self) -> dict[str, PlayerConfig]:
-        players = parse_players(self.options.players, self.roster, self.known)
+        players = by_entry_id([parse_spec(spec, self.roster) for spec in self.options.players], self.known)
         self.note_named(players)
         return players
 
@@ -152,18 +152,24 @@ class Planning:
         self.emit(Notice(str(refusal)))
 
 
-def parse_players(
-    specs: Iterable[str], roster: Roster, known: Mapping[str, PlayerConfig]
-) -> dict[str, PlayerConfig]:
-    """Each by its id. `known` are those that the folder has."""
+def with_handicaps(given: Sequence[PlayerConfig], figures: Sequence[int]) -> list[PlayerConfig]:
+    if len(figures) != len(given):
+        raise Refused(
+            f"--handicap needs a figure for each player that is named: {len(given)}, not {len(figures)}.",
+            hint="Give one for each --player in order, and then one for any --anchor. 0 is no handicap.",
+        )
+    return [player.with_handicap(figure) for player, figure in zip(given, figures, strict=True)]
+
+
+def by_entry_id(given: Sequence[PlayerConfig], known: Mapping[str, PlayerConfig]) -> dict[str, PlayerConfig]:
+    """`known` are those that the folder has."""
     players: dict[str, PlayerConfig] = {}
-    given = [parse_spec(spec, roster) for spec in specs]
     for player in given:
         if (twin := players.setdefault(entry_id(player, given, known), player)) is not player:
             raise Refused(
                 f"{twin.name} and {player.name} are one player: a player is its model, settings and prompt, "
                 "not its name.",
-                hint="Enter it once, or give one other settings in a --roster.",
+                hint="Enter it once, or give one another --handicap, or other settings in a --roster.",
             )
     return players
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from decision_ra.game.base import SLOTS, Frozen, Slot
 from decision_ra.records.batch import BatchSummary
-from decision_ra.records.config import PlayerConfig, RuntimeConfig
+from decision_ra.records.config import PlayerConfig, RuntimeConfig, id_with_handicap
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.records.sources import GameSource
 from decision_ra.system.text import digest
@@ -121,7 +121,8 @@ class Entry:
     config: RuntimeConfig
     """The public one, without its players' system prompts."""
     pool: Pool
-    player_ids: dict[Slot, str]
+    ids_without_handicap: dict[Slot, str]
+    """Who played, whatever its handicap."""
     sides: dict[Slot, PlayerResult]
     batch: BatchSummary | None
     """Of the batch that lists it where it lies."""
@@ -131,6 +132,17 @@ class Entry:
     @property
     def path(self) -> Path:
         return self.source.path
+
+    @property
+    def handicaps(self) -> dict[Slot, int]:
+        return {slot: self.config.players[slot].handicap for slot in SLOTS}
+
+    @property
+    def player_ids(self) -> dict[Slot, str]:
+        """What is rated: each player at its handicap."""
+        return {
+            slot: id_with_handicap(self.ids_without_handicap[slot], self.handicaps[slot]) for slot in SLOTS
+        }
 
     @property
     def is_sequential(self) -> bool:

@@ -14,7 +14,7 @@ from decision_ra.game.base import SLOTS, Frozen
 from decision_ra.game.standing import Stats
 from decision_ra.records.batch import BatchSummary
 from decision_ra.records.batch_folder import find_batch, read_batch
-from decision_ra.records.config import RuntimeConfig, player_id
+from decision_ra.records.config import RuntimeConfig, id_without_handicap, player_id
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.public import changed
 from decision_ra.records.site import site_entry_of
@@ -78,7 +78,8 @@ class _Reader:
                     "config": self._without_prompts(game.config),
                     "batch": self._batch(source),
                 }
-                facts |= {"start_key": start, "player_ids": ids, "pool": pool}
+                own_ids = {slot: id_without_handicap(game.config.players[slot]) for slot in SLOTS}
+                facts |= {"start_key": start, "ids_without_handicap": own_ids, "pool": pool}
                 game.result = stored.result and game.folder.public_result(stored.result)
                 if game.result is None:  # It may be in play, so its files need not agree yet.
                     stats = game.snapshots[-1].stats if game.snapshots else dict.fromkeys(SLOTS, Stats())

@@ -9,6 +9,7 @@ from typing import NoReturn
 import typer
 
 from decision_ra.cli.bench import bench
+from decision_ra.cli.command import StrictCommand
 from decision_ra.cli.control import pause, resume, status, stop
 from decision_ra.cli.doctor import doctor
 from decision_ra.cli.export import export
@@ -61,7 +62,7 @@ def _run(name: str, commands: list[Command], arguments: list[str]) -> NoReturn:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for command in commands:
-        app.command()(command)
+        app.command(cls=StrictCommand)(command)
     try:
         if not {"-h", "--help"} & set(arguments):
             _load_dotenv()

@@ -6,6 +6,7 @@ from decision_ra.batch.games import Batch, BatchGame
 from decision_ra.batch.runner import BatchGameEnded, BatchGameStarted, BatchProgress
 from decision_ra.cli.terminal import say
 from decision_ra.events import Event, Notice, Paused
+from decision_ra.match.sides import DEFAULT_FACTIONS
 from decision_ra.records.cost import spent_text
 
 _QUIET_S = 60
@@ -39,6 +40,8 @@ def summary(batch: Batch) -> str:
 
 def who(game: BatchGame) -> str:
     where = f" on {game.options['map']}, seed {game.options['seed']}" if "map" in game.options else ""
+    if (factions := game.options.get("factions", DEFAULT_FACTIONS)) != DEFAULT_FACTIONS:
+        where += f", factions {factions}"
     return f"{game.players['a'].name} vs {game.players['b'].name}{where}"
 
 

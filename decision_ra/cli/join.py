@@ -32,9 +32,10 @@ def join(
 
     def show(event: Event) -> None:
         match event:
-            case GuestJoined(game_id, engine, slot):
+            case GuestJoined(game_id, engine, slot, (own, other)):
                 side = "west" if slot == "a" else "east"
-                say(f"Joined {game_id} on {engine}, in the {side}. Ctrl-C forfeits the game.")
+                terms = f" Your handicap is {own}%, and your opponent's {other}%." * bool(own or other)
+                say(f"Joined {game_id} on {engine}, in the {side}.{terms} Ctrl-C forfeits the game.")
             case GuestTurnPlayed(game_id, tick, results):
                 accepted = sum(result.ok for result in results)
                 say(f"[{game_id}] tick {tick:5d} | {accepted} of {len(results)} commands accepted")

@@ -13,6 +13,11 @@ _SPEC_HELP = (
     "cpu:beginner|easy|medium|normal, script:idle|greedy|rush|macro|macro-lazy|expert, agent:COMMAND, "
     "python:FILE.py:Class or remote. Add '|Name' to give it a display name."
 )
+_FACTIONS_HELP = "The countries that a and b play. random draws one from the seed. Default: russia,russia."
+_HANDICAP_HELP = (
+    "Weaken a and b by so many percent, from 0 to 95 in steps of 5: less firepower, less health and "
+    "slower production. Default: 0,0."
+)
 _FROM_HELP = "Fork this game at --turn. The earlier turns are free, and the players default to its own."
 
 
@@ -49,7 +54,8 @@ def match(
     map: Annotated[
         str | None, Option(metavar="NAME", help="A two-player map. An unknown name lists them.")
     ] = None,
-    factions: options.Factions = None,
+    factions: Annotated[str | None, Option(metavar="A,B", help=_FACTIONS_HELP)] = None,
+    handicap: Annotated[str | None, Option(metavar="A,B", help=_HANDICAP_HELP)] = None,
     roster: options.Roster = None,
     video: Annotated[
         bool | None, Option("--video/--no-video", help="Default: film it, but not with --repeat.")

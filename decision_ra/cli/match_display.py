@@ -17,6 +17,7 @@ from decision_ra.events import Emit, Event, MatchEnded, MatchStarted, TurnReport
 from decision_ra.game.base import SLOTS, Slot, clock
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.run import run_match
+from decision_ra.match.sides import DEFAULT_FACTIONS
 from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Decision
@@ -89,12 +90,15 @@ class _MatchDisplay:
         self._config = config = event.config
         self.folder = GameFolder(event.folder)
         names = " vs ".join(config.players[slot].name for slot in SLOTS)
+        factions = ",".join(config.players[slot].faction for slot in SLOTS)
+        factions = f"factions {factions}, " * (factions != DEFAULT_FACTIONS)
         origin, logged = config.forked_from, event.turns_logged
         forked = f", forked from {origin.game_id} at turn {origin.turn}" if origin else ""
         resumed = f", resumed after turn {logged}" if logged >= config.first_turn else ""
         say(
             f"Starting {config.game_id}: {names} on {config.engine.name}, map {config.map.name}, "
-            f"seed {config.seed}, up to {config.limits.max_ticks} ticks, in {event.folder}{forked}{resumed}"
+            f"{factions}seed {config.seed}, up to {config.limits.max_ticks} ticks, "
+            f"in {event.folder}{forked}{resumed}"
         )
         held, self._held = self._held or [], None
         for notice in held:

@@ -13,9 +13,6 @@ Engine = Annotated[
         help="Default: DECISION_RA_ENGINE, or else OpenRA if it is set up, or else lite.",
     ),
 ]
-Factions = Annotated[
-    str | None, Option(metavar="A,B", help="The countries that a and b play. Default: russia,russia.")
-]
 Roster = Annotated[Path | None, Option(metavar="FILE", help="A TOML file of your own presets.")]
 MaxTicks = Annotated[
     int | None,

@@ -8,6 +8,14 @@ from typer import Option
 from decision_ra.cli import options
 
 _MAP_HELP = "Repeat it for several maps; each round takes the next. Default: all of the engine's maps."
+_FACTIONS_HELP = (
+    "The countries of the west and the east, or random. Repeat it, and the rounds take them in turn. "
+    "Default: russia,russia."
+)
+_HANDICAP_HELP = (
+    "A percentage for each --player in order, and then one for any --anchor. It follows the player to "
+    "either side. Default: what the player is entered with, or 0."
+)
 _UNTIL_SEPARATED_HELP = "Play only the comparisons that are still open, for at most --rounds, by default 50."
 
 
@@ -34,7 +42,10 @@ def tournament(
     engine: options.Engine = None,
     seed: Annotated[int | None, Option(metavar="N", help="The first round's seed. Default: 1.")] = None,
     maps: Annotated[list[str] | None, Option("--map", metavar="NAME", help=_MAP_HELP)] = None,
-    factions: options.Factions = None,
+    faction_pairs: Annotated[
+        list[str] | None, Option("--factions", metavar="A,B", help=_FACTIONS_HELP)
+    ] = None,
+    handicap: Annotated[str | None, Option(metavar="A,B,...", help=_HANDICAP_HELP)] = None,
     roster: options.Roster = None,
     max_ticks: options.MaxTicks = None,
     video: options.FilmEach = None,

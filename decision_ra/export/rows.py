@@ -106,6 +106,7 @@ class GameRows:
             "model": player.model,
             "settings": describe_settings(player),
             "faction": player.faction,
+            "handicap": player.handicap,
             "outcome": self._outcome(slot),
             "asked_turns": side.turns,
             "waited_turns": side.waited_turns,

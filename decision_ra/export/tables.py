@@ -54,10 +54,11 @@ MODEL_USE = [
 ]
 SIDE = [
     Column("player", str, "Its name in this game"),
-    Column("player_id", str, "Equal for the same model or program with the same settings"),
+    Column("player_id", str, "Equal for the same model or program with the same settings and handicap"),
     Column("kind", str, "`openrouter`, `local`, `cpu`, `script`, `agent`, `python`, `mcp` or `remote`"),
     *_of(str, "spec model settings", "What plays, the model that was asked for, and its settings in words"),
     Column("faction", str, "The country that it plays"),
+    Column("handicap", int, "In percent, and 0 for none"),
     Column("outcome", str, "`win`, `loss`, `draw`, `undecided` after a cutoff, or `unfinished`"),
     *_of(int, "asked_turns waited_turns", "The turns that it was asked to play, and those that it skipped"),
     *_of(int, "failed_turns idle_turns", "Asked turns with no usable reply, and with no accepted command"),

@@ -10,6 +10,7 @@ from decision_ra.system.secrets import redact
 from decision_ra.system.text import digest, one_line
 
 RANDOM = "random"
+DEFAULT_FACTIONS = f"{DEFAULT_FACTION},{DEFAULT_FACTION}"
 
 
 def read_handicaps(value: object) -> tuple[int, ...]:
@@ -42,7 +43,7 @@ def side_handicaps(figures: tuple[int, ...] | None) -> dict[Slot, int]:
 
 def read_factions(backend: Backend, text: str | None) -> list[str]:
     """Two of the engine's factions, either of which may be `random`."""
-    names = [DEFAULT_FACTION] * 2 if text is None else [part.strip().lower() for part in text.split(",")]
+    names = [part.strip().lower() for part in (DEFAULT_FACTIONS if text is None else text).split(",")]
     if len(names) != len(SLOTS):
         raise Refused(
             "--factions takes two names, one for each player.", hint="Write it like russia,england."

@@ -4,7 +4,7 @@ import json
 import shlex
 
 from decision_ra.errors import Suspended
-from decision_ra.game.base import clock, turn_count
+from decision_ra.game.base import SLOTS, clock, turn_count
 from decision_ra.mcp_server.driver import SLOT, AnsweredTurn
 from decision_ra.mcp_server.game import HostedGame
 from decision_ra.mcp_server.request import HOW_TO_BE_RATED
@@ -41,9 +41,11 @@ def _heading(game: HostedGame) -> str:
     if (config := game.config) is None or not game.is_in_play:
         return ""
     ticks = config.limits.max_ticks
+    own, other = (config.players[slot].handicap for slot in SLOTS)
+    handicaps = f" (handicaps: yours {own}%, its {other}%)" * bool(own or other)
     unrated = f" Tell the person now that this game is not rated. {HOW_TO_BE_RATED}"
     return (
-        f"You play {config.players['b'].spec} on the {config.engine.name} engine, "
+        f"You play {config.players['b'].spec}{handicaps} on the {config.engine.name} engine, "
         f"for at most {turn_count(ticks)} turns. "
         f"If this server is restarted, continue by calling {continue_call(game.out)}."
     ) + unrated * (config.players[SLOT].is_unnamed and game.driver.last is None)

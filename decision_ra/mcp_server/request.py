@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from decision_ra.errors import Refused
-from decision_ra.game.setup import DEFAULT_FACTION
+from decision_ra.game.base import SLOTS
 from decision_ra.match.options import MatchOptions
+from decision_ra.match.sides import DEFAULT_FACTIONS
 from decision_ra.players.script import SCRIPTS
 from decision_ra.players.specs import CPU_LEVELS, PRESETS, parse_spec
 from decision_ra.records.config import Limits, PlayerConfig, RuntimeConfig, display_name
@@ -52,11 +53,13 @@ class GameRequest:
     seed: int | None = None
     map: str | None = None
     max_ticks: int | None = None
+    handicap: tuple[int, ...] | None = None
 
     @classmethod
     def recorded(cls, config: RuntimeConfig) -> "GameRequest":
         spec, limits = config.players["b"].spec, config.limits
-        return cls(spec, config.engine.name, config.seed, config.map.name, limits.max_ticks)
+        handicap = tuple(config.players[slot].handicap for slot in SLOTS)
+        return cls(spec, config.engine.name, config.seed, config.map.name, limits.max_ticks, handicap)
 
     def conflicts(self, *known: "GameRequest") -> list[str]:
         """The given arguments that no description of a game agrees with. A seed of 0 may be a filler."""
@@ -112,7 +115,8 @@ def plan_match(
         engine=request.engine,
         seed=request.seed,
         map=request.map,
-        factions=f"{DEFAULT_FACTION},{DEFAULT_FACTION}",
+        factions=DEFAULT_FACTIONS,
+        handicap=request.handicap,
         max_ticks=request.max_ticks,
         turn_timeout=settings.turn_timeout or Limits().turn_timeout,
         video=settings.video,
@@ -131,7 +135,7 @@ def remove_if_unused(path: Path) -> None:
 
 def _own_game(path: Path, config: RuntimeConfig, request: GameRequest, player: PlayerConfig) -> GameRequest:
     seated, recorded = config.players["a"], GameRequest.recorded(config)
-    if (seated.kind, seated.name) != (player.kind, player.name):
+    if (seated.kind, seated.with_handicap(0).name) != (player.kind, player.name):
         raise Refused(
             f"{path} holds a game of another player, {one_line(seated.name, 60)!r}. You are {player.name!r}.",
             hint=_OTHER_OUT,

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Annotated, Any, NoReturn
 
 from mcp.server import MCPServer
@@ -15,6 +16,7 @@ from pydantic import Field, ValidationError
 
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.game.setup import MAX_SEED
+from decision_ra.match.sides import read_handicaps
 from decision_ra.mcp_server.arguments import ArgumentFilter
 from decision_ra.mcp_server.request import HOW_TO_BE_RATED, GameRequest
 from decision_ra.mcp_server.session import ClientSession
@@ -46,12 +48,20 @@ class ArenaServer(MCPServer[Any]):
         seed: Annotated[int | None, Field(ge=0, le=MAX_SEED)] = None,
         map: str | None = None,
         max_ticks: Annotated[int | None, Field(ge=0, le=MAX_TICKS)] = None,
+        handicap: str | int | list[int | str] | None = None,
         out: str | None = None,
     ) -> CallToolResult:
         engine = None if _word(engine) == "auto" else _word(engine)
         # Some models write 0 for a number that they leave out.
         request = GameRequest(_word(opponent), engine, seed, _word(map), max_ticks or None)
-        return await _reply(self._client_session.new_game(_client_name(context), request, out))
+
+        async def start() -> str:
+            figures = read_handicaps(handicap) if handicap else None
+            return await self._client_session.new_game(
+                _client_name(context), replace(request, handicap=figures), out
+            )
+
+        return await _reply(start())
 
     async def observe(self, context: Context[Any, Any], rules: bool | None = None) -> CallToolResult:
         return await _reply(self._client_session.observe(_client_name(context), rules=bool(rules)))

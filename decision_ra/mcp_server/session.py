@@ -110,7 +110,7 @@ class ClientSession:
                 if not (folder := locate(path)).result.exists():
                     seated = folder.read_config().players["a"]
                     outs += [f"games/{path.name}"] * (
-                        (seated.kind, seated.name) == (player.kind, player.name)
+                        (seated.kind, seated.with_handicap(0).name) == (player.kind, player.name)
                     )
             if len(outs) == _MOST_LISTED:
                 break

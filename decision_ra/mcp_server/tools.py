@@ -76,6 +76,11 @@ def input_schemas(settings: ServerSettings) -> dict[str, dict[str, Any]]:
             f"The game's length, at {TICKS_PER_TURN} ticks a turn. After it the higher score wins. "
             f"Default: {ticks}, which is {turn_count(ticks)} turns.",
         ),
+        "handicap": _field(
+            "string",
+            'Yours and the opponent\'s, such as "0,20": so many percent less firepower and health, and '
+            "slower production. Each is 0 to 95 in steps of 5. Default: none.",
+        ),
         "out": _field(
             "string", "The game's folder, under the server's working folder. Default: a new one in games/."
         ),

@@ -78,7 +78,10 @@ def _split(text: str) -> tuple[str, float]:
 
 def _find(name: str, players: Mapping[str, PlayerConfig], names: Mapping[str, str]) -> str:
     found = [key for key in names if name in (names[key], key)]
-    found = found or [key for key, player in players.items() if name in (player.name, player.spec)]
+    # A spec alone means the player at full strength.
+    found = found or [
+        key for key, each in players.items() if name == each.name or (name == each.spec and not each.handicap)
+    ]
     if len(found) == 1:
         return found[0]
     choices = ", ".join(sorted(repr(names[key]) for key in found or names))

@@ -39,7 +39,10 @@ class BaselineSource(Frozen):
 def choose_baseline(games: Sequence[FinishedEntry]) -> tuple[Baseline, BaselineSource]:
     pool = games[0].pool
     seats = [
-        (game, slot) for game in games for slot, each in game.config.players.items() if each.script == "macro"
+        (game, slot)
+        for game in games
+        for slot, each in game.config.players.items()
+        if each.script == "macro" and not each.handicap
     ]
     logs = [(history, slot) for _, slot, history in _some_logs(seats)]
     baseline = Baseline.of(logs) if logs else Baseline.measured(pool.engine)

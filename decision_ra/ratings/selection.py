@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decision_ra.catalogue.entry import Entry, FinishedEntry, Reason, Rejected, UnfinishedGame
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.records.batch import BatchSummary
-from decision_ra.records.config import PlayerConfig, player_id
+from decision_ra.records.config import PlayerConfig, id_without_handicap
 from decision_ra.records.model_names import is_router
 from decision_ra.records.names import answering_models
 from decision_ra.records.result import PlayerResult
@@ -21,22 +21,24 @@ class RatedIds:
         players = {}
         for player, side in seats:
             if player.kind == "local" and side.llm.models and not is_router(player.model or ""):
-                players[key := player_id(player)] = player
+                players[key := id_without_handicap(player)] = player
                 answers[key].append(side.llm.models)
         self._found = {key: answering_models(players[key], games) for key, games in answers.items()}
 
     def identify(self, player: PlayerConfig, side: PlayerResult) -> tuple[str, str | None]:
-        """Its id in the ratings, and its model."""
-        key = player_id(player)
+        """Its id without a handicap, and its model."""
+        key = id_without_handicap(player)
         return self._found.get(key, {}).get(min(side.llm.models, default=""), (key, player.model))
 
     def applied_to(self, game: FinishedEntry) -> FinishedEntry:
-        if self._found.keys().isdisjoint(game.player_ids.values()):
+        if self._found.keys().isdisjoint(game.ids_without_handicap.values()):
             return game
         found = {slot: self.identify(game.config.players[slot], game.sides[slot]) for slot in SLOTS}
         players = {s: game.config.players[s].model_copy(update={"model": found[s][1]}) for s in SLOTS}
         ids: dict[Slot, str] = {slot: key for slot, (key, _) in found.items()}
-        return replace(game, player_ids=ids, config=game.config.model_copy(update={"players": players}))
+        return replace(
+            game, ids_without_handicap=ids, config=game.config.model_copy(update={"players": players})
+        )
 
 
 @dataclass(frozen=True)

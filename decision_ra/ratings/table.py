@@ -37,9 +37,10 @@ class RatedPlayer(Answerer, Tally):
     high: float
     games: int
     id: str
-    """The same for one model with the same settings and prompt, whatever it is called."""
+    """The same for one model with the same settings, prompt and handicap, whatever it is called."""
     spec: str
     settings: str
+    handicap: int = 0
     group: int
     """From 1. Ratings compare only within a group, since no game connects two groups."""
     rank: int
@@ -207,6 +208,7 @@ def _rated(
         id=key,
         spec=one_line(config.spec),
         settings=one_line(describe_settings(config)),
+        handicap=config.handicap,
         group=group,
         rank=rank,
         tier=tier,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from decision_ra.game.base import Frozen
 from decision_ra.ratings.selection import Selection
+from decision_ra.records.config import id_with_handicap
 from decision_ra.records.result import PlayerResult
 from decision_ra.system.text import one_line
 
@@ -50,7 +51,8 @@ def unfinished_sides(selection: Selection) -> dict[str, list[PlayerResult]]:
     sides = defaultdict(list)
     for game in selection.unfinished:
         for slot, side in game.sides.items():
-            sides[selection.ids.identify(game.players[slot], side)[0]].append(side)
+            own, _ = selection.ids.identify(game.players[slot], side)
+            sides[id_with_handicap(own, game.players[slot].handicap)].append(side)
     return sides
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen, Slot
@@ -49,7 +49,8 @@ class InstallVersion(Frozen):
 class TournamentPlan(Frozen):
     kind: Literal["tournament"] = "tournament"
     maps: tuple[str, ...] = Field(min_length=1)
-    factions: str
+    factions: tuple[str, ...] = Field(min_length=1)
+    """Pairs, as --factions takes them."""
     seed: int
     """Of the first round."""
     rounds: int = Field(ge=1, le=MAX_GAMES // 2)
@@ -59,6 +60,11 @@ class TournamentPlan(Frozen):
     """For the games that begin from now on."""
     stage: tuple[str, ...] = ()
     """With `until_separated`, the ids of the games that were chosen last."""
+
+    @field_validator("factions", mode="before")
+    @classmethod
+    def _upgrade_one_pair(cls, value: object) -> object:
+        return (value,) if isinstance(value, str) else value
 
 
 class BenchPlan(Frozen):

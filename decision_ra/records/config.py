@@ -148,7 +148,8 @@ class PlayerConfig(Frozen):
         return self.model_copy(update={"source_hash": source_hash})
 
     def with_handicap(self, handicap: int) -> Self:
-        name = self.name.replace(_handicap_tag(self.handicap), "") + _handicap_tag(handicap)
+        name = self.name.replace(_handicap_tag(self.handicap), "").removesuffix(_handicap_tag(handicap))
+        name += _handicap_tag(handicap)
         return (
             self
             if handicap == self.handicap
@@ -170,10 +171,20 @@ def _handicap_tag(handicap: int) -> str:
     return f" ({handicap}% handicap)" if handicap else ""
 
 
+def split_at_handicap(name: str) -> tuple[str, str]:
+    """The part of a name that may be cut to fit, and the rest, which begins with its handicap."""
+    found = re.search(r" \(\d+% handicap\)", name)
+    return (name[: found.start()], name[found.start() :]) if found else (name, "")
+
+
 def player_id(player: PlayerConfig) -> str:
-    """What ratings know it by. Each handicap makes another entrant of it."""
-    own = id_without_handicap(player)
-    return digest(f"{own} handicap {player.handicap}") if player.handicap else own
+    """What ratings know it by."""
+    return id_with_handicap(id_without_handicap(player), player.handicap)
+
+
+def id_with_handicap(own: str, handicap: int) -> str:
+    """Each handicap makes another entrant of a player."""
+    return digest(f"{own} handicap {handicap}") if handicap else own
 
 
 def id_without_handicap(player: PlayerConfig) -> str:

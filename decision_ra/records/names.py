@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from urllib.parse import urlsplit
 
 from decision_ra.game.base import Frozen
-from decision_ra.records.config import PlayerConfig, player_id
+from decision_ra.records.config import PlayerConfig, id_without_handicap, player_id
 from decision_ra.records.model_names import group_answers, is_same_model, without_folders
 from decision_ra.records.privacy import public_model, public_spec, server_tag
 from decision_ra.records.result import ModelUse
@@ -82,11 +82,11 @@ def _server_id(player: PlayerConfig) -> str:
 
 
 def answering_models(player: PlayerConfig, games: Iterable[Iterable[str]]) -> dict[str, tuple[str, str]]:
-    """The player id and the model for each name under which a `local:` player answered in those games.
+    """The id without a handicap, and the model, for each name under which a `local:` player answered.
 
     The id stays if only one model answered, and otherwise stays with the model that was asked for.
     """
-    key, asked, groups = player_id(player), player.model or "", group_answers(games)
+    key, asked, groups = id_without_handicap(player), player.model or "", group_answers(games)
     as_asked = [group for group in groups if any(is_same_model(asked, name) for name in group)]
     found: dict[str, tuple[str, str]] = {}
     for group in groups:
@@ -141,8 +141,11 @@ def describe_settings(player: PlayerConfig) -> str:
 
 def folder_label(player: PlayerConfig, taken: Collection[str]) -> str:
     """Lower-case ASCII without `_`, so that labels and the game ids made of them differ on any disk."""
-    plain = unicodedata.normalize("NFKD", player.name).encode("ascii", "ignore").decode().lower()
+    plain = (
+        unicodedata.normalize("NFKD", player.with_handicap(0).name).encode("ascii", "ignore").decode().lower()
+    )
     stem = re.sub("[^a-z0-9]+", "-", plain).strip("-")[:_LONGEST_LABEL].rstrip("-") or "player"
+    stem += f"-h{player.handicap}" if player.handicap else ""
     key = _server_id(player)
     return next(label for label in (stem, f"{stem}-{key[:6]}", key) if label not in taken)
 

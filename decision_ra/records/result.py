@@ -55,6 +55,7 @@ class PlayerResult(Frozen):
     name: str
     spec: str
     faction: str
+    handicap: int = 0
     score: int
     assets_value: int
     value_destroyed: int

@@ -11,7 +11,7 @@ from decision_ra.records.result import PlayerResult, Result
 from decision_ra.render.panels import BACKGROUND, MUTED, PANEL, TEXT, Style, draw_caption, side_text_color
 from decision_ra.render.text import Color, Pen
 from decision_ra.render.timeline import Caption, short_name
-from decision_ra.system.text import one_line, percent
+from decision_ra.system.text import percent
 
 _NAME_IN_HEADLINE = 32
 _PHONE_FIGURES = ("Score", "Destroyed", "Win chance", "Cost", "New cost")
@@ -125,7 +125,7 @@ def _draw_headline(surface: Surface, style: Style, result: Result, box: Rect, co
     """The name is drawn apart, so that neither its length nor its direction can displace the verdict."""
     pen = style.pen(76, color, bold=True)
     verdict = result.headline().removeprefix(result.winner or "").strip()
-    name = one_line(short_name(result.winner or ""), _NAME_IN_HEADLINE)
+    name = short_name(result.winner or "", _NAME_IN_HEADLINE)
     gap = style.px(22) if name else 0
     verdict_width = pen.width(verdict)
     name_width = min(pen.width(name), box.w - verdict_width - gap)

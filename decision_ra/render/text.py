@@ -17,6 +17,7 @@ import pygame
 import pygame.freetype
 import pymupdf_fonts
 
+from decision_ra.records.config import split_at_handicap
 from decision_ra.render.bidi import is_right_to_left, visual_runs
 from decision_ra.system.text import one_line
 
@@ -133,6 +134,10 @@ class Pen:
     def _cut(self, text: str, width: int) -> str:
         if self.width(text) <= width:
             return text
+        name, handicap = split_at_handicap(text)
+        for kept in (handicap, handicap.replace(" handicap", "")):
+            if kept and (room := width - self.width(kept)) >= width // 3:
+                return self._cut(name, room) + kept
         return text[: self._fitting(text, width - self.width(_ELLIPSIS))].rstrip() + _ELLIPSIS
 
     def _fitting(self, text: str, width: int) -> int:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot, clock, opponent, turn_tick
+from decision_ra.records.config import split_at_handicap
 from decision_ra.render.options import RenderOptions
 from decision_ra.results.history import GameHistory, Snapshot
 from decision_ra.results.moments import LEAST_SWING, find_fights, is_even
@@ -167,10 +168,11 @@ def names_at(game: GameHistory, turn: int) -> dict[Slot, str]:
 
 
 @lru_cache
-def short_name(name: str) -> str:
+def short_name(name: str, limit: int = _LONGEST_NAME) -> str:
     """A long name like `openrouter:vendor/model` loses its front, since a cut would take the telling part."""
+    name, handicap = split_at_handicap(name)
     is_path = len(name) > _LONG_NAME and " " not in name.rpartition("/")[0]
-    return one_line(name.rpartition("/")[2] or name if is_path else name, _LONGEST_NAME)
+    return one_line(name.rpartition("/")[2] or name if is_path else name, limit) + handicap
 
 
 def _describe_kills(value: int, units: int, buildings: int) -> str:

@@ -54,6 +54,7 @@ def identity_differences(config: RuntimeConfig, result: Result) -> Iterator[str]
         recorded, player = result.players[slot], config.players[slot]
         compared[f"players.{slot}.name"] = (recorded.name, player.name)
         compared[f"players.{slot}.faction"] = (recorded.faction, player.faction)
+        compared[f"players.{slot}.handicap"] = (recorded.handicap, player.handicap)
         compared[f"players.{slot}.spec"] = (public_spec(recorded.spec), public_spec(player.spec))
         if not _is_as_specified(player):
             yield f"player {slot} in runtime_config.json is not what its spec {player.spec} names"

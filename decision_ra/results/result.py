@@ -37,6 +37,7 @@ def player_result(game: GameHistory, slot: Slot, stats: Stats) -> PlayerResult:
         name=player.name,
         spec=public_spec(player.spec),
         faction=player.faction,
+        handicap=player.handicap,
         score=stats.score,
         assets_value=stats.assets_value,
         value_destroyed=stats.value_destroyed,

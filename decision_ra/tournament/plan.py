@@ -1,16 +1,16 @@
 """A tournament's settings, from the options and from its folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from decision_ra.batch.planning import Planning, switch
+from decision_ra.batch.planning import Planning, by_entry_id, switch, with_handicaps
 from decision_ra.batch.run import Schedule
 from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
 from decision_ra.executor.protocol import installed_version
 from decision_ra.match.plan import LITE_NOTICE, choose_engine, find_map, named_engine
-from decision_ra.match.sides import read_factions
+from decision_ra.match.sides import DEFAULT_FACTIONS, read_factions
 from decision_ra.players.specs import parse_spec
 from decision_ra.ratings.short_cap import SHORTEST_SAFE_CAP
 from decision_ra.records.batch import MAX_GAMES, BatchRecord, InstallVersion, TournamentPlan
@@ -24,7 +24,7 @@ SEPARATING_ROUNDS = 50
 """The default with --until-separated. It nearly always separates players who are 200 Elo apart."""
 MAX_PLAYERS = 100
 
-Setup = tuple[InstallVersion, tuple[str, ...], str]
+Setup = tuple[InstallVersion, tuple[str, ...], tuple[str, ...]]
 """The install, the maps and the factions."""
 
 
@@ -41,7 +41,7 @@ async def plan_tournament(planning: Planning) -> Tournament:
     if earlier and then:
         install, maps, factions = await _continued_setup(planning, earlier, then), then.maps, then.factions
     else:
-        resolve = partial(_resolve_setup, named_engine(match.engine), options.maps, match.factions)
+        resolve = partial(_resolve_setup, named_engine(match.engine), options.maps, options.faction_pairs)
         install, maps, factions = await planning.call(resolve)
     plan = TournamentPlan(
         maps=maps,
@@ -68,13 +68,26 @@ def _entered_players(
     planning: Planning, then: TournamentPlan | None
 ) -> tuple[dict[str, PlayerConfig], str | None]:
     """The players by id, and the anchor's id. A lone player joins those of the last run."""
-    options, anchor = planning.options, None
+    options, figures, anchor = planning.options, planning.options.match.handicap, None
     entrants = planning.earlier.entrants() if planning.earlier else {}
     if then and not options.players and options.anchor is None:
+        if figures not in (None, entered := tuple(each.handicap for each in entrants.values())):
+            raise Refused(
+                f"The players in {options.out} are entered with --handicap {','.join(map(str, entered))}.",
+                hint="Leave that option out. To enter one at another, add its --player and give one figure.",
+            )
         return entrants, then.anchor
-    players = planning.given_players() or dict(entrants)
+    specs = [*options.players, *([] if options.anchor is None else [options.anchor])]
+    given = [parse_spec(spec, planning.roster) for spec in specs]
+    if figures is not None:
+        given = with_handicaps(given, figures)
+    else:
+        given = [_as_entered(player, entrants.values()) for player in given]
+    players = by_entry_id(given[: len(options.players)], planning.known)
+    planning.note_named(players)
+    players = players or dict(entrants)
     if options.anchor is not None:
-        opponent = parse_spec(options.anchor, planning.roster)
+        opponent = given[-1]
         anchor = entry_id(opponent, players.values(), planning.known | players)
         players[anchor] = opponent
         planning.note_named({anchor: opponent})
@@ -91,6 +104,17 @@ def _entered_players(
             hint="For example: decision-ra tournament --player script:rush --player cpu:easy --out cup",
         )
     return players, anchor
+
+
+def _as_entered(player: PlayerConfig, entrants: Iterable[PlayerConfig]) -> PlayerConfig:
+    """A player who is named again without --handicap keeps the one that it has."""
+    figures = sorted({each.handicap for each in entrants if each.with_handicap(0).is_version_of(player)})
+    if len(figures) < 2:
+        return player.with_handicap(figures[0] if figures else 0)
+    raise Refused(
+        f"{player.name} is entered at the handicaps {' and '.join(map(str, figures))}.",
+        hint="Add --handicap to say which you mean, or name no players to continue with all of them.",
+    )
 
 
 def _default_rounds(until_separated: bool | None, then: TournamentPlan | None) -> int:
@@ -115,7 +139,9 @@ def _warn_of_short_cap(planning: Planning, record: BatchRecord) -> None:
         )
 
 
-async def _resolve_setup(engine: str | None, maps: Sequence[str], factions: str | None, emit: Emit) -> Setup:
+async def _resolve_setup(
+    engine: str | None, maps: Sequence[str], factions: Sequence[str], emit: Emit
+) -> Setup:
     """Under their proper names, as the machine that plays has them. No maps means all of them."""
     name = choose_engine(engine)
     if engine is None and name == "lite":
@@ -126,7 +152,11 @@ async def _resolve_setup(engine: str | None, maps: Sequence[str], factions: str 
     return (
         installed_version(name),
         tuple(dict.fromkeys(pool)),
-        ",".join(read_factions(backend, factions)),
+        tuple(
+            dict.fromkeys(
+                ",".join(read_factions(backend, pair)) for pair in [*factions] or [DEFAULT_FACTIONS]
+            )
+        ),
     )
 
 
@@ -145,11 +175,11 @@ async def _continued_setup(planning: Planning, earlier: BatchRecord, then: Tourn
     require_same("--seed", then.seed, match.seed)
     require_same("--max-ticks", earlier.limits.max_ticks, match.given("max_ticks"))
     resolve = partial(
-        _resolve_setup, began.engine, options.maps or then.maps, match.factions or then.factions
+        _resolve_setup, began.engine, options.maps or then.maps, options.faction_pairs or then.factions
     )
     install, maps, factions = await planning.call(resolve)
     require_same("--map", ",".join(sorted(then.maps)), ",".join(sorted(maps)))
-    require_same("--factions", then.factions, factions)
+    require_same("--factions", " and ".join(sorted(then.factions)), " and ".join(sorted(factions)))
     version = max(began.interface_version, install.interface_version)
     began.model_copy(update={"interface_version": version}).require(install)
     if version != began.interface_version:

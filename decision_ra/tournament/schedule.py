@@ -1,6 +1,7 @@
 """A round robin: its games in their order, and its leaderboard."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,24 +62,34 @@ class Tournament(Batch):
         return rate(self.game_folders(), self.out, emit=emit)
 
     def _game(self, number: int, west: str, east: str) -> BatchGame:
-        """Its id, seed and map follow from its round and its players alone."""
+        """Its id, seed, map and factions follow from its round and its players alone."""
         record, plan, cap = self.record, self.plan, self.record.limits.max_ticks
         game_id = f"r{number:02d}_{record.labels[west]}_vs_{record.labels[east]}"
         player_ids: dict[Slot, str] = {"a": west, "b": east}
+        players = {slot: record.players[key] for slot, key in player_ids.items()}
+        map_name, factions = map_and_factions(plan.maps, plan.factions, number)
         return BatchGame(
             game_id=game_id,
             folder=GameFolder(self.out / GAMES_FOLDER / game_id),
-            players={slot: record.players[key] for slot, key in player_ids.items()},
+            players=players,
             player_ids=player_ids,
             turns=range(1, turn_count(cap) + 1),
             options={
                 "seed": (plan.seed + number - 1) % (MAX_SEED + 1),
-                "map": plan.maps[(number - 1) % len(plan.maps)],
-                "factions": plan.factions,
+                "map": map_name,
+                "factions": factions,
+                "handicap": tuple(player.handicap for player in players.values()),
                 "max_ticks": cap,
                 "adjudicate": plan.adjudicate,
             },
         )
+
+
+def map_and_factions(maps: Sequence[str], factions: Sequence[str], number: int) -> tuple[str, str]:
+    """Of a round, from 1. The factions skip a step when both lists start over, so all combinations occur."""
+    index = number - 1
+    skipped = index // math.lcm(len(maps), len(factions)) % math.gcd(len(maps), len(factions))
+    return maps[index % len(maps)], factions[(index + skipped) % len(factions)]
 
 
 def _circle(keys: list[str]) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,19 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.match.plan import resumed_config
 from decision_ra.records.folder import GameFolder
 
-_OPTIONS = ("a", "b", "game-id", "out", "max-ticks", "engine", "seed", "map", "factions", "roster")
+_OPTIONS = (
+    "a",
+    "b",
+    "game-id",
+    "out",
+    "max-ticks",
+    "engine",
+    "seed",
+    "map",
+    "factions",
+    "handicap",
+    "roster",
+)
 _RETRY = re.compile(r"(-retry-?\d*)+$")
 
 
@@ -54,8 +66,9 @@ def prepare(arguments: list[str]) -> list[str]:
     except OSError as error:
         warn(f"{aliases_root() / options.game_id} could not be made ({error.strerror}). Use {out} instead.")
     if recorded_id := relaunched_game(options, options.game_id, out):
-        # Of an option given twice, the last counts.
-        return [*arguments, f"--game-id={recorded_id}", "--resume"]
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument("--game-id")
+        return [*parser.parse_known_args(arguments)[1], f"--game-id={recorded_id}", "--resume"]
     return arguments
 
 

@@ -223,3 +223,10 @@ def test_a_guest_is_not_asked_while_it_waits():
         assert (host.wait(120), guest.wait(120)) == (0, 0)
     assert len(server.requests) == 2 and host.output().count("(waited)") == 3
     assert [row["waited"] for row in rows("guest")] == [False, True, True, False, True]
+
+
+def test_a_guest_is_told_the_handicaps():
+    with hosting(*host_arguments("--handicap", "5,20")) as host, joining(host, "script:macro") as guest:
+        assert (guest.wait(), host.wait()) == (0, 0)
+    assert "Your handicap is 20%, and your opponent's 5%." in guest.output()
+    assert read("result.json", "guest")["players"]["b"]["name"] == "Friend (20% handicap)"

@@ -377,3 +377,15 @@ def test_a_clients_name_is_plain_text():
     assert len({player_id(player) for player in players}) == len(names)
     public = public_player(players[-1])
     assert "/home/me" not in public.model_dump_json() and player_id(public) == player_id(players[-1])
+
+
+async def test_a_handicapped_game_is_continued_with_its_handicaps():
+    async with connected() as agent:
+        assert "yours 10%, its 20%" in await agent.new_game(handicap=(10, 20))
+        await agent.act(1, DEPLOY)
+    async with connected() as agent:
+        with pytest.raises(Refused, match="another handicap"):
+            await agent.new_game(handicap=(0, 20))
+        assert "yours 10%, its 20%" in await agent.new_game()
+        await agent.act(2, SURRENDER)
+    assert read("result.json")["players"]["a"]["name"] == "tester (10% handicap)"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from decision_ra import ArenaError, play_match
-from decision_ra.batch.planning import parse_players
+from decision_ra.batch.planning import by_entry_id
 from decision_ra.catalogue.find import find_games
 from decision_ra.catalogue.scan import scan
 from decision_ra.players.python import describe_player
@@ -118,7 +118,7 @@ def test_a_fork_plays_the_present_version_and_a_stored_player_keeps_its_id():
     assert replaced("unknown") == []
     stored = GameFolder(Path("game")).read_config().players["a"]
     key = digest('{"command": ["bot.py", "Bot"], "kind": "python"}')
-    assert player_id(stored) == key and list(parse_players([SPEC], {}, {key: stored})) == [key]
+    assert player_id(stored) == key and list(by_entry_id([parse_spec(SPEC, {})], {key: stored})) == [key]
 
 
 @pytest.mark.slow

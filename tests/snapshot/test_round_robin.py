@@ -213,3 +213,14 @@ def test_a_folder_keeps_its_settings_and_a_dry_run_launches_nothing(jetty, play,
     assert "JETTY_TOKEN" in play(*THREE)[1]
     assert play(*THREE, "--dry-run")[1].startswith("4 of 6 games")
     assert len(jetty.runs) == 2
+
+
+def test_handicaps_follow_the_players_and_factions_rotate(jetty, play):
+    factions = ("--factions", "russia,england", "--factions", "random,random", "--rounds", "2")
+    assert play(*TWO, *factions, "--handicap", "0,20")[0] == 0
+    assert [each["handicap"] for each in jetty.launched] == ["0,20", "20,0"] * 2
+    assert [each["factions"] for each in jetty.launched[::2]] == ["russia,england", "random,random"]
+    assert not any("handicap" in each["player_a"] for each in jetty.launched)
+    assert "Give --handicap again" in play(*TWO, *factions)[1]
+    with pytest.raises(SystemExit, match="2"):
+        play(*TWO, *factions, "--handicap", "0,20", "--handicap", "0,10")

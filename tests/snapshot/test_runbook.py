@@ -113,7 +113,8 @@ def test_a_game_that_reaches_its_cost_cap_is_not_resumed(sandbox, model):
     ("variables", "options"),
     [
         ({}, []),
-        (dict.fromkeys(("seed", "map", "factions", "max_cost"), ""), []),
+        (dict.fromkeys(("seed", "map", "factions", "handicap", "max_cost"), ""), []),
+        ({"handicap": "0, 20%"}, ["--handicap=0, 20%"]),
         ({"seed": "END_OF_PARAMETERS", "map": NAME}, ["--seed=END_OF_PARAMETERS", f"--map={NAME}"]),
         ({"factions": "* --x", "max_cost": "{{cap}}"}, ["--factions=* --x", "--max-cost={{cap}}"]),
     ],

@@ -24,6 +24,7 @@ VARIABLES = {
     "seed",
     "map",
     "factions",
+    "handicap",
     "max_cost",
 }
 

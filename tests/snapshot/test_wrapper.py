@@ -35,6 +35,7 @@ def game(tmp_path):
         (["--game-id=g1-retry-retry", "--no-video"], True),
         (["--game-id", "g1-retry", "--a", "script:idle|Renamed"], True),
         (["--game-id", "g2"], False),
+        (["--game-id", "g1-retry", "--handicap", "0,20"], False),
         (["--game-id", "g1-retry", "--b", "cpu:normal"], False),
         (["--game-id", "g1-retry", "--max-ticks", "60"], False),
         (["--game-id", "g1-retry", "--out", "elsewhere"], False),

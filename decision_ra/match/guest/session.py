@@ -36,6 +36,8 @@ class GuestJoined(Event):
     game_id: str
     engine: EngineName
     slot: Slot
+    handicaps: tuple[int, int]
+    """The guest's and the host's."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ class GuestSession:
             try:
                 await self._driver.check()
                 await self._driver.start(self._intro)
-                self._emit(GuestJoined(self._game_id, self._intro.engine, self.slot))
+                handicaps = self._intro.guide.handicap, self._intro.guide.enemy_handicap
+                self._emit(GuestJoined(self._game_id, self._intro.engine, self.slot, handicaps))
                 yield
             finally:
                 self._log.release_space()
