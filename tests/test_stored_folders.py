@@ -96,6 +96,8 @@ def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
     for ratings in (before, after):
         del ratings["left_out_games"]
         ratings.setdefault("unused_pins", {})
+        for player in ratings["players"]:
+            player.setdefault("handicap", 0)
         ratings["conditions"].pop("prompt_template_hash", None)
     assert after == before and after["sequential"] and after["pins"] and after["unfinished"]["tournaments"]
     assert Path("site/bench.html").read_text().count("report.html") == links == 13

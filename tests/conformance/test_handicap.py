@@ -9,12 +9,13 @@ def damage_factor(shooter, victim):
     return (100 - shooter) / 100 * (10_000 // (100 - victim)) / 100
 
 
-def ticks_to_build(game, player):
-    """Of its first building, from when it is begun until it is ready."""
-    (job,) = game.until(lambda: player.queue("building")[:1], every=1)
-    begun, kind = game.tick, game.rules.actors[job.item]
-    game.until(lambda: player.own(kind.id) or player.queue("building")[0].ready, every=1)
-    return (game.tick - begun) / kind.build_ticks
+def time_for_a_power_plant(game, player):
+    """As a share of the rules' time. A cpu cannot be observed, so it goes by how fast the price is paid."""
+    credits, plant = player.stats.credits, game.rules.actors["powr"]
+    game.until(lambda: player.stats.credits < credits, every=1)
+    begun = game.tick
+    game.until(lambda: player.stats.credits <= credits - plant.cost, every=1)
+    return (game.tick - begun) / plant.build_ticks
 
 
 @pytest.mark.parametrize("cpus", [{}, {"b": "normal"}], ids=["player", "cpu"])
@@ -25,7 +26,7 @@ def test_production_takes_longer(backend, tmp_path, cpus, handicaps, factor):
             game.b.deploy()
             game.until(lambda: "powr" in game.b.buildable(), every=1)
             game.b.order("produce", item="powr")
-        assert ticks_to_build(game, game.b) == pytest.approx(factor, abs=0.03)
+        assert time_for_a_power_plant(game, game.b) == pytest.approx(factor, abs=0.03)
 
 
 def test_firepower_and_damage_taken(backend, tmp_path):
@@ -52,24 +53,26 @@ def test_a_cpu_deals_and_takes_damage_by_the_same_rule(backend, tmp_path):
             game.a.deploy()
             game.a.build("powr", "barr")
             (soldier,) = game.a.train("e1")
-            game.until(lambda: game.b.own("e1"), every=100)
-            game.a.order("attack_move", [soldier], cell=game.b.own("e1")[0].cell)
+            game.until(lambda: game.b.stats.army_value, every=100)
+            game.a.order("attack_move", [soldier], cell=game.b.ahead(2))
             game.until(lambda: game.a.enemies("e1"), every=10)
             game.a.order("attack", [soldier], target=game.a.enemies("e1")[0].id)
             wounds = {}
 
             def both_are_hurt():
-                for side in (game.a, game.b):
-                    for hurt in (each for each in side.own("e1") if each.health < 100):
-                        wounds.setdefault(side.slot, 100 - hurt.health)
+                for slot, soldiers in (("a", game.a.own("e1")), ("b", game.a.enemies("e1"))):
+                    for hurt in (each for each in soldiers if each.health < 100):
+                        wounds.setdefault(slot, 100 - hurt.health)
                 return len(wounds) == 2
 
             game.until(both_are_hurt, within=1000, every=1)
             return wounds
 
-    even, uneven = first_wounds(0), first_wounds(30)
-    assert uneven["a"] == pytest.approx(even["a"] * damage_factor(30, 0), abs=1)
-    assert uneven["b"] == pytest.approx(even["b"] * damage_factor(0, 30), abs=1)
+    even, uneven = first_wounds(0), first_wounds(20)
+    shot = even["a"] * damage_factor(20, 0)
+    # A second guard may hit in the same tick, when the soldier lies prone and takes half.
+    assert uneven["a"] in (pytest.approx(shot, abs=1), pytest.approx(shot * 1.5, abs=1))
+    assert uneven["b"] == pytest.approx(even["b"] * damage_factor(0, 20), abs=1)
 
 
 def test_the_rules_are_those_of_a_game_without_handicaps(backend, game, tmp_path):

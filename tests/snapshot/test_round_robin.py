@@ -134,7 +134,7 @@ def test_a_second_copy_is_refused_and_a_killed_launch_is_not_repeated(jetty, pla
     assert game_ids(jetty) == [FIRST, SECOND]
 
 
-def test_a_refusal_is_no_launch(jetty, play, monkeypatch):
+def test_a_refusal_is_no_launch(jetty, play, common, monkeypatch):
     code, text = play(*TWO, "--task", "misspelt")
     assert code == 2 and "404" in text
     monkeypatch.setenv("JETTY_TOKEN", "mlc_wrong_token")
@@ -143,7 +143,7 @@ def test_a_refusal_is_no_launch(jetty, play, monkeypatch):
     monkeypatch.setenv("JETTY_TOKEN", TOKEN)
     with JettyServer() as closed:
         pass
-    assert play(*TWO, "--api", closed.url)[0] == 1
+    assert round_robin.main(["--api", closed.url, *common[2:], *TWO]) == 1
     jetty.faults["launch"].append(Fault(429))
     assert play(*TWO)[0] == 0
     assert sorted(game_ids(jetty)) == [SECOND, FIRST]

@@ -42,8 +42,9 @@ def game(tmp_path):
     ],
 )
 def test_only_the_same_game_is_resumed(arena, game, change, resumes):
-    added = ["--game-id=g1", "--resume"] if resumes else []
-    assert arena.match.prepare([*GAME, *change]) == [*GAME, *change, *added]
+    given = [*GAME, *change]
+    without_ids = [word for word in given if not word.startswith(("--game-id", "g1"))]
+    assert arena.match.prepare(given) == ([*without_ids, "--game-id=g1", "--resume"] if resumes else given)
 
 
 @pytest.mark.parametrize(
