@@ -25,7 +25,7 @@ def stated(kind: ActorType) -> dict[Target, float]:
     if kind.suicide_blast:
         return {"building": attack_table(kind)["building"]}
     table = attack_table(kind) if kind.ammo else damage_table(kind)
-    figures: dict[Target, float] = {target: damage for target, damage in table.items()}
+    figures: dict[Target, float] = dict(table.items())
     return figures | ({"crowd": crowd} if (crowd := splash(kind)) else {})
 
 

@@ -69,6 +69,19 @@ def settle(player: Player, places: list[tuple[OwnActor, Cell]]) -> None:
         player.game.until(lambda: player.are_idle(player.survivors(unit for unit, _ in places)), every=100)
 
 
+def pack(player: Player, soldiers: list[OwnActor], cells: list[Cell]) -> None:
+    """Those who are pushed out go to the places that are left."""
+    for _ in range(4):
+        free, strays = list(cells), []
+        for soldier in player.survivors(soldiers):
+            if soldier.cell in free:
+                free.remove(soldier.cell)
+            else:
+                strays.append(soldier)
+        if strays:
+            settle(player, list(zip(strays, free, strict=False)))
+
+
 def open_bases(game: Game) -> None:
     for player in (game.a, game.b):
         player.deploy()
@@ -155,7 +168,7 @@ class FiringRange:
         x, y = next(cell for cell in self._places(self._distance() - 1) if self._has_room(cell, 1))
         cells = [(x + dx, y + dy) for dx in (0, -1, 1) for dy in (0, -1, 1) for _ in range(5)]
         crowd = self._unhurt("e1", len(cells))
-        settle(game.b, list(zip(crowd, cells, strict=True)))
+        pack(game.b, crowd, cells)
         crowd = sorted(game.b.survivors(crowd), key=lambda unit: math.dist(unit.cell, (x, y)))
         self._watch([(x, y)], 4)
         burst = max(weapon.burst_delay_ticks * weapon.burst for weapon in self.kind.weapons)

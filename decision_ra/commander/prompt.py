@@ -40,8 +40,8 @@ far, deploy another MCV.
 - An item whose prerequisites are only ordered starts later by itself, so one reply can hold an opening. \
 Do not order again what is under QUEUES.
 - Orders last until done or replaced. Units fire on enemies in range, but on unarmed buildings only under \
-attack, attack_move or the stance attack_anything, which also chases. Shells and splash also hurt \
-your own units.
+attack, attack_move or the stance attack_anything, which also chases. Shells and splash also hurt your own \
+units.
 - Units fire only at what their side sees, and range often exceeds sight, so scout. Enemy units are \
 remembered for a minute, and buildings as last seen."""
 
