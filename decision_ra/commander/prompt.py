@@ -55,8 +55,8 @@ _COMMANDS = """\
 {{"type": "train", "item": "e1", "count": 5}}, {{"type": "move", "units": ["army"], "x": 60, "y": 20}}, \
 {{"type": "attack", "units": ["7", "9"], "target": "1004"}}]}}
 Commands run in order; a refusal stops no other. Omit unused fields or make them null. Null notes keep \
-the old. Limits: {commands} commands, {notes} characters of notes, count {train} to train or {build} to build, \
-{queue} in a queue.
+the old. Limits: {commands} commands, {notes} characters of notes, count {train} to train or {build} to \
+build, {queue} in a queue.
 
 Types and fields ([optional]):
 {forms}
