@@ -234,8 +234,12 @@ class Player:
         before = {actor.id for actor in self.own(item)}
         self.game.until(lambda: item in self.buildable(), within=100, every=3)
         self.order("produce", item=item, count=count)
-        self.game.until(lambda: len(self.own(item)) >= len(before) + count, within=30_000, every=60)
-        return [actor for actor in self.own(item) if actor.id not in before]
+
+        def trained() -> list[OwnActor]:
+            return [actor for actor in self.own(item) if actor.id not in before]
+
+        self.game.until(lambda: len(trained()) >= count, within=30_000, every=60)
+        return trained()
 
     def walk(self, units: Sequence[Actor], cell: Cell) -> None:
         self.order("move", units, cell=cell)

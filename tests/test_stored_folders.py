@@ -53,7 +53,8 @@ def test_a_half_played_tournament_keeps_its_games_its_spending_and_its_mark():
     after = overview(cup)
     assert (after["games_finished"], after["games_total"]) == (8, 8)
     assert after["cost_usd"] == pytest.approx(before["cost_usd"] + len(server.requests) * 0.001)
-    assert read("ratings.json", cup)["games"] == 8
+    rated = read("ratings.json", cup)
+    assert (rated["games"], rated["left_out"]) == (4, {"mixed": 1, "interface_version": 3})
     assert {path.name for path in cup.glob("*.json")} == {"batch.json", "ratings.json", "status.json"}
     succeed("verify", cup)
 

@@ -26,6 +26,9 @@ from decision_ra.game.observation import ObservedEvent, OwnActor
 from decision_ra.game.order import OrderKind
 from decision_ra.game.rules import ActorType
 
+READ_DIFFERENTLY = (1,)
+"""The versions in which a reply's text could give other commands than it does today."""
+
 
 class _State(SideState):
     version = INTERFACE_VERSION

@@ -169,13 +169,16 @@ def _lock(path: Path) -> FileLock:
 
 
 def is_live(path: Path) -> bool:
-    if not (path / _LOCK).exists():
-        return False
-    try:
-        with FileLock(path / _LOCK, timeout=0.1):
+    # Another caller may hold the lock for an instant. To wait for it would make its file again after a run.
+    for _ in range(3):
+        if not (path / _LOCK).exists():
             return False
-    except Timeout:
-        return True
-    except OSError:  # Someone else's folder: only the heartbeat can tell.
-        status = GameFolder(path).status
-        return status.exists() and time.time() - status.stat().st_mtime < _SILENT_S
+        try:
+            with FileLock(path / _LOCK, blocking=False):
+                return False
+        except Timeout:
+            time.sleep(0.03)
+        except OSError:  # Someone else's folder: only the heartbeat can tell.
+            status = GameFolder(path).status
+            return status.exists() and time.time() - status.stat().st_mtime < _SILENT_S
+    return True

@@ -14,6 +14,7 @@ import pytest
 
 from decision_ra import ArenaError, Refused, read_game
 from decision_ra.cli.export import export as export_command
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.export import run
 from decision_ra.export.run import export
 from decision_ra.export.tables import TABLES, encode_header, encode_row, pandas_types
@@ -132,7 +133,7 @@ def test_a_mixed_game_has_each_turns_own_prompt_and_replaces_its_unfinished_copy
     prompts = {(c["interface_version"], c["messages"][0]["content"]) for c in chats() if c["slot"] == "a"}
     then, now = (read("runtime_config.json", out)["players"]["a"]["system_prompt"] for out in (old, "game"))
     assert then != now
-    assert prompts == {(1, then), (2, now)}
+    assert prompts == {(1, then), (INTERFACE_VERSION, now)}
 
 
 def test_nothing_private_is_exported_and_every_copy_counts_once(played, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from decision_ra import Game, Refused, Suspended, play_match
 from decision_ra.catalogue.find import find_games
 from decision_ra.catalogue.scan import scan
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.engines import load_backend
 from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.match.audit.game import audit_game
@@ -118,7 +119,7 @@ def test_the_turns_of_a_version_1_folder_replay_under_their_version(fixture):
     players = [None if player["kind"] == "cpu" else "script:idle" for player in read_players()]
     fork(3, *players)
     config = GameFolder(Path("fork")).read_config()
-    assert [config.interface_at(turn) for turn in (1, 2, 3)] == [1, 1, 2]
+    assert [config.interface_at(turn) for turn in (1, 2, 3)] == [1, 1, INTERFACE_VERSION]
     assert config.forked_from.players["a"].system_prompt == read_players()[0]["system_prompt"]
     assert_verified()
 

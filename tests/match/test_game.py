@@ -19,7 +19,8 @@ def test_stepping_gives_the_game_that_a_match_logged(engine, opponent):
     result = play("script:macro", opponent, **options)
     history = read_game("game")
     with Game(b=opponent, **options) as game:
-        assert game.intros["a"].system_prompt == history.config.players["a"].system_prompt
+        told = game.intros["a"].system_prompt, history.config.players["a"].system_prompt
+        assert len({prompt.partition("# Winning")[2] for prompt in told}) == 1 and "# Winning" in told[0]
         for logged in history.turns:
             row = logged.rows["a"]
             assert (game.turn, game.tick, game.state_hash) == (logged.turn, logged.tick, logged.state_hash)

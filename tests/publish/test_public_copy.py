@@ -366,7 +366,7 @@ def test_each_field_that_can_hold_text_has_been_considered():
     considered = {
         ModelSettings: "reasoning_effort max_tokens provider prompt key_variable extra_body",
         SeatedPlayer: "kind spec name model base_url level script command directory settings withheld "
-        "faction system_prompt system_prompt_hash source_hash named_by",
+        "faction handicap system_prompt system_prompt_hash source_hash named_by",
         RuntimeConfig: "schema_version interface_version game_id started_at version engine map seed limits "
         "players video camera host key_variables mixed_with forked_from last_turn adjudication batch "
         "public_copy changed_programs",

@@ -26,7 +26,7 @@ def warnings(cap, run=planned):
 @pytest.mark.parametrize(("engine", "cap"), SHORTEST_SAFE_CAP.items())
 def test_only_a_cap_below_the_engines_figure_warns(engine, cap, monkeypatch):
     async def resolve(*_):
-        return InstallVersion(engine=engine, rules_hash=""), ("fords",), "russia,russia"
+        return InstallVersion(engine=engine, rules_hash=""), ("fords",), ("russia,russia",)
 
     monkeypatch.setattr("decision_ra.tournament.plan._resolve_setup", resolve)
     assert warnings(cap) == warnings(Limits().max_ticks) == []

@@ -112,7 +112,7 @@ def _play_log(history: GameHistory, audit: Audit) -> None:
         audit.checked.append("the briefings and the commands' results")
     for version in sorted(versions - {INTERFACE_VERSION}) if game.intros else ():
         audit.skip(
-            f"the prompts, briefings, results' wording and reading of replies of interface version {version}"
+            f"the prompts, briefings, results' wording and waits of interface version {version}"
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decision_ra.commander import INTERFACE_VERSION
+from decision_ra.commander.older import READ_DIFFERENTLY
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.audit.findings import Audit, field_differences
 from decision_ra.match.fork import inherited_rows_changed
@@ -27,8 +27,8 @@ def check_replies(game: GameHistory, audit: Audit) -> None:
             if _answer_of(row) != Answer() or row.briefing is not None:
                 why = "it waited" if row.waited else "the engine plays it"
                 audit.differences.append(f"{where} has a reply, although {why}")
-        elif game.config.interface_at(row.turn) != INTERFACE_VERSION:
-            continue
+        elif (version := game.config.interface_at(row.turn)) in READ_DIFFERENTLY:
+            audit.skip(f"how replies were read in interface version {version}")
         elif traits.reads_own_replies:
             audit.skip("how a guest's replies were read, which its own install did")
         elif len(row.reply) >= MAX_LOGGED_LENGTH - 1:
