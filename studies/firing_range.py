@@ -8,7 +8,7 @@ from typing import Literal
 from decision_ra.commander.combat import reach
 from decision_ra.commander.terrain import Terrain
 from decision_ra.commander.view import TargetClass
-from decision_ra.game.base import TICKS_PER_SECOND, Cell
+from decision_ra.game.base import STEPS_PER_CELL, TICKS_PER_SECOND, Cell
 from decision_ra.game.map import CLEAR, WATER
 from decision_ra.game.observation import OwnActor
 from studies.staging import Game, Player
@@ -267,7 +267,13 @@ class FiringRange:
         places: list[Cell] = []
         if target == "building":
             places = [next(cell for cell in self._places(self._distance() + 0.5) if self._has_room(cell, 2))]
-        for cell in self._places(self._distance() - 1.5 * (target == "air")):
+        distance = self._distance()
+        if target == "air":
+            ranges = [
+                weapon.range / STEPS_PER_CELL for weapon in self.kind.weapons if "air" in weapon.targets
+            ]
+            distance = min(distance, max(ranges) - 0.3) - 1.5
+        for cell in self._places(distance):
             if len(places) < count and all(
                 math.dist(cell, other) >= max(2, self._distance() / 3) for other in places
             ):

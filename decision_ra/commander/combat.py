@@ -18,8 +18,8 @@ _TYPICAL: dict[TargetClass, ActorType] = {
     "building": ActorType(id="", name="", category="building", armor="wood", health=100000),
     "air": ActorType(id="", name="", category="aircraft", armor="light", health=10000),
 }
-# A shot that lands this near to where it was aimed is a direct hit.
-_RADIUS: dict[Category, int] = {"infantry": 128, "building": 700, "defense": 512, "wall": 512}
+# A shot that lands this near to where it was aimed is a direct hit. A building covers 3 by 2 cells.
+_RADIUS: dict[Category, int] = {"infantry": 128, "building": 1415, "defense": 512, "wall": 512}
 _VEHICLE_RADIUS = 426
 # From where a shot is aimed to each soldier of a crowd that fills 3 by 3 cells, five to a cell.
 _CROWD = tuple(
@@ -116,11 +116,17 @@ def _shares(scatter: int, spread: int, falloff: tuple[int, ...], radius: int, aw
     return tuple(fmean(shares[start : start + size]) for start in range(0, len(shares), size))
 
 
+def _usual_distance(weapon: Weapon) -> float:
+    """A unit stops a little inside its range."""
+    return weapon.range - STEPS_PER_CELL / 2
+
+
 def _outcomes(weapon: Weapon, target: ActorType, away: int = 0) -> list[float]:
     """Equally likely amounts of damage from one shot."""
     radius = _RADIUS.get(target.category, _VEHICLE_RADIUS)
     direct = weapon.damage * weapon.versus.get(target.armor, 100) / 100
-    return [direct * share for share in _shares(weapon.scatter, weapon.spread, weapon.falloff, radius, away)]
+    scatter = round(weapon.scatter * _usual_distance(weapon) / max(weapon.range, 1))
+    return [direct * share for share in _shares(scatter, weapon.spread, weapon.falloff, radius, away)]
 
 
 def _shot_damage(weapon: Weapon, target: ActorType) -> float:
@@ -128,8 +134,10 @@ def _shot_damage(weapon: Weapon, target: ActorType) -> float:
 
 
 def _ticks_per_shot(weapon: Weapon) -> float:
-    """On average, without the time to charge."""
-    return max(1, weapon.reload_ticks + weapon.burst_delay_ticks * (weapon.burst - 1)) / weapon.burst
+    """On average, without the time to charge. No two shots fall in one tick."""
+    return (
+        max(1, weapon.reload_ticks) + max(1, weapon.burst_delay_ticks) * (weapon.burst - 1)
+    ) / weapon.burst
 
 
 def _ticks_per_burst(weapon: Weapon) -> float:
@@ -138,7 +146,7 @@ def _ticks_per_burst(weapon: Weapon) -> float:
 
 def _moves_on(weapon: Weapon) -> bool:
     """Whether a shot lands before the next of its burst is fired, which can then go to another target."""
-    return not weapon.speed or (weapon.range - STEPS_PER_CELL / 2) / weapon.speed < weapon.burst_delay_ticks
+    return not weapon.speed or _usual_distance(weapon) / weapon.speed < weapon.burst_delay_ticks
 
 
 def _exposure(weapon: Weapon, pause: int, soldier: ActorType) -> float:
