@@ -4,8 +4,6 @@ import json
 import shlex
 from pathlib import Path
 
-import pytest
-
 from decision_ra.bench.schedule import Bench
 from decision_ra.ratings.rate import rate
 from decision_ra.records.batch_folder import read_batch
@@ -48,13 +46,38 @@ def test_a_half_played_tournament_keeps_its_games_its_spending_and_its_mark():
     assert not files_with(TOKEN, "ratings")
     assert command("resume", cup / "games/r02_ann_vs_script-rush").returncode == 2
     assert all(path.read_bytes() == content for path, content in stored.items() if content)
+    succeed("verify", cup)
+
+
+def test_a_stored_tournament_pays_for_no_game_that_it_could_not_rate_and_names_the_command_that_works():
+    cup = fixture("tournament-v2", "cup")
+    Path("agent.py").write_text(AGENT)
+    stored = contents(cup)
     with ChatServer() as server:
-        succeed("tournament", "--out", cup, "--player", f"{local(server, 'test/a')}|Ann", "--max-cost", 5)
-    after = overview(cup)
-    assert (after["games_finished"], after["games_total"]) == (8, 8)
-    assert after["cost_usd"] == pytest.approx(before["cost_usd"] + len(server.requests) * 0.001)
-    rated = read("ratings.json", cup)
-    assert (rated["games"], rated["left_out"]) == (4, {"mixed": 1, "interface_version": 3})
+        players = ["--player", f"{local(server, 'test/a')}|Ann", "--player", f"{BOT}|Bot"]
+        run = command("tournament", "--out", cup, *players, "--rounds", 2)
+        assert run.returncode == 2 and "could not be rated with its own" in run.stderr
+        assert (contents(cup), server.requests) == (stored, [])
+        succeed(*shlex.split(run.stderr.partition("season: decision-ra ")[2]))
+    before, after = read_batch(cup).record, read_batch(Path("cup-2")).record
+    assert (after.plan.maps, after.plan.seed, after.limits) == (
+        before.plan.maps,
+        before.plan.seed,
+        before.limits,
+    )
+    ratings = read("ratings.json", "cup-2")
+    assert (ratings["games"], ratings["left_out"]) == (4, {})
+
+
+def test_a_stored_tournament_is_continued_with_games_that_cost_nothing():
+    cup = fixture("tournament-v2", "cup")
+    spent = overview(cup)["cost_usd"]
+    free = ["--player", "script:rush", "--player", "script:idle", "--no-until-separated", "--rounds", 1]
+    said = succeed("tournament", "--out", cup, *free)
+    assert "rated apart from the earlier ones" in said
+    assert (
+        overview(cup)["cost_usd"] == spent and read("ratings.json", cup)["left_out"]["interface_version"] == 2
+    )
     assert {path.name for path in cup.glob("*.json")} == {"batch.json", "ratings.json", "status.json"}
     succeed("verify", cup)
 

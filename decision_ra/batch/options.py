@@ -17,6 +17,7 @@ class BatchOptions(Frozen):
     """Raises Refused for a bad value. None means that an option was not given, so the folder's applies."""
 
     out: Path | None = None
+    like: Path | None = None
     players: tuple[str, ...] = ()
     anchor: str | None = None
     rounds: int | None = None

@@ -32,7 +32,9 @@ class Planning:
         self.out = options.out or Path(os.devnull)
         """A dry run may have no folder, and must then find no games."""
         stored = read_batch(self.out)
-        self.earlier = stored.record if stored else None
+        self.earlier = stored.record if stored else _settings_of(options.like) if options.like else None
+        self.is_new = stored is None
+        """Then `earlier` is what --like gives."""
         self.known = self.earlier.players if self.earlier else {}
         """Everyone whom the folder has ever entered, by id."""
         self._stack, self._named = stack, set[str]()
@@ -140,7 +142,8 @@ class Planning:
         entrants = record.entrants().values()
         paid = [each.name for each in entrants if each.kind == "openrouter" or each.settings.key_variable]
         asked_for_lite = (self.options.match.engine or "").strip().lower() == "lite"
-        if self.earlier or not paid or asked_for_lite or record.install.engine != "lite":
+        was_on_lite = self.earlier and self.earlier.install.engine == "lite"
+        if was_on_lite or not paid or asked_for_lite or record.install.engine != "lite":
             return
         refusal = Refused(
             f"Paid players ({', '.join(paid)}) would play on the lite engine, whose games are never rated "
@@ -150,6 +153,14 @@ class Planning:
         if not self.is_dry_run:
             raise refusal
         self.emit(Notice(str(refusal)))
+
+
+def _settings_of(tournament: Path) -> BatchRecord:
+    stored = read_batch(tournament)
+    if not stored or stored.record.kind != "tournament":
+        raise Refused(f"{tournament} holds no tournament.", hint="Give --like the --out of one.")
+    plan = stored.record.plan.model_copy(update={"stage": ()})
+    return stored.record.model_copy(update={"plan": plan, "games": (), "is_sequential": False})
 
 
 def with_handicaps(given: Sequence[PlayerConfig], figures: Sequence[int]) -> list[PlayerConfig]:

@@ -13,7 +13,7 @@ from decision_ra.batch.planning import Planning
 from decision_ra.batch.preflight import check_and_price, price_turns
 from decision_ra.batch.runner import BatchRunner
 from decision_ra.errors import Refused, is_disk_full
-from decision_ra.events import Emit, Event
+from decision_ra.events import Emit, Event, Notice
 from decision_ra.match.plan import changed_since_entered
 from decision_ra.players.model.catalog import TurnPrice
 from decision_ra.players.source import has_changed
@@ -22,7 +22,7 @@ from decision_ra.records.config import BatchKind, PlayerConfig
 from decision_ra.records.output import BATCHES, GAME, hold_folder, require_free
 from decision_ra.system.home import allow, is_allowed
 from decision_ra.system.logs import logging_to
-from decision_ra.system.text import shell_word
+from decision_ra.system.text import dollars, shell_word
 
 B = TypeVar("B", bound=Batch, covariant=True)
 
@@ -58,6 +58,7 @@ async def run_batch(schedule: Schedule[Batch], options: BatchOptions, emit: Emit
         prices = await check_and_price(batch, executor, emit)
         if has_work:
             _save(batch)
+            _say_what_is_spent(batch, emit)
         if options.cluster:
             allow(_use_cluster(options.cluster))
         emit(BatchStarted(batch, executor.capacity))
@@ -120,6 +121,12 @@ async def _require_unchanged(programs: list[PlayerConfig], kind: BatchKind, emit
     for player in programs:
         if has_changed(player):
             raise changed_since_entered(player, kind)
+
+
+def _say_what_is_spent(batch: Batch, emit: Emit) -> None:
+    if (limit := batch.record.limits.max_cost) is not None and (spent := batch.spent_usd()):
+        text = f"Earlier runs used {dollars(spent)} of the --max-cost of {dollars(limit)}"
+        emit(Notice(f"{text}, which leaves {dollars(max(limit - spent, 0))}."))
 
 
 def _save(batch: Batch) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.game.base import SLOTS, Frozen, Slot, clock
 from decision_ra.records.batch import BatchSummary
 from decision_ra.records.config import PlayerConfig, RuntimeConfig, id_with_handicap
 from decision_ra.records.result import PlayerResult, Result
@@ -78,6 +78,13 @@ class Pool(Frozen):
             lobby=tuple(sorted(config.engine.lobby.items())),
             interface_version=config.interface_version,
             max_ticks=config.limits.max_ticks,
+        )
+
+    def describe(self) -> str:
+        engine = "OpenRA" if self.engine == "openra" else self.engine
+        return (
+            f"{engine} with rules {self.rules_hash[:8]}, interface version {self.interface_version}, "
+            f"up to {clock(self.max_ticks)}"
         )
 
     def difference(self, other: "Pool") -> Reason:

@@ -35,6 +35,10 @@ def publish(
         Option("--pin", metavar="NAME=RATING", help="Give a player exactly this rating, as in `rate`."),
     ] = None,
     no_pins: Annotated[bool, Option("--no-pins", help="Remove the site's pins.")] = False,
+    front: Annotated[
+        int | None,
+        Option(metavar="N", help="Show this season on the front page. Default: the one that is there."),
+    ] = None,
     install_from: Annotated[
         str | None,
         Option(
@@ -57,17 +61,19 @@ def publish(
             url=url,
             videos=videos,
             pins=given_pins(pins, no_pins),
+            front=front,
             install_from=install_from,
             emit=emit,
         )
     games, ratings = site.standings.games, site.standings.ratings
-    for warning in ratings.warnings() if ratings else ():
-        say(warning)
+    for line in [*site.changes, *(ratings.warnings() if ratings else ())]:
+        say(line)
     if site.unpublished:
         say(f"Not published: {site.unpublished}.")
     say(
         f"The site has {len(games)} game{'s' * (len(games) != 1)}: {site.added} new, "
-        f"{ratings.games if ratings else 0} rated, {sum(game.has_video for game in games)} with a video."
+        f"{sum(not game.left_out for game in games)} rated, "
+        f"{sum(game.has_video for game in games)} with a video."
     )
     if site.install_address:
         say(f"It tells visitors to install decision-ra from {site.install_address}")

@@ -36,6 +36,10 @@ def tournament(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The tournament's folder. One that exists is continued.")
     ] = None,
+    like: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Begin with this tournament's players and settings, but not its games."),
+    ] = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Only print the cost, the interval to expect and the games.")
     ] = False,

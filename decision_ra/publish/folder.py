@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from decision_ra.catalogue.entry import FinishedEntry, Reason, Rejected, UnfinishedGame
+from decision_ra.catalogue.entry import FinishedEntry, Pool, Reason, Rejected, UnfinishedGame
 from decision_ra.catalogue.find import find_games
 from decision_ra.catalogue.scan import scan
 from decision_ra.errors import Refused
@@ -71,8 +71,12 @@ class SiteRecord(Record):
 
     title: str = DEFAULT_TITLE
     url: str = ""
+    seasons: list[Pool] = []
+    """Each keeps its place, and so its number, even when it has lost its games."""
+    front: int | None = None
+    """The number of the season on the front page, from 1."""
     pins: dict[str, float] = {}
-    """By player id."""
+    """By player id, in every season."""
     has_own_pins: bool = False
     """They were given to `publish`, and so those of a folder's ratings do not replace them."""
     install_from: str | None = None

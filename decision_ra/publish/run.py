@@ -14,15 +14,15 @@ from decision_ra.events import Emit, ignore
 from decision_ra.publish.folder import SiteFolder
 from decision_ra.publish.install import given_address, own_address
 from decision_ra.publish.intake import Intake
+from decision_ra.publish.seasons import describe_changes, published_ratings, season_settings
 from decision_ra.publish.standings import Standings, compute_standings
 from decision_ra.publish.videos import add_videos, warn_of_size
 from decision_ra.publish.writer import SiteWriter
 from decision_ra.ratings.pins import earlier_pins
-from decision_ra.ratings.selection import select
-from decision_ra.ratings.table import JSON_NAME, compute_ratings
+from decision_ra.ratings.table import JSON_NAME
 from decision_ra.records.bench import PAGE_NAME as BENCH_PAGE
 from decision_ra.records.output import SITE, hold_folder
-from decision_ra.system.text import one_line
+from decision_ra.system.text import one_line, shell_word
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Published:
     unpublished: str
     """How many games are not on the site, and why."""
     install_address: str
+    changes: list[str]
+    """What has moved in the ratings, as lines of text."""
 
 
 def publish(
@@ -42,10 +44,11 @@ def publish(
     url: str | None = None,
     videos: int | None = None,
     pins: Sequence[str] | None = None,
+    front: int | None = None,
     install_from: str | None = None,
     emit: Emit = ignore,
 ) -> Published:
-    """Add the games in `paths` to the site in `out`. Its title, addresses and pins stay unless given."""
+    """Add the games in `paths` to the site in `out`. A setting that is not given stays as it is."""
     require_sources(paths)
     changes = _settings(title, url, install_from)
     if out.exists() and not out.is_dir():
@@ -53,10 +56,10 @@ def publish(
     with hold_folder(out, SITE), TemporaryDirectory(prefix="decision-ra-") as scratch:
         site = SiteFolder(out, Path(scratch), emit)
         changes |= _pin_settings(site, paths, pins)
-        pins = pins or ()
+        before = published_ratings(site)
         # The site may lie in one of `paths`.
         entries = list(scan((source for source in find_games(paths) if not site.holds(source)), site.scratch))
-        _require_publishable(site, entries, pins)
+        _require_publishable(site, entries, front, pins)
         intake = Intake(site, emit)
         intake.add(entries)
         unpublished = describe_left_out(count_reasons(game.reason for game in intake.unpublished.values()))
@@ -66,28 +69,31 @@ def publish(
                 f"(found {unpublished or 'no game folder'}).",
                 hint="Give folders or zips that hold finished games, at any depth.",
             )
-        site.update(**changes)
+        held = [game.entry for game in site.games.values()]
+        site.update(**changes | season_settings(site, held, front, pins))
         if videos:  # Filming takes long, so the site is usable before it begins.
-            _write(site, pins, emit)
+            _write(site, emit)
         add_videos(site, intake.copies, videos, emit)
-        standings = _write(site, pins, emit)
+        standings = _write(site, emit)
         warn_of_size(site, emit)
-        return Published(standings, intake.added, unpublished, site.record.install_address)
+        again = f"decision-ra publish {shell_word(out)} --out {shell_word(out)}"
+        moved = describe_changes(before, standings.seasons, again)
+        return Published(standings, intake.added, unpublished, site.record.install_address, moved)
 
 
-def _require_publishable(site: SiteFolder, entries: list[Entry | Rejected], pins: Sequence[str]) -> None:
+def _require_publishable(
+    site: SiteFolder, entries: list[Entry | Rejected], front: int | None, pins: Sequence[str] | None
+) -> None:
     """What would be refused once the games are on the site is refused before the first is added."""
     new = [each for each in entries if isinstance(each, FinishedEntry) and each.key not in site.games]
     if any(each.batch and each.batch.kind == "bench" for each in new):
         site.require_own([BENCH_PAGE])
-    if pins and (selection := select([*(game.entry for game in site.games.values()), *new])).games:
-        compute_ratings(selection, [], pins)
+    if pins or front is not None:
+        season_settings(site, [*(game.entry for game in site.games.values()), *new], front, pins)
 
 
-def _write(site: SiteFolder, pins: Sequence[str], emit: Emit) -> Standings:
-    standings = compute_standings(site, pins)
-    if pins and (ratings := standings.ratings):
-        site.update(pins={each.id: each.rating for each in ratings.players if each.name in ratings.pins})
+def _write(site: SiteFolder, emit: Emit) -> Standings:
+    standings = compute_standings(site)
     writer = SiteWriter(site, standings)
     writer.write_reports(emit)
     writer.write_pages()

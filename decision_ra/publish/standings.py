@@ -3,15 +3,15 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from decision_ra.catalogue.entry import FinishedEntry, Reason
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.publish.folder import Download, SiteFolder
+from decision_ra.publish.seasons import Season
 from decision_ra.publish.videos import most_watchable
 from decision_ra.ratings.selection import select
-from decision_ra.ratings.table import LeftOut, RatedPlayer, Ratings, compute_ratings
+from decision_ra.ratings.table import LeftOut, RatedPlayer, Ratings, compute_ratings, usual_configs
 from decision_ra.records.config import PlayerConfig, player_id
 from decision_ra.records.names import Answerer, describe_settings, distinct_names
 from decision_ra.system.text import digest, one_line
@@ -22,8 +22,9 @@ class SiteGame:
     download: Download
     player_ids: dict[Slot, str]
     has_video: bool
+    season: int | None
     left_out: Reason | None
-    """Why it is not rated."""
+    """Why it is rated in no season."""
 
     @property
     def entry(self) -> FinishedEntry:
@@ -35,8 +36,16 @@ class SitePlayer:
     id: str
     name: str
     config: PlayerConfig
-    rated: RatedPlayer | None
+    seasons: list[tuple[Season, RatedPlayer]]
+    """Those that it is rated in, in the site's order."""
     games: list[SiteGame] = field(default_factory=list)
+
+    @property
+    def rated(self) -> RatedPlayer | None:
+        return self.seasons[0][1] if self.seasons else None
+
+    def rating_in(self, season: int | None) -> float | None:
+        return next((rated.rating for each, rated in self.seasons if each.number == season), None)
 
     @property
     def page(self) -> str:
@@ -66,19 +75,25 @@ class Standings:
     """The most watchable first."""
     players: dict[str, SitePlayer]
     """By id. The rated ones come first, in the order of the ranking."""
-    ratings: Ratings | None
-    rated_games: list[FinishedEntry]
+    seasons: list[Season]
+    """The front one, and then the others from the newest."""
+
+    @property
+    def ratings(self) -> Ratings | None:
+        return self.seasons[0].ratings if self.seasons else None
 
     def best_game(self, player: SitePlayer) -> SiteGame | None:
         """Its best result over the strongest opponent, or its longest loss. Only whole games are its own."""
 
-        def merit(game: SiteGame) -> tuple[float, bool, bool, float]:
+        def merit(game: SiteGame) -> tuple[bool, float, bool, bool, float]:
             points, result = player.points_in(game), game.entry.result
-            other = self.players[player.opponent_in(game)].rated
-            strength = other.rating if other else -math.inf
-            is_earned = result.end_reason != "forfeit"
-            return points, is_earned, not game.left_out, strength if points else result.end_tick
+            other = self.players[player.opponent_in(game)].rating_in(season)
+            strength = -math.inf if other is None else other
+            is_earned, is_rated = result.end_reason != "forfeit", not game.left_out
+            order = points, is_earned, is_rated, strength if points else result.end_tick
+            return game.season in (season, None), *order
 
+        season = player.seasons[0][0].number if player.seasons else None
         whole = (game for game in player.games if game.left_out not in ("self_play", "fork", "cutoff"))
         return max(whole, key=merit, default=None)
 
@@ -99,44 +114,54 @@ class Standings:
         }
 
 
-def compute_standings(site: SiteFolder, pins: Sequence[str]) -> Standings:
-    """`pins` are NAME=RATING texts. Without any, the site's own apply."""
-    downloads, unpublished = most_watchable(site.games.values()), site.record.unpublished.values()
+def compute_standings(site: SiteFolder) -> Standings:
+    record, downloads = site.record, most_watchable(site.games.values())
     entries = sorted((game.entry for game in downloads), key=lambda entry: entry.path)
-    selection = select(entries, unfinished=[game.played for game in unpublished if game.played])
-    reasons = {game.source: game.reason for game in selection.left_out}
+    unpublished = record.unpublished.values()
+    selections = list(select(entries, unfinished=[game.played for game in unpublished if game.played]))
+    pools = {record.seasons.index(each.games[0].pool) + 1: each for each in selections if each.games}
+    known_as = usual_configs(game for each in pools.values() for game in each.games)
+    seasons = []
+    for number in sorted(pools, key=lambda number: (number != record.front, -number)):
+        reasons = {game.source: game.reason for game in pools[number].left_out}
+        left_out = [
+            LeftOut(path=game.address(""), reason=reasons[game.entry.source])
+            for game in downloads
+            if game.entry.source in reasons
+        ]
+        left_out += [LeftOut(path="", reason=game.reason) for game in unpublished]
+        ratings = compute_ratings(pools[number], left_out, record.pins, known_as)
+        seasons.append(Season(number, ratings, pools[number].games, number == record.front))
+    numbers = {game.source: season.number for season in seasons for game in season.games}
+    unrated = {game.source: game.reason for game in selections[0].left_out if game.source not in numbers}
     games = [
         SiteGame(
             game,
-            selection.ids.applied_to(game.entry).player_ids,
+            selections[0].ids.applied_to(game.entry).player_ids,
             site.has_video(game),
-            reasons.get(game.entry.source),
+            numbers.get(game.entry.source),
+            unrated.get(game.entry.source),
         )
         for game in downloads
     ]
-    left_out = [
-        LeftOut(path=game.download.address(""), reason=game.left_out) for game in games if game.left_out
-    ]
-    left_out += [LeftOut(path="", reason=game.reason) for game in unpublished]
-    ratings = compute_ratings(selection, left_out, pins or site.record.pins) if selection.games else None
-    return Standings(games, _players(games, ratings), ratings, selection.games)
+    return Standings(games, _players(games, seasons), seasons)
 
 
-def _players(games: list[SiteGame], ratings: Ratings | None) -> dict[str, SitePlayer]:
-    rated = {player.id: player for player in ratings.players} if ratings else {}
+def _players(games: list[SiteGame], seasons: list[Season]) -> dict[str, SitePlayer]:
+    rated: dict[str, list[tuple[Season, RatedPlayer]]] = {}
+    for season in seasons:
+        for each in season.ratings.players:
+            rated.setdefault(each.id, []).append((season, each))
+    rated_names = {key: found[0][1].name for key, found in rated.items()}
     seats = [(game.player_ids[slot], game.entry.config.players[slot]) for game in games for slot in SLOTS]
     uses = Counter((key, player.name) for key, player in seats)
     configs: dict[str, PlayerConfig] = dict(
         sorted(seats, key=lambda seat: (uses[seat[0], seat[1].name], -len(seat[1].name)))
     )
-    named = {
-        key: each.model_copy(update={"name": rated[key].name})
-        for key, each in configs.items()
-        if key in rated
-    }
-    names = distinct_names(configs | named) | {key: player.name for key, player in rated.items()}
+    named = {key: configs[key].model_copy(update={"name": name}) for key, name in rated_names.items()}
+    names = distinct_names(configs | named) | rated_names
     order = [*rated, *sorted(configs.keys() - rated.keys(), key=lambda key: names[key].casefold())]
-    players = {key: SitePlayer(key, names[key], configs[key], rated.get(key)) for key in order}
+    players = {key: SitePlayer(key, names[key], configs[key], rated.get(key, [])) for key in order}
     for game in games:
         for key in set(game.player_ids.values()):
             players[key].games.append(game)

@@ -23,6 +23,7 @@ from decision_ra.publish.folder import (
     SiteFolder,
 )
 from decision_ra.publish.install import install_command
+from decision_ra.publish.seasons import Season
 from decision_ra.publish.standings import SiteGame, SitePlayer, Standings
 from decision_ra.ratings import leaderboard
 from decision_ra.ratings.table import JSON_NAME, PAGE_NAME
@@ -66,11 +67,11 @@ class SiteWriter:
 
     def write_pages(self) -> None:
         """The front page comes last, so that it never links to a page that is not there yet."""
-        ratings, players = self.standings.ratings, self.standings.players.values()
+        players, leaderboards = self.standings.players.values(), self._leaderboards()
         addresses = {HOME, GALLERY, METHOD, ".nojekyll", *self._benches(), *(each.page for each in players)}
         if (self.site.path / ".nojekyll").exists() and ".nojekyll" not in self.site.record.files:
             addresses.remove(".nojekyll")
-        with self.site.replacing_files(addresses | ({PAGE_NAME, JSON_NAME} if ratings else set())):
+        with self.site.replacing_files(addresses.union(*leaderboards)):
             if ".nojekyll" in addresses:
                 with self.site.writing(".nojekyll") as file:
                     file.write_bytes(b"")
@@ -79,26 +80,33 @@ class SiteWriter:
             for address, bench in self._benches().items():
                 about = f"The scores of {len(bench.results.players)} players on short, fixed positions."
                 self._write(address, "bench", about, **self._bench_values(bench))
-            if ratings:
-                with self.site.writing(JSON_NAME) as file:
-                    file.write_text(ratings.model_dump_json(indent=2), encoding="utf-8")
-                self._write(PAGE_NAME, "leaderboard", self._summary(), **self._rating_values())
+            for (page, data), season in leaderboards.items():
+                with self.site.writing(data) as file:
+                    file.write_text(season.ratings.model_dump_json(indent=2), encoding="utf-8")
+                self._write(page, "leaderboard", self._summary(season), **self._rating_values(season))
             self._write_method()
             about = f"All {len(self.standings.games):,} games, each with every turn's briefing and reply."
             self._write(GALLERY, "games", about, **self._values())
             self._write_home()
 
+    def _leaderboards(self) -> dict[tuple[str, str], Season]:
+        """By the addresses of each one's page and figures."""
+        seasons = self.standings.seasons
+        own = {(each.own_page, each.own_file): each for each in seasons if len(self.site.record.seasons) > 1}
+        return own | {(PAGE_NAME, JSON_NAME): seasons[0]} if seasons else {}
+
     def _write_home(self) -> None:
+        front = next(iter(self.standings.seasons), None)
         benches = [(address, self._bench_values(bench)) for address, bench in self._benches().items()]
         own = {"benches": benches, "featured": _featured(self.standings.games), "field": self._field()}
-        self._write(HOME, "home", self._summary(), **own, **self._rating_values() | self._values())
+        self._write(HOME, "home", self._summary(front), **own, **self._rating_values(front) | self._values())
 
     def _write_player(self, player: SitePlayer) -> None:
         about = f"{player.caption}, in {len(player.games):,} games of Red Alert."
         values = self._values()
         if rated := player.rated:
             about = f"Rated {rated.rating:.0f} ({rated.low:.0f} to {rated.high:.0f}). {about}"
-            values |= self._rating_values()
+            values |= self._rating_values(player.seasons[0][0])
         scores = [
             (address, each)
             for address, bench in self._benches().items()
@@ -110,7 +118,8 @@ class SiteWriter:
         self._write(player.page, "player", about, shown, player=player, best=best, scores=scores, **values)
 
     def _write_method(self) -> None:
-        alike: dict[tuple[bool, str], list[SiteGame]] = defaultdict(list)
+        order = [*(season.number for season in self.standings.seasons), None]
+        alike: dict[tuple[int, str], list[SiteGame]] = defaultdict(list)
         for game in self.standings.games:
             # These caps decide no game, and in a tournament each game can have another.
             config = game.entry.config
@@ -123,7 +132,7 @@ class SiteWriter:
                     config.version,
                 )
             )
-            alike[bool(game.left_out), settings].append(game)
+            alike[order.index(game.season), settings].append(game)
         groups = [alike[key] for key in sorted(alike, key=lambda key: (key[0], -len(alike[key]), key[1]))]
         about = "How these games were played and rated, what was left out, and how to check them."
         self._write(METHOD, "method", about, groups=groups, **self._values())
@@ -174,10 +183,9 @@ class SiteWriter:
             names=self.standings.names_in(game),
         )
 
-    def _summary(self) -> str:
+    def _summary(self, season: Season | None) -> str:
         """A preview has no room for a warning, and so names the best player only where none is due."""
-        ratings = self.standings.ratings
-        if ratings and ratings.connected and not ratings.warnings():
+        if season and (ratings := season.ratings).connected and not ratings.warnings():
             return f"{PURPOSE} {describe_best(ratings, 1)}"
         return f"{PURPOSE} Here it has {self._field()}."
 
@@ -197,6 +205,7 @@ class SiteWriter:
             "games": self.standings.games,
             "players": self.standings.players,
             "ratings": self.standings.ratings,
+            "seasons": self._several_seasons(),
             "bench_pages": list(self._benches()),
             "unpublished": Counter(REASONS[game.reason] for game in self.site.record.unpublished.values()),
             "reasons": REASONS,
@@ -206,16 +215,20 @@ class SiteWriter:
             "install": install_command(self.site.record.install_address),
         }
 
-    def _rating_values(self) -> dict[str, object]:
-        standings = self.standings
-        if not standings.ratings:
+    def _several_seasons(self) -> list[Season]:
+        """A site that has only one does not speak of seasons."""
+        return self.standings.seasons if len(self.standings.seasons) > 1 else []
+
+    def _rating_values(self, season: Season | None) -> dict[str, object]:
+        if not season:
             return {}
-        return leaderboard.leaderboard_values(
-            standings.ratings,
-            standings.rated_games,
+        values = leaderboard.leaderboard_values(
+            season.ratings,
+            season.games,
             lambda game: f"games/{game.path.stem}/{REPORT}",
-            {key: player.page for key, player in standings.players.items()},
+            {key: player.page for key, player in self.standings.players.items()},
         )
+        return values | {"season": season, "seasons": self._several_seasons()}
 
     def _bench_values(self, bench: PublishedBench) -> dict[str, object]:
         tagged = {game.name[-TAG_LENGTH:]: game for game in self.site.games.values()}

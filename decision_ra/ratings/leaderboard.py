@@ -40,6 +40,7 @@ def leaderboard_values(
         "names": {player.id: player.name for player in ratings.players},
         "report_link": report_link,
         "player_pages": player_pages or {},
+        "seasons": [],
         "marks": rank_marks(ratings.players),
         "describe_best": partial(describe_best, ratings),
         "clear_gap": CLEAR_GAP,

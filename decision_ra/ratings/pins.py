@@ -4,29 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from decision_ra.errors import Refused
-from decision_ra.game.base import Frozen
-from decision_ra.records import Record
+from decision_ra.ratings.earlier import read_earlier
 from decision_ra.records.config import PlayerConfig
-from decision_ra.records.folder import read_record
 
 _LARGEST = 10_000
 
 
-class _Named(Frozen):
-    id: str
-    name: str
-
-
-class _EarlierRatings(Record):
-    players: list[_Named]
-    pins: dict[str, float]
-    unused_pins: dict[str, float] = {}
-
-
 def earlier_pins(ratings_json: Path) -> dict[str, float]:
-    try:
-        earlier = read_record(ratings_json, _EarlierRatings)
-    except (Refused, OSError):
+    if not (earlier := read_earlier(ratings_json)):
         return {}
     used = {each.id: earlier.pins[each.name] for each in earlier.players if each.name in earlier.pins}
     return earlier.unused_pins | used
@@ -53,13 +38,12 @@ def parse_pins(
         if key in pins:
             raise Refused(f"{names[key]} is pinned twice.", hint="Give one --pin for each player.")
         pins[key] = rating
-    for group in groups:
-        if pins and pins.keys().isdisjoint(group):
-            listed = ", ".join(sorted(names[key] for key in group))
-            raise Refused(
-                f"No game connects these players to a pinned one: {listed}.",
-                hint="Pin one of them too, or leave their games out.",
-            )
+    if 0 < len(unpinned := [group for group in groups if pins.keys().isdisjoint(group)]) < len(groups):
+        listed = ", ".join(sorted(names[key] for key in unpinned[0]))
+        raise Refused(
+            f"No game connects these players to a pinned one: {listed}.",
+            hint="Pin one of them too, or leave their games out.",
+        )
     return pins
 
 

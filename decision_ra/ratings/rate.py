@@ -62,7 +62,7 @@ def rate(
     """
     require_sources(folders)
     require_free(out, RATINGS)
-    selection = select(scan(find_games(folders)), engine, max_ticks, interface_version)
+    selection = next(select(scan(find_games(folders)), engine, max_ticks, interface_version))
     if not selection.games:
         found = (
             describe_left_out(count_reasons(game.reason for game in selection.left_out)) or "no game folder"

@@ -1,7 +1,7 @@
 """Choosing the games that are rated together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from decision_ra.catalogue.entry import Entry, FinishedEntry, Reason, Rejected, UnfinishedGame
@@ -61,8 +61,11 @@ def select(
     max_ticks: int | None = None,
     interface_version: int | None = None,
     unfinished: Iterable[UnfinishedGame] = (),
-) -> Selection:
-    """The largest pool among those that have the given conditions. `unfinished` are known from elsewhere."""
+) -> Iterator[Selection]:
+    """Each pool that has the given conditions, the largest first, or else one selection without games.
+
+    `unfinished` are known from elsewhere.
+    """
     finished, copies, left_out, begun = [], [], [], list(unfinished)
     for entry in entries:
         if isinstance(entry, Rejected):
@@ -91,20 +94,23 @@ def select(
         else:
             wanted.append(game)
     sizes = Counter(game.pool for game in wanted)
-    best = max(
+    pools = sorted(
         sizes,
         key=lambda p: (sizes[p], p.engine == "openra", p.interface_version, p.max_ticks, p.model_dump_json()),
-        default=None,
+        reverse=True,
     )
-    games = [game for game in wanted if game.pool == best]
-    left_out += [Rejected(g.source, best.difference(g.pool)) for g in wanted if best and g.pool != best]
-    keys = {game.key for game in games}
-    everywhere = [*games, *(copy for copy in copies if copy.key in keys)]
-    return Selection(
-        games,
-        left_out,
-        [game for game in begun if game.conditions == best],
-        ids,
-        any(game.is_sequential for game in everywhere),
-        list(dict.fromkeys(game.batch for game in everywhere if game.batch)),
-    )
+    if not pools:
+        yield Selection([], left_out, [], ids, is_sequential=False, batches=[])
+    for pool in pools:
+        games = [game for game in wanted if game.pool == pool]
+        others = [Rejected(game.source, pool.difference(game.pool)) for game in wanted if game.pool != pool]
+        keys = {game.key for game in games}
+        everywhere = [*games, *(copy for copy in copies if copy.key in keys)]
+        yield Selection(
+            games,
+            left_out + others,
+            [game for game in begun if game.conditions == pool],
+            ids,
+            any(game.is_sequential for game in everywhere),
+            list(dict.fromkeys(game.batch for game in everywhere if game.batch)),
+        )

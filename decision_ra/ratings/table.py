@@ -1,11 +1,11 @@
 """ratings.json, and how it is computed from the games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from decision_ra.catalogue.entry import FinishedEntry, Pool, Reason, count_reasons
-from decision_ra.game.base import SLOTS, Frozen, Slot, opponent
+from decision_ra.game.base import Frozen, Slot, opponent
 from decision_ra.ratings.fit import Estimate, connected
 from decision_ra.ratings.pins import parse_pins
 from decision_ra.ratings.profiles import BaselineSource, Profile, build_profile, choose_baseline
@@ -127,15 +127,17 @@ class _Seat(NamedTuple):
 
 
 def compute_ratings(
-    selection: Selection, left_out: list[LeftOut], pins: Sequence[str] | Mapping[str, float] = ()
+    selection: Selection,
+    left_out: list[LeftOut],
+    pins: Sequence[str] | Mapping[str, float] = (),
+    known_as: Mapping[str, PlayerConfig] | None = None,
 ) -> Ratings:
-    """`pins` are NAME=RATING texts, which must all fit, or ratings by id, which apply where they can."""
+    """`pins` are NAME=RATING texts, which must all fit, or ratings by id, which apply where they can.
+
+    `known_as` keeps the names the same as in other ratings.
+    """
     games = selection.games
-    seats_of: dict[str, list[_Seat]] = defaultdict(list)
-    for game in games:
-        for slot in SLOTS:
-            seats_of[game.player_ids[slot]].append(_Seat(game, slot))
-    known_as = {key: _usual_config(seats) for key, seats in seats_of.items()}
+    seats_of, known_as = _seats(games), known_as or usual_configs(games)
     names = distinct_names(known_as)
     groups = connected(game.player_ids.values() for game in games)
     pinned = pins if isinstance(pins, Mapping) else parse_pins(pins, known_as, names, groups)
@@ -164,19 +166,31 @@ def compute_ratings(
         decided_on_score=sum(game.result.end_reason == "score" for game in games) / len(games),
         adjudicated_games=sum(game.result.end_reason == "adjudication" for game in games),
         baseline=baseline_source,
-        unfinished=find_unfinished(selection, names),
+        unfinished=find_unfinished(selection, {key: names[key] for key in seats_of}),
         players=players,
         pairs=pairs,
         pins={p.name: pinned[p.id] for p in players if p.id in pinned},
-        unused_pins={key: rating for key, rating in pinned.items() if key not in names},
+        unused_pins={key: rating for key, rating in pinned.items() if key not in seats_of},
         sequential=is_sequential,
         left_out=count_reasons(game.reason for game in left_out),
         left_out_games=left_out,
     )
 
 
+def _seats(games: Iterable[FinishedEntry]) -> dict[str, list[_Seat]]:
+    seats_of: dict[str, list[_Seat]] = defaultdict(list)
+    for game in games:
+        for slot, key in game.player_ids.items():
+            seats_of[key].append(_Seat(game, slot))
+    return seats_of
+
+
+def usual_configs(games: Iterable[FinishedEntry]) -> dict[str, PlayerConfig]:
+    """Each player by its id, under the name that it has most often had, or the latest name in a tie."""
+    return {key: _usual_config(seats) for key, seats in _seats(games).items()}
+
+
 def _usual_config(seats: list[_Seat]) -> PlayerConfig:
-    """The player under the name that it has most often had, or the latest name in a tie."""
     uses = Counter(seat.result.name for seat in seats)
     usual = max(seats, key=lambda p: (uses[p.result.name], p.game.result.finished_at, p.result.name))
     return usual.game.config.players[usual.slot].model_copy(update={"name": usual.result.name})

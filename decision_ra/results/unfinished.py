@@ -50,7 +50,7 @@ _BATCHES: dict[BatchKind, tuple[str, str]] = {
 """What each kind is called, and what continues it."""
 _LATER_TURNS_COST = 2
 """How much more a later turn is assumed to cost, since the briefings grow."""
-_LEAST_ROOM_USD = 1
+LEAST_ROOM_USD = 1
 """Under a cost limit that is added where there was none."""
 
 
@@ -116,7 +116,7 @@ class _Run:
         """The present cost limit if it lets the run go on, and otherwise one that should."""
         limit, needed = self.limits.max_cost, self.status.needed_usd if self.status else 0
         if limit is None:
-            return round_up(self.spent_usd + max(game_usd, needed, _LEAST_ROOM_USD))
+            return round_up(self.spent_usd + max(game_usd, needed, LEAST_ROOM_USD))
         # A batch starts a pair of games only if it can pay for both, which it once could within its limit.
         reserved, more = (
             (0, game_usd) if self.name == "game" else (game_usd, max(2 * game_usd + limit, needed))
@@ -134,7 +134,7 @@ def round_up(usd: float) -> float:
 
 def cap_for_turns(turn_usd: float, turns: int) -> float:
     """A cost limit for a new game of so many turns, if earlier ones cost `turn_usd` each."""
-    return round_up(max(_LATER_TURNS_COST * turn_usd * turns, _LEAST_ROOM_USD))
+    return round_up(max(_LATER_TURNS_COST * turn_usd * turns, LEAST_ROOM_USD))
 
 
 def cause_text(cause: SuspensionCause) -> str:

@@ -18,6 +18,7 @@ from decision_ra.records.config import PlayerConfig
 from decision_ra.records.names import entry_id
 from decision_ra.tournament.schedule import Tournament
 from decision_ra.tournament.sequential import SequentialTournament
+from decision_ra.tournament.upgrade import require_one_season, require_same_rules
 
 DEFAULT_SEED = 1
 SEPARATING_ROUNDS = 50
@@ -38,15 +39,17 @@ async def plan_tournament(planning: Planning) -> Tournament:
         raise Refused(
             f"That is {games} games, and a tournament takes up to {MAX_GAMES}.", hint="Lower --rounds."
         )
-    if earlier and then:
+    if earlier and then and not planning.is_new:
         install, maps, factions = await _continued_setup(planning, earlier, then), then.maps, then.factions
     else:
-        resolve = partial(_resolve_setup, named_engine(match.engine), options.maps, options.faction_pairs)
+        engine = earlier.install.engine if earlier and not match.engine else named_engine(match.engine)
+        maps, factions = (then.maps, then.factions) if then else ((), ())
+        resolve = partial(_resolve_setup, engine, options.maps or maps, options.faction_pairs or factions)
         install, maps, factions = await planning.call(resolve)
     plan = TournamentPlan(
         maps=maps,
         factions=factions,
-        seed=then.seed if then else DEFAULT_SEED if match.seed is None else match.seed,
+        seed=match.seed if match.seed is not None else then.seed if then else DEFAULT_SEED,
         rounds=rounds,
         anchor=anchor,
         until_separated=switch(options.until_separated, bool(then and then.until_separated)),
@@ -58,7 +61,9 @@ async def plan_tournament(planning: Planning) -> Tournament:
     planning.require_chosen_engine(record)
     # A dry run prices all that --rounds allows.
     kind = SequentialTournament if plan.until_separated and not planning.is_dry_run else Tournament
-    return kind(record, planning.out)
+    tournament = kind(record, planning.out)
+    require_one_season(planning, tournament)
+    return tournament
 
 
 TOURNAMENT = Schedule("tournament", plan_tournament)
@@ -161,7 +166,6 @@ async def _resolve_setup(
 
 
 async def _continued_setup(planning: Planning, earlier: BatchRecord, then: TournamentPlan) -> InstallVersion:
-    """Only the interface version may change, when a later release continues the tournament."""
     options, match, began = planning.options, planning.options.match, earlier.install
 
     def require_same(option: str, recorded: object, given: object) -> None:
@@ -180,12 +184,5 @@ async def _continued_setup(planning: Planning, earlier: BatchRecord, then: Tourn
     install, maps, factions = await planning.call(resolve)
     require_same("--map", ",".join(sorted(then.maps)), ",".join(sorted(maps)))
     require_same("--factions", " and ".join(sorted(then.factions)), " and ".join(sorted(factions)))
-    version = max(began.interface_version, install.interface_version)
-    began.model_copy(update={"interface_version": version}).require(install)
-    if version != began.interface_version:
-        text = (
-            f"This tournament began with interface version {began.interface_version}. Games that are "
-            f"played from now on have version {version}, and are rated apart from the earlier ones."
-        )
-        planning.emit(Notice(text, is_warning=True))
+    require_same_rules(planning, earlier, install)
     return install

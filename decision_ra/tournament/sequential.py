@@ -109,7 +109,7 @@ class SequentialTournament(Tournament):
     def _next_pairs(self) -> list[list[BatchGame]] | Ending:
         """It reads the games as the leaderboard does, so that the two agree."""
         entries = scan(find_games(self.game_folders()))
-        selection = select(entries, interface_version=self.record.install.interface_version)
+        selection = next(select(entries, interface_version=self.record.install.interface_version))
         rated = {game.path.name: game for game in selection.games}
         last = set(self.plan.stage).intersection(game.game_id for game in self.games)
         # A new interface version is no lasting obstacle, since it begins a new pool.

@@ -17,7 +17,7 @@ from decision_ra.publish.run import publish
 from decision_ra.publish.watchability import Watchability
 from decision_ra.ratings.rate import rate
 from decision_ra.records.bench import BenchResults
-from decision_ra.records.config import BatchMark, Limits, player_id
+from decision_ra.records.config import BatchMark, player_id
 from decision_ra.records.folder import write_record
 from decision_ra.records.log import Call, JournalEntry
 from decision_ra.results.history import read_game
@@ -71,7 +71,7 @@ def test_a_typo_in_the_sites_record_is_refused_with_its_line():
     record = SITE / "decision-ra-site.json"
     record.write_text(record.read_text().replace('"pins": {}', '"pins": '))
     before = state()
-    with pytest.raises(Refused, match="not JSON at line 5"):
+    with pytest.raises(Refused, match=r"not JSON at line \d\d"):
         publish([GAMES], SITE)
     assert state() == before
 
@@ -245,13 +245,13 @@ def test_fights_closeness_and_comebacks_make_a_game_watchable():
 def test_the_gallery_filters_by_its_address_and_every_page_fits_a_phone(open_page):
     first = write_game(GAMES / "one", HOSTILE, "Bob")
     write_game(GAMES / "two", "Bob", HOSTILE)
-    write_game(GAMES / "three", "Bob", "Cy", None, limits=Limits(max_ticks=600))
+    write_game(GAMES / "three", "Bob", "Cy", None, last_turn=3)
     site = publish([GAMES], SITE, title=HOSTILE)
     hostile = player_id(first.read_config().players["a"])
 
     page = open_page(SITE / "games.html", PHONE, "?outcome=draw&map=gone")
     assert page.locator(".game .seat").all_text_contents() == ["Bob", "Cy"]
-    assert "Not rated: played with another time limit" in page.text_content(".game")
+    assert "Not rated: cut off undecided" in page.text_content(".game")
     page.select_option("[name=rated]", "yes")
     assert page.locator(".game").count() == 0
     page.select_option("[name=rated]", "")

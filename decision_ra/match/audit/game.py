@@ -111,9 +111,7 @@ def _play_log(history: GameHistory, audit: Audit) -> None:
     if game.intros and INTERFACE_VERSION in versions:
         audit.checked.append("the briefings and the commands' results")
     for version in sorted(versions - {INTERFACE_VERSION}) if game.intros else ():
-        audit.skip(
-            f"the prompts, briefings, results' wording and waits of interface version {version}"
-        )
+        audit.skip(f"the prompts, briefings, results' wording and waits of interface version {version}")
 
 
 def _check_prompts(game: Game, audit: Audit) -> None:

@@ -11,10 +11,10 @@ const PAGE_SIZE = 60;
 const address = new URLSearchParams(location.search);
 let limit = Math.max(PAGE_SIZE, Number(address.get("shown")) || 0);
 
-function fits({ a, b, winner, end, map, video, rated }, wanted) {
+function fits({ a, b, winner, end, map, video, season }, wanted) {
   const outcomes = { "": true, [end]: true, won: winner === wanted.player, lost: winner && winner !== wanted.player };
   return ["", a, b].includes(wanted.player) && ["", map].includes(wanted.map) && outcomes[wanted.outcome]
-    && (!wanted.video || video !== undefined) && (!wanted.rated || rated !== undefined);
+    && (!wanted.video || video !== undefined) && ["", season && "yes", season].includes(wanted.rated);
 }
 
 function showGames() {
