@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from decision_ra.engines.playback import Playback
 from decision_ra.game.base import Slot
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-    from decision_ra.engines.protocol import Playback
 
 Renderer = Literal["cpu", "xvfb"]
 
@@ -48,7 +47,7 @@ class FilmRequest:
     renderer: Renderer = "cpu"
     viewports: Sequence[Viewport | None] = ()
     """One for each tick, or empty. A frame without one has the whole map, as large as fits and centred."""
-    on_playback: "Callable[[Playback], None] | None" = None
+    on_playback: Callable[[Playback], None] | None = None
     """An engine that `films_by_playing` calls this after the last frame, with what `play_back` would return
     for the last tick."""
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Protocol
 
 from decision_ra.engines.film import FilmRequest, Frame
+from decision_ra.engines.playback import Playback
 from decision_ra.engines.tracking import Tracking
-from decision_ra.game.base import Cell, Frozen, Slot
+from decision_ra.game.base import Cell, Slot
 from decision_ra.game.map import GameMap
 from decision_ra.game.observation import Observation
 from decision_ra.game.order import Order, Refusal
@@ -49,17 +50,6 @@ class Engine(Protocol):
 
     def close(self) -> None:
         """Release everything. Safe to call twice, and from another thread during a call."""
-
-
-class Playback(Frozen):
-    """What a replay's orders led to, taken at the tick when the game was decided."""
-
-    end_tick: int
-    state_hash: str
-    winner: Slot | None
-    in_sync: bool
-    setup: GameSetup | None = None
-    """What the replay says it was started with, where the engine tells."""
 
 
 class Backend(Protocol):

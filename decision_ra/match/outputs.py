@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from decision_ra.engines.protocol import Playback
+from decision_ra.engines.playback import Playback
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.events import Emit, Progress
 from decision_ra.match.audit.findings import describe_differences

@@ -1,7 +1,7 @@
 """Playing a replay again, to confirm a result."""
 
 from decision_ra.engines import load_backend
-from decision_ra.engines.protocol import Playback
+from decision_ra.engines.playback import Playback
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.match.plan import check_same_rules
 from decision_ra.records.folder import GameFolder

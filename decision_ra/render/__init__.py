@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from decision_ra.engines.protocol import Playback
+from decision_ra.engines.playback import Playback
 from decision_ra.records.folder import GameFolder
 from decision_ra.render.measure import video_is_complete
 from decision_ra.render.options import RenderOptions

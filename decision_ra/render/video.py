@@ -9,7 +9,7 @@ from pathlib import Path
 
 from decision_ra.engines import load_backend
 from decision_ra.engines.film import FilmRequest, Viewport
-from decision_ra.engines.protocol import Playback
+from decision_ra.engines.playback import Playback
 from decision_ra.errors import ArenaError, Refused
 from decision_ra.records.folder import GameFolder
 from decision_ra.render.camera import (

@@ -12,7 +12,8 @@ from decision_ra.engines.lite.replay import Ending, damaged, read_header, read_r
 from decision_ra.engines.lite.short_replay import with_drawing
 from decision_ra.engines.lite.simulation import Simulation
 from decision_ra.engines.lite.tracking import LiteTracking
-from decision_ra.engines.protocol import Backend, Playback
+from decision_ra.engines.playback import Playback
+from decision_ra.engines.protocol import Backend
 from decision_ra.engines.tracking import Tracking
 from decision_ra.errors import Refused
 from decision_ra.game.order import Order

@@ -11,7 +11,8 @@ from decision_ra.engines.openra.dotnet import dotnet_for
 from decision_ra.engines.openra.engine import OpenRaEngine, ask, read_bytes
 from decision_ra.engines.openra.layout import Install, broken, install_folder
 from decision_ra.engines.openra.tracking import keep_tracking, read_tracking
-from decision_ra.engines.protocol import Backend, Engine, Playback
+from decision_ra.engines.playback import Playback
+from decision_ra.engines.protocol import Backend, Engine
 from decision_ra.engines.tracking import Tracking
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen

@@ -15,7 +15,7 @@ from decision_ra.engines.film import LETTERBOX, FilmRequest, Frame, VersionedPix
 from decision_ra.engines.openra.build import BuiltBridge
 from decision_ra.engines.openra.process import Bridge
 from decision_ra.engines.openra.programs import LoggedChild
-from decision_ra.engines.protocol import Playback
+from decision_ra.engines.playback import Playback
 from decision_ra.errors import EngineFailure, Refused
 
 _BLOCK = 8
