@@ -65,6 +65,7 @@ class GameRows:
             "max_ticks": config.limits.max_ticks,
             "interface_version": config.interface_version,
             "mixed": bool(config.mixed_with),
+            "changed_program": bool(config.changed_programs),
             "finished": result is not None,
             "winner": result and result.winner_slot and self._players[result.winner_slot].name,
             "winner_slot": result and result.winner_slot,

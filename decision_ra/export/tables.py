@@ -72,6 +72,7 @@ GAME = [
     *_of(str, "engine rules_hash map", "As in `runtime_config.json`"),
     *_of(int, "seed max_ticks interface_version", "As in `runtime_config.json`"),
     Column("mixed", bool, "Its first turns were played with an older interface version"),
+    Column("changed_program", bool, "A second version of a player's program continued it"),
     Column("finished", bool, "It has a result"),
     *_of(str, "winner winner_slot end_reason", "As in `result.json`"),
     Column("end_tick", int, "The last tick, or in an unfinished game that of its last logged turn"),

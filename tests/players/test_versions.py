@@ -12,11 +12,13 @@ from decision_ra import ArenaError, play_match
 from decision_ra.batch.planning import by_entry_id
 from decision_ra.catalogue.find import find_games
 from decision_ra.catalogue.scan import scan
+from decision_ra.export.rows import GameRows
 from decision_ra.players.python import describe_player
 from decision_ra.players.specs import parse_spec
 from decision_ra.records.config import player_id
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.privacy import public_player
+from decision_ra.results.history import PublicGame
 from decision_ra.system.text import digest
 from tests.support.games import command, play, read, resume, rows
 
@@ -100,6 +102,8 @@ def test_a_fixed_program_resumes_and_is_rated_only_if_one_version_played(fails_i
     (entry,) = entries()
     assert (entry.unrated, entry.player_ids["a"]) == (reason, first if reason else id_of(SPEC))
     assert any("not rated" in notice for notice in notices) == bool(reason)
+    games = next(row for name, row in GameRows(PublicGame(entry.path), entry.key) if name == "games.csv")
+    assert games["changed_program"] == bool(reason)
 
 
 def test_a_fork_plays_the_present_version_and_a_stored_player_keeps_its_id():
