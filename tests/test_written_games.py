@@ -6,7 +6,6 @@ import pytest
 
 from decision_ra.catalogue.find import find_games
 from decision_ra.catalogue.scan import scan
-from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.match.audit.game import audit_records
 from decision_ra.results.history import read_game
 from tests.render.games import write_filmable_game
@@ -28,7 +27,7 @@ def odd_turns(turn, slot):
     ids=["usual", "odd", "fork", "filmable"],
 )
 def test_a_written_game_agrees_with_itself(tmp_path, write):
-    game = read_game(write(tmp_path, interface_version=INTERFACE_VERSION).path)
+    game = read_game(write(tmp_path).path)
     audit = audit_records(game)
     assert (audit.differences, audit.unchecked) == ([], [])
     game.folder.replay("lite").unlink(missing_ok=True)  # The filmable game's is a stand-in.

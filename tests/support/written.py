@@ -6,6 +6,7 @@ They agree with themselves, but no engine can play them again.
 import itertools
 import json
 
+from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.game.base import SLOTS, turn_tick
 from decision_ra.game.setup import EngineInfo, MapInfo
 from decision_ra.game.standing import Stats
@@ -194,6 +195,7 @@ def _write_config(folder, players, *, engine="lite", rules="rules", cells=(104, 
         "game_id": folder.path.name,
         "started_at": "2026-01-01T00:00:00+00:00",
         "version": "0",
+        "interface_version": INTERFACE_VERSION,
         "map": MapInfo(name="fords", title="Fords", hash="map", width=cells[0], height=cells[1]),
         "seed": 1,
         "limits": Limits(),

@@ -100,7 +100,7 @@ def test_the_measured_baselines_depend_on_the_length_of_the_game():
 def test_the_official_install_has_the_baselines_rules_under_another_hash(changes, is_same):
     game = write_result(Path("game"), "ann", "bob", engine="openra")
     engine = changed(Baseline.measured("openra").engine, rules_hash="other", **changes)
-    write_record(game.config, changed(game.read_config(), engine=engine, interface_version=INTERFACE_VERSION))
+    write_record(game.config, changed(game.read_config(), engine=engine))
     assert rate([game.path], Path("out")).baseline.same_conditions == is_same
     assert ("other rules" in Path("out/leaderboard.html").read_text()) != is_same
 

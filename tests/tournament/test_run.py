@@ -59,7 +59,7 @@ def test_a_failed_game_stops_no_other_and_the_next_run_plays_only_what_is_missin
 
 
 @pytest.mark.usefixtures("forked_workers")
-def test_the_budget_caps_the_whole_tournament_and_calls_are_limited():
+def test_the_budget_caps_the_whole_tournament_and_calls_are_limited(capsys):
     with ChatServer(cost=0.01, delay=0.05, models=[{"id": "test/a"}, {"id": "test/b"}]) as server:
         players = model(server), model(server, "test/b")
         # Nothing tells the price of the first pair, so the cap has to stop it.
@@ -69,6 +69,8 @@ def test_the_budget_caps_the_whole_tournament_and_calls_are_limited():
 
         with pytest.raises(Suspended, match=r"next pair may need \$0\.1200.* 4 of 6 games finished"):
             play_and_show(options(max_cost=0.35))
+    said = " ".join("".join(capsys.readouterr()).split())
+    assert said.count("Earlier runs used $0.0400 of the --max-cost of $0.35, which leaves $0.31.") == 1
     assert (len(server.requests), server.most_at_once, len(games())) == (24, 1, 4)
     assert read_json(OUT / "status.json")["cost_usd"] == pytest.approx(0.24)
 

@@ -142,3 +142,14 @@ def test_a_switch_is_off_at_first_and_stays_as_it_was_last_set(switch):
     values = (None, True, None, False, None)
     found = [getattr(saved(*FIELD[:2], rounds=1, **{switch: value}).plan, switch) for value in values]
     assert found == [False, True, True, False, False]
+
+
+def test_a_tournament_like_another_has_its_settings_unless_told_otherwise():
+    first = saved(*FIELD[:3], rounds=2, maps=("passes",), seed=40, max_cost=3)
+    same = planned(out=OUT / "same", like=OUT, max_ticks=None)
+    assert (pairings(same), same.record.limits) == (pairings(first), first.record.limits)
+    other = planned(out=OUT / "other", like=OUT, seed=7, maps=("fords",), rounds=1, max_ticks=800)
+    assert {game[2:] for game in pairings(other).values()} == {(7, "fords")}
+    assert (len(other.games), other.record.limits.max_ticks) == (6, 800)
+    with pytest.raises(Refused, match="holds no tournament"):
+        planned(out=OUT / "none", like=OUT / "games")

@@ -54,10 +54,7 @@ def play(begin, strengths, most_games=1000):
         west, east = (SeatedPlayer(**dict(game.players[slot])) for slot in "ab")
         chance = 1 / (1 + 10 ** ((strengths[east.name] - strengths[west.name]) / 400))
         winner = "a" if random.Random(game.game_id).random() < chance else "b"
-        version = state.record.install.interface_version
-        folder = write_result(
-            game.folder.path, west, east, winner, seed=game.options["seed"], interface_version=version
-        )
+        folder = write_result(game.folder.path, west, east, winner, seed=game.options["seed"])
         write_record(folder.validation, VALID, durable=False)
         game.state, game.progress = "finished", read_progress(folder.path)
     return state
