@@ -1,263 +1,292 @@
-"""The expert's main army: when it defends, attacks and retreats, and how it moves."""
+"""The expert's main army: when it stands, attacks, fights and retreats.
 
-from itertools import pairwise
+It marches on buildings and never after units. It takes any sizeable force that it meets for the edge of the
+enemy's whole army, so it follows none into a fight that it would not have chosen.
+"""
+
 from math import dist
 
 from decision_ra.commander.terrain import cell_text
-from decision_ra.commander.view import Building, Cluster, Force, Item
+from decision_ra.commander.view import Building
 from decision_ra.game.base import Cell
 from decision_ra.players.script.army import Army
 from decision_ra.players.script.expert.enemy import Enemy
-from decision_ra.players.script.expert.odds import ARTILLERY_RANGE, armed, describe, odds, value
+from decision_ra.players.script.expert.formation import Formation
+from decision_ra.players.script.expert.guards import guards_for, intrusions
+from decision_ra.players.script.expert.odds import Troops, describe, odds, value
+from decision_ra.players.script.expert.places import ahead, main_way, offset, progress
+from decision_ra.players.script.expert.plan import Plan
+from decision_ra.players.script.expert.units import Unit, send, troops, worth
 from decision_ra.players.script.turn import ScriptTurn
 
-TOGETHER = 10
-CONTACT = 15
+TOGETHER = 11
+CONTACT = 23
+REACH = 17
+CLOSE = 8
+GUNSHOT = 7
+IN_THE_RANKS = 6
 ARRIVED = 5
-STRIDE = 11
-"""About as far as a soldier walks in a turn."""
-NEAR_GOAL = 18
+HOME_RADIUS = 18
 
-SMALLEST_ATTACK = 7000
-LARGEST_ATTACK = 20_000
-"""An army of this value attacks whatever the odds seem to be."""
-ATTACK_ODDS = 1.5
-"""Far more than even, since the defender fires first and is reinforced during the march."""
-RETREAT_ODDS = 0.8
-SMALL_FORCE = 3000
-"""Troops worth less than this cannot keep up an attack, and are no reason to call one off."""
-REINFORCEMENT = 2500
-
-POSTS = 5
-"""The places in the defensive line."""
-POST_GAP = 2
-ARTILLERY_BEHIND = 3
+ATTACK_ODDS = 1.4
+"""Far more than even, since the side that stands fires first."""
+MARCH_ODDS = 1.2
+RETREAT_ODDS = 0.75
+SCRATCH = 600
+"""A loss of this value in a turn needs no answer."""
+HOPELESS = 0.6
+FINISH_ODDS = 2.5
+SMALL_FORCE = 2500
+SMALLEST_ATTACK = 9000
+LEASH = 19
+SIZEABLE_SHARE = 0.1
+"""Of the army's value. A smaller force is no reason to stop or to turn."""
+GUNS, BATTERY = 4, 2
+"""The artillery that a siege needs in order to set out, and in order to go on."""
+LOOKED = 3
+LOOK_TURNS = 4
+REST_TURNS = 8
 SIEGE_TURNS = 6
 STAND_TURNS = 2
+PATIENCE = 0.97
+"""What is left of the estimate of the enemy after a turn in which it faced the army and did not come."""
+LAST_SECONDS = 200
 
 
 class MainArmy:
     """Every fighting unit that has no mission. Its body is the most valuable set that stands together."""
 
-    def __init__(self, turn: ScriptTurn, enemy: Enemy, detached: set[int]) -> None:
-        self._turn, self._enemy, self._detached = turn, enemy, detached
-        self._forces = [force for force in turn.view.forces if force.group is None and armed(turn, [force])]
-        self._tenths = 3 if turn.owned("fact") + turn.owned("mcv") > 1 else 2
-        """How far towards the enemy the line stands. It moves forward to cover a second base."""
-        self._camp = turn.waypoint(self._tenths)
-        lead = max(self._forces, key=lambda force: self._worth(self._around(force.cell)), default=None)
-        self._body = self._around(lead.cell) if lead else []
-        self._rest = [force for force in self._forces if force not in self._body]
-        self._cell = max(self._body, key=lambda force: self._worth([force])).cell if lead else self._camp
-        self._troops = armed(turn, self._body)
+    def __init__(
+        self, turn: ScriptTurn, plan: Plan, enemy: Enemy, units: list[Unit], front: list[Cell]
+    ) -> None:
+        self._turn, self._plan, self._enemy, self._units = turn, plan, enemy, units
+        self._world = world = turn.guide.map
+        way = main_way(world)
+        tenths = min(max([2, *(progress(world, cell) for cell in front)]), 5) if world.route else 0
+        self._camp, self._beyond = way[tenths], way[tenths + 1]
+        """Where the army waits: far enough towards the enemy to cover the outposts."""
 
     def command(self) -> None:
         turn, enemy = self._turn, self._enemy
-        if not self._forces:
+        detachments, invasion = {}, None
+        for cell in intrusions(turn, enemy):
+            if guards := guards_for(turn, enemy, cell, self._units):
+                detachments[cell] = guards
+                self._units = [unit for unit in self._units if unit not in guards]
+            else:
+                invasion = invasion or cell
+        if cells := dict.fromkeys(unit.cell for unit in self._units):
+            self._body = Formation(turn, max(map(self._around, cells), key=worth))
+            self._rest = [unit for unit in self._units if unit not in self._body.units]
+            self._lead(invasion, list(detachments))
+        elif not detachments:
             turn.think("There is no army to command, so the economy comes first.")
-            return
-        if dist(self._cell, turn.guide.map.enemy_start) <= ARRIVED:
+        for cell, guards in detachments.items():
+            turn.think(f"A few guards go after {describe(turn, enemy.troops_at(cell))} at {cell_text(cell)}.")
+            send(turn, guards, "attack_move", cell)
+
+    def _around(self, cell: Cell) -> list[Unit]:
+        return [unit for unit in self._units if dist(unit.cell, cell) <= TOGETHER]
+
+    def _lead(self, invasion: Cell | None, handled: list[Cell]) -> None:
+        turn, enemy, body = self._turn, self._enemy, self._body
+        if dist(body.cell, self._world.enemy_start) <= ARRIVED:
             turn.memory["seen_base"] = 1
-        opposition = enemy.troops_at(self._cell, CONTACT)
-        chances = odds(turn, self._troops, opposition)
-        intruders = enemy.intruders()
-        if not turn.memory.get("attacking"):
-            intruders = intruders or enemy.near(self._camp, CONTACT)
-        # Any other order breaks the line, so only forming it writes these notes again.
-        posted, camp = turn.memory.pop("posted", 0), turn.memory.pop("camp", 0)
-        posted = posted if camp == self._tenths else 0
-        if chances < RETREAT_ODDS and not self._is_home():
-            turn.think(f"Retreating: the army would lose to {describe(turn, opposition)}.")
-            turn.memory.pop("attacking", 0)
-            self._send(self._forces, turn.waypoint(1), "move")
-        elif posted and self._should_stand():
-            turn.think("The enemy is near. The army holds its line, since whoever stands still fires first.")
-            self._form_line(posted)
-        elif self._is_serious(intruders):
-            self._defend(intruders)
-        elif self._decide_to_attack():
-            self._attack(chances)
-            self._reinforce(intruders)
-        elif intruders:
-            self._defend(intruders)
+        stood = turn.memory.pop("stood", 0)
+        if foe := self._find_foe(handled):
+            self._meet(foe, stood)
+        elif invasion and not self._is_racing():
+            turn.think(
+                f"The army turns to {describe(turn, enemy.troops_at(invasion))} at {cell_text(invasion)}."
+            )
+            send(turn, body.units, "attack_move", invasion, together=True)
+            self._reinforce()
+        elif self._wants_to_attack():
+            self._attack()
+            self._reinforce()
         else:
-            self._explain_wait()
-            self._form_line(posted)
+            turn.think(f"The army guards the way in. {self._balance()}")
+            body.stand(self._camp, self._beyond, self._rest)
 
-    def _form_line(self, posted: int) -> None:
-        """Spread out across the main route, so that all can fire at once. Ids up to `posted` have a place."""
-        turn = self._turn
-        (x, y), ahead = self._camp, turn.waypoint(self._tenths + 1)
-        length = max(dist(self._camp, ahead), 1)
-        dx, dy = (ahead[0] - x) / length, (ahead[1] - y) / length
-        strays = [f for f in self._forces if f.activity == "idle" and dist(f.cell, self._camp) > TOGETHER]
-        units = self._units(self._forces)
-        unplaced = dict(self._units(strays)) | {unit: item for unit, item in units if unit > posted}
-        posts: dict[Cell, list[int]] = {}
-        for unit, item in unplaced.items():
-            side = (unit % POSTS - POSTS // 2) * POST_GAP
-            back = ARTILLERY_BEHIND if item.range >= ARTILLERY_RANGE else 0
-            post = round(x - side * dy - back * dx), round(y + side * dx - back * dy)
-            posts.setdefault(post, []).append(unit)
-        kind = "attack_move" if dist(self._cell, self._camp) <= CONTACT else "move"
-        for cell, ids in sorted(posts.items()):
-            turn.command(kind, cell, units=sorted(ids))
-        turn.memory |= {"posted": max((unit for unit, _ in units), default=0), "camp": self._tenths}
-
-    def _should_stand(self) -> bool:
-        """Whether an enemy has just come before the line, and has not opened fire."""
-        memory = self._turn.memory
-        stood = memory.pop("stood", 0)
-        harmed = any(event.kind in ("attacked", "lost") for event in self._turn.view.events)
-        if harmed or stood >= STAND_TURNS or not self._enemy.near(self._camp, CONTACT):
-            return False
-        memory["stood"] = stood + 1
-        return True
-
-    def _is_home(self) -> bool:
-        return any(dist(self._cell, building.cell) <= TOGETHER for building in self._turn.view.buildings)
-
-    def _is_serious(self, intruders: list[Cluster]) -> bool:
-        """Whether the reserve cannot stop them. An attack turns back only while it is nearer to home."""
-        turn = self._turn
-        if value(turn, armed(turn, intruders)) <= max(self._worth(self._rest), SMALL_FORCE):
-            return False
-        nearer = dist(self._cell, intruders[0].cell) < dist(self._cell, turn.guide.map.enemy_start)
-        return nearer or not turn.memory.get("attacking")
-
-    def _defend(self, intruders: list[Cluster]) -> None:
-        turn = self._turn
-        foes, cell = armed(turn, intruders), intruders[0].cell
-        at_the_base = any(dist(cell, building.cell) <= TOGETHER for building in turn.view.buildings)
-        if at_the_base or odds(turn, armed(turn, self._forces), foes) >= 1:
-            turn.think(f"Defending against {describe(turn, foes)} at {cell_text(cell)}.")
-            self._send(self._forces, cell)
+    def _find_foe(self, handled: list[Cell]) -> Cell | None:
+        """The nearest sizeable force. One that drops out of sight is there until a unit has looked."""
+        turn, enemy, body, memory = self._turn, self._enemy, self._body, self._turn.memory
+        last, until = (memory.pop("foe_x", 0), memory.pop("foe_y", 0)), memory.pop("foe_until", 0)
+        sizeable = SIZEABLE_SHARE * worth(body.units)
+        found = [c.cell for c in enemy.near(body.cell, CONTACT) if enemy.worth_near(c.cell) >= sizeable]
+        # What shot the lookout or a spotter may not have been seen.
+        hits = [e.cell for e in turn.view.events if e.kind in ("lost", "attacked") and e.cell]
+        hits = [cell for cell in hits if dist(cell, body.cell) <= CONTACT and not enemy.towers(cell)]
+        deaths = [e.cell for e in turn.view.events if e.kind == "lost"]
+        is_visited = any(dist(unit.cell, last) <= LOOKED for unit in self._units)
+        if not found and until > turn.view.turn and not is_visited and dist(last, body.cell) <= CONTACT:
+            found, until = [last], until + any(dist(cell, last) <= CLOSE for cell in hits)
         else:
-            turn.think(f"{describe(turn, foes)} are too many to meet in the open, so the army stays at home.")
-            self._send(self._forces, turn.guide.map.start)
+            until = turn.view.turn + LOOK_TURNS
+            if "attacking" in memory:
+                unseen = [cell for cell in hits if cell in deaths or not enemy.near(cell, CLOSE)]
+                found += [
+                    offset(self._world, c, body.cell, -LOOKED) for c in unseen if dist(c, body.cell) > ARRIVED
+                ]
+        if "attacking" not in memory:
+            found = [cell for cell in found if self._is_within_leash(cell)]
+        foe = next((foe for foe in found if all(dist(foe, cell) > CLOSE for cell in handled)), None)
+        if foe:
+            memory |= {"foe_x": foe[0], "foe_y": foe[1], "foe_until": until}
+        return foe
 
-    def _decide_to_attack(self) -> bool:
-        turn, memory = self._turn, self._turn.memory
-        worth = self._worth(self._body)
-        chances = odds(turn, self._troops, self._enemy.likely_army())
-        needed = SMALLEST_ATTACK if chances >= ATTACK_ODDS else LARGEST_ATTACK
-        if memory.get("attacking"):
-            busy = memory.get("searched") or self._enemy.near(self._cell, TOGETHER)
-            if not busy and (worth < SMALL_FORCE or (chances < 1 and worth < LARGEST_ATTACK // 2)):
-                turn.think("The attack has run out of strength, so the army returns.")
-                del memory["attacking"]
-        elif turn.guide.map.route and worth >= needed:
-            turn.think(f"The army attacks. {self._balance()}")
+    def _is_within_leash(self, cell: Cell) -> bool:
+        """An army that guards the way in leaves alone what is further off."""
+        is_near = dist(cell, self._camp) <= LEASH or dist(cell, self._body.cell) <= TOGETHER
+        return is_near or self._enemy.is_at_the_base(cell, TOGETHER)
+
+    def _is_racing(self) -> bool:
+        """In the enemy's base, it is quicker to finish than to walk back."""
+        return dist(self._body.cell, self._world.enemy_start) <= HOME_RADIUS
+
+    def _meet(self, foe: Cell, stood: int) -> None:
+        turn, enemy, body = self._turn, self._enemy, self._body
+        seen = enemy.troops_at(foe, TOGETHER + 2)
+        towers = Troops(
+            b.type for b in turn.view.buildings if dist(b.cell, foe) <= CLOSE and self._is_tower(b)
+        )
+        ours = troops(body.units) + towers
+        at_best = odds(turn, ours, seen)
+        hidden = enemy.likely_army() + Troops(tower.type for tower in enemy.towers(foe))
+        chances = min(at_best, odds(turn, ours, hidden))
+        who = f"{describe(turn, seen)} at {cell_text(foe)}"
+        at_the_base = enemy.is_at_the_base(foe, CLOSE + 2)
+        at_home = dist(body.cell, self._world.start) <= HOME_RADIUS
+        is_close = dist(body.cell, foe) <= CLOSE + 2
+        harmed = self._is_harmed(body.cell, CLOSE + 1) or (at_the_base and self._is_harmed(foe, TOGETHER))
+        must_answer = harmed and (is_close or chances >= (RETREAT_ODDS if at_the_base else 1))
+        if at_the_base and dist(foe, self._world.start) <= HOME_RADIUS and (harmed or at_best >= ATTACK_ODDS):
+            turn.think(f"Defending the base against {who}.")
+            body.fight(foe)
+            send(turn, self._rest, "attack_move", foe)
+        elif not at_home and (at_best < HOPELESS or (chances < RETREAT_ODDS and not is_close)):
+            turn.think(f"Retreating: the army would lose to {who} and what is behind.")
+            self._retreat(foe)
+        elif chances >= self._odds_needed() or self._is_under_fire(foe) or must_answer:
+            turn.think(f"Fighting {who}, with odds of {chances:.1f} to 1.")
+            body.fight(foe)
+            self._reinforce()
+        elif harmed and not at_home:
+            turn.think(f"The army steps out of the range of {who}.")
+            send(turn, body.units, "move", self._way_back(foe))
+        else:
+            self._face(foe, who, stood, may_leave=not at_home and not at_the_base)
+
+    def _face(self, foe: Cell, who: str, stood: int, *, may_leave: bool) -> None:
+        """Let the enemy come, since whoever stands fires first. If it does not, shell it."""
+        turn, body = self._turn, self._body
+        has_killed = any(event.kind == "killed" for event in turn.view.events)
+        turn.memory["stood"] = min(stood + 1, STAND_TURNS) if has_killed else stood + 1
+        can_shell = len(body.artillery) >= BATTERY
+        if stood < STAND_TURNS and not (can_shell and "attacking" in turn.memory):
+            turn.think(f"The army holds its line against {who}.")
+            body.hold(foe)
+        elif stood > SIEGE_TURNS and may_leave and "attacking" in turn.memory:
+            turn.think(f"There is no way past {who}, so the army draws back to grow.")
+            self._retreat(foe)
+            return
+        else:
+            turn.think(f"The army stands out of the reach of {who}.")
+            turn.memory["their_worth"] = round(self._enemy.worth * PATIENCE)
+            (body.bombard if can_shell else body.hold)(foe)
+        self._reinforce()
+
+    def _is_tower(self, building: Building) -> bool:
+        item = self._turn.item(building.type)
+        return item is not None and "infantry" in item.damage
+
+    def _is_harmed(self, cell: Cell, radius: int) -> bool:
+        """By more than what a lookout or the spotters are worth."""
+        events = [e for e in self._turn.view.events if e.kind == "lost" and e.cell]
+        hit = (Troops(event.types) for event in events if event.cell and dist(event.cell, cell) <= radius)
+        return value(self._turn, sum(hit, Troops())) > SCRATCH
+
+    def _is_under_fire(self, foe: Cell) -> bool:
+        cell = self._body.cell
+        hits = [event.cell for event in self._turn.view.events if event.kind == "attacked" and event.cell]
+        return dist(cell, foe) <= GUNSHOT and any(dist(hit, cell) <= IN_THE_RANKS for hit in hits)
+
+    def _retreat(self, foe: Cell) -> None:
+        turn = self._turn
+        turn.memory.pop("attacking", 0)
+        turn.memory["rested"] = turn.view.turn + REST_TURNS
+        back = self._way_back(foe)
+        send(turn, self._body.units, "move", back)
+        send(turn, [u for u in self._rest if dist(u.cell, self._world.start) > HOME_RADIUS], "move", back)
+
+    def _way_back(self, foe: Cell) -> Cell:
+        cell = self._body.cell
+        stop = ahead(self._world, cell, self._world.start, TOGETHER)
+        return stop if dist(stop, foe) > dist(cell, foe) else offset(self._world, cell, foe, -TOGETHER)
+
+    def _odds_needed(self) -> float:
+        """The score decides at the time limit, so near it the leader risks less and the other side more."""
+        view = self._turn.view
+        if view.seconds_left > LAST_SECONDS:
+            return ATTACK_ODDS
+        return ATTACK_ODDS * (1.3 if view.ledger.value_destroyed > view.ledger.value_lost else 0.75)
+
+    def _wants_to_attack(self) -> bool:
+        turn, memory, units = self._turn, self._turn.memory, self._body.units
+        chances = odds(turn, troops(units), self._enemy.likely_army())
+        has_guns = len(self._body.artillery) >= GUNS
+        can_besiege = has_guns and worth(units) >= self._plan.marching_worth and chances >= MARCH_ODDS
+        can_win = worth(units) >= SMALLEST_ATTACK and chances >= ATTACK_ODDS
+        can_finish = chances >= FINISH_ODDS and (worth(units) >= SMALL_FORCE or "searched" in memory)
+        is_rested = turn.view.turn >= memory.get("rested", 0)
+        if self._world.route and (can_finish or (is_rested and (can_besiege or can_win))):
+            if "attacking" not in memory:
+                turn.think(f"The army attacks. {self._balance()}")
             memory["attacking"] = 1
+        elif "searched" not in memory and (chances < RETREAT_ODDS or worth(units) < SMALL_FORCE):
+            memory.pop("attacking", 0)
         return "attacking" in memory
 
-    def _explain_wait(self) -> None:
-        if not self._turn.guide.map.route:
-            self._turn.think("No way leads to the enemy by land, so the army guards the base.")
-        elif self._worth(self._forces) < SMALLEST_ATTACK:
-            self._turn.think("The army guards the way in while it grows.")
-        else:
-            self._turn.think(f"An attack would be risky, so the army guards the way in. {self._balance()}")
-
     def _balance(self) -> str:
-        ours, theirs = self._worth(self._forces), round(self._enemy.worth, -2)
-        return f"It is worth {ours}, and the enemy's about {theirs}."
+        return f"It is worth {worth(self._units)}, and the enemy's about {round(self._enemy.worth, -2)}."
 
-    def _attack(self, chances: float) -> None:
-        turn, enemy = self._turn, self._enemy
-        target = min(turn.view.enemy_buildings, key=self._effort, default=None)
-        if foes := enemy.near(self._cell, CONTACT):
-            turn.think(f"Fighting {describe(turn, armed(turn, foes))}, with odds of {chances:.1f} to 1.")
-            self._send(self._body, foes[0].cell)
-        elif target and dist(target.cell, self._cell) <= NEAR_GOAL:
-            self._attack_building(target)
+    def _attack(self) -> None:
+        turn, enemy, body = self._turn, self._enemy, self._body
+        targets = [b for b in turn.view.enemy_buildings if self._is_worth_razing(b)]
+        target = min(targets, key=lambda building: dist(building.cell, body.cell), default=None)
+        towers = enemy.towers(body.cell, TOGETHER)
+        target = towers[0] if towers else target
+        is_near = target is not None and dist(target.cell, body.cell) <= REACH
+        is_wary = towers or odds(turn, troops(body.units), enemy.likely_army()) < FINISH_ODDS
+        # Artillery may be unable to get in range, so it has only so long for each building.
+        is_same = is_near and target and turn.memory.get("target") == target.id
+        shelled = turn.memory.get("shelled", 0) + 1 if is_same else 0
+        turn.memory |= {"target": target.id if target else 0, "shelled": shelled}
+        if target and is_near and is_wary and len(body.artillery) >= BATTERY and shelled <= SIEGE_TURNS:
+            turn.think(f"Artillery shells the {turn.name(target.type)} while the rest stands guard.")
+            body.shell(target)
+        elif target and is_near:
+            turn.think(f"Destroying the {turn.name(target.type)} at {cell_text(target.cell)}.")
+            body.fight(target.cell)
         elif target or not turn.memory.get("seen_base"):
-            goal = target.cell if target else turn.guide.map.enemy_start
-            turn.think(f"Advancing on {cell_text(goal)} in short steps, to arrive together.")
-            self._advance(goal)
+            goal = target.cell if target else self._world.enemy_start
+            turn.think(f"Advancing on {cell_text(goal)}, behind a lookout.")
+            lookout = body.march(goal, self._rest)
+            self._rest = [unit for unit in self._rest if unit not in lookout]
         else:
             Army(turn).search()
+            self._rest = []
 
-    def _attack_building(self, target: Building) -> None:
-        turn, enemy = self._turn, self._enemy
-        towers = enemy.towers(self._cell, STRIDE)
-        artillery = [unit for unit, item in self._units(self._body) if item.range >= ARTILLERY_RANGE]
-        shelled = turn.memory["shelled"] = turn.memory.get("shelled", 0) + 1 if towers else 0
-        if towers and len(artillery) >= 2 and shelled <= SIEGE_TURNS:
-            turn.think(f"Artillery shells the {turn.name(towers[0].type)} from outside its range.")
-            self._send(self._body, _along([towers[0].cell, self._cell], ARTILLERY_RANGE + 2))
-            turn.command("attack", units=artillery, target=towers[0].id)
-            return
-        turn.think(f"Destroying the {turn.name(target.type)} at {cell_text(target.cell)}.")
-        self._send(self._body, target.cell)
-        hunters = [unit for unit, item in self._units(self._body) if _pierces_armour(item)]
-        if hunters and not towers and (harvester := enemy.harvester_near(self._cell, TOGETHER)):
-            turn.think("Tanks and rocket soldiers attack a harvester nearby.")
-            turn.command("attack", units=hunters, target=harvester)
-
-    def _effort(self, building: Building) -> float:
+    def _is_worth_razing(self, building: Building) -> bool:
         item = self._turn.item(building.type)
-        hard_to_reach = building.type in ("spen", "syrd") or item is None or item.category == "wall"
-        return dist(building.cell, self._cell) + 100 * hard_to_reach
+        return item is not None and item.category != "wall" and building.type not in ("spen", "syrd")
 
-    def _advance(self, goal: Cell) -> None:
-        """One stride along the main route, so that fast units wait for slow ones in every turn."""
-        world = self._turn.guide.map
-        way = [world.start, *world.route, world.enemy_start]
-        here, there = (min(range(len(way)), key=lambda n: dist(way[n], cell)) for cell in (self._cell, goal))
-        ahead = way[here + 1 : there + 1]
-        self._send(self._body, _along([self._cell, *ahead, goal], STRIDE) if ahead else goal)
-
-    def _reinforce(self, intruders: list[Cluster]) -> None:
-        """New units guard the base until there are enough of them to follow the army together."""
-        turn = self._turn
-        if turn.memory.get("searched") and not turn.view.enemy_buildings:
-            return
-        home = dist(self._camp, turn.guide.map.start) + ARRIVED
-        reserve = [force for force in self._rest if dist(force.cell, turn.guide.map.start) <= home]
-        self._send([force for force in self._rest if force not in reserve], self._cell)
-        if intruders:
-            turn.think(f"The reserve defends against the enemy at {cell_text(intruders[0].cell)}.")
-            self._send(reserve, intruders[0].cell)
-        elif self._worth(reserve) >= REINFORCEMENT:
-            self._send(reserve, self._cell)
-
-    def _send(self, forces: list[Force], cell: Cell, kind: str = "attack_move") -> None:
-        """A force's label still selects the units that left on a mission in this turn."""
-        units: list[str | int] = []
-        for force in forces:
-            ids = [unit for unit, _ in self._units([force])]
-            just_left = any(self._detached.intersection(some.ids) for some in force.members)
-            units += ids if just_left else [force.label]
-        if units:
-            self._turn.command(kind, cell, units=units)
-
-    def _units(self, forces: list[Force]) -> list[tuple[int, Item]]:
-        return [
-            (unit, item)
-            for force in forces
-            for some in force.members
-            if (item := self._turn.item(some.type))
-            for unit in some.ids
-            if unit not in self._detached
-        ]
-
-    def _around(self, cell: Cell) -> list[Force]:
-        return [force for force in self._forces if dist(force.cell, cell) <= TOGETHER]
-
-    def _worth(self, forces: list[Force]) -> int:
-        return value(self._turn, armed(self._turn, forces))
-
-
-def _pierces_armour(item: Item) -> bool:
-    return item.damage.get("heavy", 0) > item.damage.get("infantry", 0)
-
-
-def _along(path: list[Cell], distance: float) -> Cell:
-    """The cell that far along the path, or its end."""
-    for (x, y), end in pairwise(path):
-        length = dist((x, y), end)
-        if length > distance:
-            return x + round((end[0] - x) * distance / length), y + round((end[1] - y) * distance / length)
-        distance -= length
-    return path[-1]
+    def _reinforce(self) -> None:
+        """New units wait at home until there are enough of them to follow the army together."""
+        turn, cell = self._turn, self._body.cell
+        far = [u for u in self._rest if dist(u.cell, cell) > CONTACT]
+        reserve = [u for u in far if dist(u.cell, turn.waypoint(1)) <= TOGETHER]
+        behind = offset(self._world, cell, self._way_back(self._world.enemy_start), 2)
+        send(turn, [unit for unit in self._rest if unit not in reserve], "attack_move", behind)
+        if worth(reserve) >= SMALL_FORCE:
+            send(turn, reserve, "attack_move", behind, together=True)

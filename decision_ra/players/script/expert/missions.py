@@ -3,95 +3,103 @@
 from math import dist
 
 from decision_ra.commander.terrain import cell_text
-from decision_ra.commander.view import Force
 from decision_ra.game.base import Cell
 from decision_ra.players.script.expert.enemy import Enemy
-from decision_ra.players.script.expert.odds import armed, odds, value
+from decision_ra.players.script.expert.odds import odds
+from decision_ra.players.script.expert.places import clearance, main_way, offset, progress
+from decision_ra.players.script.expert.plan import Plan
+from decision_ra.players.script.expert.units import Unit, fighters, place, send, troops, worth
 from decision_ra.players.script.turn import ScriptTurn
 
 SCOUT, RAIDERS = "scout", "raiders"
-SCOUT_EVERY = 10
+SCOUT_EVERY = 8
 """Turns from sending one scout to sending the next."""
-RAID_EVERY = 20
-RAID_SIZE = 4
-ARMY_BEFORE_RAID = 6000
-"""By then the ore beside a base runs low, and harvesters drive to fields that are hard to guard."""
+RAID_EVERY = 25
+RAID_ROCKETS, RAID_RIFLES = 3, 5
+RAID_ODDS = 1.3
 DANGER_RADIUS = 10
 HUNT_RADIUS = 14
 ARRIVED = 4
 WORTH_HARVESTING = 15
 
 
-def scout(turn: ScriptTurn, enemy: Enemy) -> set[int]:
-    """Keep one cheap unit looking at the enemy's side of the map. Returns its id."""
+def scout(turn: ScriptTurn, enemy: Enemy, free: list[Unit]) -> list[Unit]:
+    """Keep one cheap unit looking at the enemy's side of the map. Returns it when it is a new one."""
     world = turn.guide.map
     if not world.route:
-        return set()
+        return []
     stops = [turn.waypoint(8), world.enemy_start, *_enemy_ore(turn)]
-    for force in _group(turn, SCOUT):
-        if foes := enemy.near(force.cell, DANGER_RADIUS):
+    for unit in fighters(turn, SCOUT):
+        if foes := enemy.near(unit.cell, DANGER_RADIUS):
             turn.think(f"The scout has found the enemy at {cell_text(foes[0].cell)}, and backs away.")
-            turn.command("move", turn.waypoint(6), units=SCOUT)
-        elif force.activity == "idle":
-            stop = _next_stop(turn, "scouted", stops, force.cell)
+            turn.command("move", _refuge(turn, enemy, unit.cell), units=SCOUT)
+        elif unit.force.activity == "idle":
+            stop = _next_stop(turn, "scouted", stops, unit.cell)
             turn.think(f"The scout goes to look at {cell_text(stop)}.")
             turn.command("move", stop, units=SCOUT)
-        return _ids([force])
-    recruits = _free(turn, "e1")[-1:]
+        return []
+    recruits = _of_type(free, "e1")[-1:]
     if not recruits or turn.view.turn < turn.memory.get("next_scout", 0):
-        return set()
+        return []
     turn.memory |= {"next_scout": turn.view.turn + SCOUT_EVERY, "scouted": 0}
     turn.think("A rifleman goes to scout, to learn what the enemy is making.")
-    turn.command("group", name=SCOUT, units=recruits)
-    turn.command("move", stops[0], units=recruits)
-    return set(recruits)
+    send(turn, recruits, "group", name=SCOUT)
+    send(turn, recruits, "move", stops[0])
+    return recruits
 
 
-def raid(turn: ScriptTurn, enemy: Enemy) -> set[int]:
-    """Hunt harvesters with a few rocket soldiers. Returns their ids."""
-    fields = _enemy_ore(turn)
-    party = _group(turn, RAIDERS)
+def _refuge(turn: ScriptTurn, enemy: Enemy, cell: Cell) -> Cell:
+    """A place nearer to home whose way leads past no enemy, or else straight away from the nearest."""
+    world = turn.guide.map
+    foes = [cluster.cell for cluster in enemy.near(cell, 2 * DANGER_RADIUS)]
+    homeward = main_way(world)[: progress(world, cell)][::-1]
+    for stop in (stop for stop in homeward if dist(stop, cell) >= DANGER_RADIUS):
+        if all(clearance(cell, stop, foe) >= min(dist(cell, foe), DANGER_RADIUS) for foe in foes):
+            return stop
+    return offset(world, cell, foes[0], -DANGER_RADIUS) if foes else world.start
+
+
+def raid(turn: ScriptTurn, plan: Plan, enemy: Enemy, free: list[Unit]) -> list[Unit]:
+    """Hunt harvesters with rocket soldiers under escort. Returns the units that set out in this turn."""
+    fields = [
+        field for field in _enemy_ore(turn) if all(dist(field, c) > DANGER_RADIUS for c in enemy.dangers)
+    ]
+    party = fighters(turn, RAIDERS)
     if not party:
-        return _start_raid(turn, enemy, fields) if fields else set()
-    cell = party[0].cell
-    guards = enemy.troops_at(cell, DANGER_RADIUS)
-    if not fields or odds(turn, armed(turn, party), guards) < 1:
-        turn.think("The raiders have met too many guards, so they return to the army.")
-        turn.command("move", turn.waypoint(5), units=RAIDERS)
+        # An army that is the weaker one needs every unit.
+        can_spare = worth(free) >= max(plan.raiding_worth, enemy.worth)
+        is_due = can_spare and turn.view.turn >= turn.memory.get("next_raid", 0)
+        return _start_raid(turn, enemy, free, fields[0]) if fields and is_due else []
+    cell = place(party)
+    outmatched = odds(turn, troops(party), enemy.troops_at(cell)) < RAID_ODDS
+    if outmatched or not fields or troops(party).keys() <= {"e3"} or "e3" not in troops(party):
+        turn.think("The raid has become too risky, so the raiders return to the army.")
+        turn.command("move", _refuge(turn, enemy, cell), units=RAIDERS)
         turn.command("group", name=RAIDERS)
-    elif harvester := enemy.harvester_near(cell, HUNT_RADIUS):
+    elif not enemy.near(cell, ARRIVED + 2) and (harvester := enemy.harvester_near(cell, HUNT_RADIUS)):
         turn.think("The raiders attack a harvester, to cut the enemy's income.")
         turn.command("attack", units=RAIDERS, target=harvester)
-    elif party[0].activity == "idle":
+    elif all(unit.force.activity == "idle" for unit in party):
         field = _next_stop(turn, "raided", fields, cell)
         turn.think(f"The raiders look for harvesters at the ore at {cell_text(field)}.")
-        turn.command("attack_move", field, units=RAIDERS)
-    return _ids(party)
+        turn.command("attack_move", field, units=RAIDERS, together=True)
+    return []
 
 
-def wants_raiders(turn: ScriptTurn) -> bool:
-    """Whether a raid is due and has too few rocket soldiers."""
-    return _is_raid_due(turn) and not _group(turn, RAIDERS) and turn.total("e3") < RAID_SIZE
-
-
-def _is_raid_due(turn: ScriptTurn) -> bool:
-    strong = value(turn, armed(turn, turn.view.forces)) >= ARMY_BEFORE_RAID
-    return strong and turn.view.turn >= turn.memory.get("next_raid", 0)
-
-
-def _start_raid(turn: ScriptTurn, enemy: Enemy, fields: list[Cell]) -> set[int]:
-    recruits = _free(turn, "e3")[:RAID_SIZE]
-    if len(recruits) < RAID_SIZE or not _is_raid_due(turn) or enemy.intruders():
-        return set()
-    field = fields[0]
+def _start_raid(turn: ScriptTurn, enemy: Enemy, free: list[Unit], field: Cell) -> list[Unit]:
+    if enemy.near(place(free), 2 * DANGER_RADIUS):
+        return []
+    nearby = [unit for unit in free if dist(unit.cell, place(free)) <= DANGER_RADIUS]
+    party = _of_type(nearby, "e3")[:RAID_ROCKETS] + _of_type(nearby, "e1")[:RAID_RIFLES]
+    party += _of_type(nearby, turn.ours("3tnk", "2tnk"))[:1]
+    if len(party) <= RAID_ROCKETS + RAID_RIFLES:
+        return []
     turn.memory |= {"next_raid": turn.view.turn + RAID_EVERY, "raided": 0}
-    turn.think(f"{RAID_SIZE} rocket soldiers leave to raid the harvesters at {cell_text(field)}.")
-    turn.command("group", name=RAIDERS, units=recruits)
-    detour = _detour(turn, field)
-    for number, cell in enumerate(detour):
-        turn.command("move", cell, units=recruits, queued=number > 0)
-    turn.command("attack_move", field, units=recruits, queued=bool(detour))
-    return set(recruits)
+    turn.think(f"Rocket soldiers and their escort leave to raid the harvesters at {cell_text(field)}.")
+    send(turn, party, "group", name=RAIDERS)
+    for number, cell in enumerate((*_detour(turn, field), field)):
+        send(turn, party, "attack_move", cell, queued=number > 0, together=True)
+    return party
 
 
 def _enemy_ore(turn: ScriptTurn) -> list[Cell]:
@@ -128,14 +136,5 @@ def _next_stop(turn: ScriptTurn, note: str, stops: list[Cell], cell: Cell) -> Ce
     return stops[turn.memory.get(note, 0) % len(stops)]
 
 
-def _group(turn: ScriptTurn, name: str) -> list[Force]:
-    return [force for force in turn.view.forces if force.group == name]
-
-
-def _ids(forces: list[Force]) -> set[int]:
-    return {unit for force in forces for some in force.members for unit in some.ids}
-
-
-def _free(turn: ScriptTurn, item: str) -> list[int]:
-    forces = (force for force in turn.view.forces if force.group is None)
-    return [unit for force in forces for some in force.members if some.type == item for unit in some.ids]
+def _of_type(units: list[Unit], item: str) -> list[Unit]:
+    return [unit for unit in units if unit.item.id == item and unit.id]

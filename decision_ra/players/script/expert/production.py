@@ -1,148 +1,167 @@
-"""What the expert builds and trains."""
-
-from math import dist
+"""What the expert builds and trains. All queues share the income, so the lesser needs wait for spare cash."""
 
 from decision_ra.players.script import strategies
 from decision_ra.players.script.expert.enemy import USUAL_ARMY, Enemy
-from decision_ra.players.script.expert.missions import wants_raiders
-from decision_ra.players.script.expert.odds import Troops, armed, best_counter, describe, odds, value
+from decision_ra.players.script.expert.mining import Mining
+from decision_ra.players.script.expert.odds import Troops, armed, describe, odds, value
+from decision_ra.players.script.expert.plan import BARRACKS, OPENINGS, Plan
 from decision_ra.players.script.turn import ScriptTurn
 
 QUEUE_SECONDS = 10
 """A little more than a turn, so that no queue is idle and none runs far ahead."""
+SPARE_POWER = 20
+SPARE = 500
 RICH = 1200
-FIRST_REFINERIES = 3
-FEWEST_HARVESTERS, MOST_HARVESTERS = 5, 8
-ORE_PER_HARVESTER = 30
-MOST_REFINERIES = 7
-GUARD = 8
-"""The riflemen that are kept while the economy grows."""
-FIRST_SOLDIERS = 4500
-INFANTRY_SHARE = 0.55
-"""Of the army's value, once the soldiers are worth FIRST_SOLDIERS."""
-SAFE_ODDS = 1.5
-LITTLE_ORE = 90
-OUTPOST_REACH = 16
-MOST_TOWERS = 3
-SOLDIERS = ("e1", "e3")
-ESCORTS = ("ftrk", "jeep", "1tnk", "2tnk", "3tnk")
-VEHICLES = (*ESCORTS, "v2rl", "arty")
+VERY_RICH = 4000
+TECH_HARVESTERS = 5
+MOST_REFINERIES = 8
+MOST_YARDS = 4
+ARMY_PER_OUTPOST = 8000
+POOR = 4500
+"""Credits a minute."""
+MOST_TOWERS = 4
+FOR_TOWERS = 2500
+BASE_RADIUS = 16
+SAFE_ODDS = 1.2
+LEAST_INFANTRY = 0.2
+ARTILLERY_PER_TANK = 1.1
+"""Both by value."""
+LEAST_ROCKETS, MOST_ROCKETS = 0.2, 0.7
+"""Of the infantry's value."""
+LAST_SECONDS = 150
+TANKS = ("3tnk", "2tnk", "1tnk")
+"""The best first."""
+TOWERS = ("ftur", "pbox", "tsla", "gun")
 
 
-def produce(turn: ScriptTurn, enemy: Enemy) -> None:
-    ours = armed(turn, turn.view.forces)
-    outgunned = odds(turn, ours, enemy.army) < 1
-    threatened = odds(turn, ours, armed(turn, enemy.intruders())) < SAFE_ODDS
-    strategies.deploy(turn)
-    strategies.maintain(turn)
-    if threatened:
-        _fortify(turn, enemy)
-    _build(turn, threatened)
-    _train_vehicles(turn, enemy, threatened)
-    if outgunned or _can_spare_for_infantry(turn):
-        _train_infantry(turn, enemy)
-    if turn.owned(turn.ours("barr", "tent")) and not turn.memory.get("rallied"):
-        turn.memory["rallied"] = 1
-        turn.command("rally", turn.waypoint(1))
+class Production:
+    def __init__(self, turn: ScriptTurn, plan: Plan, enemy: Enemy, mining: Mining) -> None:
+        self._turn, self._plan, self._enemy, self._mining = turn, plan, enemy, mining
+        self._credits = turn.view.economy.credits
+        self._barracks = turn.ours("barr", "tent")
+        ours = armed(turn, turn.view.forces) + Troops({item: turn.owned(item) for item in TOWERS})
+        self._intruders = armed(
+            turn, (c for c in enemy.clusters if enemy.is_at_the_base(c.cell, BASE_RADIUS))
+        )
+        self._threatened = odds(turn, ours, self._intruders) < SAFE_ODDS
+        self._outgunned = odds(turn, ours, armed(turn, (*turn.view.enemies, *turn.view.remembered))) < 1
 
+    def command(self) -> None:
+        turn = self._turn
+        self._fortify()
+        self._build()
+        self._train_vehicles()
+        self._train_infantry()
+        if damaged := [b.id for b in turn.view.buildings if b.health < 90 and not b.repairing]:
+            turn.command("repair", units=damaged)
+        if turn.owned(self._barracks) and not turn.memory.get("rallied"):
+            turn.memory["rallied"] = 1
+            turn.command("rally", turn.waypoint(1))
 
-def _can_spare_for_infantry(turn: ScriptTurn) -> bool:
-    """All queues share the income, so soldiers would slow down the harvesters and tanks that matter more."""
-    if turn.view.economy.credits > RICH or turn.total("e1") < GUARD or wants_raiders(turn):
-        return True
-    if not turn.owned("fix") and turn.owned("harv") < _harvesters_wanted(turn):
-        return False
-    soldiers = value(turn, Troops({item: turn.total(item) for item in SOLDIERS}))
-    return soldiers < max(INFANTRY_SHARE * value(turn, _planned_army(turn)), FIRST_SOLDIERS)
+    def _build(self) -> None:
+        turn, rich = self._turn, self._credits > RICH
+        opening = [self._barracks if item == BARRACKS else item for item in OPENINGS[self._plan.opening]]
+        goals = [("powr", 1), *((item, opening[: n + 1].count(item)) for n, item in enumerate(opening))]
+        if self._threatened or self._outgunned:
+            goals = [("powr", 1), (self._barracks, 1), ("proc", 1), *(goals if rich else [])]
+        elif turn.owned("weap"):
+            self._serve_fresh_ore()
+            if turn.total("harv") >= TECH_HARVESTERS or rich:
+                # The service depot is first, since MCVs need it and the ore at home does not last.
+                goals += [("fix", 1), ("weap", 2), ("dome", 1)]
+                goals += [(self._barracks, 2), ("weap", 3), (self._barracks, 3)] if rich else []
+        if turn.view.seconds_left < LAST_SECONDS:
+            # With its harvester, it adds more to the score than anything else of its price.
+            goals.append(("proc", turn.owned("proc") + 1))
+        elif self._credits > VERY_RICH and turn.owned("weap"):
+            goals += [("weap", 4), (self._barracks, 6)]
+        if turn.owned("weap") and turn.seconds_queued("building") < QUEUE_SECONDS:
+            strategies.ensure_power(turn, SPARE_POWER)
+        strategies.build_towards(turn, goals, QUEUE_SECONDS)
+        strategies.ensure_power(turn)
 
+    def _serve_fresh_ore(self) -> None:
+        turn, field = self._turn, self._mining.refinery_site()
+        if field and turn.total("proc") == turn.owned("proc") < MOST_REFINERIES and turn.can_order("proc"):
+            strategies.ensure_power(turn, -turn.guide.products["proc"].power)
+            turn.think("The fresh ore gets a refinery.")
+            turn.order("proc", near=field)
 
-def _harvesters_wanted(turn: ScriptTurn) -> int:
-    """More on a map with more ore on the expert's half."""
-    ore = sum(
-        field.size
-        for field in turn.guide.map.ore_fields
-        if field.from_you and field.from_you <= (field.from_enemy or field.from_you)
-    )
-    return min(max(ore // ORE_PER_HARVESTER, FEWEST_HARVESTERS), MOST_HARVESTERS)
-
-
-def _build(turn: ScriptTurn, threatened: bool) -> None:
-    field = strategies.fresh_ore(turn)
-    outposts = [building.cell for building in turn.view.buildings if building.type == "fact"][1:]
-    by_outpost = field and any(dist(field, outpost) <= OUTPOST_REACH for outpost in outposts)
-    if by_outpost and turn.total("proc") == turn.owned("proc") < MOST_REFINERIES and turn.can_order("proc"):
-        turn.think("The outpost gets a refinery.")
-        turn.order("proc", near=field)
-    barracks = turn.ours("barr", "tent")
-    rich = turn.view.economy.credits > RICH
-    goals = [("powr", 1), ("proc", 1), (barracks, 1)]
-    if rich or not threatened:
-        goals += [("proc", FIRST_REFINERIES), ("weap", 1)]
-    if turn.owned("harv") >= FEWEST_HARVESTERS and not threatened:
-        goals += [("fix", 1), ("dome", 1)]
-    if turn.owned("weap") and rich:
-        goals += [(barracks, 2), ("weap", 2), (barracks, 3), ("proc", 4), ("weap", 3), (barracks, 5)]
-    strategies.build_towards(turn, goals, QUEUE_SECONDS)
-    strategies.ensure_power(turn)
-
-
-def _fortify(turn: ScriptTurn, enemy: Enemy) -> None:
-    towers = [item for item in ("ftur", "tsla", "pbox", "gun") if item in turn.view.can_build]
-    if turn.queue("defense") or sum(map(turn.total, towers)) >= MOST_TOWERS:
-        return
-    if tower := best_counter(turn, towers, _planned_army(turn), armed(turn, enemy.intruders())):
-        strategies.ensure_power(turn, -turn.guide.products[tower].power)
+    def _fortify(self) -> None:
+        turn = self._turn
+        # Defences have a queue of their own, so they can use the credits that the others leave.
+        outpost = self._mining.outpost() if self._credits > FOR_TOWERS else None
+        wanted = self._threatened or self._outgunned or outpost
+        # A shortage of power would slow every queue.
+        spare = turn.view.economy.power_provided - turn.view.economy.power_drained
+        offered = [item for item in TOWERS if item in turn.view.can_build]
+        towers = [item for item in offered if spare + turn.guide.products[item].power >= 0]
+        if not wanted or not towers or turn.queue("defense") or sum(map(turn.total, TOWERS)) >= MOST_TOWERS:
+            return
+        foes = self._intruders or self._enemy.army + USUAL_ARMY
+        tower = max(
+            towers, key=lambda item: odds(turn, Troops([item]), foes) / turn.guide.products[item].cost
+        )
         turn.think(f"A {turn.name(tower)} will help to hold the base.")
-        turn.order(tower)
+        turn.order(tower, near=None if self._intruders else outpost)
 
+    def _train_vehicles(self) -> None:
+        turn = self._turn
+        while turn.seconds_queued("vehicle") < QUEUE_SECONDS and (item := self._next_vehicle()):
+            turn.think(f"The factory starts on: {turn.name(item)}.")
+            turn.order(item)
 
-def _train_vehicles(turn: ScriptTurn, enemy: Enemy, threatened: bool) -> None:
-    if turn.seconds_queued("vehicle") >= QUEUE_SECONDS:
-        return
-    offered, artillery = turn.view.can_train, turn.ours("v2rl", "arty")
-    harvesters = turn.total("harv") + turn.queue("building").count("proc")
-    expanding = not threatened and strategies.ore_in_reach(turn) < LITTLE_ORE and strategies.fresh_ore(turn)
-    if "mcv" in offered and not turn.total("mcv") and turn.total("fact") < (2 if expanding else 1):
-        turn.think("An MCV will start a new base.")
-        turn.order("mcv")
-    elif "harv" in offered and harvesters < (2 if threatened else _harvesters_wanted(turn)):
-        turn.think("Another harvester will raise the income.")
-        turn.order("harv")
-    elif artillery in offered and turn.total(artillery) * 2 < sum(map(turn.total, ESCORTS)):
-        turn.think(f"Training {turn.name(artillery)}, to outrange defences and massed soldiers.")
-        turn.order(artillery)
-    elif vehicle := _counter(turn, enemy, VEHICLES, Troops()):
-        _explain(turn, enemy, vehicle)
-        turn.order(vehicle)
+    def _next_vehicle(self) -> str | None:
+        turn, mining = self._turn, self._mining
+        at_peace = not self._threatened and not self._outgunned and turn.view.seconds_left > LAST_SECONDS
+        yards = turn.owned("fact")
+        harvesters = turn.total("harv") + turn.queue("building").count("proc")
+        artillery = turn.ours("v2rl", "arty")
+        can_cover = turn.view.army_value >= ARMY_PER_OUTPOST * (yards - 1) or turn.view.economy.income < POOR
+        expanding = at_peace and yards < MOST_YARDS and can_cover and mining.wants_outpost()
+        wanted = [
+            ("harv", harvesters < 2),
+            ("mcv", not turn.total("mcv") and (expanding or not yards)),
+            ("harv", at_peace and harvesters < mining.harvesters_wanted()),
+            ("ftrk", self._planned("ftrk") < self._enemy_worth("aircraft") / 2),
+            (artillery, self._planned(artillery) < ARTILLERY_PER_TANK * (self._planned(*TANKS) + 1000)),
+            *((tank, True) for tank in TANKS[:-1]),
+            (artillery, True),
+            ("1tnk", not at_peace),
+        ]
+        return next((item for item, is_wanted in wanted if is_wanted and item in turn.view.can_train), None)
 
+    def _train_infantry(self) -> None:
+        turn = self._turn
+        if "e1" not in turn.view.can_train:
+            return
+        foes = self._enemy_worth("vehicle") + 3 * self._enemy_worth("aircraft")
+        rockets = min(max(foes / (foes + self._enemy_worth("infantry") + 500), LEAST_ROCKETS), MOST_ROCKETS)
+        chosen = Troops()
+        seconds = QUEUE_SECONDS + 3 * turn.owned(self._barracks) - turn.seconds_queued("infantry")
+        while seconds > 0 and self._wants_soldier(value(turn, chosen)):
+            soldiers = self._planned("e1", "e3") + value(turn, chosen)
+            lacking = self._planned("e3") + value(turn, Troops(e3=chosen["e3"] + 1)) < rockets * soldiers
+            soldier = "e3" if lacking and "e3" in turn.view.can_train else "e1"
+            chosen[soldier] += 1
+            seconds -= turn.guide.products[soldier].build_seconds
+        for soldier, count in chosen.items():
+            turn.order(soldier, count)
+        if chosen and self._enemy.army:
+            turn.think(f"Training soldiers, to counter the enemy's {describe(turn, self._enemy.army)}.")
 
-def _train_infantry(turn: ScriptTurn, enemy: Enemy) -> None:
-    """Chosen one at a time, since each choice changes what the army lacks most."""
-    seconds = QUEUE_SECONDS + 3 * turn.owned(turn.ours("barr", "tent")) - turn.seconds_queued("infantry")
-    chosen = Troops()
-    if seconds > 0 and "e3" in turn.view.can_train and wants_raiders(turn):
-        turn.think("Training a rocket soldier for a raid.")
-        turn.order("e3")
-        seconds -= turn.guide.products["e3"].build_seconds
-    while seconds > 0 and (soldier := _counter(turn, enemy, SOLDIERS, chosen)):
-        chosen[soldier] += 1
-        seconds -= turn.guide.products[soldier].build_seconds
-    for soldier, count in chosen.items():
-        turn.order(soldier, count)
-    if chosen:
-        _explain(turn, enemy, chosen.most_common(1)[0][0])
+    def _wants_soldier(self, chosen_worth: int) -> bool:
+        turn = self._turn
+        soldiers = self._planned("e1", "e3") + chosen_worth
+        if self._threatened or self._outgunned or soldiers < 100 * self._plan.first_soldiers:
+            return True
+        if soldiers < LEAST_INFANTRY * turn.view.army_value:
+            return True
+        return self._credits > (SPARE if turn.owned("fix") or turn.owned("dome") else RICH)
 
+    def _planned(self, *items: str) -> int:
+        return value(self._turn, Troops({item: self._turn.total(item) for item in items}))
 
-def _counter(turn: ScriptTurn, enemy: Enemy, choices: tuple[str, ...], chosen: Troops) -> str | None:
-    offered = [item for item in choices if item in turn.view.can_train]
-    return best_counter(turn, offered, _planned_army(turn) + chosen, enemy.army + USUAL_ARMY)
-
-
-def _planned_army(turn: ScriptTurn) -> Troops:
-    """The army once its queues are done. One more rifleman keeps it from being empty."""
-    return Troops({item: turn.total(item) for item in (*SOLDIERS, *VEHICLES)}) + Troops(["e1"])
-
-
-def _explain(turn: ScriptTurn, enemy: Enemy, item: str) -> None:
-    against = f", to counter the enemy's {describe(turn, enemy.army)}" if enemy.army else ""
-    turn.think(f"Training {turn.name(item)}{against}.")
+    def _enemy_worth(self, category: str) -> int:
+        items = ((self._turn.item(kind), count) for kind, count in self._enemy.army.items())
+        return sum(item.cost * count for item, count in items if item and item.category == category)
