@@ -196,7 +196,7 @@ def test_a_visitor_is_told_what_is_compared_and_meets_one_name_for_each_player_a
 
     home = text(SITE / "index.html")
     assert "compares language models" in home and "The players here are 5 language models." in home
-    assert "The ratings rest on 4 games. Another 1 is shown but not rated" in home
+    assert "The ratings rest on 4 games. Another 1 game is shown but not rated" in home
     for page in SITE.rglob("*.html"):
         assert 'leaderboard.html"' in page.read_text().partition("</nav>")[0]
         assert not re.search(r"(?i:\btier|watchab)|Annie(?!”)|fords", text(page)), page
