@@ -1,6 +1,7 @@
 """Sums up what happened since the last briefing."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from decision_ra.commander.forces import place_of
 from decision_ra.commander.state import SideState
@@ -20,11 +21,18 @@ def happenings(state: SideState) -> tuple[Happening, ...]:
             living = {actor.id for actor in state.seen.own}
             events = [event for event in events if event.actor in living]
         everywhere = kind == "completed"
-        for near in cluster_nearby(events, state.position, 10**6 if everywhere else EVENT_RADIUS):
+        for near in cluster_nearby(events, state.position, 10**6) if everywhere else _places(events, state):
             cell, spread = (None, 0) if everywhere else place_of([state.position(event) for event in near])
             types = dict(sorted(Counter(event.type for event in near).items()))
             found.append(Happening(kind=kind, types=types, cell=cell, spread=spread, causes=_causes(near)))
     return tuple(found)
+
+
+def _places(events: list[ObservedEvent], state: SideState) -> Iterator[list[ObservedEvent]]:
+    """Buildings come first and apart, so that none is overlooked among the soldiers."""
+    for is_structure in (True, False):
+        alike = [event for event in events if state.kind(event.type).is_structure == is_structure]
+        yield from cluster_nearby(alike, state.position, EVENT_RADIUS)
 
 
 def _causes(events: list[ObservedEvent]) -> tuple[Cause, ...]:

@@ -42,8 +42,8 @@ Do not order again what is under QUEUES.
 - Orders last until done or replaced. Units fire on enemies in range, but on unarmed buildings only under \
 attack, attack_move or the stance attack_anything, which also chases. Shells and splash also hurt your own \
 units.
-- Units fire only at what their side sees, and range often exceeds sight, so scout. Enemy units are \
-remembered for a minute, and buildings as last seen."""
+- Units fire only at what their side sees, and range often exceeds sight: lead with vehicles. Enemy units \
+are remembered for a minute, and buildings as last seen."""
 
 _REPLY: dict[ReplyForm, str] = {
     "json": "Reply with one JSON object and nothing else, of this form:",
@@ -63,11 +63,11 @@ Types and fields ([optional]):
 
 - units: ids ("7", "7-12"), types ("e1"), this briefing's labels ("F2"), groups, "army" (all fighters), or \
 its "idle", "infantry" or "vehicles".
-- target: an id. `attack` also takes a type ("v2rl"): each unit attacks the nearest, then the next, while \
+- target: an id. `attack` also takes a type ("v2rl"): each unit chases the nearest, then the next, while \
 any is near.
 - "queued": true follows earlier orders.
 - "together": true: ground units take one route and wait for the slowest, artillery behind. Otherwise they \
-arrive in pieces.
+split up.
 - "retreat_below": 50: they fall back to base once their value (cost times health) is under 50% of that at \
 the order.
 - "repeat": true trains until you `cancel`. Repeats share a queue in the ratio of their counts.

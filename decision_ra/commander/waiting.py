@@ -13,6 +13,7 @@ from decision_ra.game.rules import QueueName
 
 SPARE_CREDITS = 1000
 HOME_CELLS = 12
+MORE_THAN_SCOUTS = 1000
 
 
 class Wait:
@@ -92,16 +93,17 @@ class Wait:
         return is_idle and self._state.seen.credits - production.owed() >= SPARE_CREDITS
 
     def _has_idle_army(self) -> bool:
-        """Whether most of the troops that were sent out of the base have nothing left to do."""
+        """Whether most troops in the field have just finished. Scouts and reinforcements are too few."""
         state = self._state
         home = [state.position(actor) for actor in state.seen.own if state.kind(actor).category == "building"]
+        army = [actor for actor in state.seen.own if is_army(state.kind(actor))]
+        away = [actor for actor in army if all(dist(actor.cell, cell) > HOME_CELLS for cell in home)]
 
-        def is_away(actor: OwnActor) -> bool:
-            return actor.id in self._sent and all(dist(actor.cell, cell) > HOME_CELLS for cell in home)
+        def value(actors: Iterable[OwnActor]) -> int:
+            return sum(state.kind(actor).cost for actor in actors)
 
-        away = list(filter(is_away, state.seen.own))
-        idle = sum(state.kind(actor).cost for actor in away if not state.orders.of(actor.id))
-        return 2 * idle > sum(state.kind(actor).cost for actor in away)
+        idle = value(actor for actor in away if actor.id in self._sent and not state.orders.of(actor.id))
+        return 2 * idle > value(away) and (idle >= MORE_THAN_SCOUTS or 2 * idle > value(army))
 
     def _is_news(self, other: Sighting) -> bool:
         if other.owner != "enemy" or other.id in self._known_enemies:

@@ -373,3 +373,10 @@ def test_the_prompt_gives_each_items_figures_and_labels_decoys():
     assert "support_power:" not in lines
     stage.add("fact")
     assert "weaf" not in stage.brief().can_build
+
+
+def test_a_destroyed_building_has_a_line_of_its_own(stage):
+    dead = [("e3", (22, 20)), ("fact", (30, 20))]
+    stage.events += [ObservedEvent(kind="killed", tick=0, actor=c[0], type=item, cell=c) for item, c in dead]
+    stage.brief()
+    assert "lose 1 fact near (31,21)\n- you saw the enemy lose 1 e3 near (22,20)" in stage.text

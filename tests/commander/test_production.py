@@ -33,6 +33,14 @@ def test_the_player_is_told_when_a_building_goes_elsewhere_than_asked(new_table,
     assert result.message == "build: 1 powr queued." and "went to" not in table.text
 
 
+def test_a_distant_site_is_no_surprise_while_an_mcv_may_deploy(stage):
+    stage.sites = [(30, 10)]
+    assert "MCV" not in stage.run(build("silo", x=30, y=25))[0].message
+    stage.add("mcv")
+    stage.brief()
+    assert "If your MCV deploys nearer" in stage.run(build("silo", x=30, y=25))[0].message
+
+
 @pytest.mark.parametrize(
     ("later", "placed", "told"),
     [

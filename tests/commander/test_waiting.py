@@ -127,6 +127,17 @@ def test_an_army_with_nothing_left_to_do_wakes_the_player_unless_it_is_at_home(n
     assert field.view.waited == 8
 
 
+@pytest.mark.parametrize(("item", "others_at"), [("e1", 5), ("3tnk", 36)], ids=["scout", "reinforcement"])
+def test_a_small_part_of_the_army_that_arrives_does_not_wake_the_player(new_field, item, others_at):
+    field = new_field()
+    field.put("a", "weap", field.way[2])
+    field.put_around("a", ["ftrk"] * 4, field.way[others_at]), field.put("a", item, field.way[26])
+    field.play(), field.play()
+    field.do(go("move", item, field.way[32]), wait())
+    field.until(lambda: field.view)
+    assert field.view.waited == 8
+
+
 def test_events_and_income_add_up_until_a_queue_runs_dry_and_the_enemy_wakes_a_sleeper(new_table, engine):
     table = new_table(engine)
     table.do(DEPLOY, build("powr"), build("proc"), build("barr"), b=[DEPLOY, build("powr"), build("barr")])

@@ -39,6 +39,8 @@ def produce(command: Command, context: CommandContext) -> str:
     production.pending += [PendingItem(kind.id, spot) for _ in range(count)]
     if miss:
         command.remarks.append(f"The nearest site now is {miss}: {BUILD_RULE}.")
+        if any(state.kind(actor).deploys_into for actor in state.seen.own):
+            command.remarks.append("If your MCV deploys nearer before this is ready, it goes there.")
     if kind.power < 0 and production.power_ahead()[-1] < 0:
         command.remarks.append(power_forecast(production))
     if "ship" in kind.produces and not state.sites(kind.id):
