@@ -109,15 +109,18 @@ def test_one_rifleman_does_not_pull_the_army_through_a_choke(table):
 
 def test_a_second_mcv_keeps_away_from_where_the_first_was_lost(table):
     put(table, "a", (11, 17), proc=1)
-    put(table, "a", (44, 23), mcv=1)
-    put(table, "b", (46, 23), fires=True, _3tnk=12)
+    put(table, "a", (20, 23), mcv=1)
     table.do()
-    play(table, 8, until=lambda: not table.ids("mcv"))
+    play(table, 1)
+    site = table.force(table.ids("mcv")[0]).destination
+    play(table, 10, until=lambda: dist(cells(table, "mcv")[0], site) < 12)
+    put(table, "b", cells(table, "mcv")[0], fires=True, _3tnk=12)
+    play(table, 10, until=lambda: not table.ids("mcv"))
     assert table.view.ledger.value_lost == KINDS["mcv"].cost
+    play(table, 12)  # By then the tanks are no longer remembered.
     put(table, "a", (20, 23), mcv=1)
     play(table, 14, until=lambda: len(table.ids("fact")) == 2)
-    assert len(table.ids("fact")) == 2
-    assert table.view.ledger.value_lost == KINDS["mcv"].cost
+    assert (table.view.ledger.value_lost, len(table.ids("fact"))) == (KINDS["mcv"].cost, 2)
 
 
 def test_untouched_ore_at_home_gets_a_refinery(table):
