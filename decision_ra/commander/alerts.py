@@ -16,6 +16,7 @@ from decision_ra.system.text import one_line
 MAX_ALERT = 220
 NEARLY_FULL = 0.9
 LOW_CREDITS = 20
+NOTABLE_WOUND = 5
 EXPECTED = {"out_of_credits", "power_ahead"}
 """The keys of the alerts that only follow from the player's own orders, and so end no `wait`."""
 RUNNING_OUT = 0.2
@@ -61,6 +62,23 @@ def ore_text(field: Ore) -> str:
     if not (field.stale or field.age):
         return str(fresh)
     return f"{fresh} now + {stale}" if fresh else stale
+
+
+class FriendlyFire:
+    """The engines report only the hits of others, so any other loss of health is the player's own doing."""
+
+    def __init__(self, state: SideState) -> None:
+        self._state = state
+        self._health: dict[int, int] = {}
+
+    def warnings(self) -> dict[str, str]:
+        """Call once for each briefing."""
+        state, before = self._state, self._health
+        self._health = {actor.id: actor.health for actor in state.seen.own}
+        hit = {event.actor for event in state.events if event.kind == "attacked"}
+        hurt = [key for key, health in self._health.items() if before.get(key, 0) - health >= NOTABLE_WOUND]
+        hurt = [key for key in hurt if key not in hit]
+        return {"friendly_fire": f"Your own shells or splash hurt {state.name(hurt)}."} if hurt else {}
 
 
 class OreWatch:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from math import dist
 
 from decision_ra.commander.state import SideState
+from decision_ra.game.base import TICKS_PER_TURN
 from decision_ra.game.observation import OwnActor, Sighting
 
 NEXT_TARGET_CELLS = 15
@@ -70,6 +71,17 @@ class Hunts:
         nearest = min(cells, key=cells.__getitem__, default=None)
         if nearest is None or (target is not None and cells[nearest] > NEXT_TARGET_CELLS):
             # It may still be following a target that has left its sight.
-            return target is not None and (actor.target == target or not orders_show) and not is_idle
+            is_following = (actor.target == target or not orders_show) and not is_idle
+            return target is not None and (is_following or (not later and self._may_return(hunt, actor)))
         hunt.targets[unit] = nearest
         return not state.steer(unit, [order.model_copy(update={"target": nearest}), *later])[0]
+
+    def _may_return(self, hunt: Hunt, actor: OwnActor) -> bool:
+        """At the edge of sight, targets come and go."""
+        return any(
+            other.owner == "enemy"
+            and other.type in hunt.types
+            and self._state.seen.tick - other.seen_tick <= TICKS_PER_TURN
+            and dist(actor.cell, other.cell) <= NEXT_TARGET_CELLS
+            for other in self._state.seen.others
+        )

@@ -41,7 +41,7 @@ far, deploy another MCV.
 Do not order again what is under QUEUES.
 - Orders last until done or replaced. Units fire on enemies in range, but on unarmed buildings only under \
 attack, attack_move or the stance attack_anything, which also chases. Shells and splash also hurt your own \
-units.
+units. Tanks and harvesters crush soldiers.
 - Units fire only at what their side sees, and range often exceeds sight: lead with vehicles. Enemy units \
 are remembered for a minute, and buildings as last seen."""
 
@@ -64,7 +64,7 @@ Types and fields ([optional]):
 - units: ids ("7", "7-12"), types ("e1"), this briefing's labels ("F2"), groups, "army" (all fighters), or \
 its "idle", "infantry" or "vehicles".
 - target: an id. `attack` also takes a type ("v2rl"): each unit chases the nearest, then the next, while \
-any is near.
+one is within 15.
 - "queued": true follows earlier orders.
 - "together": true: ground units take one route and wait for the slowest, artillery behind. Otherwise they \
 split up.

@@ -24,7 +24,7 @@ STANCES: tuple[Stance, ...] = get_args(Stance)
 BUILD_RULE = "sites lie within 16 cells of a construction yard and 2 of a building, not counting defences"
 
 COMMAND_FORMS: dict[str, str] = {
-    "deploy": "units, [x, y]: an MCV becomes a construction yard, on the spot or near x, y",
+    "deploy": "units, [x, y]: an MCV becomes a construction yard, here or near x, y",
     "build": f"item, [count], [x, y]: queue a building; {BUILD_RULE}",
     "train": "item, [count], [repeat]: queue units",
     "cancel": "item, [count]: end its repeat, and unqueue and refund the last `count` (default: all)",
@@ -38,7 +38,7 @@ COMMAND_FORMS: dict[str, str] = {
     "harvest": "units, [x, y]: send harvesters to the nearest ore",
     "capture": "units, target: an engineer takes over an enemy or neutral building",
     "enter": "units, target: board your transport, visit your depot, or infiltrate an enemy building",
-    "unload": "units: transports let their passengers out",
+    "unload": "units: empty transports",
     "sell": "units: sell buildings for up to half their cost",
     "repair": "[units], [on]: repair buildings (default: all damaged) for credits; vehicles go to a depot",
     "rally": (
@@ -48,7 +48,7 @@ COMMAND_FORMS: dict[str, str] = {
     "power_down": "units, [on]: switch buildings off to save power; on=false undoes it",
     "support_power": "item, [x, y], [units]: use a charged support power",
     "wait": f"count: skip up to {MAX_WAIT} turns; contact, a loss, an alert, idle troops or queues wake you",
-    "surrender": "give up; it counts only in a reply with no text around its JSON",
+    "surrender": "give up; only in a reply that is pure JSON",
 }
 COMMAND_TYPES: tuple[str, ...] = tuple(COMMAND_FORMS)
 

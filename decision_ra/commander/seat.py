@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from decision_ra.commander.alerts import about_answer, alerts
+from decision_ra.commander.alerts import FriendlyFire, about_answer, alerts
 from decision_ra.commander.briefing import render_briefing
 from decision_ra.commander.forces import group_into_forces
 from decision_ra.commander.guide import make_guide
@@ -63,6 +63,7 @@ class Seat:
         self.surrendered = False
         self._view_builder = ViewBuilder(self._state, self._production, self.guide)
         self._wait = Wait(self._state, self._production)
+        self._friendly_fire = FriendlyFire(self._state)
         self._is_waiting = False
         self._results: list[CommandResult] = []
         self._notes = ""
@@ -82,7 +83,7 @@ class Seat:
         self._is_waiting = False
         if self._sleeps_on(woken_by) and self.skip_turn():
             return None
-        found = self._transports.alerts() | found
+        found = self._transports.alerts() | found | self._friendly_fire.warnings()
         view = self._view_builder.view(turn, self._forces(), self._results, self._notes, found.values())
         view = view.model_copy(
             update={"waited": wait.turns_waited, "woken_by": woken_by, "rally_groups": self._rally.groups()}

@@ -6,6 +6,7 @@ from statistics import median
 import pytest
 
 from decision_ra.commander.terrain import middle
+from decision_ra.game.base import turn_tick
 from tests.commander.table import build, go, train
 
 ARMY = ["3tnk", "v2rl", "e1", "e1"] * 5
@@ -168,6 +169,33 @@ def test_an_attack_on_a_type_knows_only_what_is_in_sight(stage):
     assert [result.code for result in results] == ["no_such_target", "no_such_target", "bad_field", "ok"]
     assert results[0].message.replace("v2rl", "4tnk") == results[1].message
     assert "Nearest: v2rl" in results[2].message
+
+
+@pytest.mark.parametrize(("turns_unseen", "resumes"), [(1, True), (2, False)])
+def test_an_attack_on_a_type_outlasts_a_moment_without_a_target_in_sight(stage, turns_unseen, resumes):
+    def sight(seen_tick):
+        stage.others = [other.model_copy(update={"seen_tick": seen_tick}) for other in stage.others]
+
+    first = stage.add_other("v2rl", cell=(28, 20))
+    stage.run(attack("3tnk", "v2rl"))
+    stage.others = []
+    second = stage.add_other("v2rl", cell=(29, 20), age=50)
+    for _ in range(turns_unseen):
+        stage.run()
+    sight(turn_tick(stage.turn + 1))
+    stage.run()
+    assert {order.target for order in stage.orders} == ({second.id} if resumes else set()) != {first.id}
+
+
+def test_only_the_side_that_fired_is_told_that_its_own_splash_hurt_it(new_field):
+    field = new_field()
+    x, y = field.way[32]
+    field.put("b", "fact", (x + 1, y - 1)), field.put("a", "ftrk", (x, y))
+    field.put("a", "v2rl", field.way[24])
+    field.play()
+    field.do(attack("v2rl", "fact"))
+    field.until(lambda: any("own shells or splash hurt 1 ftrk #" in each for each in field.view.alerts), 3)
+    assert "came under fire: 1 fact" in field.texts["b"] and "Your own" not in field.texts["b"]
 
 
 def test_reinforcements_for_a_distant_group_gather_and_arrive_together(new_field):

@@ -5,6 +5,7 @@ from math import dist
 
 import pytest
 
+from decision_ra.commander.terrain import middle
 from decision_ra.engines.lite.grid import coordinates, index
 from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.players.script.driver import answer
@@ -105,6 +106,19 @@ def test_one_rifleman_does_not_pull_the_army_through_a_choke(table):
         play(table, 1, b=[go("move", "e2", cell)])
         assert sum(x > 36 for item in ("e1", "e3", "3tnk") for x, _ in cells(table, item)) <= 3
     assert table.view.ledger.value_lost <= 500
+
+
+def test_the_army_does_not_stand_still_while_a_few_guns_shell_it(table):
+    """The dome lets the gun see further than the soldiers do."""
+    put(table, "a", (26, 18), e1=110)
+    table.answer({"a": Answer(notes="their_worth=12000 next_scout=99")})
+    play(table, 3)
+    x, y = middle(cells(table, "e1"))
+    put(table, "b", (x + 9, y), fires=True, v2rl=1)
+    put(table, "b", (x + 7, y - 1), dome=1)
+    put(table, "b", (90, 29), powr=1)
+    play(table, 8)
+    assert table.view.ledger.value_lost <= 2500
 
 
 def test_a_second_mcv_keeps_away_from_where_the_first_was_lost(table):

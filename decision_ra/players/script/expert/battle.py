@@ -130,6 +130,10 @@ class MainArmy:
                 ]
         if "attacking" not in memory:
             found = [cell for cell in found if self._is_within_leash(cell)]
+        if not found and self._is_harmed(body.cell, IN_THE_RANKS):
+            # A few guns, seen or not, would wear down an army that only stood there.
+            guns = [cluster.cell for cluster in enemy.near(body.cell, REACH)]
+            found, handled = guns or [ahead(self._world, body.cell, self._world.enemy_start, CLOSE + 1)], []
         foe = next((foe for foe in found if all(dist(foe, cell) > CLOSE for cell in handled)), None)
         if foe:
             memory |= {"foe_x": foe[0], "foe_y": foe[1], "foe_until": until}
