@@ -107,7 +107,7 @@ def losing_fight(field, **fields):
     field.play()
     field.do(go("attack_move", "army", field.way[46], **fields))
     texts = [field.text]
-    for _ in range(4):
+    for _ in range(6):
         field.play()
         texts.append(field.text)
     return field.cells("3tnk"), "".join(texts)

@@ -18,6 +18,8 @@ def march(game, recruits=(), **fields):
     late = [game.add("e3", cell) for cell in recruits]
     game.play()
     game.give("attack_move", army + late, GOAL, **fields)
+    # Artillery stops behind the others.
+    army = [unit for unit, item in zip(army, ARMY, strict=True) if item != "v2rl"]
     gaps = []
     while not gaps or max(gaps[-1]) > ARRIVED:
         assert len(gaps) < 12, game.texts["a"]
