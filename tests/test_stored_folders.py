@@ -118,7 +118,7 @@ def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
     after = read("ratings.json", site)
     assert set(contents(site)) == addresses
     for ratings in (before, after):
-        del ratings["left_out_games"]
+        del ratings["left_out_games"], ratings["baseline"]["same_conditions"]
         ratings.setdefault("unused_pins", {})
         for player in ratings["players"]:
             player.setdefault("handicap", 0)

@@ -1,6 +1,7 @@
 """A folder of each format version must open in every later release. Never regenerate one."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -77,16 +78,22 @@ def test_a_suspended_version_1_game_resumes_without_paying_twice(server):
 
 
 @pytest.mark.slow
-def test_a_half_played_version_1_tournament_resumes_and_its_pools_stay_apart(server):
+def test_a_half_played_version_1_tournament_is_played_anew_and_its_pools_stay_apart(server):
     """Of its six games of seven turns, two are finished, and one is suspended after three turns."""
     shutil.copytree(ROOT / "tests/fixtures/tournament-v1", "cup")
-    succeed("resume", "cup")
-    assert [model.turn_of(request) for request in server.requests] == [*range(4, 8), *[*range(1, 8)] * 3]
-    hashes = {game.name: read("result.json", game)["state_hash"] for game in Path("cup/games").iterdir()}
+    run = command("resume", "cup")
+    assert (run.returncode, server.requests) == (2, [])
+    (suspended,) = (game for game in Path("cup/games").iterdir() if not (game / "result.json").exists())
+    succeed("match", "--resume", "--out", suspended, "--max-cost", 5)
+    assert [model.turn_of(request) for request in server.requests] == [*range(4, 8)]
+    assert read("result.json", suspended)["state_hash"] == TOURNAMENT_HASHES[suspended.name]
+    succeed(*shlex.split(run.stderr.partition("season: decision-ra ")[2]))
+    hashes = {game.name: read("result.json", game)["state_hash"] for game in Path("cup-2/games").iterdir()}
     assert hashes == TOURNAMENT_HASHES
-    ratings = read("ratings.json", "cup")
-    assert (ratings["games"], ratings["left_out"]) == (3, {"mixed": 1, "interface_version": 2})
-    older = rate([Path("cup")], Path("older"), interface_version=1)
+    both = [Path("cup"), Path("cup-2")]
+    ratings = rate(both, Path("ratings"))
+    assert (ratings.games, ratings.left_out) == (6, {"mixed": 1, "interface_version": 2})
+    older = rate(both, Path("older"), interface_version=1)
     assert (older.games, older.conditions.interface_version) == (2, 1)
 
 
