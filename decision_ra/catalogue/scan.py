@@ -14,7 +14,7 @@ from decision_ra.game.base import SLOTS, Frozen
 from decision_ra.game.standing import Stats
 from decision_ra.records.batch import BatchSummary
 from decision_ra.records.batch_folder import find_batch, read_batch
-from decision_ra.records.config import RuntimeConfig, id_without_handicap, player_id
+from decision_ra.records.config import RuntimeConfig, id_with_handicap, id_without_handicap
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.public import changed
 from decision_ra.records.site import site_entry_of
@@ -71,14 +71,15 @@ class _Reader:
             with source.open(scratch=self._scratch) as folder:
                 stored = GameHistory(GameFolder(folder))
                 game = PublicGame(folder, stored.config)
-                ids = {slot: player_id(game.config.players[slot]) for slot in SLOTS}
+                players = game.config.players
+                own_ids = {slot: id_without_handicap(players[slot]) for slot in SLOTS}
+                ids = {slot: id_with_handicap(own_ids[slot], players[slot].handicap) for slot in SLOTS}
                 start, pool = start_key(game.config, ids), self._share(Pool.of(game.config))
                 facts: dict[str, Any] = {
                     "source": source,
                     "config": self._without_prompts(game.config),
                     "batch": self._batch(source),
                 }
-                own_ids = {slot: id_without_handicap(game.config.players[slot]) for slot in SLOTS}
                 facts |= {"start_key": start, "ids_without_handicap": own_ids, "pool": pool}
                 game.result = stored.result and game.folder.public_result(stored.result)
                 if game.result is None:  # It may be in play, so its files need not agree yet.
