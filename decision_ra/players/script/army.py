@@ -2,9 +2,11 @@
 
 from math import dist
 
+from decision_ra.commander.guide import ARTILLERY_RANGE
 from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import Building, Cluster, Force, MapOverview
 from decision_ra.game.base import Cell
+from decision_ra.players.script.places import main_way, progress
 from decision_ra.players.script.turn import ScriptTurn
 
 TOGETHER = 10
@@ -13,7 +15,6 @@ BASE_RADIUS = 13
 STRIDE = 8
 ARRIVED = 5
 NEAR_GOAL = 20
-ARTILLERY_RANGE = 9
 SIEGE_TURNS = 8
 EVEN_SCATTER = (0.7548776662, 0.5698402910)
 """The steps of the R2 low-discrepancy sequence."""
@@ -64,9 +65,7 @@ class Army:
         return [
             building
             for building in self._turn.view.enemy_buildings
-            if dist(building.cell, self.cell) <= within
-            and (item := self._turn.item(building.type))
-            and "infantry" in item.damage
+            if dist(building.cell, self.cell) <= within and self._turn.is_tower(building)
         ]
 
     def _in_contact(self) -> list[Cluster]:
@@ -106,9 +105,7 @@ class Army:
             self.search()
 
     def _effort(self, building: Building) -> float:
-        item = self._turn.item(building.type)
-        hard_to_reach = building.type in ("spen", "syrd") or item is None or item.category == "wall"
-        return dist(building.cell, self.cell) + 100 * hard_to_reach
+        return dist(building.cell, self.cell) + (0 if self._turn.is_worth_razing(building) else 100)
 
     def _attack_building(self, target: Building) -> None:
         turn = self._turn
@@ -133,8 +130,7 @@ class Army:
 
     def _next_stop(self, goal: Cell) -> Cell:
         world = self._turn.guide.map
-        way = [world.start, *world.route, world.enemy_start]
-        here, there = (min(range(len(way)), key=lambda n: dist(way[n], cell)) for cell in (self.cell, goal))
+        way, here, there = main_way(world), progress(world, self.cell), progress(world, goal)
         ahead = [cell for cell in way[here + 1 : there + 1] if dist(cell, self.cell) >= STRIDE]
         return ahead[0] if ahead and dist(self.cell, goal) > NEAR_GOAL else goal
 

@@ -229,12 +229,18 @@ def ensure_power(turn: ScriptTurn, wanted: int = 0) -> None:
         turn.order(plant)
 
 
+def repair(turn: ScriptTurn) -> bool:
+    """Returns whether any building needed it."""
+    damaged = [b.id for b in turn.view.buildings if b.health < REPAIR_BELOW and not b.repairing]
+    if damaged:
+        turn.command("repair", units=damaged)
+    return bool(damaged)
+
+
 def maintain(turn: ScriptTurn) -> None:
     view = turn.view
-    damaged = [b.id for b in view.buildings if b.health < REPAIR_BELOW and not b.repairing]
-    if damaged:
+    if repair(turn):
         turn.think("Repairing the damage.")
-        turn.command("repair", units=damaged)
     idle = turn.idle("harv")
     fields = [ore.cell for ore in view.ore if ore.size >= MIN_FIELD]
     if idle and fields and turn.owned("proc"):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from decision_ra.commander.schema import MAX_COMMANDS
-from decision_ra.commander.view import Cluster, Force, Guide, Item, View
+from decision_ra.commander.view import Building, Cluster, Force, Guide, Item, View
 from decision_ra.game.base import Cell
 
 
@@ -42,6 +42,16 @@ class ScriptTurn:
     def name(self, item: str) -> str:
         known = self.item(item)
         return known.name if known else item
+
+    def is_tower(self, building: Building) -> bool:
+        """Whether it fires at the ground."""
+        item = self.item(building.type)
+        return item is not None and "infantry" in item.damage
+
+    def is_worth_razing(self, building: Building) -> bool:
+        """A wall is not, and a shipyard is hard to reach."""
+        item = self.item(building.type)
+        return item is not None and item.category != "wall" and building.type not in ("spen", "syrd")
 
     def ours(self, *choices: str) -> str:
         """The first of the items that the faction can make."""

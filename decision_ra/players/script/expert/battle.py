@@ -7,16 +7,15 @@ enemy's whole army, so it follows none into a fight that it would not have chose
 from math import dist
 
 from decision_ra.commander.terrain import cell_text
-from decision_ra.commander.view import Building
 from decision_ra.game.base import Cell
 from decision_ra.players.script.army import Army
 from decision_ra.players.script.expert.enemy import Enemy
 from decision_ra.players.script.expert.formation import Formation
 from decision_ra.players.script.expert.guards import guards_for, intrusions
 from decision_ra.players.script.expert.odds import Troops, describe, odds, value
-from decision_ra.players.script.expert.places import ahead, main_way, offset, progress
 from decision_ra.players.script.expert.plan import Plan
 from decision_ra.players.script.expert.units import Unit, send, troops, worth
+from decision_ra.players.script.places import ahead, main_way, offset, progress
 from decision_ra.players.script.turn import ScriptTurn
 
 TOGETHER = 11
@@ -152,7 +151,7 @@ class MainArmy:
         turn, enemy, body = self._turn, self._enemy, self._body
         seen = enemy.troops_at(foe, TOGETHER + 2)
         towers = Troops(
-            b.type for b in turn.view.buildings if dist(b.cell, foe) <= CLOSE and self._is_tower(b)
+            b.type for b in turn.view.buildings if dist(b.cell, foe) <= CLOSE and turn.is_tower(b)
         )
         ours = troops(body.units) + towers
         at_best = odds(turn, ours, seen)
@@ -199,10 +198,6 @@ class MainArmy:
             turn.memory["their_worth"] = round(self._enemy.worth * PATIENCE)
             (body.bombard if can_shell else body.hold)(foe)
         self._reinforce()
-
-    def _is_tower(self, building: Building) -> bool:
-        item = self._turn.item(building.type)
-        return item is not None and "infantry" in item.damage
 
     def _is_harmed(self, cell: Cell, radius: int) -> bool:
         """By more than what a lookout or the spotters are worth."""
@@ -256,7 +251,7 @@ class MainArmy:
 
     def _attack(self) -> None:
         turn, enemy, body = self._turn, self._enemy, self._body
-        targets = [b for b in turn.view.enemy_buildings if self._is_worth_razing(b)]
+        targets = [b for b in turn.view.enemy_buildings if turn.is_worth_razing(b)]
         target = min(targets, key=lambda building: dist(building.cell, body.cell), default=None)
         towers = enemy.towers(body.cell, TOGETHER)
         target = towers[0] if towers else target
@@ -280,10 +275,6 @@ class MainArmy:
         else:
             Army(turn).search()
             self._rest = []
-
-    def _is_worth_razing(self, building: Building) -> bool:
-        item = self._turn.item(building.type)
-        return item is not None and item.category != "wall" and building.type not in ("spen", "syrd")
 
     def _reinforce(self) -> None:
         """New units wait at home until there are enough of them to follow the army together."""

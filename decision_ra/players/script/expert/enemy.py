@@ -5,7 +5,7 @@ from math import dist
 from decision_ra.commander.view import Building, Cluster
 from decision_ra.game.base import Cell
 from decision_ra.players.script.expert.odds import Troops, armed, is_fighter, value
-from decision_ra.players.script.expert.places import clearance
+from decision_ra.players.script.places import clearance
 from decision_ra.players.script.turn import ScriptTurn
 
 TYPE_NOTE, DANGER_NOTE = "enemy_", "danger_"
@@ -143,8 +143,8 @@ class Enemy:
         found = [
             building
             for building in self._turn.view.enemy_buildings
-            if (item := self._turn.item(building.type))
-            and "infantry" in item.damage
+            if self._turn.is_tower(building)
+            and (item := self._turn.item(building.type))
             and dist(building.cell, cell) <= item.range + margin
         ]
         return sorted(found, key=lambda building: dist(building.cell, cell))

@@ -5,8 +5,8 @@ from math import dist
 from decision_ra.commander.view import Building
 from decision_ra.game.base import Cell
 from decision_ra.players.script.expert.odds import armed
-from decision_ra.players.script.expert.places import ahead, offset
 from decision_ra.players.script.expert.units import Unit, place, send
+from decision_ra.players.script.places import ahead, offset
 from decision_ra.players.script.turn import ScriptTurn
 
 FILES = 5

@@ -6,8 +6,8 @@ from decision_ra.commander.terrain import cell_text
 from decision_ra.game.base import Cell
 from decision_ra.players.script import strategies
 from decision_ra.players.script.expert.enemy import Enemy
-from decision_ra.players.script.expert.places import offset
 from decision_ra.players.script.expert.units import Unit, own_units, send
+from decision_ra.players.script.places import offset
 from decision_ra.players.script.turn import ScriptTurn
 
 CONTESTED = 8

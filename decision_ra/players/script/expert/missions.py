@@ -6,9 +6,9 @@ from decision_ra.commander.terrain import cell_text
 from decision_ra.game.base import Cell
 from decision_ra.players.script.expert.enemy import Enemy
 from decision_ra.players.script.expert.odds import odds
-from decision_ra.players.script.expert.places import clearance, main_way, offset, progress
 from decision_ra.players.script.expert.plan import Plan
 from decision_ra.players.script.expert.units import Unit, fighters, place, send, troops, worth
+from decision_ra.players.script.places import clearance, main_way, offset, progress
 from decision_ra.players.script.turn import ScriptTurn
 
 SCOUT, RAIDERS = "scout", "raiders"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from math import sqrt
 
+from decision_ra.commander.guide import ARTILLERY_RANGE
 from decision_ra.commander.view import Cluster, Force, Item, TargetClass
 from decision_ra.players.script.turn import ScriptTurn
 
@@ -13,7 +14,6 @@ _Side = list[tuple[Item, int]]
 
 USUAL_RANGE = 5
 MOST_RANGE_BONUS = 1.5
-ARTILLERY_RANGE = 9
 MOST_DAMAGE = 6000
 """Higher figures come from weapons that waste most of their damage."""
 LEAST_DAMAGE = 50

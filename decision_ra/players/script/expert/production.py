@@ -52,8 +52,7 @@ class Production:
         self._build()
         self._train_vehicles()
         self._train_infantry()
-        if damaged := [b.id for b in turn.view.buildings if b.health < 90 and not b.repairing]:
-            turn.command("repair", units=damaged)
+        strategies.repair(turn)
         if turn.owned(self._barracks) and not turn.memory.get("rallied"):
             turn.memory["rallied"] = 1
             turn.command("rally", turn.waypoint(1))

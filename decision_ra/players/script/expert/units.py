@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from decision_ra.commander.guide import ARTILLERY_RANGE
 from decision_ra.commander.schema import MAX_SELECTORS
 from decision_ra.commander.terrain import middle
 from decision_ra.commander.view import Force, Item
 from decision_ra.game.base import Cell
-from decision_ra.players.script.expert.odds import ARTILLERY_RANGE, Troops, is_fighter
+from decision_ra.players.script.expert.odds import Troops, is_fighter
 from decision_ra.players.script.turn import ScriptTurn
 
 
