@@ -56,7 +56,11 @@ class Planning:
         return load_roster(self.options.match.roster)
 
     def given_players(self) -> dict[str, PlayerConfig]:
-        players = by_entry_id([parse_spec(spec, self.roster) for spec in self.options.players], self.known)
+        return self.named([parse_spec(spec, self.roster) for spec in self.options.players])
+
+    def named(self, given: Sequence[PlayerConfig]) -> dict[str, PlayerConfig]:
+        """Players that this run's options name, by id."""
+        players = by_entry_id(given, self.known)
         self.note_named(players)
         return players
 

@@ -133,9 +133,14 @@ def remove_if_unused(path: Path) -> None:
             path.rmdir()
 
 
+def is_same_player(seated: PlayerConfig, player: PlayerConfig) -> bool:
+    """A client's player has no handicap until a game gives it one."""
+    return (seated.kind, seated.with_handicap(0).name) == (player.kind, player.name)
+
+
 def _own_game(path: Path, config: RuntimeConfig, request: GameRequest, player: PlayerConfig) -> GameRequest:
     seated, recorded = config.players["a"], GameRequest.recorded(config)
-    if (seated.kind, seated.with_handicap(0).name) != (player.kind, player.name):
+    if not is_same_player(seated, player):
         raise Refused(
             f"{path} holds a game of another player, {one_line(seated.name, 60)!r}. You are {player.name!r}.",
             hint=_OTHER_OUT,

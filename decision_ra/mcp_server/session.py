@@ -8,7 +8,14 @@ from decision_ra.events import Emit, ignore
 from decision_ra.match.plan import new_game_id
 from decision_ra.mcp_server.answers import continue_call, describe
 from decision_ra.mcp_server.game import HostedGame, ServerBudget
-from decision_ra.mcp_server.request import GameRequest, ServerSettings, client_player, find_folder, plan_match
+from decision_ra.mcp_server.request import (
+    GameRequest,
+    ServerSettings,
+    client_player,
+    find_folder,
+    is_same_player,
+    plan_match,
+)
 from decision_ra.players.python import read_python_reply
 from decision_ra.records.hidden import locate
 from decision_ra.system.control import SIGNAL_GRACE_S
@@ -109,9 +116,7 @@ class ClientSession:
             with suppress(Refused, OSError):
                 if not (folder := locate(path)).result.exists():
                     seated = folder.read_config().players["a"]
-                    outs += [f"games/{path.name}"] * (
-                        (seated.kind, seated.with_handicap(0).name) == (player.kind, player.name)
-                    )
+                    outs += [f"games/{path.name}"] * is_same_player(seated, player)
             if len(outs) == _MOST_LISTED:
                 break
         return outs

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from decision_ra.batch.planning import Planning, by_entry_id, switch, with_handicaps
+from decision_ra.batch.planning import Planning, switch, with_handicaps
 from decision_ra.batch.run import Schedule
 from decision_ra.engines import load_backend
 from decision_ra.errors import Refused
@@ -88,9 +88,7 @@ def _entered_players(
         given = with_handicaps(given, figures)
     else:
         given = [_as_entered(player, entrants.values()) for player in given]
-    players = by_entry_id(given[: len(options.players)], planning.known)
-    planning.note_named(players)
-    players = players or dict(entrants)
+    players = planning.named(given[: len(options.players)]) or dict(entrants)
     if options.anchor is not None:
         opponent = given[-1]
         anchor = entry_id(opponent, players.values(), planning.known | players)
