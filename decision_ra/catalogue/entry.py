@@ -147,9 +147,8 @@ class Entry:
     @property
     def player_ids(self) -> dict[Slot, str]:
         """What is rated: each player at its handicap."""
-        return {
-            slot: id_with_handicap(self.ids_without_handicap[slot], self.handicaps[slot]) for slot in SLOTS
-        }
+        own, players = self.ids_without_handicap, self.config.players
+        return {slot: id_with_handicap(own[slot], players[slot].handicap) for slot in SLOTS}
 
     @property
     def is_sequential(self) -> bool:

@@ -137,7 +137,8 @@ def compute_ratings(
     `known_as` keeps the names the same as in other ratings.
     """
     games = selection.games
-    seats_of, known_as = _seats(games), known_as or usual_configs(games)
+    seats_of = _seats(games)
+    known_as = known_as or {key: _usual_config(seats) for key, seats in seats_of.items()}
     names = distinct_names(known_as)
     groups = connected(game.player_ids.values() for game in games)
     pinned = pins if isinstance(pins, Mapping) else parse_pins(pins, known_as, names, groups)
