@@ -117,8 +117,9 @@ def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
     succeed("publish", site, fixture("tournament-v2", "cup"), "--out", site)
     after = read("ratings.json", site)
     assert set(contents(site)) == addresses
+    before["baseline"]["same_conditions"] = False  # The shipped baseline has today's interface version.
     for ratings in (before, after):
-        del ratings["left_out_games"], ratings["baseline"]["same_conditions"]
+        del ratings["left_out_games"]
         ratings.setdefault("unused_pins", {})
         for player in ratings["players"]:
             player.setdefault("handicap", 0)

@@ -69,9 +69,10 @@ def test_a_typo_in_the_sites_record_is_refused_with_its_line():
     write_game(GAMES / "one", turns=1)
     publish([GAMES], SITE)
     record = SITE / "decision-ra-site.json"
+    line = record.read_text().partition('"pins": {}')[0].count("\n") + 1
     record.write_text(record.read_text().replace('"pins": {}', '"pins": '))
     before = state()
-    with pytest.raises(Refused, match=r"not JSON at line \d\d"):
+    with pytest.raises(Refused, match=rf"not JSON at line {line}\b"):
         publish([GAMES], SITE)
     assert state() == before
 

@@ -102,9 +102,9 @@ def test_a_close_shot_is_placed_to_the_pixel(battle):
     shots += [Viewport(-7, -9, 37), None, Viewport(46, 20, 37), Viewport(108 * 40 - 99, 50 * 40 - 51, 40)]
     drawn = frames(battle[0], [100] * len(shots), (600, 400), viewports=shots)
     life_size, double, fivefold, corner, _, moved, far_corner = (frame[..., 2::-1] for frame in drawn)
-    for times, frame in ((2, double), (5, fivefold)):
+    for times, frame, most in ((2, double, 0), (5, fivefold, 1)):  # A fifth is not exact in binary.
         enlarged = life_size.repeat(times, 0).repeat(times, 1)[:400, :600]
-        assert np.abs(frame.astype(int) - enlarged).max() <= 1  # A fifth is not exact in binary.
+        assert np.abs(frame.astype(int) - enlarged).max() <= most
     assert np.abs(corner[29:, 53:].astype(int) - moved[:-29, :-53]).max() <= 8
     for frame, map_area in ((corner, np.s_[9:, 7:]), (far_corner, np.s_[:51, :99])):
         is_map = np.zeros((400, 600), bool)
