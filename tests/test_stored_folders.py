@@ -4,9 +4,9 @@ import json
 import shlex
 from pathlib import Path
 
-from decision_ra.bench.schedule import Bench
 from decision_ra.ratings.rate import rate
 from decision_ra.records.batch_folder import read_batch
+from tests.publish.test_site import crawl
 from tests.support.chat_server import ChatServer
 from tests.support.folders import command, contents, files_with, fixture, succeed
 from tests.support.games import local, read, rows
@@ -101,19 +101,22 @@ def test_repeated_forks_are_continued():
     assert (overview(forks)["games_finished"], len(server.requests)) == (4, 3)
 
 
-def test_a_bench_has_the_games_that_its_schedule_names():
+def test_a_bench_of_positions_verifies_and_publishes_its_games_and_is_not_continued():
     bench = fixture("bench-v2", "bench")
-    assert (overview(bench)["games_finished"], overview(bench)["games_total"]) == (16, 26)
-    record = read_batch(bench).record
-    scheduled = Bench(record, bench)
-    assert scheduled.stored().record == record
-    assert [len(scheduled.games_in(state)) for state in ("finished", "waiting")] == [3, 10]
+    stored = contents(bench)
+    assert overview(bench)["games_finished"] == 16
+    for run in (command("bench", "--out", bench, "--player", "script:rush"), command("resume", bench)):
+        assert run.returncode == 2 and "a bench of short positions" in run.stderr
+    assert contents(bench) == stored
+    assert "16 verified, 0 failed" in succeed("verify", bench)
+    succeed("publish", bench, "--out", "site")
+    assert len(list(Path("site").glob("games/*/*.zip"))) == 16
 
 
 def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
     site = fixture("site-v2", "site")
     addresses, before = set(contents(site)), read("ratings.json", site)
-    links = Path("site/bench.html").read_text().count("report.html")
+    page = Path("site/bench.html").read_text()
     succeed("publish", site, fixture("tournament-v2", "cup"), "--out", site)
     after = read("ratings.json", site)
     assert set(contents(site)) == addresses
@@ -122,10 +125,14 @@ def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
         del ratings["left_out_games"]
         ratings.setdefault("unused_pins", {})
         for player in ratings["players"]:
-            player.setdefault("handicap", 0)
+            player |= {"handicap": 0, "level": None, "beyond_ladder": 0} | player
+        ratings.setdefault("ladder", None)
+        for tournament in ratings["unfinished"]["tournaments"]:
+            tournament.setdefault("kind", "tournament")
         ratings["conditions"].pop("prompt_template_hash", None)
     assert after == before and after["sequential"] and after["pins"] and after["unfinished"]["tournaments"]
-    assert Path("site/bench.html").read_text().count("report.html") == links == 13
+    assert Path("site/bench.html").read_text() == page and page.count("report.html") == 13
+    assert "bench.html" in crawl(site)
 
 
 def test_a_winner_edited_in_a_sites_entry_fails_verify_and_does_not_survive_publish():

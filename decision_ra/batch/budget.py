@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from decision_ra.batch.games import Batch, BatchGame
 
 _ROUNDING_USD = 1e-9
+_UNPLAYED_TURNS_EXTRA = 0.5
+"""The turns that a short game never reached would have cost so much more, since the briefings grow."""
 
 
 class Budget:
@@ -28,6 +30,7 @@ class Budget:
             if game.turns_played and (progress.result is not None or is_free):
                 waited = progress.result.players[slot].waited_turns if progress.result else 0
                 each = progress.charged_usd[slot] / max(game.turns_played - waited, 1)
+                each *= 1 + _UNPLAYED_TURNS_EXTRA * (1 - game.turns_played / len(game.turns))
                 self._measured[key] = max(self._measured.get(key, 0), each)
 
     def turn_cost(self, key: str) -> float | None:
@@ -59,12 +62,12 @@ class Budget:
         needed = self._batch.spent_usd() + self.still_needed([*playing, *group])
         return needed <= self.limit_usd + _ROUNDING_USD
 
-    def games_affordable(self) -> int | None:
-        """How many of the waiting games fit in the budget, if there is one."""
+    def games_affordable(self, groups: Iterable[list[BatchGame]]) -> int | None:
+        """How many of their waiting games fit in the budget, if there is one."""
         if self.limit_usd is None:
             return None
         games, left = 0, self.limit_usd - self._batch.spent_usd()
-        for group in self._batch.groups:
+        for group in groups:
             left -= self.still_needed(group)
             if left < -_ROUNDING_USD:
                 break

@@ -36,6 +36,7 @@ class BatchGame:
     """The turns that it pays for if it runs to its end."""
     options: dict[str, Any] = field(default_factory=dict)
     """More of a match's options, such as its seed."""
+    benched: Slot | None = None
     progress: GameProgress = field(default_factory=GameProgress)
     state: GameState = "waiting"
     was_started: bool = False

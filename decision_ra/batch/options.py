@@ -1,5 +1,6 @@
 """What the user asked of a batch."""
 
+import math
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,9 +9,15 @@ from pydantic import model_validator
 from decision_ra.errors import Refused
 from decision_ra.game.base import Frozen
 from decision_ra.match.options import MatchOptions, flag, refuse_placeholder
-from decision_ra.records.batch import MAX_GAMES, MAX_JOBS, MAX_REPEAT
+from decision_ra.records.batch import MAX_BENCH_GAMES, MAX_GAMES, MAX_JOBS, MAX_REPEAT
 
-_MOST = {"rounds": MAX_GAMES // 2, "repeat": MAX_REPEAT, "jobs": MAX_JOBS, "max_calls": MAX_JOBS * 2}
+_MOST = {
+    "rounds": MAX_GAMES // 2,
+    "games": MAX_BENCH_GAMES,
+    "repeat": MAX_REPEAT,
+    "jobs": MAX_JOBS,
+    "max_calls": MAX_JOBS * 2,
+}
 
 
 class BatchOptions(Frozen):
@@ -21,6 +28,8 @@ class BatchOptions(Frozen):
     players: tuple[str, ...] = ()
     anchor: str | None = None
     rounds: int | None = None
+    games: int | None = None
+    precision: float | None = None
     repeat: int | None = None
     maps: tuple[str, ...] = ()
     faction_pairs: tuple[str, ...] = ()
@@ -47,4 +56,6 @@ class BatchOptions(Frozen):
         for name, most in _MOST.items():
             if (count := getattr(self, name)) is not None and not 1 <= count <= most:
                 raise Refused(f"{flag(name)} cannot be {count}.", hint=f"Give a number from 1 to {most}.")
+        if self.precision is not None and not 0 < self.precision < math.inf:
+            raise Refused(f"--precision cannot be {self.precision:g}.", hint="Give Elo above 0, such as 200.")
         return self

@@ -113,7 +113,7 @@ def _game(batch: StoredBatch, member: Member, state: GameState, progress: GamePr
     return GameOverview(
         game_id=member.game_id,
         state=state,
-        players={slot: one_line(players[slot].name) if slot in players else "a script" for slot in SLOTS},
+        players={slot: one_line(players[slot].name) if slot in players else "a rung" for slot in SLOTS},
         turns=progress.turns,
         winner_slot=result and result.winner_slot,
         end_reason=result and result.end_reason,

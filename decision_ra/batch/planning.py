@@ -141,6 +141,14 @@ class Planning:
                     self.emit(Notice(f"{text} The earlier version keeps its results.", is_warning=True))
         return plan, players
 
+    def require_same(self, option: str, recorded: object, given: object) -> None:
+        """For a setting that a folder keeps for good."""
+        if self.earlier and given not in (None, recorded):
+            raise Refused(
+                f"The {self.earlier.kind} in {self.out} began with {option} {recorded}, not {given}.",
+                hint="Leave that option out, or choose another --out.",
+            )
+
     def require_chosen_engine(self, record: BatchRecord) -> None:
         """A new batch must not pay for games on lite that nobody asked for. A dry run only says so."""
         entrants = record.entrants().values()

@@ -200,7 +200,7 @@ class BatchRunner:
             engine=record.install.engine,
             video=record.video,
             resume=True,
-            batch=record.mark(),
+            batch=record.mark(game.benched),
             call_limit=CallLimit(self._out.absolute() / ".calls", record.max_calls),
             key_variables=record.key_variables,
             turn_timeout=self._limits.turn_timeout,

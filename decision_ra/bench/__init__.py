@@ -1,1 +1,1 @@
-"""Scores a player on short positions, by what it does to its winning chances."""
+"""Rating players by whole games against the ladder, and calibrating it."""

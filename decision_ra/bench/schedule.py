@@ -1,202 +1,181 @@
-"""A bench's games, and the free work around them: writing their first turns, and scoring them."""
+"""A bench's games, chosen from each player's results so far, and the files that it writes."""
 
-import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from decision_ra.batch.games import Batch, BatchGame, Session
-from decision_ra.bench import scores, suite
-from decision_ra.bench.play import chance_after
-from decision_ra.bench.references import Cache, Chance, Reference, make_reference
-from decision_ra.bench.suite import Position
-from decision_ra.events import Emit, Event, Notice, Progress, ignore
-from decision_ra.game.base import SLOTS, opponent
-from decision_ra.match.fork import write_fork
-from decision_ra.match.plan import seat_players, timestamp
+from decision_ra.bench.choice import Played, choose_rungs, stage_of
+from decision_ra.catalogue.find import find_games
+from decision_ra.catalogue.scan import scan
+from decision_ra.events import Event, Notice
+from decision_ra.game.base import SLOTS, opponent, turn_count
+from decision_ra.game.setup import MAX_SEED
 from decision_ra.pages.loader import write_page
 from decision_ra.players.specs import parse_spec
-from decision_ra.records.batch import GAMES_FOLDER, BatchRecord, BenchPlan
-from decision_ra.records.bench import (
+from decision_ra.ratings.bench import (
     JSON_NAME,
     PAGE_NAME,
-    BenchedPlayer,
+    TABLE_NAME,
     BenchResults,
-    BenchSetup,
-    ScoredPosition,
-    UnfinishedPlayer,
+    bench_results,
+    bench_values,
+    markdown_lines,
 )
-from decision_ra.records.config import ForkOrigin, RuntimeConfig
-from decision_ra.records.cost import Cost
-from decision_ra.records.folder import GameFolder, R, write_record
-from decision_ra.records.log import Decision
-from decision_ra.records.names import Answerer, describe_settings
-from decision_ra.records.privacy import public_player
-from decision_ra.records.public import PublicFolder
-from decision_ra.results.evidence import file_hashes
-from decision_ra.results.history import read_progress
-from decision_ra.system.text import digest, one_line
-from decision_ra.version import code_hash
+from decision_ra.ratings.fit import DEVIATIONS
+from decision_ra.ratings.leaderboard import report_link
+from decision_ra.ratings.selection import Selection, select
+from decision_ra.ratings.table import RatedPlayer, compute_ratings
+from decision_ra.records.batch import GAMES_FOLDER, BatchRecord, BenchPlan
+from decision_ra.records.folder import GameFolder, write_record
+from decision_ra.records.ladder import ANCHOR, MAPS, Ladder, Rung
+from decision_ra.records.public import changed
+from decision_ra.system.files import write_atomically
+
+DEFAULT_GAMES = 6
+_NEAR_FLOOR = 1.2
+"""An interval this much wider than the calibration's own is as narrow as games can usefully make it."""
 
 
 @dataclass(frozen=True)
-class BenchScored(Event):
+class BenchRated(Event):
     results: BenchResults
-
-
-def setup_of(record: BatchRecord) -> BenchSetup:
-    return BenchSetup(install=record.install, **dict(record.plan))
+    """Its links and fork commands lead from the working folder."""
 
 
 class Bench(Batch):
-    """One player after another, so that a budget that runs out leaves whole scores."""
+    """Every player's nth game has the same seed, map and side."""
 
-    def __init__(self, record: BatchRecord, out: Path) -> None:
+    def __init__(self, record: BatchRecord, out: Path, ladder: Ladder) -> None:
         super().__init__(record, out)
         assert isinstance(record.plan, BenchPlan)
-        self.positions = suite.positions(record.install.engine, record.plan.rounds)
-        self._method = digest(f"{setup_of(record).model_dump_json()} {code_hash()}")
-        self._cache = Cache(self._method)
-        self._scored: list[ScoredPosition] = []
-        self.add([self._game(key, position)] for key in record.entered for position in self.positions)
+        self.plan, self.ladder = record.plan, ladder
+        self._numbered: dict[str, dict[int, BatchGame]] = {key: {} for key in record.entered}
+        self._endings: dict[str, str] = {}
+        """Why --precision gives a player no more games."""
+        begun = []
+        for member in self.earlier.values():
+            (key,), folder = member.player_ids.values(), GameFolder(out / member.folder)
+            if key in self._numbered and folder.config.exists() and (rung := Rung.of(folder.read_config())):
+                begun.append((int(member.game_id.rpartition("_g")[2]), key, rung))
+        self._add_games(begun)
+        self.add_more()
 
-    async def prepare(self, session: Session) -> None:
-        """Give every game that has no folder yet its inherited turns."""
-        engine = self.record.install.engine
-        jobs = {each.model_dump_json(): partial(make_reference, each, engine) for each in self.positions}
-        if missing := sum(self._cache.get(key, Reference) is None for key in jobs):
-            session.emit(Notice(f"Scripts first play {missing} positions, free and only once."))
-        references = await self._work_out(session, "Setting up", jobs, Reference)
-        for position, reference in zip(self.positions, references, strict=True):
-            self._scored.append(ScoredPosition(**dict(position), idle=reference.idle, macro=reference.macro))
-            for game in (self._game(key, position) for key in self.record.entered):
-                if not game.folder.config.exists():
-                    self._write_game(game, position, reference)
+    def possible_games(self) -> list[BatchGame]:
+        rung = Rung(opponent=ANCHOR)  # No other would cost more or lie elsewhere.
+        later = sorted((number, key) for key in self._numbered for number in self._numbers_left(key))
+        return self.games + [self._game(number, key, rung) for number, key in later]
+
+    def outlook(self) -> str:
+        left = sum(len(self._numbers_left(key)) for key in self._numbered)
+        return f"{'up to ' * bool(self.plan.precision)}{left} more to follow" * bool(left)
+
+    def add_more(self) -> bool:
+        due = [
+            key
+            for key, games in self._numbered.items()
+            if self._numbers_left(key) and all(game.state == "finished" for game in games.values())
+        ]
+        if self.plan.precision and due:
+            self._endings |= dict(self._reached_precision(due, self.plan.precision))
+        chosen = [each for key in due if key not in self._endings for each in self._next_stage(key)]
+        self._add_games(chosen)
+        return bool(chosen)
 
     async def conclude(self, session: Session) -> None:
-        """Write bench.json and the page, for the players who have played every position."""
-        _check(session)
-        players, unfinished = [], []
-        for key, player in self.record.players.items():
-            folders = {each: self._game(key, each).folder for each in self.positions}
-            progress = [read_progress(folder.path) for folder in folders.values()]
-            if (played := sum(each.result is not None for each in progress)) < len(folders):
-                spent = Cost.towards_limit(sum(each.total_charged_usd for each in progress), player).known_usd
-                unfinished.append(UnfinishedPlayer(name=player.name, positions_played=played, cost_usd=spent))
-            else:
-                jobs = dict(_playout(folder, position) for position, folder in folders.items())
-                found = await self._work_out(session, f"Scoring {player.name}", jobs, Chance)
-                chances = {position.name: each.chance for position, each in zip(folders, found, strict=True)}
-                players.append(self._benched(key, folders, chances))
-        players.sort(key=lambda player: (-player.score, player.name))
-        results = BenchResults(
-            setup=setup_of(self.record),
-            method=self._method,
-            players=players,
-            pairs=scores.compare(self._scored, players),
-            unfinished=unfinished,
-            positions=self._scored,
+        for key, ending in self._endings.items():
+            session.emit(Notice(f"{self.record.players[key].name} gets no more games: {ending}."))
+        selection = self._select()
+        for game in selection.left_out:
+            if game.detail:
+                session.emit(Notice(f"A game is left out. {game.detail}", is_warning=True))
+        if not selection.games:
+            return
+        found = partial(bench_results, compute_ratings(selection, []), selection.games)
+        home = self.out.resolve()
+        stored = found(partial(report_link, home=home), lambda game: Path(GAMES_FOLDER, game.path.name))
+        shown = found(
+            partial(report_link, home=Path.cwd()), lambda game: self.out / GAMES_FOLDER / game.path.name
         )
-        write_record(self.out / JSON_NAME, results)
-        write_page(
-            self.out / PAGE_NAME, "bench", results=results, report_link=self._report_link, player_pages={}
-        )
-        session.emit(BenchScored(results))
+        if stored and shown:
+            write_record(self.out / JSON_NAME, stored)
+            write_atomically(
+                self.out / TABLE_NAME, "".join(f"{line}\n" for line in markdown_lines(stored)).encode()
+            )
+            write_page(self.out / PAGE_NAME, "bench", site=None, **bench_values(stored))
+            session.emit(BenchRated(shown))
 
-    def _game(self, key: str, position: Position) -> BatchGame:
-        enemy = parse_spec(f"script:{position.opponent}", {})
-        game_id = f"{self.record.labels[key]}_{position.name}"
+    def _numbers_left(self, key: str) -> list[int]:
+        last = 0 if key in self._endings else self.plan.games
+        return [number for number in range(1, last + 1) if number not in self._numbered[key]]
+
+    def _next_stage(self, key: str) -> Iterator[tuple[int, str, Rung]]:
+        left = self._numbers_left(key)
+        stage = stage_of(left[0])
+        played = [_played(self._numbered[key][number]) for number in range(1, stage.start)]
+        for number, rung in zip(stage, choose_rungs(self.ladder, played, len(stage)), strict=True):
+            if number in left:
+                yield number, key, rung
+
+    def _reached_precision(self, keys: list[str], precision: float) -> Iterator[tuple[str, str]]:
+        selection = self._select()
+        if not selection.games:
+            return
+        players = {player.id: player for player in compute_ratings(selection, []).players}
+        rated = {
+            game.path.name: players[game.player_ids[game.config.benched or "a"]] for game in selection.games
+        }
+        for key in keys:
+            ids = [game.game_id for game in self._numbered[key].values()]
+            if ids and ids[-1] not in rated:
+                yield key, "its last game was left out of the ratings"
+            elif ids and (ending := self._ending(rated[ids[-1]], precision)):
+                yield key, ending
+
+    def _ending(self, player: RatedPlayer, precision: float) -> str | None:
+        reach = (player.high - player.low) / 2
+        nearby = sorted(self.ladder.rungs, key=lambda rung: abs(rung.rating - player.rating))[:5]
+        if reach <= precision:
+            return f"its interval is within ±{precision:g}"
+        if player.beyond_ladder and player.games >= DEFAULT_GAMES:
+            return "no rung is near its strength"
+        if reach <= _NEAR_FLOOR * DEVIATIONS * min(rung.deviation for rung in nearby):
+            return f"the calibration's own uncertainty allows little better than its ±{reach:.0f}"
+        return None
+
+    def _select(self) -> Selection:
+        """Of all that have begun, also by players who are no longer entered."""
+        return next(select(scan(find_games([path for _, path in self.stored().begun()]))))
+
+    def _add_games(self, games: list[tuple[int, str, Rung]]) -> None:
+        """By their numbers, so that a budget that runs out leaves the players about as many each."""
+        for number, key, rung in sorted(games, key=lambda game: game[:2]):
+            self._numbered[key][number] = game = self._game(number, key, rung)
+            self.add([[game]])
+
+    def _game(self, number: int, key: str, rung: Rung) -> BatchGame:
+        game_id, maps = f"{self.record.labels[key]}_g{number:02d}", MAPS[self.record.install.engine]
+        slot = SLOTS[(number - 1) % len(SLOTS)]
+        other = changed(parse_spec(rung.opponent, {}), name=f"rung {rung.opponent}")
+        players, handicaps = {slot: self.record.players[key], opponent(slot): other}, rung.handicaps(slot)
         return BatchGame(
             game_id=game_id,
             folder=GameFolder(self.out / GAMES_FOLDER / game_id),
-            players={position.slot: self.record.players[key], opponent(position.slot): enemy},
-            player_ids={position.slot: key},
-            turns=range(position.turn, position.last_turn + 1),
-        )
-
-    def _report_link(self, key: str, position: str) -> str:
-        return f"{GAMES_FOLDER}/{self.record.labels[key]}_{position}/report.html"
-
-    def _write_game(self, game: BatchGame, position: Position, reference: Reference) -> None:
-        source = reference.config
-        factions = {slot: source.players[slot].faction for slot in SLOTS}
-        own = {
-            "game_id": game.game_id,
-            "started_at": timestamp(),
-            "players": seat_players({slot: game.players[slot] for slot in SLOTS}, factions),
-            "video": self.record.video,
-            "forked_from": ForkOrigin(game_id=source.game_id, turn=position.turn, players=source.players),
-            "last_turn": position.last_turn,
-            "batch": self.record.mark(),
-        }
-        write_fork(source.model_copy(update=own), reference.rows, game.folder)
-
-    async def _work_out(
-        self, session: Session, label: str, jobs: Mapping[str, Callable[[], R]], model: type[R]
-    ) -> list[R]:
-        """Each job's result, from the cache under its key, or else from where the engine is."""
-        found = {key: cached for key in jobs if (cached := self._cache.get(key, model))}
-        slots = asyncio.Semaphore(max(1, session.executor.capacity))
-
-        async def run(key: str) -> None:
-            async with slots:
-                found[key] = await session.executor.call(partial(_in_thread, jobs[key]), ignore)
-            self._cache.put(key, found[key])
-
-        tasks = [asyncio.create_task(run(key)) for key in jobs if key not in found]
-        try:
-            for done, task in enumerate(asyncio.as_completed(tasks), 1):
-                await task
-                session.emit(Progress(label, done, len(tasks)))
-                _check(session)
-        finally:
-            for each in tasks:
-                each.cancel()
-        return [found[key] for key in jobs]
-
-    def _benched(
-        self, key: str, folders: dict[Position, GameFolder], chances: dict[str, float]
-    ) -> BenchedPlayer:
-        player, positions = public_player(self.record.players[key]), self._scored
-        results = [
-            PublicFolder(folder.path).require_result().players[each.slot] for each, folder in folders.items()
-        ]
-        cost = Cost.sum(Cost.of(result.llm, player) for result in results)
-        return BenchedPlayer(
-            **dict(scores.score(positions, chances)),
-            **dict(Answerer.of(player, [result.llm for result in results])),
-            name=player.name,
-            id=key,
-            spec=one_line(player.spec),
-            settings=one_line(describe_settings(player)),
-            skills=scores.skill_scores(positions, chances),
-            weakest_skill=scores.weakest_skill(positions, chances),
-            turns=sum(result.turns for result in results),
-            failed_turns=sum(result.failed_turns for result in results),
-            cost_usd=cost.known_usd and round(cost.known_usd, 6),
-            cost_is_estimate=cost.is_estimate,
-            chances=chances,
+            players={each: players[each].with_handicap(handicaps[each]) for each in SLOTS},
+            player_ids={slot: key},
+            benched=slot,
+            turns=range(1, turn_count(self.ladder.max_ticks) + 1),
+            options={
+                "seed": (self.plan.seed + number - 1) % (MAX_SEED + 1),
+                "map": maps[(number - 1) % len(maps)],
+                "handicap": tuple(handicaps[each] for each in SLOTS),
+                "max_ticks": self.ladder.max_ticks,
+            },
         )
 
 
-def _check(session: Session) -> None:
-    """Raise if a person has stopped the run. A budget or a time limit does not stop free work."""
-    control = session.control
-    control.poll()
-    if control.reason is not None and (control.reason.cause == "stopped" or control.caught):
-        raise control.reason
-
-
-def _playout(folder: GameFolder, position: Position) -> tuple[str, Callable[[], Chance]]:
-    """Its key in the cache, and the job."""
-    key = f"{position.model_dump_json()} {file_hashes(folder.decisions)}"
-    return key, partial(_chance, folder.read_config(), list(folder.read_decisions()), position)
-
-
-def _chance(config: RuntimeConfig, rows: list[Decision], position: Position) -> Chance:
-    return Chance(chance=chance_after(config, rows, position))
-
-
-async def _in_thread(job: Callable[[], R], _: Emit) -> R:
-    return await asyncio.to_thread(job)
+def _played(game: BatchGame) -> Played:
+    rung, result = Rung.of(game.folder.read_config()), game.progress.result
+    assert rung and result
+    return Played(rung, 0.5 if result.winner_slot is None else result.winner_slot == game.benched)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from decision_ra.game.base import SLOTS, Frozen, Slot, clock
+from decision_ra.game.base import SLOTS, Frozen, Slot, clock, opponent
 from decision_ra.records.batch import BatchSummary
 from decision_ra.records.config import PlayerConfig, RuntimeConfig, id_with_handicap
+from decision_ra.records.ladder import Rung
+from decision_ra.records.public import changed
 from decision_ra.records.result import PlayerResult, Result
 from decision_ra.records.sources import GameSource
 from decision_ra.system.text import digest
@@ -115,6 +117,7 @@ class UnfinishedGame(Frozen):
     conditions: Pool
     players: dict[Slot, PlayerConfig]
     sides: dict[Slot, PlayerResult]
+    """Neither has a rung."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -145,10 +148,23 @@ class Entry:
         return {slot: self.config.players[slot].handicap for slot in SLOTS}
 
     @property
+    def rung(self) -> Rung | None:
+        return Rung.of(self.config)
+
+    @property
     def player_ids(self) -> dict[Slot, str]:
-        """What is rated: each player at its handicap."""
+        """What is rated: each player at its handicap. In a bench's game, both handicaps are the rung's."""
         own, players = self.ids_without_handicap, self.config.players
+        if (benched := self.config.benched) and (rung := self.rung):
+            return own | {opponent(benched): rung.id}
         return {slot: id_with_handicap(own[slot], players[slot].handicap) for slot in SLOTS}
+
+    def rated_as(self, slot: Slot) -> PlayerConfig:
+        """The player that `player_ids` means."""
+        player = self.config.players[slot]
+        if not (rung := self.rung):
+            return player
+        return player.with_handicap(0) if slot == self.config.benched else changed(player, name=rung.name)
 
     @property
     def is_sequential(self) -> bool:
@@ -169,10 +185,10 @@ class Entry:
         return next((reason for reason, holds in obstacles.items() if holds), None)
 
     def as_unfinished(self) -> UnfinishedGame | None:
-        players = {slot: PlayerConfig(**dict(player)) for slot, player in self.config.players.items()}
-        return (
-            None if self.unrated else UnfinishedGame(conditions=self.pool, players=players, sides=self.sides)
-        )
+        slots = [self.config.benched] if self.config.benched else SLOTS
+        players = {slot: PlayerConfig(**dict(self.rated_as(slot))) for slot in slots}
+        sides = {slot: self.sides[slot] for slot in slots}
+        return None if self.unrated else UnfinishedGame(conditions=self.pool, players=players, sides=sides)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,24 +1,29 @@
-"""A bench's progress, its scores and its dry run."""
+"""A bench's progress, its ratings, its dry run and its calibration."""
 
 import asyncio
 from pathlib import Path
 
-from rich.cells import cell_len, set_cell_size
-
 from decision_ra.batch.budget import Budget
 from decision_ra.batch.options import BatchOptions
 from decision_ra.batch.run import BatchStarted, dry_run, run_batch
-from decision_ra.batch.runner import BatchGameStarted
+from decision_ra.bench.calibration import Recalibration
 from decision_ra.bench.plan import BENCH
-from decision_ra.bench.schedule import Bench, BenchScored
-from decision_ra.bench.suite import TURNS
+from decision_ra.bench.schedule import Bench, BenchRated
 from decision_ra.cli.batch_display import BatchLines
 from decision_ra.cli.terminal import printing, say
-from decision_ra.events import Event, Progress
+from decision_ra.engines import load_backend
+from decision_ra.errors import Refused
+from decision_ra.events import Event, ignore
+from decision_ra.match.plan import choose_engine
 from decision_ra.pages.charts import neighbours
-from decision_ra.records.bench import JSON_NAME, PAGE_NAME, BenchResults, Difference, Score
+from decision_ra.ratings.bench import JSON_NAME, PAGE_NAME, TABLE_NAME, BenchedPlayer, BenchResults
+from decision_ra.ratings.verdict import describe_ladder
+from decision_ra.records.batch_folder import read_batch
 from decision_ra.records.cost import Cost, spent_text
-from decision_ra.system.text import dollars
+from decision_ra.results.profile import FLAWS
+from decision_ra.system.text import dollars, percent
+
+_MOST_LOSSES_SHOWN = 6
 
 
 def play_and_show(options: BatchOptions) -> None:
@@ -26,63 +31,90 @@ def play_and_show(options: BatchOptions) -> None:
 
     def on_event(event: Event) -> None:
         match event:
-            case Progress():
-                show(event)
-            case BatchStarted(Bench() as bench, jobs):
-                say(f"Starting bench {out}: {_outline(bench)}, {jobs} at once")
-            case BenchScored(results):
-                _show_scores(results, out)
-            case BatchGameStarted():
-                pass  # Positions are short, so a line at the end of each is enough.
+            case BatchStarted(Bench() as bench, _):
+                say(f"Starting bench {out}: {_outline(bench)}")
+            case BenchRated(results):
+                _show_results(results, out)
             case _:
                 lines.on_event(event)
 
-    with printing() as show:
-        asyncio.run(run_batch(BENCH, options, on_event))
+    asyncio.run(run_batch(BENCH, options, on_event))
 
 
 def show_forecast(options: BatchOptions) -> None:
     with printing() as emit:
         bench, prices = asyncio.run(dry_run(BENCH, options, emit))
     budget = Budget(bench, {key: each.reserved_usd and each.expected_usd for key, each in prices.items()})
-    entrants = bench.record.entrants()
-    total = Cost.towards_limit(budget.still_needed(bench.games), *entrants.values())
-    say(f"Estimated cost: {spent_text(total)}. {_outline(bench)}.")
+    entrants, unplayed = bench.record.entrants(), [g for g in bench.possible_games() if not g.progress.result]
+    total = Cost.towards_limit(budget.still_needed(unplayed), *entrants.values())
+    say(f"{_outline(bench)}.")
+    say(f"Estimated cost: {spent_text(total)}, if every game runs to its time limit.")
     for key, player in entrants.items():
-        games = [g for g in bench.games if key in g.player_ids.values() and g.progress.result is None]
+        games = [game for game in unplayed if key in game.player_ids.values()]
         turns = sum(len(game.turns) - game.turns_played for game in games)
         assumed = ", if its server is free" * (budget.turn_cost(key) is None)
         cost = Cost.towards_limit(budget.still_needed(games), player)
         say(f"  {player.name}: at most {turns} turns, {spent_text(cost)}{assumed}")
-    if (affordable := budget.games_affordable()) is not None:
-        say(f"At that cost, --max-cost leaves enough for {affordable} of the games to play.")
-        say("Players go one after another, and each gets its score once it has played every position.")
+    if (affordable := budget.games_affordable([[game] for game in unplayed])) is not None:
+        spent = f", of which {dollars(spent_usd)} is spent," if (spent_usd := bench.spent_usd()) else ""
+        say(f"At that cost, --max-cost{spent} leaves enough for {affordable} of the {len(unplayed)} games.")
+    say("Expect an interval of about ±W6 Elo from 6 games, ±W12 from 12 and ±W30 from 30.")
+
+
+def calibrate_and_show(options: BatchOptions, *, is_dry_run: bool) -> bool:
+    """Returns whether there are also players to bench."""
+    if options.cluster:
+        raise Refused("--calibrate plays on this machine only.", hint="Run it first, without --cluster.")
+    engine, has_players = (
+        options.match.engine,
+        bool(options.players or (options.out and read_batch(options.out))),
+    )
+    if has_players:  # A mistake is refused before the long wait.
+        engine = asyncio.run(dry_run(BENCH, options, ignore))[0].record.install.engine
+    info = load_backend(choose_engine(engine)).info()
+    calibration = Recalibration(info, None if has_players else options.games)
+    say(f"The calibration on {info.name} has {len(calibration.unplayed):,} free games left to play.")
+    if not is_dry_run:
+        with printing() as emit:
+            ladder = calibration.run(options.jobs, emit)
+        say(f"Ratings now use {ladder.describe()}. To go back to the shipped one, delete {calibration.path}")
+    return has_players
 
 
 def _outline(bench: Bench) -> str:
-    count = len(bench.record.entered)
-    positions = f"{len(bench.positions)} positions of {TURNS} turns on {bench.record.install.engine}"
-    return f"{count} player{'s' * (count != 1)}, {positions}; {len(bench.games_in('waiting'))} games to play"
+    count, plan = len(bench.record.entered), bench.plan
+    games = f"{plan.games} game{'s' * (plan.games != 1)}"
+    games = f"up to {games}, until ±{plan.precision:g} Elo," if plan.precision else games
+    left = sum(game.state != "finished" for game in bench.possible_games())
+    players = f"each of {count} players" if count > 1 else "one player"
+    return f"{games} for {players} on {bench.record.install.engine}; {left} to play"
 
 
-def _show_scores(results: BenchResults, out: Path) -> None:
-    if results.players:
-        say("Scores, where script:idle is 0 and script:macro is 100, with 95% intervals:")
-    width = max((cell_len(player.name) for player in results.players), default=0)
+def _show_results(results: BenchResults, out: Path) -> None:
+    for warning in results.warnings:
+        say(warning)
     for player in results.players:
-        cost = "an unknown amount" if player.cost_usd is None else dollars(player.cost_usd)
-        paid = f"from {player.turns} turns for {cost}{' (agent)' * player.is_agent}"
-        say(f"  {set_cell_size(player.name, width)}  {round(player.score):4} {_interval(player)}, {paid}")
-        skills = ", ".join(f"{skill} {round(each.score)}" for skill, each in player.skills.items())
-        say(f"    {skills}{f'. Clearly weakest: {player.weakest_skill}' if player.weakest_skill else ''}")
+        say(player.sentence)
+        _show_details(player)
     for pair in neighbours(results):
-        verdict = "is better than" if pair.low > 0 else "cannot be told apart from"
-        say(f"{pair.a} {verdict} {pair.b}: {round(pair.difference)} points ahead {_interval(pair)}.")
-    for each in results.unfinished:
-        played = f"{each.positions_played} of {len(results.positions)} positions"
-        say(f"{each.name} has no score yet, because it has played only {played}.")
-    say(f"Wrote {out / PAGE_NAME}, with {JSON_NAME} beside it.")
+        verdict = "is better than" if pair.low > 0 else "cannot yet be told apart from"
+        lead = f"{pair.difference:+z.0f} Elo ({pair.low:+z.0f} to {pair.high:+z.0f})"
+        say(f"{pair.a} {verdict} {pair.b}: {lead}.")
+    say(describe_ladder(results.ladder))
+    say(f"Wrote {out / PAGE_NAME}, with {JSON_NAME} and {TABLE_NAME} beside it.")
 
 
-def _interval(figure: Score | Difference) -> str:
-    return f"({round(figure.low)} to {round(figure.high)})"
+def _show_details(player: BenchedPlayer) -> None:
+    cost = "an unknown amount" if player.cost_usd is None else dollars(player.cost_usd)
+    say(
+        f"  Won {player.wins}, drew {player.draws}, lost {player.losses}, "
+        f"in {player.turns} turns for {cost}{' (agent)' * player.is_agent}."
+    )
+    if player.profile.flaws:
+        say(f"  ! {'. '.join(FLAWS[flaw] for flaw in player.profile.flaws)}.")
+    for game in [game for game in player.ladder_games if game.setbacks][-_MOST_LOSSES_SHOWN:]:
+        worst = max(game.setbacks, key=lambda each: each.before - each.after)
+        fall = f"its chance fell from {percent(worst.before)} to {percent(worst.after)}"
+        say(f"  Against {game.rung}, {fall} from turn {worst.first_turn}: {worst.link or game.game_id}")
+        if worst.fork:
+            say(f"    {worst.fork}")

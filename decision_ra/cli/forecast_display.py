@@ -4,11 +4,13 @@ import asyncio
 
 from decision_ra.batch.options import BatchOptions
 from decision_ra.batch.run import dry_run
-from decision_ra.bench import suite
+from decision_ra.bench.schedule import DEFAULT_GAMES
 from decision_ra.cli.batch_display import who
 from decision_ra.cli.terminal import printing, say
 from decision_ra.cli.tournament_display import outline
 from decision_ra.events import Event
+from decision_ra.game.base import turn_count
+from decision_ra.records.config import Limits
 from decision_ra.records.cost import Cost, spent_text
 from decision_ra.system.text import dollars
 from decision_ra.tournament.forecast import Forecast, make_forecast
@@ -62,15 +64,11 @@ def _show_what_it_buys(forecast: Forecast) -> None:
 
 
 def _show_bench(forecast: Forecast) -> None:
-    record = forecast.tournament.record
-    benched = {key: player for key, player in record.entrants().items() if not player.traits.in_engine}
-    if not benched:
-        return
-    turns = len(suite.positions(record.install.engine)) * suite.TURNS
-    each_turn = sum(forecast.prices[key].expected_usd for key in benched)
-    cost = spent_text(Cost.towards_limit(turns * each_turn, *benched.values()))
-    without = ", without the cpu players, which it cannot take" * (len(benched) < len(record.entered))
-    say(f"`decision-ra bench` would cost {cost} for the same players at {turns} turns each{without}.")
+    players = forecast.tournament.record.entrants()
+    turns = DEFAULT_GAMES * turn_count(Limits().max_ticks)
+    each_turn = sum(forecast.prices[key].expected_usd for key in players)
+    cost = spent_text(Cost.towards_limit(turns * each_turn, *players.values()))
+    say(f"`decision-ra bench` would cost {cost} for the same players, at {DEFAULT_GAMES} whole games each.")
 
 
 def _show_games(forecast: Forecast) -> None:

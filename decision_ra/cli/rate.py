@@ -104,5 +104,7 @@ def _show_group(ratings: "Ratings", group: int) -> None:
         )
         if player.model:
             say(f"     {player.caption}")
+        if player.level and ratings.ladder and player.name not in ratings.ladder.players:
+            say(f"     {player.level}")
         if player.profile.flaws:
             say(f"     ! {'. '.join(FLAWS[flaw] for flaw in player.profile.flaws)}.")

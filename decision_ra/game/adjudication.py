@@ -1,6 +1,6 @@
 """Ending a game whose winner is clear. studies.tune_adjudication chooses the rule, and measures it."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from decision_ra.game.base import Frozen, Slot, opponent
 from decision_ra.game.standing import Standing, Verdict, by_score
@@ -12,17 +12,22 @@ class AdjudicationRule(Frozen):
 
     probability: float
     turns: int = Field(ge=1)
-    weights: tuple[float, float, float, float, float]
+    weights: tuple[float, float, float, float, float, float]
     """Of the win probability. A game keeps them, so that it ends alike after they are fitted again."""
 
+    @field_validator("weights", mode="before")
+    @classmethod
+    def _upgrade_without_handicaps(cls, value: object) -> object:
+        return (*value, 0) if isinstance(value, list | tuple) and len(value) == 5 else value
 
-RULES = (AdjudicationRule(probability=0.97, turns=3, weights=(2.43, 0.36, 0.37, 4.34, 10.47)),)
+
+RULES = (AdjudicationRule(probability=0.97, turns=3, weights=(2.43, 0.36, 0.37, 4.34, 10.47, 0)),)
 """New games get the last. Never change a released one, because an audit accepts only these."""
 
 
 class Adjudicator:
-    def __init__(self, rule: AdjudicationRule, max_ticks: int) -> None:
-        self._rule, self._max_ticks = rule, max_ticks
+    def __init__(self, rule: AdjudicationRule, max_ticks: int, edge_of_a: int) -> None:
+        self._rule, self._max_ticks, self._edges = rule, max_ticks, {"a": edge_of_a, "b": -edge_of_a}
         self.start_again()
 
     def start_again(self) -> None:
@@ -43,5 +48,7 @@ class Adjudicator:
         if leader is None:
             return None
         own, other = standing.stats[leader], standing.stats[opponent(leader)]
-        chance = win_probability(own, other, standing.tick, self._max_ticks, self._rule.weights)
+        chance = win_probability(
+            own, other, standing.tick, self._max_ticks, self._edges[leader], self._rule.weights
+        )
         return leader if chance >= self._rule.probability else None

@@ -52,3 +52,10 @@ class EngineInfo(Frozen):
     art: Literal["real", "placeholder", "lite"]
     lobby: dict[str, str]
     """The pinned options."""
+
+    def plays_like(self, other: "EngineInfo") -> bool:
+        """OpenRA's rules hash also covers the art and how it was built, which only shift some timings."""
+        if (self.version, self.art) == (other.version, other.art) or other.name != "openra":
+            return self.rules_hash == other.rules_hash
+        releases = {each.version.removesuffix("+source") for each in (self, other)}
+        return len(releases) == 1 and self.lobby == other.lobby

@@ -6,22 +6,22 @@ from math import exp, log, sqrt
 from decision_ra.game.base import TICKS_PER_SECOND
 from decision_ra.game.standing import Stats
 
-WEIGHTS = (2.43, 0.36, 0.37, 4.34, 10.47)
+WEIGHTS = (2.43, 0.36, 0.37, 4.34, 10.47, 0)
 """One for each of the features."""
 
 _TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND
 
 
 def win_probability(
-    own: Stats, other: Stats, tick: int, max_ticks: int, weights: Sequence[float] = WEIGHTS
+    own: Stats, other: Stats, tick: int, max_ticks: int, edge: int, weights: Sequence[float] = WEIGHTS
 ) -> float:
-    """It is 1 minus the other side's."""
-    terms = zip(weights, features(own, other, tick, max_ticks), strict=True)
+    """It is 1 minus the other side's. `edge` is how much greater the other side's handicap is."""
+    terms = zip(weights, features(own, other, tick, max_ticks, edge), strict=True)
     log_odds = sum(weight * feature for weight, feature in terms)
     return 1 / (1 + exp(-max(-30, min(30, log_odds))))
 
 
-def features(own: Stats, other: Stats, tick: int, max_ticks: int) -> list[float]:
+def features(own: Stats, other: Stats, tick: int, max_ticks: int, edge: int) -> list[float]:
     """Each changes its sign with the sides.
 
     What a side has built and done counts only while there is time left to use it, and an army counts for
@@ -35,6 +35,7 @@ def features(own: Stats, other: Stats, tick: int, max_ticks: int) -> list[float]
         usable * _log_ratio(own.harvesters, other.harvesters, 2),
         usable * _log_ratio(own.value_destroyed, other.value_destroyed, 5000),
         _log_ratio(own.score, other.score, 10_000) / sqrt(left + 0.02),
+        usable * late * edge / 100,
     ]
 
 

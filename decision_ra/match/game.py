@@ -123,7 +123,9 @@ class Game:
         self.turn, self.verdict, self.results = 0, None, {}
         self.timeouts_in_a_row = dict.fromkeys(SLOTS, 0)
         self._faults_in_a_row = dict.fromkeys(SLOTS, 0)
-        self._adjudicator = config.adjudication and Adjudicator(config.adjudication, config.limits.max_ticks)
+        self._adjudicator = config.adjudication and Adjudicator(
+            config.adjudication, config.limits.max_ticks, config.edge_of_a
+        )
         self._is_closed = False
         self._engine = backend.start(config.setup())
         try:

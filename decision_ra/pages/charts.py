@@ -1,4 +1,4 @@
-"""The layout of the leaderboard and the bench's page. Positions are percentages of a chart's size."""
+"""The layout of the ratings' charts. Positions are percentages of a chart's size."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ _LABEL_WIDTH, _LABEL_HEIGHT_PX = 14, 16
 
 
 class Ranked(Protocol):
-    """A player, with the interval of its rating or score."""
+    """A player, with the interval of its rating."""
 
     @property
     def name(self) -> str: ...
@@ -63,12 +63,6 @@ class Axis:
         low, high = min(player.low for player in players), max(player.high for player in players)
         margin = max(5, (high - low) * 0.04)
         return cls(low - margin, high + margin)
-
-    @classmethod
-    def of_scores(cls, players: Sequence[Ranked]) -> "Axis":
-        """A bench's, which always shows 0 and 100."""
-        low, high = min([0, *(each.low for each in players)]), max([100, *(each.high for each in players)])
-        return cls(low - 4, high + 4)
 
     def at(self, value: float) -> float:
         return round(100 * (value - self.low) / (self.high - self.low), 2)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from decision_ra.game.base import SIDE_COLORS, clock
 from decision_ra.pages.assets import script, styles
-from decision_ra.pages.charts import Axis, neighbours
+from decision_ra.pages.charts import neighbours
 from decision_ra.system.files import replacing
 from decision_ra.system.text import dollars, one_line, percent
 
@@ -70,7 +70,6 @@ def _environment() -> Environment:
         script=script,
         side_colors=SIDE_COLORS,
         neighbours=neighbours,
-        score_axis=Axis.of_scores,
     )
     environment.filters.update(
         script_json=script_json,

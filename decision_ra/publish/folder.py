@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from decision_ra.catalogue.entry import FinishedEntry, Pool, Reason, Rejected, UnfinishedGame
 from decision_ra.catalogue.find import find_games
@@ -14,7 +15,6 @@ from decision_ra.catalogue.scan import scan
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
 from decision_ra.game.base import Frozen
-from decision_ra.publish.benches import TAG_LENGTH, PublishedBench
 from decision_ra.publish.watchability import Watchability
 from decision_ra.records import Record
 from decision_ra.records.folder import read_record
@@ -33,7 +33,7 @@ HOME, GALLERY, METHOD = "index.html", "games.html", "method.html"
 REPORT, THUMBNAIL, VIDEO = "report.html", "thumb.jpg", "match.mp4"
 MARK = 'data-generator="decision-ra"'
 """It tells our front page from one that someone has put in its place."""
-_LONGEST_NAME = 48
+_LONGEST_NAME, _TAG_LENGTH = 48, 10
 
 
 @dataclass
@@ -83,7 +83,8 @@ class SiteRecord(Record):
     """As it was given. An empty one shows no address."""
     installed_from: str = ""
     """Where the last copy of decision-ra that knew its address came from."""
-    benches: list[PublishedBench] = []
+    benches: list[dict[str, Any]] = []
+    """The scores of benches of short positions. Their pages stay as they were written."""
     unpublished: dict[str, UnpublishedGame] = {}
     files: list[str]
     """Those outside games/ that a run has written or was about to write. No others are ever replaced."""
@@ -96,7 +97,7 @@ class SiteRecord(Record):
 def folder_name(game_id: str, key: str) -> str:
     """It differs between games on any disk, and needs no quoting in an address or a shell."""
     words = re.sub("[^a-z0-9]+", "-", game_id.lower())[:_LONGEST_NAME].strip("-")
-    return f"{words or 'game'}-{key[:TAG_LENGTH]}"
+    return f"{words or 'game'}-{key[:_TAG_LENGTH]}"
 
 
 class SiteFolder:

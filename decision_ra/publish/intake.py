@@ -3,22 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from decision_ra.catalogue.entry import Entry, FinishedEntry, Rejected
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice, Progress
-from decision_ra.publish.benches import TAG_LENGTH, public_bench, with_bench
 from decision_ra.publish.folder import THUMBNAIL, SiteFolder, UnpublishedGame, folder_name
 from decision_ra.publish.public_copy import why_unverifiable, write_download, write_public_copy
 from decision_ra.publish.thumbnail import write_thumbnail
 from decision_ra.publish.videos import shows_only_public_text
 from decision_ra.records.batch import BatchSummary
-from decision_ra.records.batch_folder import find_batch, read_batch
-from decision_ra.records.bench import JSON_NAME, BenchResults
-from decision_ra.records.folder import GameFolder, read_record
+from decision_ra.records.folder import GameFolder
 from decision_ra.records.sources import RECORD_FILES, zipped_games
 from decision_ra.results.history import PublicGame
 from decision_ra.system.text import digest, well_formed
@@ -54,7 +50,6 @@ class Intake:
             self.site.save(game, batch=game.entry.batch)
         if self.site.games:
             self.site.update(unpublished=self.unpublished)
-            self._add_benches()
 
     def _add(self, entry: Entry) -> Rejected | None:
         if entry.is_copy:
@@ -111,27 +106,6 @@ class Intake:
             with site.writing(download) as file:
                 write_download(copy, file)
         return None
-
-    def _add_benches(self) -> None:
-        tags: dict[Path, dict[str, str]] = defaultdict(dict)
-        read = cache(read_batch)
-        for key in self.copies.keys() & self.site.games.keys():
-            for entry in self.copies[key]:
-                if entry.batch and entry.batch.kind == "bench" and (batch := find_batch(entry.path, read)):
-                    tags[batch.path][entry.path.name] = self.site.games[key].name[-TAG_LENGTH:]
-        for folder in sorted(folder for folder in tags if (folder / JSON_NAME).is_file()):
-            try:
-                stored, results = read(folder), read_record(folder / JSON_NAME, BenchResults)
-                assert stored
-                bench = public_bench(results, stored.record, tags[folder])
-            except (Refused, OSError, KeyError) as error:
-                cause = (
-                    "Its results name a player that is not entered." if isinstance(error, KeyError) else error
-                )
-                self.emit(Notice(f"The bench in {folder} is left out. {cause}", is_warning=True))
-                continue
-            if bench.game_tags():
-                self.site.update(benches=with_bench(self.site.record.benches, bench))
 
 
 def _place(entry: Entry | Rejected) -> str:

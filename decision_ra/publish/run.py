@@ -18,9 +18,9 @@ from decision_ra.publish.seasons import describe_changes, published_ratings, sea
 from decision_ra.publish.standings import Standings, compute_standings
 from decision_ra.publish.videos import add_videos, warn_of_size
 from decision_ra.publish.writer import SiteWriter
+from decision_ra.ratings.bench import PAGE_NAME as BENCH_PAGE
 from decision_ra.ratings.pins import earlier_pins
 from decision_ra.ratings.table import JSON_NAME
-from decision_ra.records.bench import PAGE_NAME as BENCH_PAGE
 from decision_ra.records.output import SITE, hold_folder
 from decision_ra.system.text import one_line, shell_word
 
@@ -86,7 +86,7 @@ def _require_publishable(
 ) -> None:
     """What would be refused once the games are on the site is refused before the first is added."""
     new = [each for each in entries if isinstance(each, FinishedEntry) and each.key not in site.games]
-    if any(each.batch and each.batch.kind == "bench" for each in new):
+    if any(each.rung for each in new):
         site.require_own([BENCH_PAGE])
     if pins or front is not None:
         season_settings(site, [*(game.entry for game in site.games.values()), *new], front, pins)

@@ -8,7 +8,7 @@ from decision_ra.catalogue.entry import REASONS, Entry, FinishedEntry, Pool
 from decision_ra.errors import Refused
 from decision_ra.publish.folder import SiteFolder
 from decision_ra.ratings.earlier import EarlierRatings, read_earlier
-from decision_ra.ratings.fit import connected
+from decision_ra.ratings.ladder import Scale
 from decision_ra.ratings.pins import parse_pins
 from decision_ra.ratings.selection import select
 from decision_ra.ratings.table import JSON_NAME, PAGE_NAME, Ratings, usual_configs
@@ -68,8 +68,8 @@ def season_settings(
     settings: dict[str, object] = {"seasons": pools, "front": front}
     if pins and front:
         players = usual_configs(game for each in games.values() for game in each)
-        groups = connected(game.player_ids.values() for game in games[numbers[front]])
-        settings["pins"] = parse_pins(pins, players, distinct_names(players), groups)
+        scale = Scale.of(games[numbers[front]], has_pins=True)
+        settings["pins"] = parse_pins(pins, players, distinct_names(players), scale)
     return settings
 
 
@@ -90,7 +90,7 @@ def describe_changes(before: dict[Pool, EarlierRatings], seasons: list[Season], 
             lines += [f"  And {len(moves) - _MOST_MOVES_SHOWN} more."] * (len(moves) > _MOST_MOVES_SHOWN)
         else:
             continue
-        if ratings.unused_pins and not ratings.pins:
+        if ratings.unused_pins and not (ratings.pins or ratings.ladder):
             lines.append("  None of its players is pinned, so its ratings have a mean of 1500.")
         if not season.is_front and (earlier is None or earlier.games < ratings.games):
             why = REASONS[front.ratings.conditions.difference(ratings.conditions)]

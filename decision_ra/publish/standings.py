@@ -14,6 +14,7 @@ from decision_ra.ratings.selection import select
 from decision_ra.ratings.table import LeftOut, RatedPlayer, Ratings, compute_ratings, usual_configs
 from decision_ra.records.config import PlayerConfig, player_id
 from decision_ra.records.names import Answerer, describe_settings, distinct_names
+from decision_ra.records.public import changed
 from decision_ra.system.text import digest, one_line
 
 
@@ -38,14 +39,12 @@ class SitePlayer:
     config: PlayerConfig
     seasons: list[tuple[Season, RatedPlayer]]
     """Those that it is rated in, in the site's order."""
+    is_rung: bool
     games: list[SiteGame] = field(default_factory=list)
 
     @property
     def rated(self) -> RatedPlayer | None:
         return self.seasons[0][1] if self.seasons else None
-
-    def rating_in(self, season: int | None) -> float | None:
-        return next((rated.rating for each, rated in self.seasons if each.number == season), None)
 
     @property
     def page(self) -> str:
@@ -82,12 +81,17 @@ class Standings:
     def ratings(self) -> Ratings | None:
         return self.seasons[0].ratings if self.seasons else None
 
+    def rating_of(self, key: str, season: int | None) -> float | None:
+        """Of a player or a rung."""
+        rated = next((each.ratings.everyone() for each in self.seasons if each.number == season), {})
+        return rated[key].rating if key in rated else None
+
     def best_game(self, player: SitePlayer) -> SiteGame | None:
         """Its best result over the strongest opponent, or its longest loss. Only whole games are its own."""
 
         def merit(game: SiteGame) -> tuple[bool, float, bool, bool, float]:
             points, result = player.points_in(game), game.entry.result
-            other = self.players[player.opponent_in(game)].rating_in(season)
+            other = self.rating_of(player.opponent_in(game), season)
             strength = -math.inf if other is None else other
             is_earned, is_rated = result.end_reason != "forfeit", not game.left_out
             order = points, is_earned, is_rated, strength if points else result.end_tick
@@ -103,6 +107,14 @@ class Standings:
         seats = [(game.player_ids[slot], config.players[slot]) for slot in SLOTS]
         if game.player_ids["a"] == game.player_ids["b"]:  # Only their own names tell the sides apart.
             return {}
+        if slot := config.benched:  # Its report keeps the handicaps in the names.
+            own = config.players[slot]
+            name = (
+                changed(own, name=self.players[game.player_ids[slot]].name, handicap=0)
+                .with_handicap(own.handicap)
+                .name
+            )
+            return {(player_id(own), own.name): name}
         origin = config.forked_from
         while origin:
             seats = [*((player_id(each), each) for each in origin.players.values()), *seats]
@@ -153,7 +165,8 @@ def _players(games: list[SiteGame], seasons: list[Season]) -> dict[str, SitePlay
         for each in season.ratings.players:
             rated.setdefault(each.id, []).append((season, each))
     rated_names = {key: found[0][1].name for key, found in rated.items()}
-    seats = [(game.player_ids[slot], game.entry.config.players[slot]) for game in games for slot in SLOTS]
+    seats = [(game.player_ids[slot], game.entry.rated_as(slot)) for game in games for slot in SLOTS]
+    rungs = {rung.id for game in games if (rung := game.entry.rung)}
     uses = Counter((key, player.name) for key, player in seats)
     configs: dict[str, PlayerConfig] = dict(
         sorted(seats, key=lambda seat: (uses[seat[0], seat[1].name], -len(seat[1].name)))
@@ -161,7 +174,9 @@ def _players(games: list[SiteGame], seasons: list[Season]) -> dict[str, SitePlay
     named = {key: configs[key].model_copy(update={"name": name}) for key, name in rated_names.items()}
     names = distinct_names(configs | named) | rated_names
     order = [*rated, *sorted(configs.keys() - rated.keys(), key=lambda key: names[key].casefold())]
-    players = {key: SitePlayer(key, names[key], configs[key], rated.get(key, [])) for key in order}
+    players = {
+        key: SitePlayer(key, names[key], configs[key], rated.get(key, []), key in rungs) for key in order
+    }
     for game in games:
         for key in set(game.player_ids.values()):
             players[key].games.append(game)

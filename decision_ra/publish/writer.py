@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from decision_ra.catalogue.entry import REASONS
+from decision_ra.catalogue.entry import REASONS, FinishedEntry
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice, Progress
 from decision_ra.game.base import SLOTS, clock
 from decision_ra.pages.loader import Page, SiteFrame, write_page
-from decision_ra.publish.benches import TAG_LENGTH, PublishedBench
 from decision_ra.publish.folder import (
     GALLERY,
     HOME,
@@ -25,10 +24,9 @@ from decision_ra.publish.folder import (
 from decision_ra.publish.install import install_command
 from decision_ra.publish.seasons import Season
 from decision_ra.publish.standings import SiteGame, SitePlayer, Standings
-from decision_ra.ratings import leaderboard
+from decision_ra.ratings import bench, leaderboard
 from decision_ra.ratings.table import JSON_NAME, PAGE_NAME
 from decision_ra.ratings.verdict import describe_best, listed
-from decision_ra.records.bench import PAGE_NAME as BENCH_PAGE
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.public import changed
 from decision_ra.results.evidence import file_hashes
@@ -68,7 +66,8 @@ class SiteWriter:
     def write_pages(self) -> None:
         """The front page comes last, so that it never links to a page that is not there yet."""
         players, leaderboards = self.standings.players.values(), self._leaderboards()
-        addresses = {HOME, GALLERY, METHOD, ".nojekyll", *self._benches(), *(each.page for each in players)}
+        addresses = {HOME, GALLERY, METHOD, ".nojekyll", *self._old_benches(), *self._benches().values()}
+        addresses.update(each.page for each in players)
         if (self.site.path / ".nojekyll").exists() and ".nojekyll" not in self.site.record.files:
             addresses.remove(".nojekyll")
         with self.site.replacing_files(addresses.union(*leaderboards)):
@@ -77,9 +76,8 @@ class SiteWriter:
                     file.write_bytes(b"")
             for player in players:
                 self._write_player(player)
-            for address, bench in self._benches().items():
-                about = f"The scores of {len(bench.results.players)} players on short, fixed positions."
-                self._write(address, "bench", about, **self._bench_values(bench))
+            for season in self.standings.seasons:
+                self._write_bench(season)
             for (page, data), season in leaderboards.items():
                 with self.site.writing(data) as file:
                     file.write_text(season.ratings.model_dump_json(indent=2), encoding="utf-8")
@@ -97,9 +95,14 @@ class SiteWriter:
 
     def _write_home(self) -> None:
         front = next(iter(self.standings.seasons), None)
-        benches = [(address, self._bench_values(bench)) for address, bench in self._benches().items()]
-        own = {"benches": benches, "featured": _featured(self.standings.games), "field": self._field()}
+        own = {"featured": _featured(self.standings.games), "field": self._field()}
         self._write(HOME, "home", self._summary(front), **own, **self._rating_values(front) | self._values())
+
+    def _write_bench(self, season: Season) -> None:
+        if results := bench.bench_results(season.ratings, season.games, _report_link):
+            values = bench.bench_values(results, self._player_pages())
+            about = f"{PURPOSE} These are the games against its ladder of free opponents."
+            self._write(self._benches()[season.number], "bench", about, **values)
 
     def _write_player(self, player: SitePlayer) -> None:
         about = f"{player.caption}, in {len(player.games):,} games of Red Alert."
@@ -107,15 +110,9 @@ class SiteWriter:
         if rated := player.rated:
             about = f"Rated {rated.rating:.0f} ({rated.low:.0f} to {rated.high:.0f}). {about}"
             values |= self._rating_values(player.seasons[0][0])
-        scores = [
-            (address, each)
-            for address, bench in self._benches().items()
-            for each in bench.results.players
-            if bench.player_ids[each.id] == player.id
-        ]
         best = self.standings.best_game(player)
         shown = [best] if best else player.games
-        self._write(player.page, "player", about, shown, player=player, best=best, scores=scores, **values)
+        self._write(player.page, "player", about, shown, player=player, best=best, **values)
 
     def _write_method(self) -> None:
         order = [*(season.number for season in self.standings.seasons), None]
@@ -154,7 +151,7 @@ class SiteWriter:
         record, root = self.site.record, "../" * address.count("/")
         links = (
             *[("Leaderboard", PAGE_NAME)] * bool(self.standings.ratings),
-            *[("Bench", BENCH_PAGE)] * bool(record.benches),
+            *[("Bench", page) for page in [*self._benches().values(), *self._old_benches()][:1]],
             ("Games", GALLERY),
             ("Method", METHOD),
         )
@@ -191,13 +188,23 @@ class SiteWriter:
 
     def _field(self) -> str:
         """What kinds of player the site has."""
-        counts = Counter(player.config.traits.noun for player in self.standings.players.values())
+        counts = Counter(
+            player.config.traits.noun for player in self.standings.players.values() if not player.is_rung
+        )
         return listed([f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.most_common()])
 
-    def _benches(self) -> dict[str, PublishedBench]:
-        """By the address of each one's page."""
-        benches = enumerate(self.site.record.benches, 1)
-        return {f"bench-{number}.html" if number > 1 else BENCH_PAGE: bench for number, bench in benches}
+    def _old_benches(self) -> list[str]:
+        return [_bench_page(number) for number in range(1, len(self.site.record.benches) + 1)]
+
+    def _benches(self) -> dict[int, str]:
+        """The page of each season that has games against the ladder, in the order of the seasons."""
+        seasons = self.standings.seasons
+        numbers = [each.number for each in seasons if each.ratings.ladder and each.ratings.ladder.rungs]
+        first = len(self.site.record.benches) + 1
+        return {number: _bench_page(first + sorted(numbers).index(number)) for number in numbers}
+
+    def _player_pages(self) -> dict[str, str]:
+        return {key: player.page for key, player in self.standings.players.items()}
 
     def _values(self) -> dict[str, object]:
         """What all the site's own templates get."""
@@ -205,8 +212,10 @@ class SiteWriter:
             "games": self.standings.games,
             "players": self.standings.players,
             "ratings": self.standings.ratings,
+            "rating_of": self.standings.rating_of,
             "seasons": self._several_seasons(),
-            "bench_pages": list(self._benches()),
+            "benches": self._benches(),
+            "old_benches": self._old_benches(),
             "unpublished": Counter(REASONS[game.reason] for game in self.site.record.unpublished.values()),
             "reasons": REASONS,
             "mark": Markup(MARK),
@@ -223,29 +232,17 @@ class SiteWriter:
         if not season:
             return {}
         values = leaderboard.leaderboard_values(
-            season.ratings,
-            season.games,
-            lambda game: f"games/{game.path.stem}/{REPORT}",
-            {key: player.page for key, player in self.standings.players.items()},
+            season.ratings, season.games, _report_link, self._player_pages()
         )
         return values | {"season": season, "seasons": self._several_seasons()}
 
-    def _bench_values(self, bench: PublishedBench) -> dict[str, object]:
-        tagged = {game.name[-TAG_LENGTH:]: game for game in self.site.games.values()}
 
-        def report_link(player_id: str, position: str) -> str | None:
-            game = tagged.get(bench.games[player_id].get(position, ""))
-            return game.address(REPORT) if game else None
+def _report_link(game: FinishedEntry) -> str:
+    return f"games/{game.path.stem}/{REPORT}"
 
-        players = self.standings.players
-        pages = {entry: players[key].page for entry, key in bench.player_ids.items() if key in players}
-        maps = (game.entry.config.map for game in self.standings.games)
-        return {
-            "results": bench.results_under({key: player.name for key, player in players.items()}),
-            "report_link": report_link,
-            "player_pages": pages,
-            "map_titles": {each.name: each.title for each in maps},
-        }
+
+def _bench_page(number: int) -> str:
+    return f"bench-{number}.html" if number > 1 else bench.PAGE_NAME
 
 
 def _featured(games: list[SiteGame]) -> list[SiteGame]:

@@ -21,6 +21,9 @@ ELO_PER_LOGIT = 400 / math.log(10)
 PRIOR_WINS = 0.5
 """Each player gets at least this many virtual wins and as many losses: one drawn game."""
 
+DEVIATIONS = 1.96
+"""So many standard deviations make half of a 95% interval."""
+
 _ERROR_RATE = 0.05
 _CHI_SQUARED = 3.8415  # With one degree of freedom, it is exceeded at that rate.
 _PRIOR_INFORMATION = 2.0  # As much as four pairs between equal players give.
@@ -65,9 +68,17 @@ class Fit:
         pairs: Iterable[Pair],
         pins: Mapping[int, float] | None = None,
         *,
+        errors: Mapping[int, Sequence[float]] | None = None,
         is_sequential: bool = False,
     ) -> None:
-        """`is_sequential` asks for intervals that hold although results decided which games were played."""
+        """`errors` are those of the pins that the ladder gives, as a RatedRung has them.
+
+        `is_sequential` asks for intervals that hold although results decided when the games stopped.
+        """
+        errors = errors or {}
+        self._errors = np.zeros((players, max(map(len, errors.values()), default=0)))
+        for player, row in errors.items():
+            self._errors[player] = row
         self._is_sequential = is_sequential
         wins, squares, splits = np.zeros((3, players, players))
         for (first, second, won, lost), count in sorted(Counter(pairs).items()):
@@ -78,6 +89,7 @@ class Fit:
         self._games, self._squares, self._splits = wins + wins.T, squares + squares.T, splits + splits.T
         met = self._games > 0
         opponents = met.sum(axis=1)
+        opponents[list(errors)] = players  # A rung needs no virtual draw.
         self._wins = wins + met * PRIOR_WINS / np.minimum.outer(opponents, opponents)
         self._pinned = sorted(pins or ())
         self._origin = float(np.mean(list(pins.values()))) if pins else MEAN_RATING
@@ -89,31 +101,35 @@ class Fit:
     def ratings(self) -> list[Estimate]:
         """Relative to the mean, or to the pins if there are any."""
         players = len(self.strengths)
-        free = [player for player in range(players) if player not in self._pinned]
-        found = self._intervals(np.eye(players)[free] - (0 if self._pinned else 1 / players))
-        rows = np.tile(ELO_PER_LOGIT * self.strengths[:, None], 3)
-        rows[free] = found
+        rows = self._intervals(np.eye(players) - (0 if self._pinned else 1 / players))
         return [Estimate(*row) for row in (self._origin + rows).tolist()]
 
     def differences(self, meetings: Sequence[Meeting]) -> list[Estimate]:
-        """How far the first player of each is above the second. For a fit without pins."""
+        """How far the first player of each is above the second."""
         each = np.eye(len(self.strengths))
-        contrasts = np.array([each[one] - each[other] for one, other in meetings])
+        contrasts = np.array([each[one] - each[other] for one, other in meetings]).reshape(-1, len(each))
         return [Estimate(*row) for row in self._intervals(contrasts).tolist()]
 
     def _intervals(self, contrasts: Floats) -> Floats:
         """For each row of weights, the weighted sum of the strengths with its two bounds, in Elo."""
+        free = contrasts.copy()
+        free[:, self._pinned] = 0
         likelihood, _, curvature = _derivatives(self._wins, self.strengths[None], self._pinned)
-        shifts = np.linalg.solve(curvature[0], contrasts.T).T
-        rows = np.tile((contrasts @ self.strengths)[:, None], 3)
+        shifts = np.linalg.solve(curvature[0], free.T).T
+        reaches, moving = np.zeros((len(free), 2)), np.flatnonzero(free.any(axis=1))
         at_once = max(1, _CELLS_AT_ONCE // self._wins.size)
-        for first in range(0, len(contrasts), at_once):
-            part = slice(first, first + at_once)
+        for first in range(0, len(moving), at_once):
+            part = moving[first : first + at_once]
             floors = np.tile(likelihood - self._deviance_limits(shifts[part]) / 2, 2)
-            aims = np.concatenate([-contrasts[part], contrasts[part]])
+            aims = np.concatenate([-free[part], free[part]])
             ends = _maximize(self._wins, self.strengths, self._pinned, aims, floors, tolerance=0.01)
-            rows[part, 1:] = (ends * aims).sum(axis=1).reshape(2, -1).T * (-1, 1)
-        return ELO_PER_LOGIT * rows
+            reaches[part] = ((ends - self.strengths) * aims).sum(axis=1).reshape(2, -1).T
+        # A rung's error moves a player by that rung's share in its games, so a difference may cancel it.
+        chance = _chances(self.strengths[None])[0]
+        moved = (contrasts + shifts @ ((self._wins + self._wins.T) * chance * chance.T)) @ self._errors
+        reaches = np.hypot(ELO_PER_LOGIT * reaches, DEVIATIONS * np.linalg.norm(moved, axis=1)[:, None])
+        values = ELO_PER_LOGIT * contrasts @ self.strengths
+        return np.column_stack([values, values - reaches[:, 0], values + reaches[:, 1]])
 
     def _deviance_limits(self, shifts: Floats) -> Floats:
         """How much worse than the best fit an interval's end may fit, for each figure.

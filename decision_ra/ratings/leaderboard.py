@@ -19,7 +19,7 @@ from decision_ra.results.profile import FLAWS
 
 def write_leaderboard(path: Path, ratings: Ratings, games: list[FinishedEntry]) -> None:
     home = path.parent.resolve()
-    values = leaderboard_values(ratings, games, lambda game: _report_link(game, home))
+    values = leaderboard_values(ratings, games, partial(report_link, home=home))
     write_page(path, "leaderboard", site=None, **values)
 
 
@@ -36,8 +36,8 @@ def leaderboard_values(
     return {
         "ratings": ratings,
         "groups": rating_groups(ratings.players, ratings.pairs),
-        "matchups": _matchups(ratings.players, games),
-        "names": {player.id: player.name for player in ratings.players},
+        "matchups": _matchups(ratings, games),
+        "names": {key: each.name for key, each in ratings.everyone().items()},
         "report_link": report_link,
         "player_pages": player_pages or {},
         "seasons": [],
@@ -51,16 +51,18 @@ def leaderboard_values(
 
 
 def _matchups(
-    players: list[RatedPlayer], games: list[FinishedEntry]
-) -> list[tuple[RatedPlayer, RatedPlayer, list[FinishedEntry]]]:
-    places = {player.id: place for place, player in enumerate(players)}
+    ratings: Ratings, games: list[FinishedEntry]
+) -> list[tuple[RatedPlayer, str, list[FinishedEntry]]]:
+    """A player, the id of a lower one or a rung, and their games."""
+    ids = list(ratings.everyone())
+    places = {key: place for place, key in enumerate(ids)}
     played: dict[tuple[int, ...], list[FinishedEntry]] = defaultdict(list)
     for game in sorted(games, key=lambda game: game.result.game_id):
         played[tuple(sorted(places[game.player_ids[slot]] for slot in SLOTS))].append(game)
-    return [(players[upper], players[lower], played[upper, lower]) for upper, lower in sorted(played)]
+    return [(ratings.players[upper], ids[lower], played[upper, lower]) for upper, lower in sorted(played)]
 
 
-def _report_link(game: FinishedEntry, home: Path) -> str | None:
+def report_link(game: FinishedEntry, home: Path) -> str | None:
     """Relative, so that the page and its games can be moved or published together."""
     report = GameFolder(game.path).report
     if not report.is_file():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from decision_ra.errors import Refused
 from decision_ra.ratings.earlier import read_earlier
+from decision_ra.ratings.ladder import Scale
 from decision_ra.records.config import PlayerConfig
 
 _LARGEST = 10_000
@@ -28,10 +29,12 @@ def parse_pins(
     texts: Sequence[str],
     players: Mapping[str, PlayerConfig],
     names: Mapping[str, str],
-    groups: list[list[str]],
+    scale: Scale,
 ) -> dict[str, float]:
     """From NAME=RATING. `players` have their own names, and `names` are those on the leaderboard."""
     pins: dict[str, float] = {}
+    players = {key: player for key, player in players.items() if key not in scale.rungs}
+    names, groups = {key: names[key] for key in players}, scale.free_groups
     for text in texts:
         name, rating = _split(text)
         key = _find(name, players, names)

@@ -42,13 +42,12 @@ def choose_baseline(games: Sequence[FinishedEntry]) -> tuple[Baseline, BaselineS
         (game, slot)
         for game in games
         for slot, each in game.config.players.items()
-        if each.script == "macro" and not each.handicap
+        if each.script == "macro" and not (each.handicap or game.rung)
     ]
     logs = [(history, slot) for _, slot, history in _some_logs(seats)]
     baseline = Baseline.of(logs) if logs else Baseline.measured(pool.engine)
-    same = (
-        baseline.has_rules_of(games[0].config.engine) and baseline.interface_version == pool.interface_version
-    )
+    same = baseline.engine.plays_like(games[0].config.engine)
+    same &= baseline.interface_version == pool.interface_version
     source = BaselineSource(source="pool" if logs else "measured", games=baseline.games, same_conditions=same)
     return baseline, source
 

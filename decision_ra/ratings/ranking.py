@@ -2,34 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import combinations, zip_longest
 
 from decision_ra.catalogue.entry import FinishedEntry
 from decision_ra.ratings.fit import Estimate, Fit, Pair
+from decision_ra.ratings.ladder import Scale
 
 
 class Ranking:
-    """Players are given by id."""
+    """Players are given by id. Rungs are in the fit, and not in the ranking."""
 
     def __init__(
         self,
         members: list[str],
         games: list[FinishedEntry],
         pins: Mapping[str, float],
+        scale: Scale,
         *,
         is_sequential: bool,
     ) -> None:
         pairs = numbered_pairs(members, games)
         numbers = {key: number for number, key in enumerate(members)}
-        pinned = {numbers[key]: pins[key] for key in members if key in pins}
-        found = Fit(len(members), pairs, pinned, is_sequential=is_sequential).ratings()
-        self.ratings = {key: found[numbers[key]].rounded() for key in members}
-        self.ratings |= {key: Estimate(*[pins[key]] * 3) for key in members if key in pins}
-        self.order = sorted(members, key=lambda key: (-self.ratings[key].rating, key))
-        # A pin is not evidence, so the intervals of differences come from the games alone.
+        rungs = {numbers[key]: rung for key, rung in scale.fixed.items() if key in numbers}
+        fixed = {number: rung.rating for number, rung in rungs.items()}
+        errors = {number: rung.errors for number, rung in rungs.items()}
+        fit = partial(Fit, len(members), pairs, errors=errors, is_sequential=is_sequential)
+        found = fit(fixed | {numbers[key]: pins[key] for key in members if key in pins}).ratings()
+        self.ratings = {key: found[numbers[key]].rounded() for key in members if key not in scale.rungs}
+        self.ratings |= {key: Estimate(*[pins[key]] * 3) for key in self.ratings if key in pins}
+        self.order = sorted(self.ratings, key=lambda key: (-self.ratings[key].rating, key))
+        # A user's pin is not evidence, so the intervals of differences come from the games and the ladder.
         compared = list(combinations(self.order, 2))
-        unpinned = Fit(len(members), pairs, is_sequential=is_sequential)
-        leads = unpinned.differences([(numbers[a], numbers[b]) for a, b in compared])
+        leads = fit(fixed).differences([(numbers[a], numbers[b]) for a, b in compared])
         self.differences: dict[tuple[str, str], Estimate] = {}
         for (a, b), (_, low, high) in zip(compared, leads, strict=True):
             lead = self.ratings[a].rating - self.ratings[b].rating

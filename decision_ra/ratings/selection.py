@@ -80,7 +80,9 @@ def select(
         else:
             finished.append(entry)
     seats = [(game.config.players[slot], game.sides[slot]) for game in finished for slot in SLOTS]
-    ids = RatedIds([*seats, *((game.players[slot], game.sides[slot]) for game in begun for slot in SLOTS)])
+    ids = RatedIds(
+        [*seats, *((game.players[slot], game.sides[slot]) for game in begun for slot in game.sides)]
+    )
     wanted = []
     for game in map(ids.applied_to, finished):
         obstacles: dict[Reason, bool] = {

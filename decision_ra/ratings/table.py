@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from decision_ra.catalogue.entry import FinishedEntry, Pool, Reason, count_reasons
 from decision_ra.game.base import Frozen, Slot, opponent
-from decision_ra.ratings.fit import Estimate, connected
+from decision_ra.ratings.fit import Estimate
+from decision_ra.ratings.ladder import Scale, describe_level, is_beyond
 from decision_ra.ratings.pins import parse_pins
 from decision_ra.ratings.profiles import BaselineSource, Profile, build_profile, choose_baseline
 from decision_ra.ratings.ranking import Ranking, side_swapped
@@ -16,7 +17,9 @@ from decision_ra.ratings.unfinished import Unfinished, find_unfinished, unfinish
 from decision_ra.records import Record
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.cost import Cost
+from decision_ra.records.ladder import Ladder
 from decision_ra.records.names import Answerer, describe_settings, distinct_names
+from decision_ra.records.public import changed
 from decision_ra.records.result import PlayerResult
 from decision_ra.results.baseline import Baseline
 from decision_ra.system.text import one_line
@@ -35,6 +38,10 @@ class RatedPlayer(Answerer, Tally):
     rating: float
     low: float
     high: float
+    level: str | None = None
+    """What a rating on the ladder's scale means. It completes "The player is ..."."""
+    beyond_ladder: int = 0
+    """1 above its top and -1 off its bottom, where the rating says little."""
     games: int
     id: str
     """The same for one model with the same settings, prompt and handicap, whatever it is called."""
@@ -76,6 +83,21 @@ class Comparison(Frozen):
     high: float
 
 
+class FixedPoint(Frozen):
+    name: str
+    rating: float
+
+
+class LadderUse(Frozen):
+    version: int
+    is_own_calibration: bool
+    description: str
+    rungs: dict[str, FixedPoint]
+    """Those that were played, by id, from the strongest. They are not among the players."""
+    players: list[str]
+    """The names of the players that are fixed, because they are a rung's opponent."""
+
+
 class LeftOut(Frozen):
     path: str
     """From the folder or zip that was given, so that it shows nothing else of the user's machine."""
@@ -100,8 +122,9 @@ class Ratings(Record):
     players: list[RatedPlayer]
     pairs: list[Comparison]
     """Every two players of one group, whether or not they met. `a` comes before `b` in `players`."""
+    ladder: LadderUse | None = None
     pins: dict[str, float]
-    """The ratings that were fixed, by name."""
+    """The ratings that the user fixed, by name."""
     unused_pins: dict[str, float] = {}
     """Saved pins of players who are in none of these games, by id."""
     sequential: bool
@@ -113,6 +136,13 @@ class Ratings(Record):
         """Whatever shows these ratings shows these too. They are plain text."""
         short_cap = short_cap_warning(self.conditions.engine, self.conditions.max_ticks)
         return [*filter(None, [short_cap]), *self.unfinished.warnings()]
+
+    def everyone(self) -> dict[str, RatedPlayer | FixedPoint]:
+        """The players and then the rungs, by id."""
+        return {
+            **{player.id: player for player in self.players},
+            **(self.ladder.rungs if self.ladder else {}),
+        }
 
 
 class _Seat(NamedTuple):
@@ -140,13 +170,16 @@ def compute_ratings(
     seats_of = _seats(games)
     known_as = known_as or {key: _usual_config(seats) for key, seats in seats_of.items()}
     names = distinct_names(known_as)
-    groups = connected(game.player_ids.values() for game in games)
-    pinned = pins if isinstance(pins, Mapping) else parse_pins(pins, known_as, names, groups)
+    scale = Scale.of(
+        games, has_pins=any(key in seats_of for key in pins) if isinstance(pins, Mapping) else bool(pins)
+    )
+    groups = scale.groups
+    pinned = pins if isinstance(pins, Mapping) else parse_pins(pins, known_as, names, scale)
     is_sequential = selection.is_sequential
     baseline, baseline_source = choose_baseline(games)
     players, pairs, unfinished = [], [], unfinished_sides(selection)
     for number, members in enumerate(groups, 1):
-        ranking = Ranking(members, games, pinned, is_sequential=is_sequential)
+        ranking = Ranking(members, games, pinned, scale, is_sequential=is_sequential)
         found = ranking.ratings
         for (a, b), (lead, low, high) in ranking.differences.items():
             pairs.append(Comparison(a=names[a], b=names[b], difference=lead, low=low, high=high))
@@ -154,9 +187,9 @@ def compute_ratings(
             rank = 1 + sum(other.rating > found[key].rating for other in found.values())
             config = known_as[key].model_copy(update={"name": names[key]})
             sides = unfinished.get(key, [])
-            players.append(
-                _rated(key, config, seats_of[key], found[key], number, rank, tier, sides, baseline)
-            )
+            player = _rated(key, config, seats_of[key], found[key], number, rank, tier, sides, baseline)
+            is_on_ladder = members not in scale.free_groups
+            players.append(_with_level(player, scale.ladder) if scale.ladder and is_on_ladder else player)
     return Ratings(
         conditions=games[0].pool,
         games=len(games),
@@ -170,11 +203,32 @@ def compute_ratings(
         unfinished=find_unfinished(selection, {key: names[key] for key in seats_of}),
         players=players,
         pairs=pairs,
+        ladder=_ladder_use(
+            scale, [p.name for p in players if p.id in scale.stand_ins and p.id not in pinned]
+        ),
         pins={p.name: pinned[p.id] for p in players if p.id in pinned},
         unused_pins={key: rating for key, rating in pinned.items() if key not in seats_of},
         sequential=is_sequential,
         left_out=count_reasons(game.reason for game in left_out),
         left_out_games=left_out,
+    )
+
+
+def _with_level(player: RatedPlayer, ladder: Ladder) -> RatedPlayer:
+    beyond = is_beyond(ladder, player.rating, player.against, player.wins, player.games)
+    return changed(player, level=describe_level(ladder, player.rating, beyond), beyond_ladder=beyond)
+
+
+def _ladder_use(scale: Scale, fixed_players: list[str]) -> LadderUse | None:
+    if not (ladder := scale.ladder):
+        return None
+    rungs = sorted(scale.rungs.values(), key=lambda rung: -rung.rating)
+    return LadderUse(
+        version=ladder.version,
+        is_own_calibration=bool(ladder.own_games),
+        description=ladder.describe(),
+        rungs={rung.id: FixedPoint(name=rung.name, rating=rung.rating) for rung in rungs},
+        players=fixed_players,
     )
 
 
@@ -192,9 +246,9 @@ def usual_configs(games: Iterable[FinishedEntry]) -> dict[str, PlayerConfig]:
 
 
 def _usual_config(seats: list[_Seat]) -> PlayerConfig:
-    uses = Counter(seat.result.name for seat in seats)
-    usual = max(seats, key=lambda p: (uses[p.result.name], p.game.result.finished_at, p.result.name))
-    return usual.game.config.players[usual.slot].model_copy(update={"name": usual.result.name})
+    named = [(seat.game.rated_as(seat.slot), seat.game.result.finished_at) for seat in seats]
+    uses = Counter(player.name for player, _ in named)
+    return max(named, key=lambda each: (uses[each[0].name], each[1], each[0].name))[0]
 
 
 def _rated(

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 
 from decision_ra.game.base import Frozen
 from decision_ra.ratings.selection import Selection
-from decision_ra.records.config import id_with_handicap
+from decision_ra.records.config import BatchKind, id_with_handicap
 from decision_ra.records.result import PlayerResult
 from decision_ra.system.text import one_line
 
 
 class UnfinishedTournament(Frozen):
+    kind: BatchKind = "tournament"
     name: str
     """Of its folder."""
     finished_games: int
@@ -33,7 +34,7 @@ class Unfinished(Frozen):
     def warnings(self) -> list[str]:
         """In plain text."""
         tournaments = [
-            f"The tournament {each.name} is unfinished, with {each.finished_games} of {each.games} games "
+            f"The {each.kind} {each.name} is unfinished, with {each.finished_games} of {each.games} games "
             "finished. These ratings may change."
             for each in self.tournaments
         ]

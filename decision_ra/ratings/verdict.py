@@ -1,6 +1,7 @@
 """What ratings show, in plain text, for the terminal and the pages alike."""
 
-from decision_ra.ratings.table import Ratings
+from decision_ra.ratings.table import LadderUse, RatedPlayer, Ratings
+from decision_ra.records.ladder import ANCHOR, ANCHOR_RATING
 
 CLEAR_GAP = "At a clear gap, the games show every player above to be better than every player below."
 _MOST_NAMED = 4
@@ -9,7 +10,17 @@ _MOST_NAMED = 4
 def describe_best(ratings: Ratings, group: int) -> str:
     """Who is best in the group, and how sure that is. Only the differences count, which no pin can prove."""
     players = [player for player in ratings.players if player.group == group]
-    first, count = players[0].name, sum(player.games for player in players) // 2
+    first, ids = players[0].name, {player.id for player in players}
+    # A game between two of them is in the tallies of both, and one against a rung in only one.
+    count = round(
+        sum(
+            (t.wins + t.draws + t.losses) / (1 + (key in ids))
+            for each in players
+            for key, t in each.against.items()
+        )
+    )
+    if len(players) == 1:
+        return describe_rating(players[0])
     games, do = (f"the {count:,} rated games", "do") if count > 1 else ("the one rated game", "does")
     where = "" if ratings.connected else " in this group"
     leads = [pair for pair in ratings.pairs if pair.a == first]
@@ -21,7 +32,7 @@ def describe_best(ratings: Ratings, group: int) -> str:
             f"{games} show with 95% confidence that it is better than {others}."
         )
     # One pin only shifts the scale, but two can put a player first against the games.
-    is_pinned = sum(player.name in ratings.pins for player in players) > 1
+    is_pinned = sum(player.name in ratings.pins for player in players) + bool(players[0].level) > 1
     if len(tied := [player.name for player in players if player.rank == 1]) > 1:
         doubt = "but pins set part of this order" if is_pinned else f"and {games} {do} not show who is best"
         return f"{_some(tied, 'and')} share the highest rating{where}, {doubt}."
@@ -34,9 +45,30 @@ def describe_best(ratings: Ratings, group: int) -> str:
     return text
 
 
+def describe_rating(player: RatedPlayer) -> str:
+    """Of a player on the ladder's scale."""
+    games = f"{player.games:,} game{'s' * (player.games != 1)}"
+    text = (
+        f"{player.name} is rated {player.rating:.0f} after {games}, "
+        f"with a 95% interval of {player.low:.0f} to {player.high:.0f}: {player.level}."
+    )
+    if player.games in (player.wins, player.losses):
+        done, way = ("won", "stronger") if player.wins else ("lost", "weaker")
+        text += f" It has {done} every game, so it may be far {way}."
+    return text
+
+
+def describe_ladder(ladder: LadderUse) -> str:
+    fixed = f" It fixes {listed(ladder.players)}." if ladder.players else ""
+    return (
+        f"The scale is that of {ladder.description}. On it, {ANCHOR} is {ANCHOR_RATING}.{fixed} "
+        "The intervals include the calibration's uncertainty."
+    )
+
+
 def describe_intervals(ratings: Ratings) -> list[str]:
     """Sentences on what makes these intervals differ from the usual ones, if anything does."""
-    notes = []
+    notes = [describe_ladder(ratings.ladder)] if ratings.ladder else []
     if ratings.pins:
         pins = listed([f"{name} at {rating:g}" for name, rating in ratings.pins.items()])
         notes.append(f"The scale is pinned, with {pins}. The ratings' intervals take that as exact.")

@@ -25,7 +25,7 @@ GAMES_FOLDER = "games"
 DEFAULT_MAX_CALLS = 32
 MAX_JOBS = 1000
 MAX_GAMES = 100_000
-MAX_BENCH_ROUNDS = 25
+MAX_BENCH_GAMES = 1000
 MAX_REPEAT = 1000
 
 
@@ -69,10 +69,17 @@ class TournamentPlan(Frozen):
 
 class BenchPlan(Frozen):
     kind: Literal["bench"] = "bench"
-    rounds: int = Field(ge=1, le=MAX_BENCH_ROUNDS)
-    suite_version: int
-    engine_version: str
-    art: str
+    games: int = Field(ge=1, le=MAX_BENCH_GAMES)
+    """The most for each player."""
+    precision: float | None
+    seed: int
+    """Of each player's first game."""
+
+
+class PositionsPlan(Frozen):
+    """A bench that scored short positions. Its games can be read, and none can be added."""
+
+    kind: Literal["positions"] = "positions"
 
 
 class ForksPlan(Frozen):
@@ -86,7 +93,7 @@ class ForksPlan(Frozen):
         return f"{self.config.game_id[:95]}-{number:02d}", f"fork-{number:02d}"
 
 
-Plan = TournamentPlan | BenchPlan | ForksPlan
+Plan = TournamentPlan | BenchPlan | PositionsPlan | ForksPlan
 
 
 class Member(Frozen):
@@ -94,7 +101,7 @@ class Member(Frozen):
     folder: str = Field(pattern=r"^(games/)?\w[\w.-]*$")
     """Inside the batch's."""
     player_ids: dict[Slot, str]
-    """A bench's opponents have none."""
+    """A bench's rungs have none."""
     is_due: bool = True
     """False for a game that has begun, but that the present settings no longer ask for."""
 
@@ -143,7 +150,7 @@ class BatchRecord(Record):
 
     @property
     def kind(self) -> BatchKind:
-        return self.plan.kind
+        return "bench" if self.plan.kind == "positions" else self.plan.kind
 
     @property
     def is_paid(self) -> bool:
@@ -152,9 +159,11 @@ class BatchRecord(Record):
     def entrants(self) -> dict[str, PlayerConfig]:
         return {key: self.players[key] for key in self.entered}
 
-    def mark(self) -> BatchMark:
+    def mark(self, benched: Slot | None = None) -> BatchMark:
         is_capped = self.limits.max_cost is not None
-        return BatchMark(kind=self.kind, is_capped=is_capped, is_sequential=self.is_sequential)
+        return BatchMark(
+            kind=self.kind, is_capped=is_capped, is_sequential=self.is_sequential, benched=benched
+        )
 
 
 class BatchSummary(Frozen):

@@ -17,12 +17,11 @@ from decision_ra.records import Record
 from decision_ra.records.batch import (
     BATCH_NAME,
     GAMES_FOLDER,
-    MAX_BENCH_ROUNDS,
     MAX_GAMES,
     BatchRecord,
-    BenchPlan,
     ForksPlan,
     Member,
+    PositionsPlan,
     StoredBatch,
     TournamentPlan,
 )
@@ -99,14 +98,12 @@ def _dropped_player(game: Path, slot: Slot, label: str) -> PlayerConfig:
 
 
 def _bench(old: Fields, folder: Path) -> Fields:
-    plan, games = BenchPlan.model_validate(old | old["setup"]), []
-    for key, label in old["labels"].items():
-        for number in range(MAX_BENCH_ROUNDS * _POSITIONS_IN_A_ROUND):
-            name, slot = f"{label}_p{number + 1:02d}", SLOTS[sum(divmod(number, _POSITIONS_IN_A_ROUND)) % 2]
-            is_due = key in old["entered"] and number < plan.rounds * _POSITIONS_IN_A_ROUND
-            if is_due or (folder / GAMES_FOLDER / name).is_dir():
-                games.append(_member(name, {slot: key}, is_due=is_due))
-    return old | {"plan": plan, "install": old["setup"]["install"], "games": games}
+    ids, games = {label: key for key, label in old["labels"].items()}, []
+    for path in sorted(folder.glob(f"{GAMES_FOLDER}/*/")):
+        if (match := re.fullmatch(r"(.+)_p(\d+)", path.name)) and match[1] in ids:
+            slot = SLOTS[sum(divmod(int(match[2]) - 1, _POSITIONS_IN_A_ROUND)) % 2]
+            games.append(_member(path.name, {slot: ids[match[1]]}, is_due=False))
+    return old | {"plan": PositionsPlan(), "install": old["setup"]["install"], "games": games}
 
 
 def _member(name: str, player_ids: dict[Slot, str], *, is_due: bool) -> Member:

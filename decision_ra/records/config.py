@@ -239,7 +239,9 @@ class BatchMark(Frozen):
     kind: BatchKind
     is_capped: bool
     is_sequential: bool
-    """The batch has chosen games by their results, as with --until-separated."""
+    """The batch has stopped or gone on by who was winning, as with --until-separated."""
+    benched: Slot | None = None
+    """The side that a bench rates. The other is a rung of the ladder."""
 
 
 class EarlierInterface(Frozen):
@@ -296,6 +298,14 @@ class RuntimeConfig(Record):
     @property
     def is_paid(self) -> bool:
         return any(player.traits.is_model for player in self.players.values())
+
+    @property
+    def edge_of_a(self) -> int:
+        return self.players["b"].handicap - self.players["a"].handicap
+
+    @property
+    def benched(self) -> Slot | None:
+        return self.batch.benched if self.batch else None
 
     @property
     def first_turn(self) -> int:

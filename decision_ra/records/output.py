@@ -77,7 +77,7 @@ def _batch(kind: BatchKind, what: str, earlier_name: str, *files: str) -> Output
 
 BATCHES: dict[BatchKind, Output] = {
     "tournament": _batch("tournament", "a tournament", "tournament.json", *RATINGS.files),
-    "bench": _batch("bench", "a bench", "bench_config.json", "bench.json", "bench.html"),
+    "bench": _batch("bench", "a bench", "bench_config.json", "bench.json", "bench.html", "bench.md"),
     "forks": _batch("forks", "repeated forks", "forks.json"),
 }
 _OUTPUTS = (GAME, GUEST, DATA_SET, SITE, *BATCHES.values(), RATINGS)

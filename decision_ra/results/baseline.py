@@ -43,14 +43,6 @@ class Baseline(Record):
     def games(self) -> int:
         return int(PlayTotals(*self.by_turn[0]).games)
 
-    def has_rules_of(self, other: EngineInfo) -> bool:
-        """OpenRA's rules hash also covers the art and how it was built, which hardly move an average."""
-        own = self.engine
-        if (own.version, own.art) == (other.version, other.art) or other.name != "openra":
-            return own.rules_hash == other.rules_hash
-        releases = {each.version.removesuffix("+source") for each in (own, other)}
-        return len(releases) == 1 and own.lobby == other.lobby
-
     def over(self, lengths: Iterable[int]) -> PlayTotals:
         """What to expect of games that last so many ticks."""
         rows = (self.by_turn[min(turn_count(ticks), len(self.by_turn)) - 1] for ticks in lengths)

@@ -172,9 +172,9 @@ class GameHistory:
     @cached_property
     def win_probabilities(self) -> dict[Slot, list[float]]:
         """One for each of the `snapshots`. A decided game ends on 1 and 0, or on a half each in a draw."""
-        max_ticks = self.config.limits.max_ticks
+        max_ticks, edge = self.config.limits.max_ticks, self.config.edge_of_a
         of_a = [
-            round(win_probability(each.stats["a"], each.stats["b"], each.tick, max_ticks), 4)
+            round(win_probability(each.stats["a"], each.stats["b"], each.tick, max_ticks, edge), 4)
             for each in self.snapshots
         ]
         if self.is_decided:

@@ -168,6 +168,15 @@ def find_deciding_swing(game: GameHistory, most_turns: int = LONGEST_DECIDING_TU
     return Swing(**_span(game, start, end), slot=slot, before=chances[start], after=chances[end])
 
 
+def find_setbacks(game: GameHistory, loser: Slot) -> list[Swing]:
+    """Where it lost the game, in order: the swings against it, with the deciding one if none covers that."""
+    swings = [swing for swing in find_swings(game) if swing.slot != loser]
+    last = find_deciding_swing(game)
+    if last and not any(s.first_turn <= last.last_turn and last.first_turn <= s.last_turn for s in swings):
+        swings.append(last)
+    return sorted(swings, key=lambda swing: swing.first_turn)
+
+
 def turns_until_decided(game: GameHistory) -> int:
     """All of them, if it was open until the end."""
     _, chances, floors = _last_leader(game)

@@ -1,5 +1,6 @@
 """report.html: a game, turn by turn, in one file that opens from disk."""
 
+import os
 import re
 import shlex
 from collections.abc import Collection, Mapping
@@ -23,7 +24,7 @@ from decision_ra.results.moments import find_swings
 from decision_ra.results.report_data import details, packed, read_attempts, timeline
 from decision_ra.results.summary import explain_ending
 from decision_ra.results.unfinished import cap_for_turns, describe_unfinished
-from decision_ra.system.text import dollars
+from decision_ra.system.text import dollars, shell_word
 
 Seating = TypeVar("Seating", RuntimeConfig, ForkOrigin)
 
@@ -146,14 +147,14 @@ def _plain_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9._-]+", "-", name)
 
 
-def fork_command(game: PublicGame, turn: int) -> str | None:
-    """It is run in the game's folder, so it holds no path. Two cpu sides would only repeat their game."""
+def fork_command(game: PublicGame, turn: int, source: Path = Path()) -> str | None:
+    """`source` is the game's folder, from where it is run. Two cpu sides would only repeat their game."""
     if _missing_players(game) or all(each.traits.in_engine for each in game.config.players.values()):
         return None
-    return _fork_with_same_players(game, turn)
+    return _fork_with_same_players(game, turn, source)
 
 
-def _fork_with_same_players(game: PublicGame, turn: int) -> str:
+def _fork_with_same_players(game: PublicGame, turn: int, source: Path = Path()) -> str:
     config, cap = game.config, ""
     if config.is_paid:
         turn_usd = sum(game.cost(slot).charged_usd for slot in SLOTS) / max(len(game.new_turns("a")), 1)
@@ -165,7 +166,8 @@ def _fork_with_same_players(game: PublicGame, turn: int) -> str:
         if game.folder.path.resolve().parent.name == GAMES_FOLDER and _is_in_batch(game)
         else ".."
     )
-    return f"run-match --from . --turn {turn} --out {beside}/{_plain_name(config.game_id)}-turn-{turn}{cap}"
+    out = os.path.normpath(source / beside / f"{_plain_name(config.game_id)}-turn-{turn}")
+    return f"run-match --from {shell_word(source)} --turn {turn} --out {shell_word(out)}{cap}"
 
 
 def _is_in_batch(game: PublicGame) -> bool:

@@ -13,13 +13,13 @@ from decision_ra.records.model_names import is_another_model, is_router
 from decision_ra.records.result import ModelUse, PlayerResult, Result
 from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.system.files import write_atomically
-from decision_ra.system.text import one_line, percent
+from decision_ra.system.text import markdown, one_line, percent
 
 _END = b"<!-- Text below this line is kept when the summary is written again. -->\n"
 _NOTES_HEADING = re.compile(rb"^#+ *Notes\b", re.MULTILINE | re.IGNORECASE)
 
 _ROWS: dict[str, Callable[[PlayerResult], object]] = {
-    "Player": lambda player: _text(player.spec),
+    "Player": lambda player: markdown(player.spec),
     "Faction": lambda player: player.faction,
     "Score": lambda player: player.score,
     "Assets": lambda player: player.assets_value,
@@ -102,24 +102,24 @@ def _shares(counted: dict[str, int]) -> str:
 def _lines(game: GameHistory) -> Iterator[str]:
     folder, config, result = game.folder, game.config, game.require_result()
     players = [result.players[slot] for slot in SLOTS]
-    west, east = (_text(player.name) for player in players)
+    west, east = (markdown(player.name) for player in players)
     art = ", placeholder art" if config.engine.art == "placeholder" else ""
     yield f"# {west} vs {east}\n"
-    yield f"**{_text(result.headline())}** at {clock(result.end_tick)} (tick {result.end_tick}).\n"
+    yield f"**{markdown(result.headline())}** at {clock(result.end_tick)} (tick {result.end_tick}).\n"
     if ending := explain_ending(game):
-        yield f"{_text(ending)}\n"
+        yield f"{markdown(ending)}\n"
     if not game.is_decided:
         chances = [percent(game.win_probabilities[slot][-1]) for slot in SLOTS]
         yield f"The win probability there is {chances[0]} for {west} and {chances[1]} for {east}.\n"
     if config.forked_from:
-        yield f"This is a fork of game {_text(config.forked_from.game_id)} at turn {config.first_turn}."
+        yield f"This is a fork of game {markdown(config.forked_from.game_id)} at turn {config.first_turn}."
         for each in game.inherited:
-            who = " and ".join(_text(each.players[slot].name) for slot in SLOTS)
+            who = " and ".join(markdown(each.players[slot].name) for slot in SLOTS)
             yield f"{who} played {each.describe()}."
         yield "The counts of turns and calls, the latency and the cost are those of the new turns.\n"
     yield (
-        f"Game {_text(result.game_id)} on {result.engine} ({_text(config.engine.version)}{art}), "
-        f"map {_text(config.map.title)}, seed {result.seed}, state hash {result.state_hash}.\n"
+        f"Game {markdown(result.game_id)} on {result.engine} ({markdown(config.engine.version)}{art}), "
+        f"map {markdown(config.map.title)}, seed {result.seed}, state hash {result.state_hash}.\n"
     )
     yield f"| | {west} (west) | {east} (east) |\n|---|---:|---:|"
     for label, cell in _ROWS.items():
@@ -129,7 +129,7 @@ def _lines(game: GameHistory) -> Iterator[str]:
         yield f"| Inherited cost | {' | '.join(cost_text(game.inherited_cost(slot)) for slot in SLOTS)} |"
     if found := list(warnings(result, config)):
         yield "\n## Warnings\n"
-        yield from (f"- {_text(warning)}" for warning in found)
+        yield from (f"- {markdown(warning)}" for warning in found)
     files = [folder.video, folder.replay(result.engine), folder.decisions, folder.metrics]
     names = [folder.report.name, *(path.name for path in files if path.exists())]
     yield "\nFiles: " + ", ".join(f"[{name}]({name})" for name in names)
@@ -142,8 +142,3 @@ def _appended(folder: GameFolder) -> bytes:
         return rest.removeprefix(b"\r").removeprefix(b"\n")
     heading = _NOTES_HEADING.search(earlier)
     return b"\n" + earlier[heading.start() :] if heading else b""
-
-
-def _text(words: str) -> str:
-    escaped = re.sub(r"[\\`*_\[\]|#~$]", r"\\\g<0>", one_line(words))
-    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

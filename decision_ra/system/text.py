@@ -32,6 +32,12 @@ def without_formulas(text: str) -> str:
     return _FORMULA_START.sub(r"\1'", text)
 
 
+def markdown(text: str) -> str:
+    """On one line, and escaped so that it stays text, also in a table."""
+    escaped = re.sub(r"[\\`*_\[\]|#~$]", r"\\\g<0>", one_line(text))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
 def shell_word(path: object) -> str:
     """A path as a word of a printed command, where it cannot pass for an option either."""
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))

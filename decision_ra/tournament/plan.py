@@ -165,14 +165,7 @@ async def _resolve_setup(
 
 async def _continued_setup(planning: Planning, earlier: BatchRecord, then: TournamentPlan) -> InstallVersion:
     options, match, began = planning.options, planning.options.match, earlier.install
-
-    def require_same(option: str, recorded: object, given: object) -> None:
-        if given is not None and given != recorded:
-            raise Refused(
-                f"The tournament in {options.out} began with {option} {recorded}, not {given}.",
-                hint="Leave that option out, or choose another --out.",
-            )
-
+    require_same = planning.require_same
     require_same("--engine", began.engine, named_engine(match.engine) if match.engine else None)
     require_same("--seed", then.seed, match.seed)
     require_same("--max-ticks", earlier.limits.max_ticks, match.given("max_ticks"))

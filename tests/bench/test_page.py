@@ -1,52 +1,57 @@
-import re
+"""A bench's page and table, in its folder and on a site."""
+
+import json
 from pathlib import Path
 
-from decision_ra.bench import scores, suite
-from decision_ra.executor.protocol import installed_version
-from decision_ra.pages.loader import TEMPLATES, write_page
-from decision_ra.records.bench import BenchedPlayer, BenchResults, BenchSetup, UnfinishedPlayer
-from tests.bench.test_scores import POSITIONS, player
+from decision_ra.game.standing import Stats
+from decision_ra.publish.run import publish
+from decision_ra.ratings.bench import bench_results, markdown_lines
+from tests.bench.helpers import GAMES, rung_near, write_bench
+from tests.publish.test_site import crawl
+from tests.support import written
 from tests.support.browser import PHONE, overflows_sideways
 
-HOSTILE = "<img src=x onerror=alert(1)>" + "W" * 60
+SITE = Path("site")
+HOSTILE = "<img src=x onerror=alert(1)>|" + "W" * 19
+HIGH, LOW = rung_near(2900, "script:expert"), rung_near(900, "script:macro")
 
 
-def benched(name, key, chances):
-    return BenchedPlayer(
-        **dict(scores.score(POSITIONS, chances)),
-        **{"name": name, "id": key, "spec": name, "settings": "", "chances": chances},
-        **{"turns": 585, "failed_turns": 0, "cost_usd": None, "cost_is_estimate": True},
-        skills=scores.skill_scores(POSITIONS, chances),
-        weakest_skill=scores.weakest_skill(POSITIONS, chances),
-    )
+def routed(turn, slot):
+    """The west loses its army in turn 20."""
+    lost = 9000 * (turn > 20)
+    army = 10_000 - lost * (slot == "a")
+    return Stats(assets_value=8000 + army, army_value=army, value_destroyed=lost * (slot == "b"))
 
 
-def test_the_page_names_the_weak_skill_links_each_game_and_keeps_names_as_text(open_page):
-    players = [
-        benched("Sound", "1", player(lambda each: each.macro)),
-        benched(HOSTILE, "2", player(lambda each: each.idle if each.skill == "attack" else each.macro)),
+def published():
+    write_bench("Ann", HIGH, "wl", write=written.write_game, stats=routed)
+    write_bench(written.player("m", HOSTILE), LOW, "wl", write=written.write_game, stats=routed)
+    return publish([GAMES], SITE).standings
+
+
+def test_a_site_ranks_the_players_without_the_rungs_and_links_each_loss_to_its_turn(open_page):
+    published()
+    ratings = json.loads((SITE / "ratings.json").read_text())
+    assert [(each["name"], each["rating"]) for each in ratings["players"]] == [
+        ("Ann", HIGH.rating),
+        (HOSTILE, LOW.rating),
     ]
-    results = BenchResults(
-        setup=BenchSetup(suite_version=1, install=installed_version("lite"), engine_version="1", art="lite"),
-        method="",
-        players=players,
-        pairs=scores.compare(POSITIONS, players),
-        unfinished=[UnfinishedPlayer(name="Late", positions_played=3, cost_usd=1)],
-        positions=POSITIONS,
+    assert "bench.html" in crawl(SITE) and "without a rating" not in (SITE / "index.html").read_text()
+    assert all(
+        f"Ann ({HIGH.player_handicap}% handicap)" in path.read_text()
+        for path in SITE.glob("games/g[01]-*/report.html")
     )
-    link = "games/{}_{}/report.html".format
-    write_page(Path("bench.html"), "bench", results=results, report_link=link, player_pages={})
-    page = open_page(Path("bench.html"), PHONE)
+    page = open_page(SITE / "bench.html", PHONE)
     text = page.inner_text("body")
-    assert f"Sound is better than {HOSTILE}: 5 points ahead" in text and "played only 3 of the 39" in text
-    assert page.locator(".weakest").all_inner_texts() == ["0\n0 to 0"] and "Weakest skill: attack" in text
-    assert page.locator("a[href^='games/2_p']").count() == len(suite.positions("lite"))
-    assert not overflows_sideways(page)
+    assert f"{HOSTILE} is rated {LOW.rating} after 2 games" in text and "ladder 1 as shipped" in text
+    assert page.locator("a[href$='report.html#turn=20']").count() == 2 and not overflows_sideways(page)
 
 
-def test_the_page_gives_the_validity_figures_of_the_docs():
-    figure = r"\d+(?:\.\d+)?"
-    documented = (Path(__file__).parents[2] / "docs/methods/measurements.md").read_text()
-    documented = documented.split("## The bench")[1].split("\n## ")[0]
-    shown = (TEMPLATES / "bench/validity.html").read_text()
-    assert {"0.80"} <= set(re.findall(figure, shown)) <= set(re.findall(figure, documented))
+def test_the_table_gives_each_difference_and_keeps_names_as_text():
+    season = published().seasons[0]
+    lines = list(markdown_lines(bench_results(season.ratings, season.games, lambda game: None)))
+    escaped = "&lt;img src=x onerror=alert(1)&gt;\\|" + "W" * 19
+    assert lines[2].startswith(f"| Ann | {HIGH.rating} | ") and lines[3].startswith(f"| {escaped} | ")
+    assert lines[6].startswith(f"| Ann | {escaped} | +{HIGH.rating - LOW.rating} | ") and lines[6].endswith(
+        "| Yes |"
+    )

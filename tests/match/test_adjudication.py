@@ -53,7 +53,7 @@ def test_the_rule_for_new_games_was_tuned_for_the_weights_in_use():
     ("leaders", "winner"), [("aaa", "a"), ("aabbb", "b"), ("aa-aa", None), ("abab", None), ("---", None)]
 )
 def test_one_side_must_stay_far_ahead_for_three_turns_in_a_row(leaders, winner):
-    adjudicator = Adjudicator(RULES[0], 30_000)
+    adjudicator = Adjudicator(RULES[0], 30_000, 0)
     *earlier, last = [
         adjudicator.judge(Standing(tick=9000, stats=stats, state_hash=""))
         for leader in leaders
@@ -74,7 +74,7 @@ def test_an_agent_is_told_that_the_game_was_adjudicated(result):
 
 
 def test_a_later_release_with_another_rule_resumes_forks_and_verifies_it(result, monkeypatch):
-    later = (*RULES, LAX_RULE.model_copy(update={"weights": (9, 9, 9, 9, 9)}))
+    later = (*RULES, LAX_RULE.model_copy(update={"weights": (9,) * 6}))
     for module in ("match.plan", "match.audit.game"):
         monkeypatch.setattr(f"decision_ra.{module}.RULES", later)
     assert audit_game(GAME.path).outcome == "verified"

@@ -8,25 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from decision_ra.bench.plan import plan_bench
-from decision_ra.bench.schedule import setup_of
 from decision_ra.cli.publish import publish as publish_command
 from decision_ra.errors import Refused
 from decision_ra.publish.folder import SiteFolder
 from decision_ra.publish.run import publish
 from decision_ra.publish.watchability import Watchability
 from decision_ra.ratings.rate import rate
-from decision_ra.records.bench import BenchResults
 from decision_ra.records.config import BatchMark, player_id
-from decision_ra.records.folder import write_record
 from decision_ra.records.log import Call, JournalEntry
 from decision_ra.results.history import read_game
-from tests.bench.test_page import benched
-from tests.bench.test_scores import POSITIONS
 from tests.publish.test_site import crawl
 from tests.support import written
 from tests.support.browser import PHONE, overflows_sideways
-from tests.tournament.helpers import OUT, saved
 
 GAMES, SITE = Path("games"), Path("site")
 HOSTILE = '</script><img src=x onerror="alert(1)">' + "W" * 40
@@ -164,25 +157,6 @@ def test_the_command_tells_apart_equal_ids_and_leaves_out_bad_games(capsys):
     assert "Not published: 1 damaged or unreadable, 1 contradicted by their own checks." in said
     names = sorted(path.name.rpartition("-")[0] for path in SITE.glob("games/*"))
     assert names == ["con-x", "game", "game", "game"]
-
-
-def test_a_bench_alone_makes_a_site_and_takes_the_place_of_its_earlier_self():
-    spec = "local:tiny@http://10.1.2.3:8000/v1"
-    record = saved(spec, plan=plan_bench, max_ticks=None).record
-    player = benched("tiny", record.entered[0], {each.name: each.macro for each in POSITIONS})
-    players = [player.model_copy(update={"spec": spec})]
-    results = BenchResults(
-        setup=setup_of(record), method="", players=players, pairs=[], unfinished=[], positions=POSITIONS
-    )
-    for position in POSITIONS[:2]:
-        write_game(OUT / f"games/tiny_{position.name}", last_turn=3)
-        write_record(OUT / "bench.json", results)
-        assert publish([OUT], SITE).standings.ratings is None
-    assert {name for name in crawl(SITE) if "/" not in name} == {
-        *("index.html", "bench.html", "games.html", "method.html")
-    }
-    assert (SITE / "bench.html").read_text().count("/report.html") == 2
-    assert not any(b"10.1.2.3" in content for content in contents(SITE).values())
 
 
 def test_a_visitor_is_told_what_is_compared_and_meets_one_name_for_each_player_and_map():

@@ -1,0 +1,50 @@
+"""Which rung a player meets next. Only finished stages decide, so --jobs and pauses change nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from decision_ra.ratings.fit import ELO_PER_LOGIT
+from decision_ra.records.ladder import Ladder, Rung
+
+_FIRST_GUESS, _GUESS_SPREAD = 1400, 1200
+_NEAR = 200
+"""A rung this near to the player tells nearly as much as the nearest."""
+
+
+class Played(NamedTuple):
+    rung: Rung
+    points: float
+
+
+def stage_of(number: int) -> range:
+    """The games that are chosen together with this one. They come singly while each can change the choice."""
+    stage = range(1, 2)
+    while number not in stage:
+        stage = range(stage.stop, stage.stop + max(1, (stage.stop - 1) // 3))
+    return stage
+
+
+def choose_rungs(ladder: Ladder, played: Sequence[Played], count: int) -> list[Rung]:
+    """Near the player's likely strength, where a game tells most, and in the styles that it has met least."""
+    aim, uses = _likely_rating(ladder, played), Counter(game.rung.opponent for game in played)
+    chosen: list[Rung] = []
+    by_distance = sorted(ladder.rungs, key=lambda rung: abs(rung.rating - aim))
+    near = [rung for rung in by_distance if abs(rung.rating - aim) <= _NEAR] or by_distance[:1]
+    for _ in range(count):
+        chosen.append(min(near, key=lambda rung: uses[rung.opponent]))
+        uses[chosen[-1].opponent] += 1
+    return chosen
+
+
+def _likely_rating(ladder: Ladder, played: Sequence[Played]) -> float:
+    rated = {rung.id: rung.rating for rung in ladder.rungs}
+    ratings = np.arange(ladder.rungs[0].rating - _GUESS_SPREAD, ladder.rungs[-1].rating + _GUESS_SPREAD, 10)
+    doubt = ((ratings - _FIRST_GUESS) / _GUESS_SPREAD) ** 2 / 2
+    for rung, points in played:
+        if rung.id in rated:
+            leads = (ratings - rated[rung.id]) / ELO_PER_LOGIT
+            doubt += np.logaddexp(0, leads) - points * leads
+    return float(np.average(ratings, weights=np.exp(doubt.min() - doubt)))
