@@ -23,7 +23,7 @@ from decision_ra.game.standing import Standing
 from decision_ra.ratings.fit import ELO_PER_LOGIT
 from decision_ra.records.ladder import MAPS
 from studies.command import make_parser, run
-from studies.games import kept
+from studies.games import PlayedGame, kept
 
 FIRST_SEED = 2_000_000
 GAMES_AT_ONCE = 6
@@ -35,7 +35,8 @@ UNEVEN_SHARE, HIGH_RUNG_SHARE = 0.7, 0.25
 def plan_game(engine: EngineName, games: list[FreeGame], number: int) -> FreeGame:
     """A player against a rung, as on a bench. The more a pairing would tell, the likelier it is drawn."""
     figures, covariance = fit_curves(games)
-    random, pairings, weights = Random(number), [], []
+    random, weights = Random(number), []
+    pairings: list[tuple[Contestant, Contestant]] = []
     is_uneven, is_high = random.random() < UNEVEN_SHARE, random.random() < HIGH_RUNG_SHARE
     while len(pairings) < CANDIDATES:
         spec = random.choice(SCRIPTS if is_uneven or is_high else PLAYERS)
@@ -57,22 +58,36 @@ def play_all(engine: EngineName, games: list[FreeGame], out: Path) -> list[tuple
     return kept(partial(play, engine), paths, tuple[FreeGame, list[Standing]])
 
 
+def calibration_games(out: Path) -> list[PlayedGame]:
+    """Of both engines. Those that `out` lacks are played again."""
+    return [
+        PlayedGame(game.points, game.b.handicap - game.a.handicap, standings)
+        for engine in MAPS
+        for game, standings in play_all(engine, read_games(table_of(engine)), out)
+    ]
+
+
 def check_fit(games: list[FreeGame]) -> None:
     """Each game is predicted by a fit that has not seen it."""
     fits = [fit_curves([g for n, g in enumerate(games) if n % FOLDS != fold])[0] for fold in range(FOLDS)]
     kinds: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for number, game in enumerate(games):
-        player, rung, points = (game.a, game.b, game.points) if number % 2 else (game.b, game.a, 1 - game.points)
+        player, rung, points = (
+            (game.a, game.b, game.points) if number % 2 else (game.b, game.a, 1 - game.points)
+        )
         chance = expit((terms(player) - terms(rung)) @ fits[number % FOLDS] / ELO_PER_LOGIT)
         where = f"the handicap on the {'player' if player.handicap else 'rung'}"
         for kind in (where, f"{player.spec} against {rung.spec}, with {where}"):
             kinds[kind].append((chance, points))
-        kinds[f"favourites with the {where[4:]}"].append((chance, points) if chance > 0.5 else (1 - chance, 1 - points))
+        kinds[f"favourites with the {where[4:]}"].append(
+            (chance, points) if chance > 0.5 else (1 - chance, 1 - points)
+        )
     for kind, results in sorted(kinds.items()):
         chances, scored = np.array(results).T
         surprise = (scored - chances).sum() / np.sqrt(chances @ (1 - chances))
         if " against " not in kind or abs(surprise) > 2.5:
-            print(f"{kind}: won {scored.sum():g} of {len(scored)}, expected {chances.sum():.0f} ({surprise:+.1f} sd)")
+            won = f"won {scored.sum():g} of {len(scored)}"
+            print(f"{kind}: {won}, expected {chances.sum():.0f} ({surprise:+.1f} sd)")
 
 
 def main() -> None:

@@ -1,8 +1,9 @@
-"""Fits the win probability on free lite games, and tests the weights in use on games between other players.
+"""Fits the win probability on the ladder's calibration games, and tests the weights in use on other players'.
 
     python -m studies.fit_win_probability --out DIR
 
-It prints the weights to put in decision_ra/game/win_probability.py. The games are kept in DIR.
+It prints the weights to put in decision_ra/game/win_probability.py. The games are those that
+studies.calibrate_ladder and studies.bench_validity keep in DIR.
 """
 
 from pathlib import Path
@@ -14,12 +15,13 @@ from scipy.special import expit
 
 from decision_ra.game.standing import by_score
 from decision_ra.game.win_probability import WEIGHTS, features
+from studies.bench_validity import held_out_games
+from studies.calibrate_ladder import calibration_games
 from studies.command import make_parser, run
-from studies.flawed import FITTED, TESTED
-from studies.games import FULL_GAME, PlayedGame, games_between
+from studies.games import FULL_GAME, PlayedGame
 
 CAPS = (7_401, 15_001, 22_401, FULL_GAME)
-"""No player here looks at the cap, so one game also tells who would have won at each shorter cap."""
+"""The players hardly look at the cap, so one game also tells who would have won at each shorter cap."""
 RIDGE = 0.02
 
 
@@ -39,12 +41,12 @@ def samples(games: list[PlayedGame], caps: tuple[int, ...]) -> Samples:
     for number, game in enumerate(games):
         for cap in caps:
             *turns, end = [each for each in game.standings if each.tick <= cap]
-            winner = game.winner if end is game.standings[-1] else by_score(end).winner_slot
+            on_score = {"a": 1, "b": 0, None: 0.5}[by_score(end).winner_slot]
+            won, weight = game.points if end is game.standings[-1] else on_score, 1 / len(turns) / len(caps)
             for turn in turns:
                 a, b = turn.stats["a"], turn.stats["b"]
                 share = (a.score + 1) / (a.score + b.score + 2)
-                won, weight = {"a": 1, "b": 0, None: 0.5}[winner], 1 / len(turns) / len(caps)
-                rows.append((features(a, b, turn.tick, cap), share, won, weight, number))
+                rows.append((features(a, b, turn.tick, cap, game.edge), share, won, weight, number))
     return Samples(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -83,17 +85,15 @@ def report(data: Samples, sharpness: float) -> None:
 
 
 def main() -> None:
-    parser = make_parser(__doc__, quick=True)
+    parser = make_parser(__doc__)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--engine", choices=TESTED, action="append", help="to test on; default: both")
-    given = parser.parse_args()
-    fitted = samples(games_between("lite", FITTED, given.out, quick=given.quick), CAPS)
-    weights = fit(fitted.features, fitted)
-    print(f"Fitted on {fitted.game[-1] + 1} games: WEIGHTS = {tuple(weights.round(2).tolist())}")
-    (sharpness,) = fit(fitted.share[:, None] - 0.5, fitted._replace(weight=fitted.weight * 100))
-    for engine in given.engine or TESTED:
-        tested = games_between(engine, TESTED[engine], given.out, quick=given.quick)
-        print(f"The weights in use, on {len(tested)} games between other players on {engine}:")
+    out = parser.parse_args().out
+    games = calibration_games(out)
+    fitted, whole = samples(games, CAPS), samples(games, (FULL_GAME,))
+    print(f"Fitted on {len(games)} games: WEIGHTS = {tuple(fit(fitted.features, fitted).round(2).tolist())}")
+    (sharpness,) = fit(whole.share[:, None] - 0.5, whole._replace(weight=whole.weight * 100))
+    for what, tested in held_out_games(out).items():
+        print(f"The weights in use, on the {len(tested)} games of {what}:")
         report(samples(tested, (FULL_GAME,)), sharpness)
 
 

@@ -1,371 +1,195 @@
-"""Players that are script:macro with one planted flaw. Each is also a spec, as python:THIS_FILE:Passive."""
+"""Players that test the ladder, so never tune with them. Each is also a spec, as python:THIS_FILE:Lagged."""
 
-import random
-from math import dist
+from collections import deque
+from random import Random
 from typing import Any
 
-from decision_ra.commander.view import Guide, View
-from decision_ra.game.setup import EngineName
+from decision_ra.commander.view import View
 from decision_ra.players.protocol import Intro, Turn
 from decision_ra.players.script.army import Army
-from decision_ra.players.script.strategies import macro
+from decision_ra.players.script.expert import expert
+from decision_ra.players.script.strategies import deploy, ensure_power, macro, rush
 from decision_ra.players.script.turn import ScriptTurn
 
 Json = dict[str, Any]
 
-OPENING_TURNS = 15
-BASE_BUILT_TURN = 35
-ARMY_ORDERS = ("move", "attack", "attack_move")
-
 
 class Flawed:
-    """By itself it plays as script:macro."""
-
-    skill: str | None = None
-    """The bench's skill that the flaw is planted in, or None when it harms them all."""
-
-    def __init__(self, seed: str | None = None) -> None:
-        self.random = random.Random(seed)
+    def __init__(self, seed: int = 0) -> None:
+        self.seed, self.random = seed, Random(seed)
 
     def start(self, intro: Intro) -> None:
         self.guide = intro.guide
 
     def decide(self, turn: Turn) -> Json:
-        return self.reply(self.guide, turn.view)
-
-    def reply(self, guide: Guide, view: View) -> Json:
-        self.guide, script = guide, ScriptTurn(guide, view)
+        script = ScriptTurn(self.guide, self.sees(turn.view), self.seed)
         self.play(script)
         reply = script.reply()
-        return reply | {"commands": [each for each in reply["commands"] if self.gives(each, view)]}
+        return reply | {"commands": self.gives(reply["commands"])}
 
+    def sees(self, view: View) -> View:
+        return view
+
+    def play(self, turn: ScriptTurn) -> None:
+        raise NotImplementedError
+
+    def gives(self, commands: list[Json]) -> list[Json]:
+        return commands
+
+
+class Expert(Flawed):
+    def play(self, turn: ScriptTurn) -> None:
+        expert(turn)
+
+
+class Macro(Flawed):
     def play(self, turn: ScriptTurn) -> None:
         macro(turn)
 
-    def gives(self, command: Json, view: View) -> bool:
-        return True
+
+class Forgetful(Expert):
+    """It loses its notes in one turn of twenty."""
+
+    def sees(self, view: View) -> View:
+        return view.model_copy(update={"notes": ""}) if self.random.random() < 0.05 else view
 
 
-class Passes50(Flawed):
-    """Slow: it passes half of its turns at random."""
+class ShakyHand(Expert):
+    """Each cell that it names is up to six cells off."""
 
-    share = 0.5
-
-    def play(self, turn: ScriptTurn) -> None:
-        if self.random.random() >= self.share:
-            macro(turn)
+    def gives(self, commands: list[Json]) -> list[Json]:
+        return [c | {k: c[k] + self.random.randint(-6, 6) for k in "xy" if k in c} for c in commands]
 
 
-class Passes35(Passes50):
-    share = 0.35
+class Terse(Expert):
+    """Only its first two commands of a turn are given."""
+
+    def gives(self, commands: list[Json]) -> list[Json]:
+        return commands[:2]
 
 
-class LateStart(Flawed):
-    """Slow: in the first two minutes it answers only every fifth turn."""
+class Lagged(Expert):
+    """Its orders to units arrive two turns late."""
 
-    skill = "opening"
+    def start(self, intro: Intro) -> None:
+        super().start(intro)
+        self.on_the_way: deque[list[Json]] = deque([[], []])
 
-    def play(self, turn: ScriptTurn) -> None:
-        if turn.view.turn > OPENING_TURNS or turn.view.turn % 5 == 1:
-            macro(turn)
-
-
-class WrongOpening(Flawed):
-    """It opens with three power plants and two barracks, before any refinery."""
-
-    skill = "opening"
-
-    def play(self, turn: ScriptTurn) -> None:
-        if turn.view.turn <= OPENING_TURNS and turn.owned("fact") and not turn.total("proc"):
-            for item, count in (("powr", 3), (turn.ours("barr", "tent"), 2)):
-                if turn.total(item) < count:
-                    turn.order(item, count - turn.total(item))
-        macro(turn)
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") != "proc" or view.turn > 1
+    def gives(self, commands: list[Json]) -> list[Json]:
+        late = [each for each in commands if each["type"] in ("move", "attack", "attack_move")]
+        self.on_the_way.append(late)
+        return [each for each in commands if each not in late] + self.on_the_way.popleft()
 
 
-class Hoarder(Flawed):
-    """It keeps its cash rather than buy a third refinery or a third harvester."""
-
-    skill = "expansion"
-
-    def gives(self, command: Json, view: View) -> bool:
-        owned = view.building_counts | view.unit_counts
-        return command.get("item") not in ("proc", "harv") or owned.get(command["item"], 0) < 2
-
-
-class Miser(Flawed):
-    """Hoarding: once it has two refineries, and until it has five harvesters, it spends only above 4,000."""
-
-    skill = "expansion"
-
-    def gives(self, command: Json, view: View) -> bool:
-        is_growing = view.building_counts.get("proc", 0) >= 2 and view.unit_counts.get("harv", 0) < 5
-        return not (is_growing and "item" in command and view.economy.credits < 4000)
-
-
-class Saver(Flawed):
-    """Hoarding: once it has a refinery, it spends only above 5,000."""
-
-    def gives(self, command: Json, view: View) -> bool:
-        return not ("proc" in view.building_counts and "item" in command and view.economy.credits < 5000)
-
-
-class Careless(Flawed):
-    """It spoils 37% of its commands, evenly spread, so that they are refused."""
-
-    percent_due = 0
-
-    def reply(self, guide: Guide, view: View) -> Json:
-        reply = super().reply(guide, view)
-        return reply | {"commands": [self.spoiled(each) for each in reply["commands"]]}
-
-    def spoiled(self, command: Json) -> Json:
-        is_due, self.percent_due = divmod(self.percent_due + 37, 100)
-        if not is_due:
-            return command
-        return command | ({"item": "zzz"} if "item" in command else {"units": [999]})
-
-
-class Passive(Flawed):
-    """It gathers and defends, but never attacks."""
-
-    skill = "attack"
-
-    def play(self, turn: ScriptTurn) -> None:
-        turn.memory.pop("attacking", None)
-        macro(turn)
-        self.is_attacking = turn.memory.pop("attacking", 0)
-
-    def gives(self, command: Json, view: View) -> bool:
-        return not (self.is_attacking and command["type"] in ARMY_ORDERS)
-
-
-class Timid(Flawed):
-    """Passive: an attack turns back as soon as it sees an enemy building."""
-
-    skill = "attack"
+class Seller(Macro):
+    """In one turn of eight it sells a building at random, other than its yard."""
 
     def play(self, turn: ScriptTurn) -> None:
         macro(turn)
-        if turn.memory.get("attacking") and any(not each.age for each in turn.view.enemy_buildings):
-            turn.command("move", turn.waypoint(2), units="army")
+        owned = [each.id for each in turn.view.buildings if each.type != "fact"]
+        if owned and self.random.random() < 1 / 8:
+            turn.command("sell", units=[self.random.choice(owned)])
 
 
-class Blind(Flawed):
-    """It ignores every sighting of enemy units, and so trains no guard before it has five harvesters."""
+class Stutterer(Macro):
+    """It orders every building twice."""
 
-    skill = "defence"
-
-    def play(self, turn: ScriptTurn) -> None:
-        turn.view = turn.view.model_copy(update={"enemies": (), "remembered": ()})
-        macro(turn)
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") not in ("e1", "e3") or view.unit_counts.get("harv", 0) >= 5
+    def gives(self, commands: list[Json]) -> list[Json]:
+        return [each for command in commands for each in [command] * (1 + (command["type"] == "build"))]
 
 
-class Reckless(Flawed):
-    """Every unit goes straight for the enemy's base, whatever happens at home."""
+class Unpowered(Macro):
+    """It believes that it always has power to spare, once it has one plant."""
 
-    skill = "defence"
-
-    def play(self, turn: ScriptTurn) -> None:
-        macro(turn)
-        if Army(turn).forces and not turn.memory.get("attacking"):
-            turn.command("attack_move", turn.guide.map.enemy_start, units="army")
+    def sees(self, view: View) -> View:
+        economy = view.economy.model_copy(update={"power_provided": 9000})
+        return view.model_copy(update={"economy": economy}) if "powr" in view.building_counts else view
 
 
-class Greedy(Flawed):
-    """For eight minutes it buys nothing that fights."""
+class Pacifist(Macro):
+    """Its army holds its fire, and only ever moves."""
 
-    skill = "defence"
-    until_turn = 60
-
-    def gives(self, command: Json, view: View) -> bool:
-        product = self.guide.products.get(command.get("item", ""))
-        return not (product and product.damage and view.turn <= self.until_turn)
+    def gives(self, commands: list[Json]) -> list[Json]:
+        moves = [each | {"type": "move"} if each["type"] == "attack_move" else each for each in commands]
+        holding = {"type": "stance", "units": "army", "stance": "hold_fire"}
+        return [*(each for each in moves if each["type"] != "attack"), holding]
 
 
-class NoRebuilding(Flawed):
-    """Once its base is built, it orders no more buildings."""
-
-    skill = "recovery"
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command["type"] != "build" or view.turn <= BASE_BUILT_TURN
-
-
-class NoReplacing(Flawed):
-    """Once its base is built, it orders no more refineries, harvesters or power plants."""
-
-    skill = "recovery"
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") not in ("proc", "harv", "powr", "apwr") or view.turn <= BASE_BUILT_TURN
-
-
-class Riflemen(Flawed):
-    """A bad unit mix: its only fighters are riflemen."""
-
-    only = "e1"
+class Ditherer(Flawed):
+    """script:rush, but in one turn of three it cancels its riflemen or what it is building."""
 
     def play(self, turn: ScriptTurn) -> None:
-        macro(turn)
-        if (
-            self.only in turn.view.can_train
-            and turn.view.economy.credits > 1500
-            and not turn.queue("infantry")
-        ):
-            turn.order(self.only, 6)
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command["type"] != "train" or command["item"] in (self.only, "harv", "mcv")
+        rush(turn)
+        queued = turn.queue("building")[:1] + turn.queue("infantry")[:1]
+        if queued and self.random.random() < 1 / 3:
+            turn.command("cancel", item=self.random.choice(queued))
 
 
-class Rockets(Riflemen):
-    """A bad unit mix: its only fighters are rocket soldiers."""
-
-    only = "e3"
-
-
-class Passes25(Passes50):
-    share = 0.25
-
-
-class Passes45(Passes50):
-    share = 0.45
-
-
-class Passes60(Passes50):
-    share = 0.6
-
-
-class Sleeper(Flawed):
-    """Slow: it does nothing in the first 4 turns."""
-
-    skill = "opening"
-
-    def gives(self, command: Json, view: View) -> bool:
-        return view.turn > 4
-
-
-class BarracksFirst(Flawed):
-    """It opens with 2 barracks, and orders no refinery for six turns."""
-
-    skill = "opening"
+class Conscripter(Flawed):
+    """script:rush, but its harvesters march with every attack."""
 
     def play(self, turn: ScriptTurn) -> None:
-        barracks = turn.ours("barr", "tent")
-        if turn.view.turn <= OPENING_TURNS and turn.total("powr") and not turn.total(barracks):
-            turn.order(barracks, 2)
-        macro(turn)
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") != "proc" or view.turn > 6
+        rush(turn)
+        if turn.memory.get("attacking") and turn.owned("harv"):
+            turn.command("move", turn.waypoint(7), units="harv")
 
 
-class Banker(Flawed):
-    """Hoarding: it orders nothing while it has less than 2,000 credits."""
-
-    def gives(self, command: Json, view: View) -> bool:
-        return "item" not in command or view.economy.credits >= 2000
-
-
-class FewHarvesters(Flawed):
-    """Hoarding: it buys no harvester once it has 2."""
-
-    skill = "expansion"
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") != "harv" or view.unit_counts.get("harv", 0) < 2
-
-
-class Homebody(Flawed):
-    """Passive: it never sends its army more than 35% of the way to the enemy."""
-
-    skill = "attack"
-
-    def gives(self, command: Json, view: View) -> bool:
-        if command["type"] not in ARMY_ORDERS:
-            return True
-        cell, world = (command.get("x", 0), command.get("y", 0)), self.guide.map
-        return "x" in command and dist(cell, world.start) < 0.35 * dist(world.start, world.enemy_start)
-
-
-class Trickler(Flawed):
-    """Reckless: it attacks with 3 units at a time, while the rest stand still."""
-
-    skill = "attack"
+class OneBase(Flawed):
+    """A fixed build order, and then tanks and riflemen in waves. It never expands or reacts."""
 
     def play(self, turn: ScriptTurn) -> None:
-        macro(turn)
-        units = [unit for force in Army(turn).forces for some in force.members for unit in some.ids]
-        if turn.memory.get("attacking") and units[3:]:
-            turn.command("stop", units=sorted(units)[3:])
+        deploy(turn)
+        if turn.view.turn == 1:
+            for item in ("powr", "proc", "barr", "proc", "powr", "weap", "powr", "fix", "proc"):
+                turn.order(item)
+        for item, queue in (("3tnk", "vehicle"), ("e1", "infantry")):
+            if item in turn.view.can_train and not turn.queue(queue):
+                turn.order(item, 2)
+        if (army := Army(turn)).gathered > 5000:
+            army.attack()
 
 
-class Charger(Flawed):
-    """Reckless: it charges the enemy's base whenever its army is worth 4,000."""
+class Turtle(Flawed):
+    """One refinery, and then only flame towers."""
 
     def play(self, turn: ScriptTurn) -> None:
-        macro(turn)
-        if turn.view.army_value >= 4000 and not turn.memory.get("attacking"):
-            turn.command("attack_move", turn.guide.map.enemy_start, units="army")
+        deploy(turn)
+        if turn.view.turn == 1:
+            for item in ("powr", "proc", "barr"):
+                turn.order(item)
+        if "ftur" in turn.view.can_build and not turn.queue("defense"):
+            ensure_power(turn, 30)
+            turn.order("ftur")
 
 
-class Unaware(Blind):
-    """It ignores every sighting of enemy units, and trains no infantry for 22 turns."""
+class Gambler(Flawed):
+    """It buys at random, and sends its idle units to a random place on the way to the enemy."""
 
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") not in ("e1", "e3") or view.turn > 22
-
-
-class Tycoon(Greedy):
-    """For 52 turns it buys nothing that fights."""
-
-    until_turn = 52
-
-
-class Artillery(Flawed):
-    """A bad unit mix: it trains rocket launchers in place of every tank."""
-
-    def reply(self, guide: Guide, view: View) -> Json:
-        reply = super().reply(guide, view)
-        for command in reply["commands"]:
-            if command.get("item") in ("3tnk", "4tnk") and "v2rl" in view.can_train:
-                command["item"] = "v2rl"
-        return reply
+    def play(self, turn: ScriptTurn) -> None:
+        deploy(turn)
+        choices = [
+            each for each in (*turn.view.can_build, *turn.view.can_train) if each in self.guide.products
+        ]
+        if choices and not turn.queue(self.guide.products[item := self.random.choice(choices)].queue or ""):
+            turn.order(item)
+        turn.command("attack_move", turn.waypoint(self.random.randint(1, 9)), units="idle")
 
 
-class Flamers(Riflemen):
-    """A bad unit mix: its only fighters are flamethrowers."""
+class Settler(Flawed):
+    """It deploys and builds a power plant and a refinery, and that is all."""
 
-    only = "e4"
-
-
-class NoFactories(Flawed):
-    """After turn 45 it orders no more barracks or war factories."""
-
-    skill = "recovery"
-
-    def gives(self, command: Json, view: View) -> bool:
-        return command.get("item") not in ("barr", "weap") or view.turn <= 45
+    def play(self, turn: ScriptTurn) -> None:
+        deploy(turn)
+        if turn.view.turn == 1:
+            turn.order("powr")
+            turn.order("proc")
 
 
-BY_NAME = {
-    name: each for name, each in globals().items() if isinstance(each, type) and issubclass(each, Flawed)
+PLAYERS = {
+    each.__name__: each
+    for each in (
+        *(Forgetful, ShakyHand, Terse, Lagged, Seller, Stutterer, Unpowered, Pacifist),
+        *(Ditherer, Conscripter, OneBase, Turtle, Gambler, Settler),
+    )
 }
-FITTED = ["Passes50", "LateStart", "Hoarder", "Passive", "Blind", "NoRebuilding", "Riflemen"]
-FITTED += ["script:macro", "script:rush", "script:greedy", "cpu:easy", "cpu:normal"]
-"""The win probability and adjudication are fitted on their games on lite, and tested on those of TESTED."""
-ON_OPENRA = ["Passes35", "Miser", "Timid", "Greedy", "NoReplacing"]
-TESTED: dict[EngineName, list[str]] = {
-    "lite": [*ON_OPENRA, "WrongOpening", "Reckless", "Rockets", "script:expert", "cpu:medium"],
-    "openra": ON_OPENRA,
-}
-HELD_OUT = ["Passes25", "Passes45", "Passes60", "Sleeper", "BarracksFirst", "Banker", "FewHarvesters"]
-HELD_OUT += ["Homebody", "Trickler", "Charger", "Unaware", "Tycoon", "Artillery", "Flamers", "NoFactories"]
-"""For testing the bench. Never tune anything with these."""
+ON_OPENRA = ("Forgetful", "Terse", "Stutterer", "Conscripter", "OneBase", "Gambler")

@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 from decision_ra import play_match, read_game
-from decision_ra.bench.suite import MAPS
 from decision_ra.game.base import SLOTS
+from decision_ra.records.ladder import MAPS
 from decision_ra.results.baseline import BASELINE_SPEC, MEASURED_FOLDER, Baseline
 from studies.command import make_parser, run
 

@@ -1,4 +1,4 @@
-"""Chooses the rule of --adjudicate on free lite games, or tests it on games between other players.
+"""Chooses the rule of --adjudicate on the ladder's calibration games, or tests it on other players'.
 
     python -m studies.tune_adjudication --out DIR [--tune]
 
@@ -14,9 +14,10 @@ from scipy.stats import binomtest
 from decision_ra.game.adjudication import RULES, AdjudicationRule, Adjudicator
 from decision_ra.game.base import turn_count
 from decision_ra.game.win_probability import WEIGHTS
+from studies.bench_validity import held_out_games
+from studies.calibrate_ladder import calibration_games
 from studies.command import make_parser, run
-from studies.flawed import FITTED, TESTED
-from studies.games import FULL_GAME, PlayedGame, games_between
+from studies.games import FULL_GAME, PlayedGame
 
 PROBABILITIES = (0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
 TURNS = (1, 3, 5, 10)
@@ -43,11 +44,11 @@ def try_rule(rule: AdjudicationRule, games: list[PlayedGame]) -> Outcome:
     adjudicated = wrong = saved = 0
     for game in games:
         assert len(game.turns) == turn_count(game.standings[-1].tick), "The rule needs every turn's stats."
-        adjudicator = Adjudicator(rule, FULL_GAME)
+        adjudicator = Adjudicator(rule, FULL_GAME, game.edge)
         for played, standing in enumerate(game.turns):
             if verdict := adjudicator.judge(standing):
                 adjudicated += 1
-                wrong += verdict.winner_slot != game.winner
+                wrong += game.points_of(verdict.winner_slot or "a") < 1
                 saved += len(game.turns) - played
                 break
     return Outcome(len(games), adjudicated, wrong, saved / sum(len(game.turns) for game in games))
@@ -66,17 +67,15 @@ def tune(games: list[PlayedGame]) -> None:
 
 
 def main() -> None:
-    parser = make_parser(__doc__, quick=True)
+    parser = make_parser(__doc__)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--tune", action="store_true", help="choose a rule instead of testing the one in use")
-    parser.add_argument("--engine", choices=TESTED, action="append", help="to test on; default: both")
     given = parser.parse_args()
     if given.tune:
-        tune(games_between("lite", FITTED, given.out, quick=given.quick))
+        tune(calibration_games(given.out))
         return
-    for engine in given.engine or TESTED:
-        outcome = try_rule(RULES[-1], games_between(engine, TESTED[engine], given.out, quick=given.quick))
-        print(f"Between other players on {engine}, the rule in use {outcome}")
+    for what, games in held_out_games(given.out).items():
+        print(f"In {what}, the rule in use {try_rule(RULES[-1], games)}")
 
 
 if __name__ == "__main__":

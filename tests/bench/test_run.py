@@ -62,7 +62,7 @@ def test_more_games_are_added_under_the_cap_and_none_is_begun_that_might_not_fit
         # 150 turns at the price of the first two would fit, but later turns cost more.
         with pytest.raises(Suspended, match=r"the next game may need.*decision-ra bench --out bench"):
             start(games=3, max_cost=1.6)
-        assert "Earlier runs used $0.02 of the --max-cost of $1.60" in capsys.readouterr().out
+        assert "Earlier runs used $0.0200 of the --max-cost of $1.60" in capsys.readouterr().out
         assert (len(server.requests), players()["Model"]["games"]) == (2, 1)
         start(max_cost=3)
         resume(OUT)

@@ -240,6 +240,7 @@ def _stated_totals(seated, cost, failed, answered):
         name=seated.name,
         spec=seated.spec,
         faction=seated.faction,
+        handicap=seated.handicap,
         **dict.fromkeys(("score", "assets_value", "value_destroyed", "value_lost"), 0),
         stats=Stats(),
         turns=TURNS,

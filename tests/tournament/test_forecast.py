@@ -38,7 +38,7 @@ def test_a_dry_run_leads_with_the_cost_and_the_interval(server, dry_run):
     assert outline.startswith("8 players, 4 rounds, 224 games")
     assert "Estimated cost: $84.00" in cost  # 56 games of 150 turns at $0.01.
     assert 75 <= half_width(interval) <= 105
-    assert "would cost $5.85 for the same players at 585 turns each, without the cpu players" in bench
+    assert "would cost $9.00 for the same players, at 6 whole games each" in bench
     assert len(re.findall(r"^\[r0", printed, re.MULTILINE)) == 224
     assert (server.requests, OUT.exists()) == ([], False)
 

@@ -20,7 +20,7 @@ from decision_ra.results.profile import PlayFigures
 from tests.support.written import write_result
 
 ROOT = Path(__file__).parents[2]
-FLAWED = f"python:{ROOT}/studies/flawed.py"
+FLAWED = f"python:{ROOT}/tests/support/flawed.py"
 MEETINGS = {
     "flawed": (f"{FLAWED}:Saver|Saver", f"{FLAWED}:Careless|Careless"),
     "sound": ("script:rush", "cpu:easy"),
