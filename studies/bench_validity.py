@@ -15,13 +15,14 @@ from scipy.stats import spearmanr
 
 from decision_ra import Game
 from decision_ra.bench.calibration import table_of
-from decision_ra.bench.choice import Played, choose_rungs, stage_of
+from decision_ra.bench.choice import Played, choose_rungs, estimate, stage_of
 from decision_ra.bench.schedule import DEFAULT_GAMES
 from decision_ra.game.base import SLOTS, Slot, opponent
 from decision_ra.game.setup import EngineName
-from decision_ra.ratings.fit import Estimate, Fit, Pair
+from decision_ra.ratings.fit import Estimate
 from decision_ra.records.folder import read_record
 from decision_ra.records.ladder import MAPS, Ladder, Rung
+from decision_ra.records.public import changed
 from studies.command import make_parser, run
 from studies.flawed import ON_OPENRA, PLAYERS
 from studies.games import PlayedGame, kept
@@ -57,8 +58,7 @@ def bench(ladder: Ladder, job: tuple[str, int, int]) -> Benched:
     """As `decision-ra bench` plays it, but in memory."""
     (name, first_seed, count), games = job, Benched()
     while len(games) < count:
-        played = [Played(rung, game.points_of(slot)) for rung, slot, game in games]
-        for rung in choose_rungs(ladder, played, len(stage_of(len(games) + 1)))[: count - len(games)]:
+        for rung in choose_rungs(ladder, results(games), len(stage_of(len(games) + 1)))[: count - len(games)]:
             slot, seed = SLOTS[len(games) % 2], first_seed + len(games)
             names = {slot: name, opponent(slot): rung.opponent}
             games.append((rung, slot, play(ladder.engine.name, names, rung.handicaps(slot), seed)))
@@ -99,18 +99,12 @@ def held_out_games(out: Path) -> dict[str, list[PlayedGame]]:
     return games
 
 
-def rate(ladder: Ladder, games: Benched, *, is_exact: bool = False) -> Estimate:
-    """With `is_exact`, the interval leaves out the calibration's error, which all its games share."""
-    met = {rung.id for rung, _, _ in games}
-    rungs = dict(enumerate((rung for rung in ladder.rungs if rung.id in met), 1))
-    numbers = {rung.id: number for number, rung in rungs.items()}
-    pairs = [
-        Pair(0, numbers[r.id], game.points_of(slot), 1 - game.points_of(slot)) for r, slot, game in games
-    ]
-    errors = {number: () if is_exact else rung.errors for number, rung in rungs.items()}
-    return Fit(1 + len(rungs), pairs, {n: rung.rating for n, rung in rungs.items()}, errors=errors).ratings()[
-        0
-    ]
+def results(games: Benched) -> list[Played]:
+    return [Played(rung, game.points_of(slot)) for rung, slot, game in games]
+
+
+def rate(ladder: Ladder, games: Benched) -> Estimate:
+    return estimate(ladder, results(games))
 
 
 def report(ladder: Ladder, played: dict[str, list[Benched]], wins: Counter[str]) -> None:
@@ -126,14 +120,15 @@ def report(ladder: Ladder, played: dict[str, list[Benched]], wins: Counter[str])
         order = spearmanr([rate(ladder, games).rating for games in alike], [wins[name] for name in short])
         turns = mean(sum(len(game.turns) for _, _, game in games) for games in alike)
         print(f"Bench {number}: a rank correlation of {order.statistic:.3f}, for {turns:.0f} turns a player")
-    for is_exact in (False, True):
+    # All of a player's games share the calibration's error, so the second test is the harder one.
+    exact = changed(ladder, rungs=[changed(rung, errors=()) for rung in ladder.rungs])
+    for which, used in {"The interval": ladder, "Without the calibration's error, it": exact}.items():
         held = []
         for name, runs in short.items():
             for games in runs:
                 others = [game for run in played[name] for game in run if all(game is not g for g in games)]
-                _, low, high = rate(ladder, games, is_exact=is_exact)
+                _, low, high = rate(used, games)
                 held.append(low <= rate(ladder, others).rating <= high)
-        which = "The interval" + " without the calibration's error" * is_exact
         print(f"{which} holds the rating from the player's other games {sum(held)} of {len(held)} times")
     for count in (each for each in (6, 12, 30) if each <= max(BENCHES[ladder.engine.name])):
         found = [rate(ladder, runs[0][:count]) for runs in played.values()]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from decision_ra.ratings.fit import ELO_PER_LOGIT
+from decision_ra.ratings.fit import ELO_PER_LOGIT, Estimate, Fit, Pair
 from decision_ra.records.ladder import Ladder, Rung
 
 _FIRST_GUESS, _GUESS_SPREAD = 1400, 1200
@@ -37,6 +37,29 @@ def choose_rungs(ladder: Ladder, played: Sequence[Played], count: int) -> list[R
         chosen.append(min(near, key=lambda rung: uses[rung.opponent]))
         uses[chosen[-1].opponent] += 1
     return chosen
+
+
+def estimate(ladder: Ladder, played: Sequence[Played]) -> Estimate:
+    """The rating that these games alone give."""
+    met = {game.rung.id for game in played}
+    rungs = dict(enumerate((rung for rung in ladder.rungs if rung.id in met), 1))
+    numbers = {rung.id: number for number, rung in rungs.items()}
+    pairs = [Pair(0, numbers[rung.id], points, 1 - points) for rung, points in played]
+    pins, errors = (
+        {n: rung.rating for n, rung in rungs.items()},
+        {n: rung.errors for n, rung in rungs.items()},
+    )
+    return Fit(1 + len(rungs), pairs, pins, errors=errors).ratings()[0]
+
+
+def expected_reach(ladder: Ladder, games: int) -> float:
+    """Half the interval of a middling player, who wins every other game."""
+    played: list[Played] = []
+    while len(played) < games:
+        chosen = choose_rungs(ladder, played, len(stage_of(len(played) + 1)))
+        played += [Played(rung, number % 2) for number, rung in enumerate(chosen, len(played))]
+    _, low, high = estimate(ladder, played[:games])
+    return (high - low) / 2
 
 
 def _likely_rating(ladder: Ladder, played: Sequence[Played]) -> float:

@@ -7,6 +7,7 @@ from decision_ra.batch.budget import Budget
 from decision_ra.batch.options import BatchOptions
 from decision_ra.batch.run import BatchStarted, dry_run, run_batch
 from decision_ra.bench.calibration import Recalibration
+from decision_ra.bench.choice import expected_reach
 from decision_ra.bench.plan import BENCH
 from decision_ra.bench.schedule import Bench, BenchRated
 from decision_ra.cli.batch_display import BatchLines
@@ -58,7 +59,8 @@ def show_forecast(options: BatchOptions) -> None:
     if (affordable := budget.games_affordable([[game] for game in unplayed])) is not None:
         spent = f", of which {dollars(spent_usd)} is spent," if (spent_usd := bench.spent_usd()) else ""
         say(f"At that cost, --max-cost{spent} leaves enough for {affordable} of the {len(unplayed)} games.")
-    say("Expect an interval of about ±W6 Elo from 6 games, ±W12 from 12 and ±W30 from 30.")
+    reach = round(expected_reach(bench.ladder, bench.plan.games), -1)
+    say(f"Interval to expect after all the games: ±{reach:.0f} Elo (95%), and wider near the ladder's ends.")
 
 
 def calibrate_and_show(options: BatchOptions, *, is_dry_run: bool) -> bool:

@@ -61,8 +61,8 @@ def describe_rating(player: RatedPlayer) -> str:
 def describe_ladder(ladder: LadderUse) -> str:
     fixed = f" It fixes {listed(ladder.players)}." if ladder.players else ""
     return (
-        f"The scale is that of {ladder.description}. On it, {ANCHOR} is {ANCHOR_RATING}.{fixed} "
-        "The intervals include the calibration's uncertainty."
+        f"Ratings are measured against a ladder of free opponents, on which {ANCHOR} is {ANCHOR_RATING}."
+        f"{fixed} This is {ladder.description}, and the intervals include that calibration's error."
     )
 
 

@@ -146,6 +146,7 @@ def test_a_dry_run_prices_only_the_players_turns_and_writes_nothing(monkeypatch,
         re.search(r"Model: at most 900 turns, \$[1-9]", printed)
         and "cpu:easy: at most 900 turns, $0.00\n" in printed
     )
+    assert 300 < int(re.search(r"±(\d+) Elo", printed)[1]) < 500
     assert "of the 12 games" in printed and not server.requests and not list(Path().iterdir())
 
 
