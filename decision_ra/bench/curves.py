@@ -10,9 +10,9 @@ import numpy as np
 
 from decision_ra.bench.free_games import Contestant, FreeGame
 from decision_ra.ratings.fit import ELO_PER_LOGIT, Floats
-from decision_ra.records.ladder import ANCHOR, ANCHOR_RATING
+from decision_ra.records.ladder import ANCHOR, ANCHOR_RATING, STRONGEST
 
-SCRIPTS = ("script:rush", ANCHOR, "script:expert")
+SCRIPTS = ("script:rush", ANCHOR, STRONGEST)
 STYLES = ("cpu:beginner", *SCRIPTS)
 """The rungs' opponents."""
 PLAYERS = (*STYLES, "cpu:easy", "cpu:medium", "cpu:normal", "script:macro-lazy")

@@ -92,17 +92,16 @@ class Bench(Batch):
                 session.emit(Notice(f"A game is left out. {game.detail}", is_warning=True))
         if not selection.games:
             return
-        found = partial(bench_results, compute_ratings(selection, []), selection.games)
-        home = self.out.resolve()
-        stored = found(partial(report_link, home=home), lambda game: Path(GAMES_FOLDER, game.path.name))
-        shown = found(
-            partial(report_link, home=Path.cwd()), lambda game: self.out / GAMES_FOLDER / game.path.name
-        )
-        if stored and shown:
+        ratings = compute_ratings(selection, [])
+
+        def results_from(here: Path, folder: Path) -> BenchResults | None:
+            """For a reader in `here`, who calls this bench `folder`."""
+            links = partial(report_link, home=here.resolve())
+            return bench_results(ratings, selection.games, links, folder / GAMES_FOLDER)
+
+        if (stored := results_from(self.out, Path())) and (shown := results_from(Path(), self.out)):
             write_record(self.out / JSON_NAME, stored)
-            write_atomically(
-                self.out / TABLE_NAME, "".join(f"{line}\n" for line in markdown_lines(stored)).encode()
-            )
+            write_atomically(self.out / TABLE_NAME, "\n".join([*markdown_lines(stored), ""]).encode())
             write_page(self.out / PAGE_NAME, "bench", site=None, **bench_values(stored))
             session.emit(BenchRated(shown))
 

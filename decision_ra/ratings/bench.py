@@ -74,9 +74,9 @@ def bench_results(
     ratings: Ratings,
     games: Sequence[FinishedEntry],
     report_link: Callable[[FinishedEntry], str | None],
-    folder_of: Callable[[FinishedEntry], Path] | None = None,
+    games_folder: Path | None = None,
 ) -> BenchResults | None:
-    """None if no game was against a rung. `folder_of` gives the path that a fork command names."""
+    """None if no game was against a rung. Fork commands need the path to `games_folder`."""
     if not (ladder := ratings.ladder) or not ladder.rungs:
         return None
     played: dict[str, list[LadderGame]] = {}
@@ -84,9 +84,8 @@ def bench_results(
         if (slot := game.config.benched) and (rung := ladder.rungs.get(game.player_ids[opponent(slot)])):
             result, report = game.result, report_link(game)
             outcome = _OUTCOMES[game.points(slot)]
-            setbacks = (
-                _setbacks(game, slot, report, folder_of and folder_of(game)) if outcome == "lost" else []
-            )
+            source = games_folder and games_folder / game.path.name
+            setbacks = _setbacks(game, slot, report, source) if outcome == "lost" else []
             played.setdefault(game.player_ids[slot], []).append(
                 LadderGame(
                     **result.model_dump(include={"game_id", "seed", "end_reason", "end_tick"}),

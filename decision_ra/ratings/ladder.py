@@ -11,13 +11,13 @@ from decision_ra.game.base import SLOTS
 from decision_ra.game.setup import EngineInfo
 from decision_ra.ratings.fit import connected
 from decision_ra.records.folder import read_record
-from decision_ra.records.ladder import ANCHOR, Ladder, RatedRung, Rung
+from decision_ra.records.ladder import ANCHOR, STRONGEST, Ladder, RatedRung, Rung
 from decision_ra.system.home import home
 from decision_ra.system.text import digest
 
 SHIPPED_FOLDER = Path(__file__).with_name("ladders")
 """A file stays in it for good, so that an old season keeps its scale."""
-_FAMILIARITY = {ANCHOR: 120, "script:expert": 60}
+_FAMILIARITY = {ANCHOR: 120, STRONGEST: 60}
 """These describe a rating better than another opponent that is up to so much nearer."""
 
 
@@ -110,8 +110,7 @@ def describe_level(ladder: Ladder, rating: float, beyond: int) -> str:
         return f"beyond the top of the ladder, which is a player {_level(ladder.rungs[-1])}"
     if beyond < 0:
         return f"off the bottom of the ladder, and no stronger than {ladder.rungs[0].opponent}"
-    strongest = ladder.rungs[-1].opponent
-    choices = [rung for rung in ladder.rungs if not rung.player_handicap or rung.opponent == strongest]
+    choices = [rung for rung in ladder.rungs if not rung.player_handicap or rung.opponent == STRONGEST]
 
     def distance(rung: RatedRung) -> float:
         return abs(rung.rating - rating) - _FAMILIARITY.get(rung.opponent, 0)
@@ -123,6 +122,5 @@ def _level(rung: Rung) -> str:
     if rung.player_handicap:
         return f"strong enough to match {rung.opponent} from {rung.player_handicap}% down"
     article = "an" if str(rung.handicap).startswith("8") else "a"
-    return f"about as strong as {rung.opponent}" + f" with {article} {rung.handicap}% handicap" * bool(
-        rung.handicap
-    )
+    handicap = f" with {article} {rung.handicap}% handicap" if rung.handicap else ""
+    return f"about as strong as {rung.opponent}{handicap}"

@@ -13,6 +13,7 @@ MAPS: dict[EngineName, tuple[str, ...]] = {
     "openra": ("singles", "keep-off-the-grass-2", "siberian-pass"),
 }
 ANCHOR, ANCHOR_RATING = "script:macro", 2000
+STRONGEST = "script:expert"
 
 
 class Rung(Frozen):

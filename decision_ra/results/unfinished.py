@@ -143,6 +143,8 @@ def cause_text(cause: SuspensionCause) -> str:
 
 
 def continue_batch(batch: StoredBatch, status: Status | None) -> NextStep:
+    if batch.record.plan.kind == "positions":
+        return NextStep(None, "A bench of short positions cannot be continued.")
     return _Run.of_batch(batch, status).next_step(batch.path, status.cause if status else None)
 
 
