@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from decision_ra.events import TurnReport
     from decision_ra.game.standing import Stats, Verdict
     from decision_ra.match.game import Game
+    from decision_ra.players.metered import Client
     from decision_ra.players.protocol import Intro, Turn
     from decision_ra.players.python import Player, Reply
     from decision_ra.records.config import RuntimeConfig
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ArenaError",
     "Call",
+    "Client",
     "CommandResult",
     "Cost",
     "Decision",
@@ -57,6 +59,7 @@ _MODULES = {
     "events": ("TurnReport",),
     "game.standing": ("Stats", "Verdict"),
     "match.game": ("Game",),
+    "players.metered": ("Client",),
     "players.protocol": ("Intro", "Turn"),
     "players.python": ("Player", "Reply"),
     "records.config": ("RuntimeConfig",),

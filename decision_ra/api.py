@@ -15,9 +15,11 @@ from decision_ra.events import Event, Notice, Paused, TurnReport
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.failure import recording_refusal
 from decision_ra.match.options import MatchOptions
+from decision_ra.match.plan import with_roster
 from decision_ra.match.run import run_match
 from decision_ra.players.python import Player, PythonDriver, describe_player
 from decision_ra.players.python_calls import PlayerLoop
+from decision_ra.players.roster import load_roster
 from decision_ra.records.result import Result
 from decision_ra.system.control import SIGNAL_GRACE_S, RunControl
 from decision_ra.system.environment import load_dotenv_file
@@ -116,8 +118,12 @@ def _match(
     with recording_refusal(options.get("out"), options.get("fork_from")):
         match_options = MatchOptions(**options)
         warnings = load_dotenv_file()
+        roster = load_roster(match_options.roster)
+        match_options = with_roster(match_options, roster)
     for warning in warnings:
         emit(Notice(warning, is_warning=True))
     # Two objects share a loop, because they may share a client or a queue.
-    drivers = {slot: PythonDriver(each, match_options, player_loop) for slot, each in objects.items()}
+    drivers = {
+        s: partial(PythonDriver, player=each, loop=player_loop, roster=roster) for s, each in objects.items()
+    }
     return run_match(match_options, emit, drivers=drivers, control=control)

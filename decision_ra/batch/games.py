@@ -46,7 +46,7 @@ class BatchGame:
 
     @property
     def cost(self) -> Cost:
-        return Cost.towards_limit(self.progress.total_charged_usd, *self.players.values())
+        return Cost.towards_limit((self.players[s], usd) for s, usd in self.progress.charged_usd.items())
 
     @property
     def turns_played(self) -> int:
@@ -144,7 +144,11 @@ class Batch:
         return self._spent_by_others_usd + sum(game.progress.total_charged_usd for game in self.games)
 
     def cost(self) -> Cost:
-        return Cost.towards_limit(self.spent_usd(), *self.record.entrants().values())
+        charged = {key for g in self.games for s, key in g.player_ids.items() if g.progress.charged_usd[s]}
+        unseen = Cost.towards_limit(
+            (each, 0) for key, each in self.record.entrants().items() if key not in charged
+        )
+        return Cost(self.spent_usd(), self.spent_usd(), unseen.is_partial)
 
     def summary(self) -> str:
         return describe_games(Counter(game.state for game in self.games), len(self.games), self.outlook())

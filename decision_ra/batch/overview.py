@@ -95,8 +95,8 @@ def tally(
     for player_ids, progress in games:
         for slot, key in player_ids.items():
             row = rows[key]
-            if row.cost_usd is not None:
-                row.cost_usd += progress.charged_usd[slot]
+            if progress.charged_usd[slot]:
+                row.cost_usd = (row.cost_usd or 0) + progress.charged_usd[slot]
             if progress.result is not None:
                 winner = progress.result.winner_slot
                 row.wins += winner == slot
@@ -118,7 +118,7 @@ def _game(batch: StoredBatch, member: Member, state: GameState, progress: GamePr
         winner_slot=result and result.winner_slot,
         end_reason=result and result.end_reason,
         how_won=result.how_won() if result else None,
-        **Spending.fields_of(Cost.towards_limit(progress.total_charged_usd, *players.values())),
+        **Spending.fields_of(Cost.towards_limit((players[s], progress.charged_usd[s]) for s in players)),
     )
 
 

@@ -192,7 +192,8 @@ def by_entry_id(given: Sequence[PlayerConfig], known: Mapping[str, PlayerConfig]
             raise Refused(
                 f"{twin.name} and {player.name} are one player: a player is its model, settings and prompt, "
                 "not its name.",
-                hint="Enter it once, or give one another --handicap, or other settings in a --roster.",
+                hint="Enter it once, or give one another --handicap, or other settings in a --roster. "
+                "To see the noise, give one replica = 2 there.",
             )
     return players
 

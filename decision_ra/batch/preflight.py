@@ -11,10 +11,11 @@ from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event, Notice, ignore
 from decision_ra.executor.protocol import Executor
 from decision_ra.players.factory import create_driver
-from decision_ra.players.model.catalog import TurnPrice, known_prices, price_turn
-from decision_ra.players.model.preflight import listed_prices
+from decision_ra.players.model.catalog import ModelInfo, TurnPrice, known_prices, price_turn
+from decision_ra.players.model.preflight import look_up
 from decision_ra.players.protocol import Context
 from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.records.folder import GameFolder
 from decision_ra.system.secrets import keep_variables_secret
 
 
@@ -26,29 +27,31 @@ async def check_and_price(batch: Batch, executor: Executor, emit: Emit) -> dict[
         return dict.fromkeys(record.players)
     check = partial(check_players, list(due.values()), record.limits, record.key_variables)
     await executor.call(partial(check, turns=unplayed[0].turns), emit)
-    return dict.fromkeys(record.players) | reserves(await executor.call(partial(price_turns, due), ignore))
+    return dict.fromkeys(record.players) | reserves(
+        await executor.call(partial(price_turns, due, len(unplayed[0].turns)), ignore)
+    )
 
 
 def reserves(prices: Mapping[str, TurnPrice]) -> dict[str, float | None]:
     return {key: price.reserved_usd for key, price in prices.items()}
 
 
-async def price_turns(players: Mapping[str, PlayerConfig], emit: Emit) -> dict[str, TurnPrice]:
-    """The estimated cost of one turn for each player."""
+async def price_turns(players: Mapping[str, PlayerConfig], turns: int, emit: Emit) -> dict[str, TurnPrice]:
+    """The estimated cost of one turn for each player, in a game of so many turns."""
 
     async def price(player: PlayerConfig) -> TurnPrice:
+        if player.traits.pays_for_itself:
+            return TurnPrice(0, None, "since a program's cost shows only once it plays")
         if not player.traits.is_model:
-            return TurnPrice(
-                0, 0, "which counts nothing towards --max-cost" if player.traits.pays_for_itself else "free"
-            )
+            return TurnPrice(0, 0, "free")
         try:
-            listed = await listed_prices(player)
+            info = await look_up(player)
         except Refused as refusal:
             emit(Notice(f"The price of {player.name} was not looked up: {refusal}"))
-            listed = None
-        if known_prices(player, listed) is None:
+            info = ModelInfo()
+        if known_prices(player, info.prices) is None:
             emit(Notice(f"No price is known for {player.name}, so a high one is assumed."))
-        return price_turn(player, listed)
+        return price_turn(player, info, turns)
 
     return dict(zip(players, await asyncio.gather(*map(price, players.values())), strict=True))
 
@@ -65,7 +68,7 @@ async def check_players(
     events: list[Event] = []
 
     async def check(player: PlayerConfig, folder: Path) -> None:
-        driver = create_driver(player, Context("a", limits, folder, events.append, turns=turns))
+        driver = create_driver(player, Context("a", limits, GameFolder(folder), events.append, turns=turns))
         try:
             await driver.check()
         finally:

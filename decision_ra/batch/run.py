@@ -74,7 +74,8 @@ async def dry_run(schedule: Schedule[B], options: BatchOptions, emit: Emit) -> t
         planning = Planning(options, emit, stack, is_dry_run=True)
         batch = await schedule.plan(planning)
         planning.require_trusted(batch.record)
-        return batch, await planning.call(partial(price_turns, batch.record.entrants()))
+        turns = max((len(game.turns) for game in batch.possible_games()), default=1)
+        return batch, await planning.call(partial(price_turns, batch.record.entrants(), turns))
 
 
 def last_options(batch: StoredBatch) -> BatchOptions:

@@ -20,7 +20,7 @@ from decision_ra.pages.charts import neighbours
 from decision_ra.ratings.bench import JSON_NAME, PAGE_NAME, TABLE_NAME, BenchedPlayer, BenchResults
 from decision_ra.ratings.verdict import describe_ladder
 from decision_ra.records.batch_folder import read_batch
-from decision_ra.records.cost import Cost, spent_text
+from decision_ra.records.cost import SELF_REPORTED, Cost, spent_text
 from decision_ra.results.profile import FLAWS
 from decision_ra.system.text import dollars, percent
 
@@ -47,15 +47,16 @@ def show_forecast(options: BatchOptions) -> None:
         bench, prices = asyncio.run(dry_run(BENCH, options, emit))
     budget = Budget(bench, {key: each.reserved_usd and each.expected_usd for key, each in prices.items()})
     entrants, unplayed = bench.record.entrants(), [g for g in bench.possible_games() if not g.progress.result]
-    total = Cost.towards_limit(budget.still_needed(unplayed), *entrants.values())
+    games = {key: [game for game in unplayed if key in game.player_ids.values()] for key in entrants}
+    costs = {
+        key: Cost.towards_limit([(each, budget.still_needed(games[key]))]) for key, each in entrants.items()
+    }
     say(f"{_outline(bench)}.")
-    say(f"Estimated cost: {spent_text(total)}, if every game runs to its time limit.")
+    say(f"Estimated cost: {spent_text(Cost.sum(costs.values()))}, if every game runs to its time limit.")
     for key, player in entrants.items():
-        games = [game for game in unplayed if key in game.player_ids.values()]
-        turns = sum(len(game.turns) - game.turns_played for game in games)
-        assumed = ", if its server is free" * (budget.turn_cost(key) is None)
-        cost = Cost.towards_limit(budget.still_needed(games), player)
-        say(f"  {player.name}: at most {turns} turns, {spent_text(cost)}{assumed}")
+        turns = sum(len(game.turns) - game.turns_played for game in games[key])
+        assumed = ", if its server is free" * (budget.turn_cost(key) is None and player.traits.is_model)
+        say(f"  {player.name}: at most {turns} turns, {spent_text(costs[key])}{assumed}")
     if (affordable := budget.games_affordable([[game] for game in unplayed])) is not None:
         spent = f", of which {dollars(spent_usd)} is spent," if (spent_usd := bench.spent_usd()) else ""
         say(f"At that cost, --max-cost{spent} leaves enough for {affordable} of the {len(unplayed)} games.")
@@ -108,6 +109,7 @@ def _show_results(results: BenchResults, out: Path) -> None:
 
 def _show_details(player: BenchedPlayer) -> None:
     cost = "an unknown amount" if player.cost_usd is None else dollars(player.cost_usd)
+    cost += SELF_REPORTED * player.cost_is_self_reported
     say(
         f"  Won {player.wins}, drew {player.draws}, lost {player.losses}, "
         f"in {player.turns} turns for {cost}{' (agent)' * player.is_agent}."

@@ -66,8 +66,8 @@ def _show_what_it_buys(forecast: Forecast) -> None:
 def _show_bench(forecast: Forecast) -> None:
     players = forecast.tournament.record.entrants()
     turns = DEFAULT_GAMES * turn_count(Limits().max_ticks)
-    each_turn = sum(forecast.prices[key].expected_usd for key in players)
-    cost = spent_text(Cost.towards_limit(turns * each_turn, *players.values()))
+    charges = ((player, turns * forecast.prices[key].expected_usd) for key, player in players.items())
+    cost = spent_text(Cost.towards_limit(charges))
     say(f"`decision-ra bench` would cost {cost} for the same players, at {DEFAULT_GAMES} whole games each.")
 
 

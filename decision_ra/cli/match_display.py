@@ -137,11 +137,8 @@ class _MatchDisplay:
         )
 
     def _spent(self, report: TurnReport, slot: Slot) -> str:
-        return (
-            "unknown"
-            if self._config.players[slot].traits.pays_for_itself
-            else f"${report.cost_usd[slot]:.2f}"
-        )
+        cost = Cost.towards_limit([(self._config.players[slot], report.cost_usd[slot])])
+        return f"${cost.total_usd:.2f}" if cost.is_known else "unknown"
 
     def _draw(self) -> RenderableType:
         report, cap = self._report, self._config.limits.max_ticks

@@ -1,12 +1,23 @@
 """The system prompt, rendered from the Guide."""
 
+import re
+
 from decision_ra.commander import schema
 from decision_ra.commander.terrain import cell_text
 from decision_ra.commander.view import Guide, Item, MapOverview, OreField, Product, TargetClass, TerrainGrid
+from decision_ra.errors import Refused
 from decision_ra.game.base import TICKS_PER_SECOND, TICKS_PER_TURN, Cell, clock
+from decision_ra.records.config import ModelSettings
 from decision_ra.records.kinds import TRAITS, Memory, ReplyForm, Traits
+from decision_ra.system.text import one_line
 
 CELLS_PER_LABEL = 20
+PARTS = ("intro", "memory", "rules", "reply", "map", "units")
+"""In our order. A user's template places them as {{rules}}."""
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w[\w .-]{0,80}?)\s*\}\}")
+_SINGLE_BRACES = re.compile(rf"(?<!\{{)\{{({'|'.join(PARTS)})\}}")
+_DEFAULTS = ModelSettings()
 
 _OPENING = """\
 You command {faction}{enemy} in Command & Conquer: Red Alert. Every {turn} game-seconds the game stops for \
@@ -14,6 +25,8 @@ your briefing and commands. Thinking costs no game time."""
 
 _MEMORY: dict[Memory, str] = {
     "notes": "You remember nothing between turns except your `notes`, which each briefing shows.",
+    "conversation": "This conversation is your memory. When it grows long it starts afresh, with only your "
+    "`notes`, which each briefing shows. You are told one turn before.",
     "own": "Each briefing shows your `notes`. All else is forgotten unless you keep your own memory.",
     "chat": "This chat is your memory. In case it is cut, each briefing shows your `notes`.",
 }
@@ -100,24 +113,47 @@ _FOREIGN_GROUPS = {
 }
 
 
-def system_prompt(guide: Guide, player: Traits = TRAITS["openrouter"]) -> str:
+def system_prompt(
+    guide: Guide, player: Traits = TRAITS["openrouter"], settings: ModelSettings = _DEFAULTS
+) -> str:
+    parts = _parts(guide, "conversation" if settings.memory_tokens else player.memory, player.reply_form)
+    if settings.system_prompt:
+        prompt = _PLACEHOLDER.sub(lambda found: parts.get(found[1].lower(), ""), settings.system_prompt)
+    else:
+        prompt = "\n\n".join(parts.values()) + "\n"
+    return with_addition(prompt, settings)
+
+
+def with_addition(prompt: str, settings: ModelSettings) -> str:
+    return f"{prompt}\n\n{settings.prompt}" if settings.prompt else prompt
+
+
+def check_template(template: str, where: str) -> None:
+    hint = f"The placeholders are {', '.join('{{' + part + '}}' for part in PARTS)}."
+    for found in _PLACEHOLDER.finditer(template):
+        if found[1].lower() not in PARTS:
+            raise Refused(f"{where} has the unknown placeholder {one_line(found[0], 60)}.", hint=hint)
+    if single := _SINGLE_BRACES.search(template):
+        raise Refused(f"{where} has {single[0]} in single braces, so it would not be filled in.", hint=hint)
+
+
+def _parts(guide: Guide, memory: Memory, reply_form: ReplyForm) -> dict[str, str]:
     opening = _OPENING.format(
         faction=guide.faction,
         enemy=f" against {guide.enemy_faction}" if guide.enemy_faction else "",
         turn=TICKS_PER_TURN // TICKS_PER_SECOND,
     )
-    sections = [
-        [opening],
-        [_MEMORY[player.memory]],
-        [_WINNING.format(limit=clock(guide.max_ticks)), *_handicap_lines(guide)],
-        [_RULES.format(credits=guide.starting_credits, cells=_cell_worth(guide))],
-        ["# Commands", _REPLY[player.reply_form], _commands(guide, player.reply_form)],
-        _map_lines(guide),
-        _product_lines(guide),
-        _foreign_lines(guide),
-        _power_lines(guide),
-    ]
-    return "\n".join("\n".join(lines) + "\n" for lines in sections if lines)
+    winning = [_WINNING.format(limit=clock(guide.max_ticks)), *_handicap_lines(guide)]
+    parts = (
+        [[opening]],
+        [[_MEMORY[memory]]],
+        [winning, [_RULES.format(credits=guide.starting_credits, cells=_cell_worth(guide))]],
+        [["# Commands", _REPLY[reply_form], _commands(guide, reply_form)]],
+        [_map_lines(guide)],
+        [_product_lines(guide), _foreign_lines(guide), _power_lines(guide)],
+    )
+    texts = ("\n\n".join("\n".join(lines) for lines in sections if lines) for sections in parts)
+    return dict(zip(PARTS, texts, strict=True))
 
 
 def command_forms(reply_form: ReplyForm) -> dict[str, str]:

@@ -12,9 +12,10 @@ from decision_ra.export.tables import CHAT_NAME
 from decision_ra.game.base import SLOTS, Slot, turn_tick
 from decision_ra.game.standing import Stats
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
+from decision_ra.records.chats import ChatLog
 from decision_ra.records.config import SeatedPlayer, player_id
 from decision_ra.records.cost import Cost
-from decision_ra.records.log import Call, Decision, Usage, calls_by_turn
+from decision_ra.records.log import Call, Decision, Message, Usage, calls_by_turn
 from decision_ra.records.names import describe_settings
 from decision_ra.records.privacy import public_text
 from decision_ra.records.result import ModelUse
@@ -34,7 +35,7 @@ class GameRows:
 
     def __iter__(self) -> Iterator[tuple[str, Row]]:
         """Each row, with the name of its file."""
-        game = self._game
+        game, logs = self._game, {slot: ChatLog() for slot in SLOTS}
         yield "games.csv", self._summary()
         # A game in play may have logged more turns by now than `series` holds.
         for index, turn in zip(range(len(game.series["a"])), game.iter_turns(), strict=False):
@@ -47,8 +48,9 @@ class GameRows:
                 figures["win_probability"] = game.win_probabilities[slot][index]
                 yield "turns.csv", place | figures
                 yield from (("commands.csv", place | each) for each in self._commands(row))
-                if not turn.inherited and (chat := self._chat(row)):
-                    yield CHAT_NAME, chat
+                chats = [logs[slot].read(chat) for chat in row.chats] or self._plain_chat(row)
+                if not (turn.inherited or row.error):
+                    yield from ((CHAT_NAME, self._chat(row, messages)) for messages in chats)
 
     def _summary(self) -> Row:
         config, result, logged = self._config, self._game.result, self._game.series["a"]
@@ -165,15 +167,16 @@ class GameRows:
                 "command": orjson.dumps(written).decode(),
             }
 
-    def _chat(self, row: Decision) -> Row | None:
+    def _plain_chat(self, row: Decision) -> list[list[Message]]:
+        texts = {"system": self._system_prompt(row), "user": row.briefing, "assistant": row.reply}
+        is_whole = all(texts.values()) and len(row.reply) < MAX_LOGGED_LENGTH - 1
+        return [[{"role": role, "content": text} for role, text in texts.items()]] * is_whole
+
+    def _chat(self, row: Decision, messages: list[Message]) -> Row:
         """No field is ever null, since some loaders take each field's type from the first lines."""
-        system_prompt, player = self._system_prompt(row), self._players[row.slot]
-        is_whole = 0 < len(row.reply) < MAX_LOGGED_LENGTH - 1
-        if row.error or not (system_prompt and row.briefing and is_whole):
-            return None
-        texts = {"system": system_prompt, "user": row.briefing, "assistant": row.reply}
+        player = self._players[row.slot]
         return {
-            "messages": [{"role": role, "content": text} for role, text in texts.items()],
+            "messages": messages,
             "game_key": self.key,
             "game_id": self._game_id,
             "turn": row.turn,
@@ -181,6 +184,7 @@ class GameRows:
             "player": player.name,
             "kind": player.kind,
             "model": player.model or "",
+            "settings": describe_settings(player),
             "engine": self._config.engine.name,
             "interface_version": self._config.interface_at(row.turn),
             "corrected": self._was_corrected(row),
@@ -200,6 +204,7 @@ def _usage(use: Usage | ModelUse, cost: Cost) -> Row:
     return {name: getattr(use, name) for name in _TOKENS} | {
         "cost_usd": cost.known_usd,
         "cost_is_estimate": cost.known_usd is not None and cost.is_estimate,
+        "cost_is_self_reported": cost.is_self_reported,
     }
 
 

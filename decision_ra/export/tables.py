@@ -51,6 +51,7 @@ MODEL_USE = [
     Column("latency_s", float, "The seconds that the player took"),
     Column("cost_usd", float, "As reported, plus estimates for calls without a price. Empty if unknown"),
     Column("cost_is_estimate", bool, "The cost includes an estimate"),
+    Column("cost_is_self_reported", bool, "A program reported some of this itself"),
 ]
 SIDE = [
     Column("player", str, "Its name in this game"),

@@ -356,6 +356,8 @@ class Game:
             engine=config.engine.name,
             slot=slot,
             max_ticks=config.limits.max_ticks,
-            system_prompt=system_prompt(seat.guide, config.players[slot].traits),
+            system_prompt=system_prompt(
+                seat.guide, config.players[slot].traits, config.players[slot].settings
+            ),
             guide=seat.guide,
-        ).with_own_prompt(config.players[slot].settings.prompt)
+        )

@@ -18,7 +18,7 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.match.sides import find_factions, side_handicaps
 from decision_ra.players.roster import load_roster
 from decision_ra.players.source import source_hash
-from decision_ra.players.specs import parse_spec
+from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.players.trust import is_trusted, require_trusted
 from decision_ra.records.config import (
     BatchKind,
@@ -61,9 +61,9 @@ def choose_engine(flag: str | None) -> EngineName:
     return named_engine(flag) or ("openra" if openra_is_set_up() else "lite")
 
 
-def with_roster(options: MatchOptions) -> MatchOptions:
+def with_roster(options: MatchOptions, roster: Roster | None = None) -> MatchOptions:
     """The options with all that their roster adds. It is read only once, since it may be a pipe."""
-    roster = load_roster(options.roster)
+    roster = roster or load_roster(options.roster)
     specs = {slot: spec for slot, spec in options.players().items() if isinstance(spec, str)}
     players = {str(slot): parse_spec(spec, roster) for slot, spec in specs.items()}
     variables = key_variables_of(roster.values(), *options.key_variables)

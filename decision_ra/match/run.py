@@ -21,7 +21,7 @@ from decision_ra.match.options import MatchOptions
 from decision_ra.match.outputs import finish_outputs
 from decision_ra.match.runner import MatchRunner
 from decision_ra.match.status import Heartbeat
-from decision_ra.players.factory import create_driver
+from decision_ra.players.factory import DriverFactory, create_driver
 from decision_ra.players.protocol import Context, Driver, Hosting
 from decision_ra.players.source import has_changed
 from decision_ra.players.trust import trust
@@ -34,6 +34,7 @@ from decision_ra.records.output import BATCHES, GAME, hold_folder
 from decision_ra.records.privacy import public_text
 from decision_ra.records.result import Result
 from decision_ra.records.status import PlayerStatus, Status
+from decision_ra.results.history import read_progress
 from decision_ra.results.unfinished import continue_batch, continue_game
 from decision_ra.system.control import RunControl
 from decision_ra.system.logs import logging_to
@@ -44,10 +45,10 @@ async def run_match(
     options: MatchOptions,
     emit: Emit = ignore,
     *,
-    drivers: Mapping[Slot, Driver] | None = None,
+    drivers: Mapping[Slot, DriverFactory] | None = None,
     control: RunControl | None = None,
 ) -> Result:
-    """Raises Refused, Suspended or ArenaError. `drivers` play the slots whose kind is `python`."""
+    """Raises Refused, Suspended or ArenaError. `drivers` makes those of the caller's own players."""
     if options.resume and options.out is None and options.game_id is None:
         raise Refused("--resume needs the game's folder.", hint="Add --out DIR.")
     run = _Run(options, emit, control or RunControl(), dict(drivers or {}))
@@ -68,9 +69,10 @@ async def run_match(
 
 class _Run:
     def __init__(
-        self, options: MatchOptions, emit: Emit, control: RunControl, drivers: dict[Slot, Driver]
+        self, options: MatchOptions, emit: Emit, control: RunControl, factories: dict[Slot, DriverFactory]
     ) -> None:
-        self._options, self._listener, self._control, self._drivers = options, emit, control, drivers
+        self._options, self._listener, self._control, self._factories = options, emit, control, factories
+        self._drivers: dict[Slot, Driver] = {}
         self._game_id = options.game_id or plan.new_game_id()
         self.out = options.out or Path("games") / self._game_id
         self.folder = GameFolder(self.out)
@@ -141,7 +143,7 @@ class _Run:
         else:
             finishing = []
             self._emit(MatchStarted(config, self.out, 0))
-        heartbeat.update(state="finishing", **_final_status(result, heartbeat.status))
+        heartbeat.update(state="finishing", **_final_status(config, result, heartbeat.status))
         if was_hidden:
             stack.close()
             self.folder, self._rollback = reveal(self.folder, self.out), None
@@ -198,18 +200,19 @@ class _Run:
         hosting = Hosting(options.listen, options.advertise)
         turns = range(config.first_turn, (config.last_turn or turn_count(config.limits.max_ticks)) + 1)
         for slot, player in config.players.items():
-            if not player.traits.in_engine and slot not in self._drivers:
+            if not player.traits.in_engine:
                 context = Context(
                     slot,
                     config.limits,
-                    self.folder.path,
+                    self.folder,
                     self._emit,
                     hosting,
                     options.call_limit,
                     turns,
                     config.seed,
+                    config.seated_at(slot),
                 )
-                self._drivers[slot] = create_driver(player, context)
+                self._drivers[slot] = self._factories.get(slot, create_driver)(player, context)
         for driver in self._drivers.values():
             await driver.check()
 
@@ -247,7 +250,11 @@ class _Run:
 
 def _require_cost_limit(config: RuntimeConfig, options: MatchOptions, path: Path) -> None:
     """A game of a batch has no limit of its own, so alone it would spend past the batch's."""
-    if not config.is_paid or config.limits.max_cost or options.batch:
+    if (
+        config.limits.max_cost
+        or options.batch
+        or not (config.is_paid or read_progress(path).total_charged_usd)
+    ):
         return
     batch = find_batch(path)
     mark = batch.record.mark() if batch else config.batch
@@ -294,12 +301,9 @@ def _first_status(config: RuntimeConfig) -> Status:
     ).with_unknown_costs(config)
 
 
-def _final_status(result: Result, status: Status) -> dict[str, object]:
-    players = {
-        slot: status.players[slot].model_copy(
-            update={"score": player.score, "cost_usd": player.llm.estimated_cost_usd}
-        )
-        for slot, player in result.players.items()
-    }
-    cost_usd = sum(player.cost_usd for player in players.values())
-    return {"tick": result.end_tick, "players": players, "cost_usd": cost_usd, "message": result.headline()}
+def _final_status(config: RuntimeConfig, result: Result, status: Status) -> dict[str, object]:
+    sides = result.players.items()
+    players = {slot: status.players[slot].model_copy(update={"score": side.score}) for slot, side in sides}
+    charged = {slot: side.llm.estimated_cost_usd for slot, side in sides}
+    costs = status.model_copy(update={"players": players}).cost_fields(config, charged)
+    return {"tick": result.end_tick, "message": result.headline(), **costs}

@@ -70,11 +70,7 @@ class MatchRunner:
     def _show_costs(self) -> None:
         """Calls in flight count at their estimate, so that the status stays true after a kill."""
         costs = {slot: self._log.cost_usd[slot] + self._log.pending_usd[slot] for slot in SLOTS}
-        players = {
-            slot: player.model_copy(update={"cost_usd": costs[slot]})
-            for slot, player in self._heartbeat.status.players.items()
-        }
-        self._heartbeat.update(cost_usd=sum(costs.values()), players=players)
+        self._heartbeat.update(**self._heartbeat.status.cost_fields(self._config, costs))
 
     async def _attempt(self, backend: Backend) -> Result:
         try:
@@ -153,14 +149,14 @@ class MatchRunner:
             write_record(self._folder.config, config)
 
     def _report(self, game: Game, rows: dict[Slot, Decision]) -> None:
-        costs = dict(self._log.cost_usd)
         players = {
-            slot: player.model_copy(update={"score": game.stats[slot].score, "cost_usd": costs[slot]})
+            slot: player.model_copy(update={"score": game.stats[slot].score})
             for slot, player in self._heartbeat.status.players.items()
         }
-        self._heartbeat.update(turn=game.turn, tick=game.tick, cost_usd=sum(costs.values()), players=players)
+        self._heartbeat.update(turn=game.turn, tick=game.tick, players=players)
+        self._show_costs()
         began, self._turn_began = self._turn_began, time.monotonic()
-        self._emit(TurnReport(game.turn, game.tick, rows, costs, self._turn_began - began))
+        self._emit(TurnReport(game.turn, game.tick, rows, dict(self._log.cost_usd), self._turn_began - began))
 
     def _check_timeouts(self, game: Game) -> None:
         for slot, count in game.timeouts_in_a_row.items():

@@ -91,7 +91,7 @@ class HostedGame:
                 self.result = result
             else:
                 options = await self._with_cost_limit(options)
-                drivers = {SLOT: self.driver}
+                drivers = {SLOT: lambda *_: self.driver}
                 self.result = await run_match(options, self._emit, drivers=drivers, control=self.control)
         except Exception as raised:
             error = raised if isinstance(raised, ArenaError) else ArenaError(f"The game failed: {raised!r}.")

@@ -1,11 +1,14 @@
 """Choosing the driver for a player. Each is imported only when it plays."""
 
 import os
+from collections.abc import Callable
 
 from decision_ra.errors import Refused
 from decision_ra.players.protocol import Context, Driver
 from decision_ra.records.config import PlayerConfig
 from decision_ra.system.text import one_line
+
+DriverFactory = Callable[[PlayerConfig, Context], Driver]
 
 
 def create_driver(config: PlayerConfig, context: Context) -> Driver:
@@ -32,7 +35,7 @@ def create_driver(config: PlayerConfig, context: Context) -> Driver:
         case "python":
             from decision_ra.players.python import PythonDriver
 
-            return PythonDriver(config, context.limits)
+            return PythonDriver(config, context)
         case "mcp":
             raise Refused(
                 f"Player {context.slot} ({one_line(config.name)}) plays over MCP, so only it can continue.",

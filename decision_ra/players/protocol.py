@@ -25,11 +25,6 @@ class Intro(Frozen):
     system_prompt: str
     guide: Guide
 
-    def with_own_prompt(self, prompt: str | None) -> "Intro":
-        return (
-            self.model_copy(update={"system_prompt": f"{self.system_prompt}\n\n{prompt}"}) if prompt else self
-        )
-
 
 class Turn(Frozen):
     turn: int
@@ -77,7 +72,7 @@ class CallLimit:
 class Context:
     slot: Slot
     limits: Limits
-    folder: Path
+    folder: GameFolder
     emit: Emit
     hosting: Hosting = Hosting()
     call_limit: CallLimit | None = None
@@ -85,6 +80,8 @@ class Context:
     """The turns that may be paid for, which leave out a fork's inherited ones. None is a full game's."""
     seed: int = 0
     """The game's. Only scripts are told it, since whoever knew it could foresee their plans."""
+    seated_at: int = 1
+    """In a fork, the turns before this one were another player's."""
 
 
 class Driver:

@@ -1,5 +1,6 @@
 """A player that is a Python object."""
 
+import copy
 import importlib
 import inspect
 import json
@@ -14,20 +15,24 @@ from pathlib import Path
 from typing import Any, Protocol, cast, runtime_checkable
 
 from decision_ra.errors import ArenaError, Refused, Suspended
-from decision_ra.players.protocol import Driver, Intro, Ledger, Turn
+from decision_ra.players.metered import Meter, current_meter
+from decision_ra.players.protocol import Context, Driver, Intro, Ledger, Turn
 from decision_ra.players.python_calls import PlayerCall, PlayerLoop
 from decision_ra.players.reply import read_reply
+from decision_ra.players.self_reported import SelfReports
 from decision_ra.players.source import class_source_hash
-from decision_ra.records.config import Limits, PlayerConfig
+from decision_ra.players.specs import PRESETS, Roster
+from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Answer
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import one_line
 
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 _LEAST_START_S = 5
 _SLOW_START = "Raise --turn-timeout if it needs longer."
 
 Reply = Mapping[str, Any] | str
-"""`commands`, and optionally `thoughts` and `notes`; or text that holds them as JSON."""
+"""`commands`, and optionally `thoughts`, `notes` and `usage`; or text that holds them as JSON."""
 
 
 @runtime_checkable
@@ -62,11 +67,11 @@ def load_player(config: PlayerConfig, folder: Path) -> Player:
         names = runpy.run_path(str(path)) if source.endswith(".py") else vars(importlib.import_module(source))
         if class_name not in names:
             raise LookupError(f"{source} defines no {class_name}")
-        player: Player = names[class_name]()
+        player: Player = names[class_name](**copy.deepcopy(config.settings.args))
     except BaseException as error:
         raise Refused(
             f"Cannot load {config.spec}: {type(error).__name__}: {one_line(redact(str(error)), 200)}.",
-            hint="The spec must name a class that can be created without arguments.",
+            hint="The spec must name a class that takes just the `args` of its roster entry, if any.",
         ) from error
     describe_player(player)
     return player
@@ -75,67 +80,91 @@ def load_player(config: PlayerConfig, folder: Path) -> Player:
 class PythonDriver(Driver):
     _player: Player
 
-    def __init__(self, player: Player | PlayerConfig, limits: Limits, loop: PlayerLoop | None = None) -> None:
-        """`check` loads a spec's class. Without `loop`, the player's code gets an event loop of its own."""
+    def __init__(
+        self,
+        config: PlayerConfig,
+        context: Context,
+        player: Player | None = None,
+        loop: PlayerLoop | None = None,
+        roster: Roster = PRESETS,
+    ) -> None:
+        """Without `player`, `check` loads the class. Without `loop`, it gets an event loop of its own."""
         self._first_folder = Path.cwd()
-        self._config: PlayerConfig | None = None
-        if not isinstance(player, PlayerConfig):
+        self._config, self._folder = config, config.working_folder()
+        if player is not None:
             self._player = player
-        elif player.command:
-            self._config, self._folder = player, player.working_folder()
-        else:
+        elif not config.command:
             raise Refused(
-                f"{player.name} is a Python object.", hint="Resume from Python: play_match(..., resume=True)."
+                f"{config.name} is a Python object.", hint="Resume from Python: play_match(..., resume=True)."
             )
-        self._start_s = max(limits.turn_timeout, _LEAST_START_S)
+        self._start_s = max(context.limits.turn_timeout, _LEAST_START_S)
         self._loop = loop or PlayerLoop()
         self._call: PlayerCall | None = None
+        self._meter = Meter({**roster, **config.presets}, context)
+        self._reports = SelfReports(config.name, context)
 
     async def check(self) -> None:
-        if config := self._config:
+        if (config := self._config).command:
             # On its loop, since the constructor may create objects that are bound to the running one.
-            self._call = call = PlayerCall(self._loop, self, lambda: load_player(config, self._folder))
-            if not await call.ends_within(self._start_s):
+            call = self._begin(lambda: load_player(config, self._folder), in_thread=False)
+            if not await call.ends_within(self._start_s, self._meter.serve):
                 raise Refused(f"{config.spec} did not load within {self._start_s:g} s.", hint=_SLOW_START)
             if call.error is not None:
                 raise call.error
             self._player = cast(Player, call.value)
+        if not await self._meter.adopt(self._player):
+            self._reports.warn_of_cost_limit(
+                "It counts only those through a decision_ra.Client, and the `usage` that its replies report."
+            )
 
     async def start(self, intro: Intro) -> None:
+        self._meter.start(intro)
         start = getattr(self._player, "start", None)
-        if start and not await self._ends_well(self._begin(start, intro), self._start_s):
+        if start and not await self._ends_well(self._call_method(start, intro), self._start_s):
             message = f"{type(self._player).__name__}.start did not return within {self._start_s:g} s."
             raise Suspended(message, "timeouts", hint=_SLOW_START)
 
     async def decide(self, turn: Turn, ledger: Ledger) -> Answer:
         began = time.monotonic()
         answer = Answer(error="timeout", error_detail=f"No answer within {turn.deadline_s:g} s.")
+        self._meter.begin_turn(turn, ledger)
         # A late call must end first, because the object may not support two calls at once.
         if self._call is None or await self._ends_well(self._call, turn.deadline_s):
-            call = self._begin(self._player.decide, turn)
+            call = self._call_method(self._player.decide, turn)
             if await self._ends_well(call, turn.deadline_s):
-                answer = read_python_reply(call.value)
+                text = _reply_text(call.value)
+                self._reports.record(text, ledger)
+                answer = read_reply(text)
             elif inspect.iscoroutinefunction(self._player.decide):
                 call.cancel()
-        return answer.model_copy(update={"latency_s": round(time.monotonic() - began, 3)})
+        latency_s = round(time.monotonic() - began, 3)
+        return answer.model_copy(update={"latency_s": latency_s, "chats": self._meter.end_turn()})
 
     async def close(self, reason: str | None) -> None:
         if self._call is not None:
             self._call.cancel()
+        await self._meter.close()
         await self._loop.close()
         with suppress(OSError):
             os.chdir(self._first_folder)
 
-    def _begin(self, method: Callable[[Any], object], argument: object) -> PlayerCall:
-        is_async = inspect.iscoroutinefunction(method)
-        self._call = PlayerCall(self._loop, self, lambda: method(argument), in_thread=not is_async)
+    def _call_method(self, method: Callable[[Any], object], argument: object) -> PlayerCall:
+        return self._begin(lambda: method(argument), in_thread=not inspect.iscoroutinefunction(method))
+
+    def _begin(self, work: Callable[[], object], *, in_thread: bool) -> PlayerCall:
+        def metered() -> object:
+            current_meter.set(self._meter)  # In the call's own copy of the context.
+            return work()
+
+        self._call = PlayerCall(self._loop, self, metered, in_thread=in_thread)
         return self._call
 
     async def _ends_well(self, call: PlayerCall, timeout_s: float) -> bool:
-        if not await call.ends_within(timeout_s):
+        if not await call.ends_within(timeout_s, self._meter.serve):
             return False
         if (error := call.error) is not None:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
+            frames = traceback.extract_tb(error.__traceback__)
+            frame = ([each for each in frames if not each.filename.startswith(_PACKAGE)] or frames)[-1]
             detail = one_line(redact(str(error)), 200)
             raise ArenaError(
                 f"{type(self._player).__name__} raised {type(error).__name__} "
@@ -146,11 +175,14 @@ class PythonDriver(Driver):
 
 
 def read_python_reply(reply: object) -> Answer:
+    return read_reply(_reply_text(reply))
+
+
+def _reply_text(reply: object) -> str:
     try:
-        text = reply if isinstance(reply, str) else json.dumps(reply, default=_as_json)
+        return reply if isinstance(reply, str) else json.dumps(reply, default=_as_json)
     except (TypeError, ValueError, RecursionError) as error:
-        text = f"The reply is not JSON: {type(error).__name__}"
-    return read_reply(text)
+        return f"The reply is not JSON: {type(error).__name__}"
 
 
 def _as_json(value: object) -> object:

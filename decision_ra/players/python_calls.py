@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
 
@@ -53,10 +53,11 @@ class PlayerCall:
         else:
             self._hand_to_loop(work)
 
-    async def ends_within(self, timeout_s: float) -> bool:
-        """Time in which the other player blocks a loop that they share is not counted."""
+    async def ends_within(self, timeout_s: float, serve: Callable[[], Awaitable[None]]) -> bool:
+        """Time in `serve`, or in which the other player blocks a loop that they share, is not counted."""
         left_s, blocked_s = timeout_s, 0.0
         while left_s > 0 and not self._ended.done():
+            await serve()
             began = time.monotonic()
             await asyncio.wait([self._waitable], timeout=min(left_s, _POLL_S))
             if self._needs_loop and self._loop.is_held_by_another(self._owner):

@@ -17,8 +17,9 @@ from pydantic import (
     field_validator,
 )
 
+from decision_ra.commander.prompt import check_template
 from decision_ra.errors import Refused
-from decision_ra.players.specs import PRESETS, Roster, parse_spec
+from decision_ra.players.specs import PRESETS, Roster, parse_spec, with_presets
 from decision_ra.records.config import ModelSettings, PlayerConfig, display_name
 from decision_ra.system.environment import VARIABLE_NAME
 from decision_ra.system.files import read_user_text
@@ -27,16 +28,27 @@ from decision_ra.system.text import nearest, one_line
 
 MAX_TOKEN_LIMIT = 1_000_000
 MAX_PROMPT_LENGTH = 100_000
+DEFAULT_MEMORY_TOKENS, LEAST_MEMORY_TOKENS = 60_000, 1_000
+
+OWN_FIELDS = {"model", "messages", "stream", "n"}
+"""Those of a request that no user may set."""
 
 _PRESET_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,47}")
 _MODELS = ("openrouter", "local")
+_PROMPTED = (*_MODELS, "agent", "python", "remote")
 _SETTINGS_APPLY_TO = {
     "reasoning_effort": _MODELS,
     "max_tokens": _MODELS,
     "provider": ("openrouter",),
-    "prompt_file": (*_MODELS, "agent", "python", "remote"),
+    "temperature": _MODELS,
+    "memory": _MODELS,
+    "memory_tokens": _MODELS,
+    "prompt_file": _PROMPTED,
+    "system_prompt_file": _PROMPTED,
     "key_variable": _MODELS,
     "extra_body": _MODELS,
+    "args": ("python",),
+    "replica": (*_MODELS, "agent", "python"),
 }
 # What pasting from a web page or a chat leaves behind.
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
@@ -44,6 +56,9 @@ _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d", ' ""', "\u200b")
 
 _Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]+$")]
+_LOWER_CASE = BeforeValidator(lambda text: str(text).strip().lower())
+_AS_TEXT = BeforeValidator(str)
+"""So that `true` does not count as 1."""
 _DOCUMENT = TypeAdapter(dict[Literal["players", "presets"], dict[str, dict[str, Any] | str]])
 
 
@@ -53,33 +68,52 @@ class RosterEntry(BaseModel, extra="forbid"):
     spec: _Text | None = None
     model: _Text | None = None
     name: _Text | None = None
-    reasoning_effort: Annotated[_Effort, BeforeValidator(lambda text: str(text).strip().lower())] | None = (
-        Field(None, description=f"one of {', '.join(get_args(_Effort))}")
+    reasoning_effort: Annotated[_Effort, _LOWER_CASE] | None = Field(
+        None, description=f"one of {', '.join(get_args(_Effort))}"
     )
-    # It is read as text, so that `true` does not count as 1.
-    max_tokens: Annotated[int, Field(ge=1, le=MAX_TOKEN_LIMIT), BeforeValidator(str)] | None = Field(
+    max_tokens: Annotated[int, Field(ge=1, le=MAX_TOKEN_LIMIT), _AS_TEXT] | None = Field(
         None, description=f"a whole number from 1 to {MAX_TOKEN_LIMIT}"
+    )
+    temperature: Annotated[float, Field(ge=0, le=2), _AS_TEXT] | None = Field(
+        None, description="a number from 0 to 2, such as 0.7"
+    )
+    memory: Annotated[Literal["notes", "conversation"], _LOWER_CASE] | None = Field(
+        None, description='"notes" or "conversation"'
+    )
+    memory_tokens: Annotated[int, Field(ge=LEAST_MEMORY_TOKENS, le=MAX_TOKEN_LIMIT), _AS_TEXT] | None = Field(
+        None, description=f"a whole number from {LEAST_MEMORY_TOKENS} to {MAX_TOKEN_LIMIT}"
     )
     provider: _Text | None = None
     prompt_file: _Text | None = None
+    system_prompt_file: _Text | None = None
     key_variable: Annotated[_Text, Field(pattern=rf"^\$?{VARIABLE_NAME.pattern}$")] | None = Field(
         None, description="the name of an environment variable, such as MY_KEY, and never the key"
     )
     extra_body: dict[str, Any] | None = Field(
         None, description="a table such as { top_p = 0.9 }, with no dates, inf or nan"
     )
+    args: dict[str, Any] | None = Field(
+        None, description='a table such as { model = "sonnet5" }, with no dates, inf or nan'
+    )
+    replica: Annotated[int, Field(ge=1, le=1000), _AS_TEXT] | None = Field(
+        None, description="a whole number from 1 to 1000"
+    )
 
     @field_validator("extra_body")
     @classmethod
     def _check_extra_body(cls, body: dict[str, Any]) -> dict[str, Any]:
-        for field in ("model", "messages", "stream", "n"):
-            if field in body:
-                raise Refused(f"extra_body cannot set '{field}'.", hint="Remove it.")
+        for field in OWN_FIELDS & body.keys():
+            raise Refused(f"extra_body cannot set '{field}'.", hint="Remove it.")
+        return body
+
+    @field_validator("extra_body", "args")
+    @classmethod
+    def _is_json(cls, table: dict[str, Any]) -> dict[str, Any]:
         try:
-            json.dumps(body, allow_nan=False)
+            json.dumps(table, allow_nan=False)
         except TypeError as error:
             raise ValueError from error
-        return body
+        return table
 
 
 def load_roster(path: Path | None) -> Roster:
@@ -93,7 +127,7 @@ def load_roster(path: Path | None) -> Roster:
         except Refused as error:
             where = f"Roster {path}, [players.{one_line(preset, 48)}]"
             raise Refused(f"{where}: {error.message}", hint=error.hint) from None
-    return roster
+    return {name: with_presets(player, roster) for name, player in roster.items()}
 
 
 def _read_tables(path: Path) -> dict[str, dict[str, Any]]:
@@ -153,7 +187,7 @@ def _player(preset: str, entry: RosterEntry, roster: Roster, folder: Path) -> Pl
     for key, kinds in _SETTINGS_APPLY_TO.items():
         if key in entry.model_fields_set and base.kind not in kinds:
             raise Refused(f"{key} does not apply to {base.kind} players.", hint="Remove it.")
-    settings = ModelSettings(**base.settings.model_dump() | _settings(entry, folder))
+    settings = _combined(base.settings, _settings(entry, folder))
     if base.kind == "local" and settings.key_variable == KEY_VARIABLE:
         raise Refused(f"A local server never gets {KEY_VARIABLE}.", hint="Give it a key_variable of its own.")
     keeps_name = preset in roster and roster[preset].model == base.model
@@ -182,10 +216,10 @@ def _spec(preset: str, entry: RosterEntry, roster: Roster) -> str:
 def _settings(entry: RosterEntry, folder: Path) -> dict[str, Any]:
     settings = entry.model_dump(include=set(ModelSettings.model_fields), exclude_unset=True)
     if entry.prompt_file:
-        path = folder / entry.prompt_file
-        settings["prompt"] = read_user_text(path, "the prompt file").strip()
-        if not 0 < len(settings["prompt"]) <= MAX_PROMPT_LENGTH:
-            raise Refused(f"The prompt file {path} must hold 1 to {MAX_PROMPT_LENGTH:,} characters.")
+        settings["prompt"] = _read_prompt(folder / entry.prompt_file)
+    if entry.system_prompt_file:
+        settings["system_prompt"] = _read_prompt(folder / entry.system_prompt_file)
+        check_template(settings["system_prompt"], str(folder / entry.system_prompt_file))
     if entry.key_variable:
         settings["key_variable"] = entry.key_variable.removeprefix("$")
         # Even if this entry does not play, its key must not reach an agent that does.
@@ -194,3 +228,24 @@ def _settings(entry: RosterEntry, folder: Path) -> dict[str, Any]:
         problem = "A setting holds an API key, and settings are recorded."
         raise Refused(problem, hint="Keep keys in the environment.")
     return settings
+
+
+def _read_prompt(path: Path) -> str:
+    text = read_user_text(path, "the prompt file").strip()
+    if not 0 < len(text) <= MAX_PROMPT_LENGTH:
+        raise Refused(f"The prompt file {path} must hold 1 to {MAX_PROMPT_LENGTH:,} characters.")
+    return text
+
+
+def _combined(inherited: ModelSettings, own: dict[str, Any]) -> ModelSettings:
+    """A default that is written out makes no other player."""
+    settings = inherited.model_dump() | own | {"args": inherited.args | own.get("args", {})}
+    if settings["memory"] == "conversation":
+        settings["memory_tokens"] = settings["memory_tokens"] or DEFAULT_MEMORY_TOKENS
+    elif "memory_tokens" in own:
+        raise Refused("memory_tokens applies only to a conversation.", hint='Add memory = "conversation".')
+    else:
+        settings["memory_tokens"] = None
+    if settings["temperature"] is not None and "temperature" in settings["extra_body"]:
+        raise Refused("The temperature is set twice.", hint="Remove it from extra_body.")
+    return ModelSettings(**settings | {"replica": None if settings["replica"] == 1 else settings["replica"]})

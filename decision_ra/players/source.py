@@ -31,15 +31,23 @@ _STARTS_A_MATCH = ("play_match", "play_match_async")
 
 def source_hash(player: PlayerConfig) -> str | None:
     """Of the files that its command names, as they are now. None if there are none."""
+    hashes = [each for each in map(_file_hash, _files(player)) if each]
+    return digest(" ".join(hashes)) if hashes else None
+
+
+def source_text(player: PlayerConfig) -> str:
+    with suppress(OSError, ValueError):
+        return "\n".join(path.read_text("utf-8", "replace") for path in _files(player))
+    return ""
+
+
+def _files(player: PlayerConfig) -> list[Path]:
     if not player.command:
-        return None
+        return []
     folder, target = player.working_folder(), player.command[0]
     if not player.traits.in_process:
-        files = _agent_files(player.command, folder)
-    else:
-        files = [folder / target] if target.endswith(".py") else _module_files(target, folder)
-    hashes = [each for each in map(_file_hash, files) if each]
-    return digest(" ".join(hashes)) if hashes else None
+        return _agent_files(player.command, folder)
+    return [folder / target] if target.endswith(".py") else _module_files(target, folder)
 
 
 def with_source_hash(player: PlayerConfig) -> PlayerConfig:

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit, urlunsplit
 
 from decision_ra.errors import Refused
 from decision_ra.game.setup import CpuLevel
-from decision_ra.players.source import with_source_hash
+from decision_ra.players.source import source_text, with_source_hash
 from decision_ra.records.config import PlayerConfig, display_name
+from decision_ra.records.model_names import PRESET_MODELS
 from decision_ra.system.secrets import redact
 from decision_ra.system.text import nearest, one_line, well_formed
 
@@ -22,12 +23,7 @@ Roster = Mapping[str, PlayerConfig]
 
 PRESETS: Roster = {
     preset: PlayerConfig(kind="openrouter", spec=preset, name=name, model=model)
-    for preset, name, model in (
-        ("jev", "Jev Router", "typesafe/jev-router"),
-        ("sonnet5", "Claude Sonnet 5", "anthropic/claude-sonnet-5"),
-        ("gpt56terra", "GPT-5.6 Terra", "openai/gpt-5.6-terra"),
-        ("gemini38f", "Gemini 3.8 Flash", "google/gemini-3.8-flash"),
-    )
+    for preset, (name, model) in PRESET_MODELS.items()
 }
 
 _FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS, remote"
@@ -35,6 +31,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
 _MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
 _LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
 _UP_TO_AN_UNQUOTED_BAR = re.compile(r"""(?:[^|'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*+(?=\|)""", re.DOTALL)
+_QUOTED_WORD = re.compile(r"""["']([\w.-]+)(?=["'])""")
 _CREDENTIALS = re.compile(r"(?<=//)\S*@|\?\S+|\bsk-[\w-]{8,}|(?<=[\s:])(?:-|\w+=).*", re.DOTALL)
 
 
@@ -44,7 +41,7 @@ def parse_spec(text: str, roster: Roster) -> PlayerConfig:
     prefix, colon, rest = spec.partition(":")
     prefix = prefix.strip().lower()
     if colon and prefix in _PARSERS:
-        player = with_source_hash(_PARSERS[prefix](rest.strip()))
+        player = with_presets(with_source_hash(_PARSERS[prefix](rest.strip())), roster)
     elif not colon and prefix == "remote":
         player = PlayerConfig(kind="remote", spec="remote", name="remote")
     elif not colon and prefix in roster:
@@ -52,6 +49,19 @@ def parse_spec(text: str, roster: Roster) -> PlayerConfig:
     else:
         raise _unknown_player(spec.strip(), roster)
     return player.model_copy(update={"name": display_name(name) or display_name(player.name)})
+
+
+def with_presets(player: PlayerConfig, roster: Roster) -> PlayerConfig:
+    """A Python class keeps the presets that its args or its source name, and needs no roster later."""
+    models = {
+        name: each for name, each in roster.items() if each.traits.is_model and each != PRESETS.get(name)
+    }
+    if not (models and player.traits.in_process):
+        return player
+    quoted = set(_QUOTED_WORD.findall(f"{player.settings.args} {source_text(player)}".lower()))
+    return player.model_copy(
+        update={"presets": {name: models[name] for name in sorted(quoted & set(models))}}
+    )
 
 
 def clean_base_url(text: str, what: str) -> str:

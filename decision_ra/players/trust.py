@@ -1,5 +1,6 @@
 """A folder may come from anyone, so a player that it stores plays only if this user has named it before."""
 
+import json
 import shlex
 
 from decision_ra.errors import Refused
@@ -22,7 +23,7 @@ def require_trusted(player: PlayerConfig, flag: str) -> None:
     if is_trusted(player):
         return
     # The stored spec is free text, and need not say what would run.
-    if player.command:
+    if player.command and not (player.settings.args or player.presets):
         words = ":".join(player.command) if player.traits.in_process else shlex.join(player.command)
         again = f"{flag} {shlex.quote(f'{player.kind}:{words}')}"
     else:
@@ -38,7 +39,9 @@ def _action(player: PlayerConfig) -> str | None:
     """What it does with the user's rights or keys, if anything."""
     if player.command:
         verb = "load" if player.traits.in_process else "run"
-        return f"{verb} `{shlex.join(player.command)}` in {player.working_folder().resolve()}"
+        action = f"{verb} `{shlex.join(player.command)}` in {player.working_folder().resolve()}"
+        action += f" with {json.dumps(player.settings.args, sort_keys=True)}" * bool(player.settings.args)
+        return ", and ".join([action, *filter(None, map(_action, player.presets.values()))])
     if player.base_url and player.settings.key_variable:
         return f"send ${player.settings.key_variable} to {player.base_url}"
     return None

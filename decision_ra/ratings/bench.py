@@ -13,6 +13,7 @@ from decision_ra.ratings.profiles import BaselineSource
 from decision_ra.ratings.table import Comparison, LadderUse, RatedPlayer, Ratings
 from decision_ra.ratings.verdict import describe_ladder, describe_rating
 from decision_ra.records import Record
+from decision_ra.records.cost import SELF_REPORTED
 from decision_ra.records.sources import LOG_FILES
 from decision_ra.results.history import PublicGame
 from decision_ra.results.moments import Swing, find_setbacks
@@ -155,7 +156,8 @@ def markdown_lines(results: BenchResults) -> Iterator[str]:
     for each in results.players:
         yield (
             f"| {markdown(each.name)} | {each.rating:.0f} | {each.low:.0f} to {each.high:.0f} | "
-            f"{each.wins} | {each.draws} | {each.losses} | {each.turns} | {dollars(each.cost_usd)} |"
+            f"{each.wins} | {each.draws} | {each.losses} | {each.turns} | "
+            f"{dollars(each.cost_usd)}{SELF_REPORTED * each.cost_is_self_reported} |"
         )
     if results.pairs:
         yield "\n| Player | Against | Difference | 95% interval | Better? |"

@@ -55,8 +55,9 @@ class RatedPlayer(Answerer, Tally):
     tier: int
     """From 1, within the group. The games show each player to be better than all those in later tiers."""
     cost_per_game_usd: float | None
-    """None when it is unknown for any of its games, as it is for an agent."""
+    """None when it is unknown for any of its games, as for an agent that reports none."""
     cost_is_estimate: bool
+    cost_is_self_reported: bool = False
     turns: int
     failed_turns: int
     idle_turns: int
@@ -70,7 +71,7 @@ class RatedPlayer(Answerer, Tally):
     @property
     def caption(self) -> str:
         """What plays under the name."""
-        return self.describe(self.settings) or self.spec
+        return self.describe(self.settings) or ", ".join(filter(None, (self.spec, self.settings)))
 
 
 class Comparison(Frozen):
@@ -283,6 +284,7 @@ def _rated(
         tier=tier,
         cost_per_game_usd=None if cost.known_usd is None else round(cost.known_usd / len(seats), 6),
         cost_is_estimate=cost.is_estimate,
+        cost_is_self_reported=cost.is_self_reported,
         turns=sum(result.turns for result in played),
         failed_turns=sum(result.failed_turns for result in played),
         idle_turns=sum(result.idle_turns for result in played),

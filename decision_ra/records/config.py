@@ -46,8 +46,18 @@ class ModelSettings(Frozen):
     provider: str | None = None
     prompt: str | None = None
     """The text of the player's prompt file, which follows the system prompt."""
+    system_prompt: str | None = None
+    """The text of its system prompt file, with placeholders for the parts of ours."""
+    temperature: float | None = None
+    memory: Literal["notes", "conversation"] = "notes"
+    memory_tokens: int | None = None
+    """Set for a conversation, and only then."""
     key_variable: str | None = None
     extra_body: dict[str, Any] = {}
+    args: dict[str, Any] = {}
+    """For a Python class."""
+    replica: int | None = None
+    """It changes nothing but the player's identity."""
 
 
 class Withheld(Frozen):
@@ -80,6 +90,8 @@ class PlayerConfig(Frozen):
     named_by: Literal["person", "client"] | None = None
     """Of an MCP player. None in a game that did not record it."""
     settings: ModelSettings = ModelSettings()
+    presets: dict[str, "PlayerConfig"] = {}
+    """The roster's models that a Python class may ask for."""
     handicap: Handicap = 0
     """No part of a spec or of `identity`. Set it through `with_handicap`, so that the name shows it."""
     withheld: Withheld | None = None
@@ -142,6 +154,8 @@ class PlayerConfig(Frozen):
         fields = {"kind", "model", "level", "script", "command", "source_hash"}
         who = self.model_dump(include=fields, exclude_defaults=True)
         how = self.settings.model_dump(exclude={"key_variable"}, exclude_defaults=True)
+        if self.presets:
+            how["presets"] = {name: preset.identity() for name, preset in self.presets.items()}
         return json.dumps(who | how, sort_keys=True)
 
     def with_source(self, source_hash: str | None) -> Self:
@@ -197,8 +211,13 @@ def display_name(text: str) -> str:
     return one_line(text, MAX_NAME_LENGTH)
 
 
+def with_their_presets(players: Iterable[PlayerConfig]) -> list[PlayerConfig]:
+    return [each for player in players for each in (player, *player.presets.values())]
+
+
 def key_variables_of(players: Iterable[PlayerConfig], *more: str) -> tuple[str, ...]:
-    return tuple(sorted({*more, *filter(None, (player.settings.key_variable for player in players))}))
+    named = (player.settings.key_variable for player in with_their_presets(players))
+    return tuple(sorted({*more, *filter(None, named)}))
 
 
 class SeatedPlayer(PlayerConfig):
@@ -325,6 +344,11 @@ class RuntimeConfig(Record):
         if before is now:
             return []
         return [slot for slot in now if before[slot].identity_hash() != now[slot].identity_hash()]
+
+    def seated_at(self, slot: Slot) -> int:
+        """The turn from which the side's present player has played it."""
+        turns = range(self.first_turn, 1, -1)
+        return next((turn for turn in turns if slot in self.replaced_at(turn)), 1)
 
     def interface_at(self, turn: int) -> int:
         earlier = (each.interface_version for each in self.mixed_with if turn <= each.last_turn)

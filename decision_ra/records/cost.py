@@ -10,6 +10,7 @@ from decision_ra.records.log import Decision, Usage
 from decision_ra.records.result import ModelUse
 from decision_ra.system.text import dollars
 
+SELF_REPORTED = " (self-reported)"
 _AND_MORE = " plus an unknown amount"
 
 
@@ -24,22 +25,27 @@ class Cost:
     is_partial: bool = False
     """True for a sum that leaves out an unknown cost."""
     has_unpriced_calls: bool = False
+    is_self_reported: bool = False
 
     @classmethod
     def of(cls, usage: Usage | ModelUse | None, player: PlayerConfig | None = None) -> "Cost":
         """With the `player`, it is unknown if that player may have made calls that the arena did not see."""
-        has_usage = usage and (usage.prompt_tokens or usage.completion_tokens or usage.cost_usd)
+        has_usage = usage and (
+            usage.prompt_tokens or usage.completion_tokens or usage.cost_usd or usage.self_reported
+        )
         if player and player.traits.pays_for_itself and not has_usage:
             return cls(None, 0)
         if usage is None:
             return cls(0, 0)
         is_unpriced = usage.unpriced_calls > 0 if isinstance(usage, ModelUse) else usage.cost_usd is None
-        return cls(usage.cost_usd, usage.estimated_cost_usd, has_unpriced_calls=is_unpriced)
+        return cls(usage.cost_usd, usage.estimated_cost_usd, False, is_unpriced, usage.self_reported)
 
     @classmethod
-    def towards_limit(cls, charged_usd: float, *players: PlayerConfig) -> "Cost":
-        """What a cost limit sees of these players."""
-        return cls(charged_usd, charged_usd, any(player.traits.pays_for_itself for player in players))
+    def towards_limit(cls, charges: Iterable[tuple[PlayerConfig, float]]) -> "Cost":
+        """What a cost limit sees of these players, given what it counts for each."""
+        parts = [(usd, player.traits.pays_for_itself and not usd) for player, usd in charges]
+        total = sum(usd for usd, _ in parts)
+        return cls(total, total, any(is_unknown for _, is_unknown in parts))
 
     @classmethod
     def of_turn(cls, row: Decision, player: PlayerConfig) -> "Cost":
@@ -56,6 +62,7 @@ class Cost:
             round(sum(part.total_usd for part in parts), 9),
             is_partial=not all(part.is_known for part in parts),
             has_unpriced_calls=any(part.has_unpriced_calls for part in parts),
+            is_self_reported=any(part.is_self_reported for part in parts),
         )
 
     @property
@@ -97,7 +104,8 @@ def cost_text(cost: Cost, limit_usd: float | None = None) -> str:
     if not (cost.is_known or cost.total_usd or limit_usd):
         return "unknown"
     of_limit = f" of {dollars(limit_usd)}" if limit_usd else ""
-    return "about " * cost.is_estimate + dollars(cost.total_usd) + of_limit + _AND_MORE * cost.is_partial
+    amount = "about " * cost.is_estimate + dollars(cost.total_usd) + SELF_REPORTED * cost.is_self_reported
+    return amount + of_limit + _AND_MORE * cost.is_partial
 
 
 def spent_text(cost: Cost, limit_usd: float | None = None) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python", "mcp"]
-Memory = Literal["notes", "own", "chat"]
+Memory = Literal["notes", "conversation", "own", "chat"]
 ReplyForm = Literal["json", "tool"]
 
 
@@ -17,7 +17,7 @@ class Traits:
     is_model: bool = False
     """The arena makes its calls, so they count towards a cost limit."""
     pays_for_itself: bool = False
-    """Its cost counts towards no limit, and is unknown unless it reports its calls."""
+    """It can make calls that the arena does not see, so its cost is unknown until the arena sees one."""
     is_agent: bool = False
     """A program of the user's, which may call any model without the arena seeing it."""
     is_built_in: bool = False

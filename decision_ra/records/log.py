@@ -17,6 +17,12 @@ Fault = Literal["unreadable", "truncated", "refused", "timeout", "crash", "provi
 
 ReplyFormat = Literal["schema", "json", "text"]
 
+Fallback = Literal["caching", "system_role", "max_tokens", "token_limit", "reasoning", "history", "echo"]
+"""A part of a request that a server may reject. Without `max_tokens`, the limit goes under its newer name."""
+
+Message = dict[str, Any]
+"""A `role`, a text as `content`, and in a model's message any reasoning that is handed back."""
+
 _MAX_DEPTH = 100
 """No reply is read this deep, and JSON writers fail at 255."""
 
@@ -30,6 +36,8 @@ class Usage(Frozen):
     """As the provider reported it; None when it did not."""
     estimated_cost_usd: float = 0
     """What counts towards the cost limit: the reported cost, or else an estimate. 0 for a remote guest."""
+    self_reported: bool = False
+    """Some of it rests only on a program's own word."""
 
 
 class Call(Frozen):
@@ -48,6 +56,39 @@ class Call(Frozen):
     """What the request asked for; None when that was not recorded."""
     error: Fault | None = None
     detail: str | None = None
+    without: tuple[Fallback, ...] = ()
+    """What the request left out, because the server had rejected it."""
+    reasoning_fields: dict[str, Any] = {}
+    """As the server gave them, where they may have to be handed back."""
+    request_hash: str | None = None
+    """Of what a Python player asked, so that a resume can give it the same reply."""
+
+    @property
+    def message(self) -> Message:
+        """The reply, to continue a conversation with."""
+        return {"role": "assistant", "content": self.content} | self.reasoning_fields
+
+
+class Chat(Frozen):
+    """A request's messages and the reply. records/chats.py reads it."""
+
+    after: int = 0
+    """The number of the logged message that these follow, or 0."""
+    messages: tuple[Message, ...]
+    tokens: int = 0
+    limit: int = 0
+    """Of a conversation: its size with the reply, and the size at which it begins again."""
+
+    @field_validator("messages")
+    @classmethod
+    def _are_texts(cls, messages: tuple[Message, ...]) -> tuple[Message, ...]:
+        if not all(isinstance(each.get(name), str) for each in messages for name in ("role", "content")):
+            raise ValueError("each message needs a `role` and a text as `content`")
+        return _writable(messages)
+
+
+NO_TEXTS: dict[str, Any] = {"content": "", "reasoning": None, "reasoning_fields": {}}
+"""The update that leaves only a call's facts."""
 
 
 def total_usage(calls: Iterable[Call]) -> Usage | None:
@@ -63,6 +104,7 @@ def total_usage(calls: Iterable[Call]) -> Usage | None:
         reasoning_tokens=sum(usage.reasoning_tokens for usage in billed),
         cost_usd=round(sum(costs), 9) if costs else None,
         estimated_cost_usd=round(sum(usage.estimated_cost_usd for usage in billed), 9),
+        self_reported=any(usage.self_reported for usage in billed),
     )
 
 
@@ -83,13 +125,19 @@ class Answer(Frozen):
     error_detail: str | None = None
     forfeit: bool = False
     """The player has left the game for good."""
+    chats: tuple[Chat, ...] = ()
+    """What was sent to models. A model has none if it got just its system prompt and the briefing."""
 
     @field_validator("commands")
     @classmethod
     def _can_be_written(cls, commands: tuple[Any, ...]) -> tuple[Any, ...]:
-        if _is_deeper(commands, _MAX_DEPTH):
-            raise ValueError(f"they are nested more than {_MAX_DEPTH} deep")
-        return commands
+        return _writable(commands)
+
+
+def _writable(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    if _is_deeper(values, _MAX_DEPTH):
+        raise ValueError(f"they are nested more than {_MAX_DEPTH} deep")
+    return values
 
 
 def _is_deeper(value: Any, depth: int) -> bool:
@@ -157,7 +205,7 @@ def calls_by_turn(
     """
     calls: dict[tuple[int, Slot], list[Call]] = defaultdict(list)
     still_pending = set()
-    without = {} if with_texts else {"content": "", "reasoning": None}
+    without = {} if with_texts else NO_TEXTS
     for entry in journal:
         key = entry.turn, entry.slot
         if entry.pending:

@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 from decision_ra.system.text import digest
 
+PRESET_MODELS = {
+    "jev": ("Jev Router", "typesafe/jev-router"),
+    "sonnet5": ("Claude Sonnet 5", "anthropic/claude-sonnet-5"),
+    "gpt56terra": ("GPT-5.6 Terra", "openai/gpt-5.6-terra"),
+    "gemini38f": ("Gemini 3.8 Flash", "google/gemini-3.8-flash"),
+}
+"""The built-in presets, each with its display name and its model."""
+
 _ROUTER = re.compile(r"^openrouter/|(?:^|[/-])(?:router|auto)(?::|$)", re.IGNORECASE)
 # These stand for whichever model the server has put behind them.
 _ALIAS = re.compile(r"^~|@preset/|-latest$|^(?:default|local)(?:[-_]model)?$", re.IGNORECASE)

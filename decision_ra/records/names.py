@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from decision_ra.game.base import Frozen
 from decision_ra.records.config import PlayerConfig, id_without_handicap, player_id
 from decision_ra.records.model_names import group_answers, is_same_model, without_folders
-from decision_ra.records.privacy import public_model, public_spec, server_tag
+from decision_ra.records.privacy import public_args, public_model, public_spec, server_tag
 from decision_ra.records.result import ModelUse
 from decision_ra.system.text import digest, one_line
 
@@ -133,10 +133,20 @@ def describe_settings(player: PlayerConfig) -> str:
         settings.reasoning_effort and f"{settings.reasoning_effort} effort",
         settings.max_tokens and f"{settings.max_tokens} tokens",
         settings.provider and f"via {settings.provider}",
+        settings.temperature is not None and f"temperature {settings.temperature:g}",
+        settings.memory_tokens and f"conversation of up to {settings.memory_tokens} tokens",
+        settings.system_prompt and f"system prompt {digest(settings.system_prompt)[:6]}",
         settings.prompt and f"prompt {digest(settings.prompt)[:6]}",
         settings.extra_body and f"extra body {digest(repr(settings.extra_body))[:6]}",
+        *(one_line(f"{name}={value}", 80) for name, value in public_args(player).items()),
+        *(f"{name} is {_describe_preset(preset)}" for name, preset in player.presets.items()),
+        settings.replica and f"replica {settings.replica}",
     ]
     return ", ".join(str(part) for part in parts if part)
+
+
+def _describe_preset(preset: PlayerConfig) -> str:
+    return _what_plays(preset) + (f" ({settings})" if (settings := describe_settings(preset)) else "")
 
 
 def folder_label(player: PlayerConfig, taken: Collection[str]) -> str:

@@ -16,9 +16,10 @@ from decision_ra.records.config import (
     display_name,
     id_without_handicap,
     player_id,
+    with_their_presets,
 )
 from decision_ra.records.log import Answer, Call
-from decision_ra.records.model_names import without_folders
+from decision_ra.records.model_names import PRESET_MODELS, without_folders
 from decision_ra.system.secrets import KEY_VARIABLE, redact
 from decision_ra.system.text import digest, one_line
 
@@ -36,6 +37,7 @@ _IP_ADDRESS = r"(?<![\w.-])(?:\d{1,3}(?:\.\d{1,3}){3}\b|\[[\da-f]*:[\da-f]*:[\da
 _LOOKS_PRIVATE = re.compile("|".join((_KEY, _URL, _PATH, _IP_ADDRESS)), re.IGNORECASE)
 _SERVER_IN_A_NAME = re.compile(rf"\((?:{_IP_ADDRESS}|[\w.-]+:\d+|(?:[\w-]+\.){{2,}}[a-z]+)\)")
 _SCRIPT = re.compile(r"\w[\w.-]*(?: \w[\w.-]*)*\.(?:py|js|mjs|ts|sh|rb|pl|lua|jar|exe)|[\w-]+(?:\.\w+)?")
+_HOSTED_MODEL = re.compile(r"openrouter:[\w~./:-]+")
 _SAMPLING = {
     *("temperature", "top_p", "top_k", "top_a", "min_p", "seed", "max_tokens", "max_completion_tokens"),
     *("frequency_penalty", "presence_penalty", "repetition_penalty", "repeat_penalty"),
@@ -46,7 +48,7 @@ class PrivateStrings:
     """The strings that are known to be private for some players, and that their replies could repeat."""
 
     def __init__(self, players: Iterable[PlayerConfig], key_variables: Iterable[str] = ()) -> None:
-        players = list(players)
+        players = with_their_presets(players)
         variables = {KEY_VARIABLE, *key_variables, *(each.settings.key_variable or "" for each in players)}
         found = {os.environ.get(name, "").strip() for name in variables}
         found.update(*map(_places, players))
@@ -92,10 +94,24 @@ def _places(player: PlayerConfig) -> Iterator[str]:
 
 
 def _arguments(player: PlayerConfig) -> Iterator[str]:
-    """The words of its command and extra_body that could be a token. A plain word could be anyone's."""
-    text = " ".join([*player.command, *_strings_in(player.settings.extra_body)])
+    """The words of its command and settings that could be a token. A plain word could be anyone's."""
+    private_args = [value for name, value in player.settings.args.items() if name not in public_args(player)]
+    text = " ".join([*player.command, *_strings_in([player.settings.extra_body, private_args])])
     words = re.findall(r"(?<![\w-])\w[\w./+@-]*\w", text)
     return (word for word in words if not (word.isalpha() and word[1:].islower()))
+
+
+def public_args(player: PlayerConfig) -> dict[str, Any]:
+    """Numbers, switches and models. Any other text could be a password."""
+
+    def is_model(text: str) -> bool:
+        return text in PRESET_MODELS or text in player.presets or bool(_HOSTED_MODEL.fullmatch(text))
+
+    return {
+        name: value
+        for name, value in player.settings.args.items()
+        if isinstance(value, int | float) or (isinstance(value, str) and is_model(value))
+    }
 
 
 def _strings_in(value: Any) -> Iterator[str]:
@@ -159,7 +175,9 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
     private = private or PrivateStrings([player])
     settings = player.settings
     sampling = {k: v for k, v in settings.extra_body.items() if k in _SAMPLING and isinstance(v, int | float)}
-    prompt = settings.prompt and private.hide(settings.prompt)
+    prompts = private.hide_in({"prompt": settings.prompt, "system_prompt": settings.system_prompt})
+    presets = {name: public_player(preset, private) for name, preset in player.presets.items()}
+    args = public_args(player)
     model = public_model(player.model) if player.model and player.kind == "local" else player.model
     name = public_name(player)
     is_left_out = {
@@ -167,7 +185,8 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
         "address": bool(player.base_url),
         "model path": model != player.model,
         "extra_body": sampling != settings.extra_body,
-        "prompt": prompt != settings.prompt,
+        "prompt": any(text != getattr(settings, name) for name, text in prompts.items()),
+        "args": args != settings.args,
     }
     parts = tuple(part for part, is_gone in is_left_out.items() if is_gone)
     update: dict[str, object] = {
@@ -178,8 +197,9 @@ def public_player(player: P, private: PrivateStrings | None = None) -> P:
         "command": (),
         "directory": None,
         "settings": settings.model_copy(
-            update={"prompt": prompt, "key_variable": None, "extra_body": sampling}
+            update=prompts | {"key_variable": None, "extra_body": sampling, "args": args}
         ),
+        "presets": presets,
     }
     if player.withheld:
         parts = tuple(dict.fromkeys([*player.withheld.parts, *parts]))

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from decision_ra.game.base import SLOTS, Frozen, Slot
+from decision_ra.records.chats import without_reasoning
 from decision_ra.records.config import ForkOrigin, RuntimeConfig, SeatedPlayer
 from decision_ra.records.folder import GameFolder
-from decision_ra.records.log import Decision, JournalEntry
+from decision_ra.records.log import Answer, Call, Decision, JournalEntry
 from decision_ra.records.names import folder_label
 from decision_ra.records.privacy import (
     PrivateStrings,
@@ -85,6 +86,14 @@ class PublicFolder(GameFolder):
         texts = ((name, text) for name in _TEXTS if (text := vars(reply).get(name)))
         hidden = {name: public for name, text in texts if (public := self._private.hide_in(text)) != text}
         self.has_hidden_words |= not hidden.keys().isdisjoint(("reply", "notes", "commands", "briefing"))
+        # Reasoning that was handed back may be encrypted, so nothing in it could be hidden.
+        if isinstance(reply, Call) and reply.reasoning_fields:
+            hidden["reasoning_fields"] = {}
+        if isinstance(reply, Answer) and reply.chats:
+            hidden["chats"] = tuple(
+                changed(chat, messages=self._private.hide_in(tuple(without_reasoning(chat.messages))))
+                for chat in reply.chats
+            )
         return changed(reply, **hidden) if hidden else reply
 
     @cached_property

@@ -28,6 +28,7 @@ class ModelUse(Frozen):
     providers: dict[str, int]
     formats: dict[str, int] = {}
     """The calls that the server accepted, by the format that they asked for."""
+    self_reported: bool = False
 
     @property
     def timeouts(self) -> int:

@@ -1,6 +1,6 @@
 """status.json: the live state of a game or a batch."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from decision_ra.errors import SuspensionCause
 from decision_ra.game.base import Slot
@@ -39,7 +39,11 @@ class Status(Spending, Record):
     """Seconds that this run spent on `play`, `verify` and `video`. A film may replace `verify`."""
 
     def with_unknown_costs(self, config: RuntimeConfig) -> "Status":
-        """With the players of that game marked who pay for themselves."""
-        costs = {s: Cost.towards_limit(each.cost_usd, config.players[s]) for s, each in self.players.items()}
+        charged = {slot: each.cost_usd for slot, each in self.players.items()}
+        return self.model_copy(update=self.cost_fields(config, charged))
+
+    def cost_fields(self, config: RuntimeConfig, charged_usd: dict[Slot, float]) -> dict[str, Any]:
+        """With the players of that game marked whose cost the limit does not see."""
+        costs = {slot: Cost.towards_limit([(config.players[slot], usd)]) for slot, usd in charged_usd.items()}
         players = {s: each.model_copy(update=self.fields_of(costs[s])) for s, each in self.players.items()}
-        return self.model_copy(update={"players": players, **self.fields_of(Cost.sum(costs.values()))})
+        return {"players": players, **self.fields_of(Cost.sum(costs.values()))}

@@ -18,6 +18,7 @@ from decision_ra.records.batch_folder import find_batch
 from decision_ra.records.config import ForkOrigin, RuntimeConfig, player_id
 from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.folder import HIGHLIGHTS_NAMES, GameFolder
+from decision_ra.records.names import describe_settings
 from decision_ra.records.public import changed
 from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.results.moments import find_swings
@@ -82,6 +83,7 @@ def write_report(
         player_pages=published.player_pages if published else {},
         check=_check_commands(game, published) if published else None,
         config=game.config,
+        settings={slot: describe_settings(player) for slot, player in game.config.players.items()},
         result=game.result,
         turns=turns,
         inherited=game.inherited,
@@ -156,8 +158,8 @@ def fork_command(game: PublicGame, turn: int, source: Path = Path()) -> str | No
 
 def _fork_with_same_players(game: PublicGame, turn: int, source: Path = Path()) -> str:
     config, cap = game.config, ""
-    if config.is_paid:
-        turn_usd = sum(game.cost(slot).charged_usd for slot in SLOTS) / max(len(game.new_turns("a")), 1)
+    if (spent := sum(game.cost(slot).charged_usd for slot in SLOTS)) or config.is_paid:
+        turn_usd = spent / max(len(game.new_turns("a")), 1)
         enough = cap_for_turns(turn_usd, turn_count(config.limits.max_ticks) - turn + 1)
         cap = f" --max-cost {config.limits.max_cost or enough:g}"
     # A batch's games/ is for its own games.

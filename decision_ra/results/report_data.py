@@ -13,9 +13,10 @@ import orjson
 from markupsafe import Markup
 
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
+from decision_ra.records.chats import ChatLog
 from decision_ra.records.config import SeatedPlayer
 from decision_ra.records.cost import Cost, cost_text
-from decision_ra.records.log import Call, CommandResult, Decision, JournalEntry, calls_by_turn
+from decision_ra.records.log import NO_TEXTS, Call, CommandResult, Decision, JournalEntry, calls_by_turn
 from decision_ra.results.history import GameHistory
 from decision_ra.results.moments import find_fights
 from decision_ra.system.text import one_line
@@ -38,7 +39,7 @@ def read_attempts(game: GameHistory) -> Attempts:
     def trimmed(entry: JournalEntry) -> JournalEntry:
         if entry.call is None or entry.call.error:
             return entry
-        call = entry.call.model_copy(update={"content": "", "reasoning": None})
+        call = entry.call.model_copy(update=NO_TEXTS)
         return entry.model_copy(update={"call": call})
 
     turns = calls_by_turn(map(trimmed, game.folder.read_journal()), (), with_texts=True)
@@ -103,11 +104,12 @@ def _per_minute(income: list[int], ticks: list[int]) -> list[int]:
 
 def details(game: GameHistory, attempts: Attempts) -> Iterator[dict[Slot, dict[str, Any]]]:
     """The long texts, read as the page is written. By then a game in play may have more turns."""
+    logs = {slot: ChatLog() for slot in SLOTS}
     for turn in islice(game.iter_turns(), len(game.series["a"])):
-        yield {slot: _detail(row, attempts.get((row.turn, slot), [])) for slot, row in turn.rows.items()}
+        yield {s: _detail(row, attempts.get((row.turn, s), []), logs[s]) for s, row in turn.rows.items()}
 
 
-def _detail(row: Decision, calls: list[Call]) -> dict[str, Any]:
+def _detail(row: Decision, calls: list[Call], log: ChatLog) -> dict[str, Any]:
     if row.briefing is None:
         return {"waited": True} if row.waited else {}
     texts = {"thoughts", "briefing", "reply", "reasoning", "notes", "error_detail"}
@@ -115,11 +117,25 @@ def _detail(row: Decision, calls: list[Call]) -> dict[str, Any]:
     commands = [_command(*pair) for pair in zip_longest(row.commands, row.results)]
     logged = row.model_dump(include=texts | facts, exclude_none=True)
     retries = {"attempts": [_attempt(call) for call in calls]} if len(calls) > 1 else {}
-    return logged | retries | {"commands": commands, "cost": cost_text(Cost.of(row.usage))}
+    chats = {"chats": "\n\n".join(_chat_text(row, log))} if row.chats else {}
+    return logged | retries | chats | {"commands": commands, "cost": cost_text(Cost.of(row.usage))}
+
+
+def _chat_text(row: Decision, log: ChatLog) -> Iterator[str]:
+    """Without what the page shows elsewhere."""
+    for number, chat in enumerate(row.chats, 1):
+        earlier = len(log.read(chat)) - len(chat.messages)
+        after = f", after {earlier} earlier message{'s' * (earlier > 1)}" if earlier else ""
+        yield f"=== Request {number}{after} ==="
+        for message in chat.messages:
+            text = message["content"].replace(row.briefing, "[the briefing]")
+            yield f"{message['role']}:\n{'[the raw reply]' if text == row.reply else text}"
 
 
 def _attempt(call: Call) -> dict[str, Any]:
-    return call.model_dump(exclude_none=True) | {"cost": cost_text(Cost.of(call.usage))}
+    return call.model_dump(exclude_none=True, exclude={"without", "reasoning_fields", "request_hash"}) | {
+        "cost": cost_text(Cost.of(call.usage))
+    }
 
 
 def _command(command: object, result: CommandResult | None) -> dict[str, object]:

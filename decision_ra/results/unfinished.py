@@ -82,12 +82,10 @@ class _Run:
     def of_batch(cls, batch: StoredBatch, status: Status | None = None) -> "_Run":
         """Its status.json lags behind its games, so they are added up."""
         record, (name, command) = batch.record, _BATCHES[batch.record.kind]
-        spent = (
-            sum(read_progress(path).total_charged_usd for _, path in batch.begun()) if record.is_paid else 0
-        )
-        return cls(
-            name, batch.path, command, record.limits, record.is_paid, spent, status or _status(batch.path)
-        )
+        may_pay = record.is_paid or any(each.traits.is_agent for each in record.players.values())
+        spent = sum(read_progress(path).total_charged_usd for _, path in batch.begun()) if may_pay else 0
+        is_paid = record.is_paid or spent > 0
+        return cls(name, batch.path, command, record.limits, is_paid, spent, status or _status(batch.path))
 
     @classmethod
     def of_game(cls, path: Path, config: RuntimeConfig) -> "_Run":
@@ -95,7 +93,8 @@ class _Run:
         if (batch := find_batch(path)) and batch.is_due(path):
             return cls.of_batch(batch)
         spent = read_progress(path).total_charged_usd
-        return cls("game", path, "run-match --resume", config.limits, config.is_paid, spent, _status(path))
+        is_paid = config.is_paid or spent > 0
+        return cls("game", path, "run-match --resume", config.limits, is_paid, spent, _status(path))
 
     def next_step(self, out: Path, cause: SuspensionCause | None, game_usd: float = 0) -> NextStep:
         """`game_usd` is what the game in question may need."""

@@ -32,9 +32,8 @@ class Forecast:
     """Of a 95% interval in Elo, after the affordable games. None if they do not connect all the players."""
 
     def cost(self, key: str) -> Cost:
-        return Cost.towards_limit(
-            self.turns[key] * self.prices[key].expected_usd, self.tournament.record.players[key]
-        )
+        player = self.tournament.record.players[key]
+        return Cost.towards_limit([(player, self.turns[key] * self.prices[key].expected_usd)])
 
 
 def make_forecast(tournament: Tournament, listed: Mapping[str, TurnPrice]) -> Forecast:

@@ -11,6 +11,7 @@ from decision_ra.players.protocol import Context, Intro, Turn
 from decision_ra.players.roster import load_roster
 from decision_ra.players.specs import parse_spec
 from decision_ra.records.config import Limits, ModelSettings
+from decision_ra.records.folder import GameFolder
 
 KEY = "sk-or-v1-0123456789abcdef0123456789abcdef"
 SYSTEM_PROMPT = "You command an army. Answer in JSON. " * 40
@@ -50,7 +51,9 @@ class Table:
         self.notices = []
         self.ledger = MemoryLedger()
         limits = Limits(outage_limit=outage_limit)
-        self.context = Context("a", limits, Path.cwd(), self.notices.append, call_limit=call_limit)
+        self.context = Context(
+            "a", limits, GameFolder(Path.cwd()), self.notices.append, call_limit=call_limit
+        )
 
     @asynccontextmanager
     async def seated(self):

@@ -1,6 +1,5 @@
 """A prompt that the server cuts suspends the game, and an odd count of tokens does not."""
 
-import json
 from itertools import count
 
 import pytest
@@ -10,28 +9,7 @@ from tests.players import table as seat
 from tests.players.table import Table
 from tests.support.chat_server import OPENING, ChatServer, completion
 from tests.support.games import local, play, read, resume, rows
-
-SURRENDER = json.dumps({"commands": [{"type": "surrender"}]})
-
-
-def tokens(messages):
-    return sum(5 + round(len(message["content"]) / 3.1) for message in messages)
-
-
-def ollama(context, *, halves=False, reply=lambda request: OPENING):
-    """It drops the messages between the system prompt and the last, and then cuts what is still too long."""
-
-    def respond(request):
-        messages = list(request.body["messages"])
-        while tokens(messages) > context and len(messages) > 2:
-            del messages[1]
-        kept = tokens(messages)
-        if kept > context:
-            kept = context // 2 + 2 if halves else context
-        is_whole = kept == tokens(request.body["messages"])
-        return completion(reply(request) if is_whole else SURRENDER, usage={"prompt_tokens": kept})
-
-    return respond
+from tests.support.providers import ollama, tokens
 
 
 @pytest.fixture(autouse=True)

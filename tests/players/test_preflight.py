@@ -20,7 +20,7 @@ def test_the_cost_of_a_game_is_estimated_and_nothing_is_paid(serve):
 
 def prices_of(*players):
     notices = []
-    return list(asyncio.run(price_turns(dict(enumerate(players)), notices.append)).values()), notices
+    return list(asyncio.run(price_turns(dict(enumerate(players)), 150, notices.append)).values()), notices
 
 
 def test_a_high_price_is_assumed_when_none_is_listed(serve):
@@ -28,7 +28,7 @@ def test_a_high_price_is_assumed_when_none_is_listed(serve):
     specs = ("openrouter:test/model", "jev", f"local:mine@{server.url}", "cpu:easy", "agent:bot")
     prices, notices = prices_of(*(Table(spec).config for spec in specs))
     assert [each.expected_usd for each in prices] == pytest.approx([0.01, 0.0435, 0, 0, 0])
-    assert [each.reserved_usd for each in prices] == pytest.approx([0.01, 0.0435, None, 0, 0])
+    assert [each.reserved_usd for each in prices] == pytest.approx([0.01, 0.0435, None, 0, None])
     assert notices == [Notice("No price is known for Jev Router, so a high one is assumed.")]
 
 

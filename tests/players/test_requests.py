@@ -227,7 +227,7 @@ def test_what_the_provider_reports_is_recorded(serve):
     answer = table.play()
     assert (answer.model, answer.provider, answer.reasoning) == ("picked/model", "Azure", "Why")
     assert list(table.ledger.calls[0].usage.model_dump().values()) == pytest.approx(
-        [900, 80, 700, 30, 0.21, 0.21]
+        [900, 80, 700, 30, 0.21, 0.21, False]
     )
 
 

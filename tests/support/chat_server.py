@@ -35,6 +35,7 @@ class Request:
     headers: dict
     """By lower-case name."""
     body: dict | None
+    raw: bytes = b""
 
     @property
     def model(self):
@@ -176,15 +177,16 @@ class _Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._serve(None)
+        self._serve(b"")
 
     def do_POST(self):
         with suppress(ValueError):  # The client was killed while it wrote.
-            self._serve(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self._serve(self.rfile.read(int(self.headers["Content-Length"])))
 
-    def _serve(self, body):
+    def _serve(self, sent):
+        body = json.loads(sent) if self.command == "POST" else None
         headers = {name.lower(): value for name, value in self.headers.items()}
-        raw = self.server.chat.respond(Request(self.path.removeprefix("/api/v1"), headers, body))
+        raw = self.server.chat.respond(Request(self.path.removeprefix("/api/v1"), headers, body, sent))
         with suppress(OSError):
             self._send(raw, self.server.chat.closing)
 

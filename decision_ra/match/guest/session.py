@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from decision_ra.commander.prompt import system_prompt, with_addition
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Event
 from decision_ra.game.base import Slot
@@ -15,12 +16,12 @@ from decision_ra.game.setup import EngineName
 from decision_ra.match.log import GameLog
 from decision_ra.match.pool import PlayerPool
 from decision_ra.players.factory import create_driver
-from decision_ra.players.protocol import Context, Turn
+from decision_ra.players.protocol import Context, Intro, Turn
 from decision_ra.players.remote.invitation import Address
 from decision_ra.players.remote.messages import MAX_CALLS, FilePart, GuestFile, Response, Results, Welcome
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder, write_record
-from decision_ra.records.log import CommandResult
+from decision_ra.records.log import NO_TEXTS, CommandResult
 from decision_ra.records.output import GUEST, hold_folder, require_free
 from decision_ra.records.result import Result
 from decision_ra.system.channel import ChannelLost
@@ -69,11 +70,21 @@ class JoinOptions:
             require_free(self.out, GUEST)
 
 
+def _with_own_prompt(intro: Intro, player: PlayerConfig) -> Intro:
+    """The host does not know how the guest plays."""
+    settings = player.settings
+    if settings.system_prompt or settings.memory_tokens:
+        prompt = system_prompt(intro.guide, player.traits, settings)
+    else:
+        prompt = with_addition(intro.system_prompt, settings)
+    return intro.model_copy(update={"system_prompt": prompt})
+
+
 class GuestSession:
     def __init__(self, options: JoinOptions, welcome: Welcome, emit: Emit, control: RunControl) -> None:
         self._control, self._player = control, options.player
         self.slot = welcome.intro.slot
-        self._intro, self._emit = welcome.intro.with_own_prompt(options.player.settings.prompt), emit
+        self._intro, self._emit = _with_own_prompt(welcome.intro, options.player), emit
         self._game_id = re.sub(r"[^A-Za-z0-9_-]", "_", welcome.intro.game_id[:100])
         # The journal is named after the code, so that answers from one game are never given in another.
         tag = digest(options.code.strip().lower())[:8]
@@ -82,7 +93,7 @@ class GuestSession:
         self.folder = GameFolder(path.absolute() if options.player.traits.in_process else path)
         self.folder.journal = self.folder.path / f"journal-{tag}.jsonl"
         self._limits = welcome.limits.model_copy(update={"max_cost": options.max_cost})
-        self._driver = create_driver(options.player, Context(self.slot, self._limits, self.folder.path, emit))
+        self._driver = create_driver(options.player, Context(self.slot, self._limits, self.folder, emit))
         self._unacknowledged: Turn | None = None
         self._files: dict[GuestFile, bytearray] = defaultdict(bytearray)
 
@@ -115,9 +126,9 @@ class GuestSession:
         record = self._log.record_of(turn.turn, self.slot)
         answer = (await self._pool.answers({self.slot: turn}))[self.slot]
         self._unacknowledged = turn
-        without_text = {"content": "", "reasoning": None}
-        calls = tuple(call.model_copy(update=without_text) for call in record.calls[-MAX_CALLS:])
-        return Response(turn=turn.turn, answer=answer, calls=calls)
+        calls = tuple(call.model_copy(update=NO_TEXTS) for call in record.calls[-MAX_CALLS:])
+        # What the guest sent to its models is its own.
+        return Response(turn=turn.turn, answer=answer.model_copy(update={"chats": ()}), calls=calls)
 
     async def acknowledge(self, message: Results) -> None:
         """The host repeats the last results after a reconnection, and the player must get them only once."""

@@ -14,6 +14,7 @@ from decision_ra.players.agent.messages import ActionSubmitted, DecisionNeeded, 
 from decision_ra.players.agent.process import MAX_ANSWER_BYTES, AgentDied, AgentProcess
 from decision_ra.players.protocol import Context, Driver, Intro, Ledger, Turn
 from decision_ra.players.reply import read_reply
+from decision_ra.players.self_reported import SelfReports
 from decision_ra.players.source import has_changed, with_source_hash
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder
@@ -31,10 +32,11 @@ class AgentDriver(Driver):
     def __init__(self, config: PlayerConfig, context: Context) -> None:
         self._config, self._context = config, context
         # Its opponent may be a Python player that calls os.chdir.
-        self._log = context.folder.absolute() / f"agent-{context.slot}.log"
+        self._log = context.folder.path.absolute() / f"agent-{context.slot}.log"
         self._folder = config.working_folder()
         self._version = with_source_hash(config.anchored()) if config.source_hash else config
         self._process = AgentProcess()
+        self._reports = SelfReports(config.name, context)
         self._was_restarted = False
         self._asked_turn: int | None = None
         self._last_error: str | None = None
@@ -46,6 +48,7 @@ class AgentDriver(Driver):
                 f"{self._config.name} cannot be started: {name!r} is not an executable file or on PATH.",
                 hint="No shell runs the command, so name the interpreter, as in 'agent:python3 bot.py'.",
             )
+        self._reports.warn_of_cost_limit("It counts only the `usage` that its replies report.")
 
     async def start(self, intro: Intro) -> None:
         """The program gets one turn's time to start up, which is not taken from its first turn."""
@@ -90,7 +93,7 @@ class AgentDriver(Driver):
 
     async def _ask_or_restart(self, turn: Turn, ledger: Ledger) -> Answer:
         try:
-            return await self._ask(turn)
+            return await self._ask(turn, ledger)
         except AgentDied as death:
             logger.warning("%s %s in turn %d.", self._config.name, death, turn.turn)
             ledger.record(Call(error="crash", detail=f"The program {death}."))
@@ -104,7 +107,7 @@ class AgentDriver(Driver):
         await self.start(self._intro)
         return await self._ask_or_restart(turn, ledger)
 
-    async def _ask(self, turn: Turn) -> Answer:
+    async def _ask(self, turn: Turn, ledger: Ledger) -> Answer:
         # Once it has read the last turn's results, it has written all that it had to say about that turn.
         if not await self._process.catch_up(turn.deadline_s):
             return Answer(error="timeout", error_detail="The program did not read its input in time.")
@@ -118,4 +121,5 @@ class AgentDriver(Driver):
             return Answer(error="timeout", error_detail=detail)
         if len(line) > MAX_ANSWER_BYTES:
             return Answer(error="unreadable", error_detail=f"The line is over {MAX_ANSWER_BYTES} bytes long.")
+        self._reports.record(line, ledger)
         return read_reply(line.decode(errors="replace"))

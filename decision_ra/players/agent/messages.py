@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from decision_ra.game.base import Frozen, Slot
 from decision_ra.players.protocol import Intro, Turn
+from decision_ra.players.self_reported import ReportedUsage
 from decision_ra.records.log import CommandResult
 from decision_ra.records.result import Result
 
@@ -63,6 +64,7 @@ class AgentReply(Frozen):
     turn: int | None = Field(None, description="The turn that this answers.")
     thoughts: str = ""
     notes: str | None = Field(None, description="Shown back in the next briefing.")
+    usage: ReportedUsage | None = None
 
 
 def json_schema() -> dict[str, Any]:

@@ -7,10 +7,13 @@ from decision_ra.players.model.response import as_amount, as_count, as_list, as_
 from decision_ra.records.config import PlayerConfig
 
 CHARACTERS_PER_TOKEN = 3
+DEFAULT_MAX_TOKENS = 16_384
 TYPICAL_PROMPT_TOKENS = 7_000
 TYPICAL_COMPLETION_TOKENS = 1_500
 _SYSTEM_PROMPT_TOKENS = 4_000
 """The part of the typical prompt that is the same in every turn."""
+_RESERVED_CACHE_HITS = 0.8
+"""A budget expects a conversation to have left the cache in the other turns, as when an opponent is slow."""
 _TOKENS_BY_EFFORT = {
     "none": 500,
     "minimal": 600,
@@ -34,9 +37,13 @@ class Prices:
     completion: float
     cached: float | None = None
     """Of a prompt token that is read from the cache, if that is known."""
+    cache_write: float = 0
 
-    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
-        return prompt_tokens * self.prompt + completion_tokens * self.completion
+    def of(self, prompt: float, completion: float, cached: float = 0, written: float = 0) -> float:
+        """Of so many tokens. Those `cached` and those `written` to the cache are a part of `prompt`."""
+        saved = 0 if self.cached is None else min(cached, prompt) * (self.prompt - self.cached)
+        extra = written * max(self.cache_write - self.prompt, 0)
+        return prompt * self.prompt + completion * self.completion - saved + extra
 
 
 FREE = Prices(0, 0)
@@ -44,9 +51,9 @@ ASSUMED_PRICES = Prices(3e-6, 15e-6)
 """These are high, so that a cost limit stops a game too early rather than too late."""
 
 _PRESET_PRICES = {
-    "anthropic/claude-sonnet-5": Prices(2e-6, 10e-6, cached=0.2e-6),
-    "openai/gpt-5.6-terra": Prices(2e-6, 12e-6),
-    "google/gemini-3.8-flash": Prices(0.825e-6, 4.125e-6),
+    "anthropic/claude-sonnet-5": Prices(2e-6, 10e-6, cached=0.2e-6, cache_write=2.5e-6),
+    "openai/gpt-5.6-terra": Prices(2e-6, 12e-6, cached=0.2e-6, cache_write=2.5e-6),
+    "google/gemini-3.8-flash": Prices(0.825e-6, 4.125e-6, cached=0.0825e-6),
 }
 
 
@@ -54,7 +61,7 @@ _PRESET_PRICES = {
 class TurnPrice:
     expected_usd: float
     reserved_usd: float | None
-    """What a budget sets aside. None is for a local server, where only a first answer shows if it charges."""
+    """What a budget sets aside. None is for a local server or a program, where only play shows it."""
     basis: str
     """Where the expected cost comes from, in words."""
 
@@ -91,16 +98,22 @@ def find_model(model: str, listed: dict[str, dict[str, Any]]) -> ModelInfo | Non
 def model_info(entry: dict[str, Any]) -> ModelInfo:
     pricing, reasoning = as_object(entry.get("pricing")), as_object(entry.get("reasoning"))
     prompt, completion = as_amount(pricing.get("prompt")), as_amount(pricing.get("completion"))
-    cached = as_amount(pricing.get("input_cache_read")) or None
+    cache = (
+        as_amount(pricing.get("input_cache_read")) or None,
+        as_amount(pricing.get("input_cache_write")) or 0,
+    )
+    context = (
+        entry.get("context_length") or entry.get("max_model_len") or as_object(entry.get("meta")).get("n_ctx")
+    )
     return ModelInfo(
         parameters=tuple(as_list(entry.get("supported_parameters"))),
         efforts=tuple(
             effort for effort in as_list(reasoning.get("supported_efforts")) if isinstance(effort, str)
         ),
         must_reason=reasoning.get("mandatory") is True,
-        context_length=as_count(entry.get("context_length") or entry.get("max_model_len")),
+        context_length=as_count(context),
         max_completion_tokens=as_count(as_object(entry.get("top_provider")).get("max_completion_tokens")),
-        prices=None if prompt is None or completion is None else Prices(prompt, completion, cached),
+        prices=None if prompt is None or completion is None else Prices(prompt, completion, *cache),
     )
 
 
@@ -118,23 +131,48 @@ def typical_completion_tokens(config: PlayerConfig) -> int:
     return min(TYPICAL_COMPLETION_TOKENS, config.settings.max_tokens or TYPICAL_COMPLETION_TOKENS)
 
 
-def price_turn(config: PlayerConfig, listed: Prices | None) -> TurnPrice:
-    """The reserve counts on no cache, and on no saving from a low effort."""
-    known = known_prices(config, listed)
+def reply_limit(config: PlayerConfig, info: ModelInfo) -> int:
+    own = config.settings.max_tokens
+    caps = (own or DEFAULT_MAX_TOKENS, info.max_completion_tokens, 0 if own else info.context_length // 2)
+    return min(filter(None, caps))
+
+
+def conversation_limit(config: PlayerConfig, info: ModelInfo) -> int:
+    """The tokens that a request may grow to, or 0 without a conversation. The reply needs room too."""
+    wanted = config.settings.memory_tokens or 0
+    return (
+        min(wanted, max(info.context_length - reply_limit(config, info), 1))
+        if info.context_length
+        else wanted
+    )
+
+
+def price_turn(config: PlayerConfig, info: ModelInfo, turns: int) -> TurnPrice:
+    """The mean over so many turns. The reserve counts on less cache, and no saving from a low effort."""
+    known = known_prices(config, info.prices)
     if known == FREE:
         is_local = config.kind == "local"
         return TurnPrice(0, None, "assuming that its server is free") if is_local else TurnPrice(0, 0, "free")
     prices, settings = known or ASSUMED_PRICES, config.settings
     effort = settings.reasoning_effort or _DEFAULT_EFFORTS.get(config.model or "", "default")
-    written = _TOKENS_BY_EFFORT.get(effort, TYPICAL_COMPLETION_TOKENS)
-    written = min(written, settings.max_tokens or written)
-    own_prompt = len(settings.prompt or "") // CHARACTERS_PER_TOKEN
-    read = TYPICAL_PROMPT_TOKENS + own_prompt
-    reserved = prices.of(read, max(written, typical_completion_tokens(config)))
-    expected, caching = prices.of(read, written), "no cache discount"
-    if prices.cached is not None and prices.cached < prices.prompt:
-        expected -= (_SYSTEM_PROMPT_TOKENS + own_prompt) * (prices.prompt - prices.cached)
-        caching = "a cached system prompt"
-    source = "its listed price" if listed else "the preset's price" if known else "an assumed high price"
-    basis = f"at {source}, assuming {written:,} output tokens a turn at {effort} effort and {caching}"
-    return TurnPrice(expected, reserved, basis)
+    reply = _TOKENS_BY_EFFORT.get(effort, TYPICAL_COMPLETION_TOKENS)
+    reply = min(reply, settings.max_tokens or reply)
+    own_prompts = len(f"{settings.prompt or ''}{settings.system_prompt or ''}") // CHARACTERS_PER_TOKEN
+    system, first = _SYSTEM_PROMPT_TOKENS + own_prompts, TYPICAL_PROMPT_TOKENS + own_prompts
+    limit = conversation_limit(config, info)
+
+    def mean(reply: int, hits: float) -> float:
+        total, read, cached = 0.0, first, system
+        for _ in range(turns):
+            total += prices.of(read, reply, hits * cached, (read - hits * cached) * bool(limit))
+            longer = read + reply + first - system
+            read, cached = (longer, read) if longer <= limit else (first, system)
+        return total / max(turns, 1)
+
+    reserved = mean(max(reply, typical_completion_tokens(config)), _RESERVED_CACHE_HITS * bool(limit))
+    expected = mean(reply, 1)
+    what = f"conversation of up to {limit:,} tokens" if limit else "system prompt"
+    caching = f"an uncached {what}" if prices.cached is None else f"a cached {what}"
+    source = "its listed price" if info.prices else "the preset's price" if known else "an assumed high price"
+    basis = f"at {source}, assuming {reply:,} output tokens a turn at {effort} effort and {caching}"
+    return TurnPrice(expected, max(reserved, expected), basis)

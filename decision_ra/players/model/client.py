@@ -6,15 +6,15 @@ import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from decision_ra.players.model.catalog import CHARACTERS_PER_TOKEN, Prices
 from decision_ra.players.model.completion import call_from, is_cut_off, usage_of, with_content_error
 from decision_ra.players.model.failure import Failure, failure_in
-from decision_ra.players.model.request import prompt_text, reply_format, token_limit
+from decision_ra.players.model.request import Request, prompt_text, reply_format, token_limit
 from decision_ra.players.model.response import Exchange, parse_retry_after
 from decision_ra.players.protocol import Ledger
-from decision_ra.records.log import Call
+from decision_ra.records.log import Call, Fallback
 from decision_ra.records.privacy import public_text
 from decision_ra.system.control import running_timeout
 
@@ -26,6 +26,9 @@ logger = logging.getLogger(__name__)
 
 FIRST_WAIT_S = 0.5
 LONGEST_WAIT_S = 30.0
+
+SetAside = Callable[[Call], str | None]
+"""It may say why a reply must not be played. The call is recorded so, and no resume uses it."""
 
 
 @dataclass(frozen=True)
@@ -46,24 +49,22 @@ class ModelClient:
     async def call(
         self,
         body: dict[str, Any],
-        purpose: Literal["decide", "correct"],
+        request: Request,
+        without: tuple[Fallback, ...],
         deadline_s: float,
         ledger: Ledger,
-        set_aside: Callable[[Call], str | None],
+        set_aside: SetAside,
     ) -> CallResult:
-        """`set_aside` may say why a reply must not be played. It is recorded so, and no resume uses it."""
-        lost = Call(
-            purpose=purpose,
-            format=reply_format(body),
-            error="abandoned",
-            detail="Its end was never recorded.",
+        asked: dict[str, Any] = {"purpose": request.purpose, "format": reply_format(body), "without": without}
+        asked |= {"request_hash": request.hash} | (
+            {} if request.keeps_reasoning else {"reasoning_fields": {}}
         )
+        lost = Call(**asked, error="abandoned", detail="Its end was never recorded.")
         await ledger.begin(self._with_usage(lost, Exchange(), body))
         exchange, started = Exchange(), time.monotonic()
 
         def record(call: Call) -> Call:
-            call = call.model_copy(update={"purpose": purpose, "latency_s": round(ended - started, 3)})
-            call = call.model_copy(update={"format": reply_format(body)})
+            call = call.model_copy(update=asked | {"latency_s": round(ended - started, 3)})
             if call.error not in ("provider", "abandoned") and (why := set_aside(call)):
                 call = call.model_copy(update={"error": "provider", "detail": why})
             if call.error:
@@ -82,7 +83,7 @@ class ModelClient:
         except asyncio.CancelledError:
             ended = time.monotonic()
             if exchange.document:  # The answer had arrived, and only closing the connection was left.
-                record(self._read(exchange, body)[0])
+                record(self._read(exchange, body, request)[0])
             else:
                 call = Call(error="abandoned", detail="Cut short by a suspension.")
                 record(self._with_usage(call, exchange, body) if exchange.sent else call)
@@ -94,20 +95,23 @@ class ModelClient:
             return CallResult(record(self._with_usage(call, exchange, body)), None, None)
         if timed_out:
             exchange.failure = f"nothing in {deadline_s:g} s"
-        call, failure = self._read(exchange, body)
+        call, failure = self._read(exchange, body, request)
         return CallResult(record(call), failure, parse_retry_after(exchange.retry_after))
 
-    def _read(self, exchange: Exchange, body: dict[str, Any]) -> tuple[Call, Failure | None]:
+    def _read(
+        self, exchange: Exchange, body: dict[str, Any], request: Request
+    ) -> tuple[Call, Failure | None]:
         call, failure = call_from(exchange), failure_in(exchange)
         if failure is None or (exchange.succeeded and call.error == "unreadable"):
-            return with_content_error(self._with_usage(call, exchange, body), exchange)
+            call = self._with_usage(call, exchange, body)
+            return with_content_error(call, exchange, holds_commands=request.wants_commands)
         if _may_be_billed(exchange, call):
             call = self._with_usage(call, exchange, body)
         return call.model_copy(update={"error": "provider", "detail": failure.detail}), failure
 
     def _with_usage(self, call: Call, exchange: Exchange, body: dict[str, Any]) -> Call:
         written = (is_cut_off(call) and token_limit(body)) or self.typical_completion_tokens
-        guess = (len(prompt_text(body)) // CHARACTERS_PER_TOKEN, written)
+        guess = (len(prompt_text(body["messages"])) // CHARACTERS_PER_TOKEN, written)
         return call.model_copy(update={"usage": usage_of(exchange, call, self.prices, guess)})
 
 

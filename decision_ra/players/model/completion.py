@@ -2,7 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
+
+import orjson
 
 from decision_ra.commander.schema import COMMAND_TYPES
 from decision_ra.players.model.catalog import CHARACTERS_PER_TOKEN, Prices
@@ -18,7 +21,7 @@ from decision_ra.players.model.response import (
 )
 from decision_ra.players.reply import read_reply
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH, MAX_REPLY_LENGTH, storable
-from decision_ra.records.log import Answer, Call, Usage
+from decision_ra.records.log import Answer, Call, Chat, Usage
 
 TOO_LONG = f"The reply could not be read: it is over {MAX_REPLY_LENGTH:,} characters long."
 
@@ -50,13 +53,14 @@ def call_from(exchange: Exchange) -> Call:
     finish_reason = "length" if reached_token_limit(exchange) else as_label(choice.get("finish_reason"), 40)
     # With a schema the model cannot close its thinking, so some servers take its whole reply for that.
     if not content.strip() and (finish_reason or "").lower() in _STOPPED and _is_one_reply(reasoning):
-        content, reasoning = reasoning, ""
+        content, reasoning, message = reasoning, "", {}
     call = Call(
         model=as_label(document.get("model")),
         provider=as_label(document.get("provider") or metadata.get("provider_name")),
         content=content,
         reasoning=storable(reasoning, MAX_LOGGED_LENGTH) or None,
         finish_reason=finish_reason,
+        reasoning_fields=_reasoning_fields(message),
     )
     if len(content) > MAX_REPLY_LENGTH or (exchange.too_large and b'"choices"' in exchange.body[:10_000]):
         content = storable(content, MAX_LOGGED_LENGTH)
@@ -85,22 +89,29 @@ def usage_of(exchange: Exchange, call: Call, prices: Prices, guess: tuple[int, i
         cost += as_amount(as_object(usage.get("cost_details")).get("upstream_inference_cost")) or 0
     written = (len(call.content) + len(call.reasoning or "")) // CHARACTERS_PER_TOKEN
     assumed = written if written or prompt else guess[1]
+    cache = as_object(usage.get("prompt_tokens_details"))
+    cached = as_count(cache.get("cached_tokens"))
+    # A server that counts fewer tokens than it had cached has left those out.
+    read = prompt + cached if cached > prompt else prompt or guess[0]
+    estimate = prices.of(read, completion or assumed, cached, as_count(cache.get("cache_write_tokens")))
     return Usage(
         prompt_tokens=prompt,
         completion_tokens=completion,
-        cached_tokens=as_count(as_object(usage.get("prompt_tokens_details")).get("cached_tokens")),
+        cached_tokens=cached,
         reasoning_tokens=reasoning,
         cost_usd=cost,
-        estimated_cost_usd=prices.of(prompt or guess[0], completion or assumed) if cost is None else cost,
+        estimated_cost_usd=estimate if cost is None else cost,
     )
 
 
-def with_content_error(call: Call, exchange: Exchange) -> tuple[Call, Failure | None]:
+def with_content_error(
+    call: Call, exchange: Exchange, *, holds_commands: bool
+) -> tuple[Call, Failure | None]:
     """Parse a completed reply, and mark the call with any error in it. A failure is the server's error."""
     if call.error:
         return call, None
     cut_off = is_cut_off(call)
-    answer = read_reply(call.content, cut_off=cut_off)
+    answer = read_reply(call.content, cut_off=cut_off) if holds_commands else Answer()
     if failure := _stopped_by_server(call, answer, exchange) or _missing_reply(call):
         return call.model_copy(update={"error": "provider", "detail": failure.detail}), failure
     error = "truncated" if cut_off else answer.error
@@ -187,6 +198,17 @@ def _reasoning(message: dict[str, Any]) -> str:
         or "\n".join(filter(None, (_text(detail.get("text") or detail.get("summary")) for detail in details)))
         or _parts(message, "thinking", "reasoning")
     )
+
+
+def _reasoning_fields(message: dict[str, Any]) -> dict[str, Any]:
+    """What a later request hands back. It may be signed, so it is kept unchanged or not at all."""
+    for name in filter(message.get, ("reasoning_details", "reasoning", "reasoning_content")):
+        with suppress(TypeError, ValueError):
+            text = orjson.dumps({name: message[name]}).decode()
+            fields: dict[str, Any] = orjson.loads(text)
+            Chat(messages=(Call(reasoning_fields=fields).message,))
+            return fields if text == storable(text, MAX_REPLY_LENGTH) else {}
+    return {}
 
 
 def _parts(message: dict[str, Any], *kinds: str) -> str:

@@ -27,6 +27,7 @@ Reason = Literal[
     "token_limit",
     "system_role",
     "caching",
+    "reasoning",
     "overflow",
     # These may or may not happen again.
     "unexplained",
@@ -63,6 +64,8 @@ _LASTING: dict[Reason, str] = {
     r"|cannot post /",
 }
 _PARTS_OF_A_REQUEST: dict[Reason, str] = {
+    "reasoning": r"reasoning[_.](?:details|content|context)|thought[ _]?signature|thinking\W+block"
+    r"|encrypted[ _]content",
     "system_role": r"(?:developer|system)[ _](?:instruction|role|message|prompt)s?\W.{0,30}"
     r"(?:not |un)(?:enabled|supported|allowed)|(?:not support|unsupported role)\W.{0,20}\bsystem"
     r"|roles must alternate|only user and assistant roles",

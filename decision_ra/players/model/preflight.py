@@ -10,7 +10,6 @@ from decision_ra.errors import Refused
 from decision_ra.players.model.catalog import (
     FREE,
     ModelInfo,
-    Prices,
     find_model,
     known_prices,
     listed_models,
@@ -45,6 +44,8 @@ class Preflight:
             await self._check_key()
         info = await self._check_model()
         self._check_effort(info)
+        if self._config.settings.temperature is not None and not info.may_accept("temperature"):
+            self._warn(f"{self._model} is not listed as taking a temperature, so it may have no effect.")
         if self._credit is not None and self._credit <= 0 and known_prices(self._config, info.prices) != FREE:
             raise Refused(
                 f"The key in {self._endpoint.key_variable} has no credit left under its limit.",
@@ -56,7 +57,7 @@ class Preflight:
         prices = known_prices(self._config, info.prices)
         if prices == FREE:
             return "estimated cost $0.00, as no price is charged or listed."
-        cost = len(turns) * price_turn(self._config, info.prices).expected_usd
+        cost = len(turns) * price_turn(self._config, info, len(turns)).expected_usd
         what = f"a full game of {len(turns)} turns" if turns.start == 1 else f"up to {len(turns)} new turns"
         notice = f"estimated cost ${cost:.2f} for {what}"
         if prices is None:
@@ -137,11 +138,10 @@ class Preflight:
         return exchange
 
 
-async def listed_prices(config: PlayerConfig) -> Prices | None:
-    """Of a model, if its server lists them. Refuses a missing or bad key and an unknown model."""
+async def look_up(config: PlayerConfig) -> ModelInfo:
+    """Refuses a missing or bad key and an unknown model."""
     from decision_ra.players.model.connection import Connection
 
     endpoint = endpoint_for(config)
     async with aclosing(Connection(endpoint)) as connection:
-        info = await Preflight(config, endpoint, connection, warn=lambda _: None).run()
-    return info.prices
+        return await Preflight(config, endpoint, connection, warn=lambda _: None).run()

@@ -15,8 +15,11 @@ _PIECE = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\sA-Za-z0-9]+")
 _LEAST_TOKENS_PER_PIECE = 0.75
 """Those of Llama 3, Llama 4 and Mistral make 1.1 to 1.5 of our prompts."""
 _SMALLEST_CONTEXT = 500
-_CORRECTION_TOLERANCE = 0.03
+_LEAST_GROWTH = 0.7
+"""The share of the expected growth by which the count of a continued prompt must grow."""
 _PADDING = " x" * 32
+_MESSAGE_PADDING = " x" * 12
+"""No fewer tokens than a template puts around a message."""
 
 
 def tokens_read(call: Call) -> int:
@@ -33,12 +36,13 @@ class TruncationCheck:
         """The count and the text of the last prompt that was read whole."""
         self._counts_too_few = False
         self._longest_cleared = 0
+        self._least_growth = _LEAST_GROWTH
 
     def remember(self, call: Call, prompt: str) -> None:
         if (count := tokens_read(call)) and not _is_context_size(count):
             self._reference = count, prompt
 
-    def doubts(self, call: Call, prompt: str, *, correcting: bool) -> bool:
+    def doubts(self, call: Call, prompt: str) -> bool:
         count = tokens_read(call)
         if count < _SMALLEST_CONTEXT or len(prompt) <= self._longest_cleared:
             return False
@@ -52,20 +56,23 @@ class TruncationCheck:
         expected = earlier_count * min(len(prompt) / len(earlier), _pieces(prompt) / _pieces(earlier))
         if _is_context_size(count) or (count + 1) % 1000 <= 3:
             return count + 1 < expected
-        # From a conversation Ollama drops whole messages, the briefing first, and any count may be left.
-        return correcting and count < expected * (1 - _CORRECTION_TOLERANCE)
+        # From a conversation Ollama drops whole messages, the oldest first, and any count may be left.
+        continues = prompt != earlier and prompt.startswith(earlier)
+        return continues and count - earlier_count < self._least_growth * (expected - earlier_count)
 
-    async def is_cut(self, call: Call, prompt: str, send: Callable[[str], Awaitable[Call]]) -> bool:
+    async def is_cut(self, call: Call, prompt: str, messages: int, send: Callable[[str], Awaitable[Call]]) -> bool:
         """`send` asks the model with a text as the only message."""
+        text = prompt + _MESSAGE_PADDING * max(messages - 2, 0)
         # Each text has a new beginning, so that none of it is in a cache.
-        shorter = await send(f"{secrets.token_hex(2)} {prompt}")
-        longer = await send(f"{secrets.token_hex(2)}{_PADDING} {prompt}")
+        shorter = await send(f"{secrets.token_hex(2)} {text}")
+        longer = await send(f"{secrets.token_hex(2)}{_PADDING} {text}")
         count = tokens_read(longer)
         are_comparable = (shorter.model, shorter.provider) == (longer.model, longer.provider)
         is_stuck = are_comparable and 0 < count <= tokens_read(shorter)
         if is_stuck and (_is_context_size(count) or tokens_read(await send("Hello")) < count):
             return True
         self._longest_cleared = len(prompt)
+        self._least_growth = 0  # Its template may leave out earlier thinking.
         self._counts_too_few |= is_stuck or _is_too_few(tokens_read(call), prompt)
         return False
 

@@ -28,6 +28,7 @@ from decision_ra.players.remote.messages import (
     Signal,
     Welcome,
 )
+from decision_ra.players.self_reported import SelfReports
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, CommandResult
@@ -127,7 +128,7 @@ class RemoteDriver(Driver):
 
     def __init__(self, config: PlayerConfig, context: Context) -> None:
         self._name, self._context = config.name, context
-        self._invitation_file = context.folder / f".invitation-{context.slot}"
+        self._invitation_file = context.folder.path / f".invitation-{context.slot}"
         self._listener: socket.socket | None = None
         self._server: GuestServer | None = None
         self._guest: Channel | None = None
@@ -140,6 +141,7 @@ class RemoteDriver(Driver):
 
     async def check(self) -> None:
         self._listener, self._invitation = listen(self._context.hosting, self._invitation_file)
+        SelfReports(self._name, self._context).warn_of_cost_limit("A guest has its own --max-cost.")
 
     async def start(self, intro: Intro) -> None:
         assert self._listener is not None

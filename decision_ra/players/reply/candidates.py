@@ -37,6 +37,8 @@ class Scan:
     """The text before each of `found`, and after the last."""
     thinking: list[str] = field(default_factory=list)
     ends_in_thinking: bool = False
+    end: int | None = None
+    """Where the turn ends, if the text goes on."""
 
 
 def scan_reply(text: str) -> Scan:
@@ -56,7 +58,7 @@ def scan_reply(text: str) -> Scan:
         if piece["stop"]:
             # If the prompt opened the reasoning, a closing tag is the only sign that this token is inside it.
             if reply_start or not (closing := markup.end_of_reasoning(text, piece.start())):
-                return scan
+                return replace(scan, end=piece.start())
             if scan.found:
                 return Scan()
             tag = closing

@@ -46,6 +46,11 @@ def read_reply(text: str, *, cut_off: bool = False) -> Answer:
     return _failed(answer, problem, cut_off=cut_off)
 
 
+def up_to_end_of_turn(text: str) -> str:
+    """A server that misses the end of the turn lets the model invent further ones, which are not played."""
+    return text[: scan_reply(text).end]
+
+
 def storable(text: str, limit: int | None = None) -> str:
     """Make text well-formed and free of API keys. Past `limit` characters, the middle is left out."""
     text = redact(well_formed(text))

@@ -57,7 +57,7 @@ function showFault(box, error, explanation = "") {
 
 function showText(section, text = "") {
   // The briefing and the reply keep their place even when empty: an empty reply is worth seeing.
-  section.hidden = !text && ["reasoning", "notes"].includes(section.dataset.text);
+  section.hidden = !text && ["reasoning", "notes", "chats"].includes(section.dataset.text);
   section.querySelector(".size").textContent = counted(text.length, "character");
   section.querySelector("pre").textContent = text;
 }
