@@ -99,7 +99,7 @@ def _show_group(ratings: "Ratings", group: int) -> None:
             f"{player.rank:3}  {set_cell_size(player.name, width)}  {player.rating:4.0f}  "
             f"({player.low:4.0f} to {player.high:4.0f})  "
             f"won {player.wins}, drew {player.draws}, lost {player.losses}"
-            + "  (agent, cost unknown)"
+            + f"  (agent{', cost unknown' * (player.cost_per_game_usd is None)})"
             * player.is_agent
         )
         if player.model:

@@ -15,15 +15,16 @@ from decision_ra.players.model.caller import TIMEOUTS_PER_REQUEST, ModelCaller
 from decision_ra.players.model.request import Request
 from decision_ra.players.protocol import Context, Intro, Ledger, Turn
 from decision_ra.players.remote.messages import MAX_CALLS
-from decision_ra.players.reply.reader import MAX_REPLY_LENGTH, storable
+from decision_ra.players.reply.reader import storable
 from decision_ra.players.roster import OWN_FIELDS
 from decision_ra.players.specs import Roster, parse_spec
 from decision_ra.records.chats import ChatLog, logged_chats
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.log import Call, Chat, Message
+from decision_ra.system.files import MAX_LINE_BYTES
 from decision_ra.system.text import digest
 
-MAX_REQUEST_LENGTH = 4 * MAX_REPLY_LENGTH
+MAX_TURN_BYTES = MAX_LINE_BYTES // 2
 
 current_meter: ContextVar["Meter | None"] = ContextVar("current_meter", default=None)
 """That of the player whose code is running."""
@@ -76,8 +77,8 @@ class _Question:
                 "A Client takes JSON values, and a list of messages with texts as `role` and `content`.",
                 hint='Write it like chat([{"role": "user", "content": turn.briefing}]).',
             ) from None
-        if len(text) > MAX_REQUEST_LENGTH:
-            raise Refused(f"A request has at most {MAX_REQUEST_LENGTH:,} characters.", hint="Shorten it.")
+        if len(text.encode()) > MAX_TURN_BYTES:
+            raise Refused(f"A request has at most {MAX_TURN_BYTES:,} bytes.", hint="Shorten it.")
         known_by = digest(f"{model.identity()} {schema} {text}")
         return cls(model, Request(lambda _: messages, "decide", schema, True, fields, known_by))
 
@@ -125,7 +126,10 @@ class Meter:
         self._chats: list[list[Message]] = []
 
     def end_turn(self) -> tuple[Chat, ...]:
-        return tuple(map(self._log.write, self._chats))
+        chats = tuple(map(self._log.write, self._chats))
+        if sum(len(chat.model_dump_json().encode()) for chat in chats) > MAX_TURN_BYTES:
+            raise _too_much(f"The player's new messages in one turn take over {MAX_TURN_BYTES:,} bytes.")
+        return chats
 
     def submit(self, question: _Question) -> Future[Call]:
         """From any thread."""
@@ -161,10 +165,7 @@ class Meter:
 
     async def _answer(self, question: _Question) -> Call:
         if len(self._chats) >= MAX_CALLS:
-            raise ArenaError(
-                f"The player asked models more than {MAX_CALLS} times in one turn.",
-                hint="No turn is lost. Fix the player, and resume the game.",
-            )
+            raise _too_much(f"The player asked models more than {MAX_CALLS} times in one turn.")
         caller = await self._caller(question.model)
         if call := next(
             (each for each in self._paid_for if each.request_hash == question.request.hash), None
@@ -186,3 +187,7 @@ class Meter:
             "timeouts",
             hint="Raise --turn-timeout if it thinks slowly, or wait if its provider has stalled.",
         )
+
+
+def _too_much(problem: str) -> ArenaError:
+    return ArenaError(problem, hint="No turn is lost. Fix the player, and resume the game.")

@@ -147,10 +147,16 @@ def test_conversations_that_take_turns_are_each_logged_once(serve):
         (lambda client, messages: Client("script:macro").chat(messages), "only models"),
         (lambda client, messages: Client("qu" + "ick").chat(messages), "named in the player's args"),
         (lambda client, messages: [client.chat(messages) for _ in range(4)], "more than 3 times"),
+        (lambda client, _: client.chat([{"role": "user", "content": "x" * 9001}]), "at most 9,000 bytes"),
+        (
+            lambda client, _: [client.chat([{"role": "user", "content": c * 5000}]) for c in "ab"],
+            "over 9,000",
+        ),
     ],
 )
 def test_a_mistake_stops_the_game_with_its_cause(serve, monkeypatch, question, words):
     monkeypatch.setattr("decision_ra.players.metered.MAX_CALLS", 3)
+    monkeypatch.setattr("decision_ra.players.metered.MAX_TURN_BYTES", 9000)
     serve()
     with pytest.raises(ArenaError, match=words) as raised:
         play(asks(question))

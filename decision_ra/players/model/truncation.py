@@ -60,7 +60,9 @@ class TruncationCheck:
         continues = prompt != earlier and prompt.startswith(earlier)
         return continues and count - earlier_count < self._least_growth * (expected - earlier_count)
 
-    async def is_cut(self, call: Call, prompt: str, messages: int, send: Callable[[str], Awaitable[Call]]) -> bool:
+    async def is_cut(
+        self, call: Call, prompt: str, messages: int, send: Callable[[str], Awaitable[Call]]
+    ) -> bool:
         """`send` asks the model with a text as the only message."""
         text = prompt + _MESSAGE_PADDING * max(messages - 2, 0)
         # Each text has a new beginning, so that none of it is in a cache.
