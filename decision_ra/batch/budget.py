@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 
 from decision_ra.batch.games import Batch, BatchGame
+from decision_ra.records.config import id_without_handicap
 
 _ROUNDING_USD = 1e-9
 _UNPLAYED_TURNS_EXTRA = 0.5
@@ -102,7 +103,8 @@ class GameQueue:
     def take(self, playing: list[BatchGame]) -> BatchGame | None:
         if not self._admitted and self._groups and self._budget.allows(self._groups[0], playing):
             self._admitted = self._groups.popleft()
-        if self._admitted and self._calls_fit(self._admitted[0], playing):
+        game = self._admitted[0] if self._admitted else None
+        if game and self._calls_fit(game, playing) and not _humans([game]) & _humans(playing):
             return self._admitted.pop(0)
         return None
 
@@ -112,6 +114,10 @@ class GameQueue:
             return True
         busy, wanted = _models_by_provider(playing), _models_by_provider([game])
         return all(not busy[url] or busy[url] + more <= self._max_calls for url, more in wanted.items())
+
+
+def _humans(games: list[BatchGame]) -> set[str]:
+    return {id_without_handicap(p) for game in games for p in game.players.values() if p.traits.is_human}
 
 
 def _models_by_provider(games: list[BatchGame]) -> Counter[str | None]:

@@ -93,6 +93,8 @@ class Planning:
                     f"A {player.kind} player cannot enter a batch, which has to start its players itself.",
                     hint="Play its games with run-match, and give them to `decision-ra rate`.",
                 )
+            if player.traits.is_human and options.cluster:
+                raise Refused("A human cannot play on a cluster.", hint="Leave --cluster out.")
         plan, entered = self._one_version_each(plan, entered)
         everyone = self.known | {
             key: each if each.directory else each.anchored() for key, each in entered.items()

@@ -16,6 +16,7 @@ from decision_ra.errors import Refused, is_disk_full
 from decision_ra.events import Emit, Event, Notice
 from decision_ra.match.plan import changed_since_entered
 from decision_ra.players.model.catalog import TurnPrice
+from decision_ra.players.protocol import Hosting
 from decision_ra.players.source import has_changed
 from decision_ra.records.batch import BATCH_NAME, BatchRecord, StoredBatch
 from decision_ra.records.config import BatchKind, PlayerConfig
@@ -62,8 +63,9 @@ async def run_batch(schedule: Schedule[Batch], options: BatchOptions, emit: Emit
         if options.cluster:
             allow(_use_cluster(options.cluster))
         emit(BatchStarted(batch, executor.capacity))
+        hosting = Hosting(options.match.listen, options.match.advertise)
         with logging_to(out / f"{schedule.kind}.log"):
-            await BatchRunner(batch, Budget(batch, prices), executor, emit).run()
+            await BatchRunner(batch, Budget(batch, prices), executor, emit, hosting).run()
 
 
 async def dry_run(schedule: Schedule[B], options: BatchOptions, emit: Emit) -> tuple[B, dict[str, TurnPrice]]:

@@ -18,7 +18,7 @@ from decision_ra.events import Emit, Event, Notice, Paused, ignore
 from decision_ra.executor.protocol import Executor, ExitStatus, MatchJob, MatchProgress
 from decision_ra.match.options import MatchOptions
 from decision_ra.match.status import Heartbeat
-from decision_ra.players.protocol import CallLimit
+from decision_ra.players.protocol import CallLimit, Hosting
 from decision_ra.records.status import Status
 from decision_ra.results.history import GameProgress, read_progress
 from decision_ra.results.unfinished import NextStep, continue_batch
@@ -65,7 +65,10 @@ class BatchProgress(Event):
 
 
 class BatchRunner:
-    def __init__(self, batch: Batch, budget: Budget, executor: Executor, emit: Emit) -> None:
+    def __init__(
+        self, batch: Batch, budget: Budget, executor: Executor, emit: Emit, hosting: Hosting
+    ) -> None:
+        self._hosting = hosting
         self.control = RunControl()
         self.control.folder = self._out = batch.out
         self._batch, self._budget, self._executor, self._emit = batch, budget, executor, emit
@@ -205,6 +208,8 @@ class BatchRunner:
             key_variables=record.key_variables,
             turn_timeout=self._limits.turn_timeout,
             outage_limit=self._limits.outage_limit,
+            listen=self._hosting.listen,
+            advertise=self._hosting.advertise,
             **own,
         )
         return MatchJob(options=options, install=record.install)

@@ -15,6 +15,7 @@ from decision_ra.cli.doctor import doctor
 from decision_ra.cli.export import export
 from decision_ra.cli.games import report, verify
 from decision_ra.cli.join import join
+from decision_ra.cli.live import live
 from decision_ra.cli.match import match
 from decision_ra.cli.mcp import mcp
 from decision_ra.cli.publish import publish
@@ -31,7 +32,7 @@ from decision_ra.version import VERSION
 Command = Callable[..., None]
 
 COMMANDS: list[Command] = [
-    *(match, render, report, verify, watch),
+    *(match, render, report, verify, watch, live),
     *(setup, doctor),
     *(status, pause, resume, stop),
     *(tournament, bench, rate, export, publish, join, mcp),

@@ -46,6 +46,8 @@ def bench(
     outage_limit: options.OutageLimit = None,
     max_calls: options.MaxCalls = None,
     cluster: options.Cluster = None,
+    listen: options.Listen = None,
+    advertise: options.Advertise = None,
     resume: options.AlwaysResumes = False,
     rounds: _Fixed = None,
     anchor: _Fixed = None,

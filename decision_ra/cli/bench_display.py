@@ -112,7 +112,7 @@ def _show_details(player: BenchedPlayer) -> None:
     cost += SELF_REPORTED * player.cost_is_self_reported
     say(
         f"  Won {player.wins}, drew {player.draws}, lost {player.losses}, "
-        f"in {player.turns} turns for {cost}{' (agent)' * player.is_agent}."
+        f"in {player.turns} turns for {cost}{' (agent)' * player.is_agent}{' (human)' * player.is_human}."
     )
     if player.profile.flaws:
         say(f"  ! {'. '.join(FLAWS[flaw] for flaw in player.profile.flaws)}.")

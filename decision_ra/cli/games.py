@@ -32,9 +32,11 @@ _OUTCOMES: "dict[AuditOutcome, str]" = {
 
 def report(path: options.Folder) -> None:
     """Write a game's report.html again, and a finished game's summary and metrics."""
+    from decision_ra.match.map_log import ensure_map
     from decision_ra.match.outputs import refresh_outputs
     from decision_ra.records.hidden import locate
     from decision_ra.records.output import hold_folder, is_live
+    from decision_ra.results.history import read_game
     from decision_ra.results.report import write_report
 
     folder = locate(path)
@@ -42,8 +44,11 @@ def report(path: options.Folder) -> None:
     if folder.result.exists() and not is_live(path):
         with hold_folder(path):
             warn_if_unconfirmed(refresh_outputs(folder))
+    elif is_live(path):
+        write_report(folder, is_running=True)
     else:
-        write_report(folder, is_running=is_live(path))
+        ensure_map(read_game(folder.path))
+        write_report(folder)
     say(f"Report: {folder.report}")
 
 

@@ -26,9 +26,9 @@ def join(
     from decision_ra.match.guest.client import GuestClient, GuestControl
     from decision_ra.match.guest.session import GuestJoined, GuestTurnPlayed, JoinOptions
     from decision_ra.match.options import MatchOptions
-    from decision_ra.players.remote.invitation import parse_address
     from decision_ra.players.roster import load_roster
     from decision_ra.players.specs import parse_spec
+    from decision_ra.system.addresses import parse_address
 
     def show(event: Event) -> None:
         match event:

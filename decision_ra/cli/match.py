@@ -11,7 +11,7 @@ from decision_ra.errors import Refused
 _SPEC_HELP = (
     "The player in the west: sonnet5, jev, gpt56terra, gemini38f, openrouter:MODEL, local:MODEL@URL, "
     "cpu:beginner|easy|medium|normal, script:idle|greedy|rush|macro|macro-lazy|expert, agent:COMMAND, "
-    "python:FILE.py:Class or remote. Add '|Name' to give it a display name."
+    "python:FILE.py:Class, human or remote. Add '|Name' to give it a display name."
 )
 _FACTIONS_HELP = "The countries that a and b play. random draws one from the seed. Default: russia,russia."
 _HANDICAP_HELP = (
@@ -71,12 +71,8 @@ def match(
     max_time: options.MaxTime = None,
     turn_timeout: options.TurnTimeout = None,
     outage_limit: options.OutageLimit = None,
-    listen: Annotated[
-        str | None, Option(metavar="HOST:PORT", help="Where a remote player joins. Default: loopback.")
-    ] = None,
-    advertise: Annotated[
-        str | None, Option(metavar="HOST[:PORT]", help="The address that a remote player is told.")
-    ] = None,
+    listen: options.Listen = None,
+    advertise: options.Advertise = None,
 ) -> None:
     """Play one game of Red Alert between two players."""
     given = dict(locals())

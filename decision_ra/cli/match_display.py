@@ -74,6 +74,8 @@ class _MatchDisplay:
                 self._start(event)
             case Waiting(slots):
                 self._waiting = slots
+            case TurnReport() if self._config.has_human:
+                pass  # The person could read the opponent's side here.
             case TurnReport() if self._has_table:
                 self._report, self._since = event, time.monotonic()
             case TurnReport():
@@ -103,7 +105,7 @@ class _MatchDisplay:
         held, self._held = self._held or [], None
         for notice in held:
             self._show(notice)
-        if self._has_table:
+        if self._has_table and not config.has_human:
             self._stack.enter_context(
                 Live(console=console(), get_renderable=self._draw, refresh_per_second=4)
             )

@@ -33,6 +33,12 @@ TurnTimeout = Annotated[
 OutageLimit = Annotated[
     float | None, Option(metavar="SECONDS", help="Suspend when a provider is down this long. Default: 600.")
 ]
+Listen = Annotated[
+    str | None, Option(metavar="HOST:PORT", help="Where a human or a remote player joins. Default: loopback.")
+]
+Advertise = Annotated[
+    str | None, Option(metavar="HOST[:PORT]", help="The address that others are told, if they need another.")
+]
 
 Players = Annotated[
     list[str] | None,

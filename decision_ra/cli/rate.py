@@ -99,8 +99,8 @@ def _show_group(ratings: "Ratings", group: int) -> None:
             f"{player.rank:3}  {set_cell_size(player.name, width)}  {player.rating:4.0f}  "
             f"({player.low:4.0f} to {player.high:4.0f})  "
             f"won {player.wins}, drew {player.draws}, lost {player.losses}"
-            + f"  (agent{', cost unknown' * (player.cost_per_game_usd is None)})"
-            * player.is_agent
+            + f"  (agent{', cost unknown' * (player.cost_per_game_usd is None)})" * player.is_agent
+            + "  (human)" * player.is_human
         )
         if player.model:
             say(f"     {player.caption}")

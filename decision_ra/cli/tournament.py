@@ -59,6 +59,8 @@ def tournament(
     outage_limit: options.OutageLimit = None,
     max_calls: options.MaxCalls = None,
     cluster: options.Cluster = None,
+    listen: options.Listen = None,
+    advertise: options.Advertise = None,
     resume: options.AlwaysResumes = False,
 ) -> None:
     """Play or continue a round robin, and rate its players."""

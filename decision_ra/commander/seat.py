@@ -134,6 +134,11 @@ class Seat:
         """For the log. Call between `brief` and the engine's next tick."""
         return self._state.situation()
 
+    @property
+    def state(self) -> SideState:
+        """Only to be read."""
+        return self._state
+
     def stop_waiting(self) -> None:
         """Call before `brief` when another player takes the seat, since the wait was not its choice."""
         self._wait.turns_left = 0

@@ -9,7 +9,7 @@ from decision_ra.engines.playback import Playback
 from decision_ra.engines.tracking import Tracking
 from decision_ra.game.base import Cell, Slot
 from decision_ra.game.map import GameMap
-from decision_ra.game.observation import Observation
+from decision_ra.game.observation import Observation, Position
 from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import EngineInfo, GameSetup, MapInfo
@@ -31,6 +31,9 @@ class Engine(Protocol):
 
     def observe(self, slot: Slot) -> Observation:
         """What the side sees now. Each event is returned only once."""
+
+    def position(self) -> Position:
+        """For spectators. Asking changes nothing."""
 
     def submit(self, slot: Slot, order: Order) -> Refusal | None:
         """Keep an order for the next `advance`, or return why none of its actors can carry it out.

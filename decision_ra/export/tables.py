@@ -56,7 +56,9 @@ MODEL_USE = [
 SIDE = [
     Column("player", str, "Its name in this game"),
     Column("player_id", str, "Equal for the same model or program with the same settings and handicap"),
-    Column("kind", str, "`openrouter`, `local`, `cpu`, `script`, `agent`, `python`, `mcp` or `remote`"),
+    Column(
+        "kind", str, "`openrouter`, `local`, `cpu`, `script`, `agent`, `python`, `mcp`, `remote` or `human`"
+    ),
     *_of(str, "spec model settings", "What plays, the model that was asked for, and its settings in words"),
     Column("faction", str, "The country that it plays"),
     Column("handicap", int, "In percent, and 0 for none"),

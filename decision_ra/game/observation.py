@@ -1,8 +1,8 @@
-"""What one side can see. Ids are the engine's own, so this is never shown to a player as it is."""
+"""What a side or the referee sees. Ids are the engine's own, so this is never shown to a player as it is."""
 
 from typing import Literal
 
-from decision_ra.game.base import Cell, Frozen
+from decision_ra.game.base import Cell, Frozen, Slot
 from decision_ra.game.order import Stance
 from decision_ra.game.rules import QueueName
 
@@ -186,3 +186,15 @@ class Observation(Frozen):
     ledger: Ledger = Ledger()
     power_outage: bool = False
     """A spy has cut all of its power for a while."""
+
+
+class OwnedActor(Actor):
+    owner: Slot | None = None
+
+
+class Position(Frozen):
+    """All that is on the map, without fog."""
+
+    actors: tuple[OwnedActor, ...]
+    """Both sides', and the neutral buildings that can be captured. Passengers are left out."""
+    ore: tuple[Cell, ...]

@@ -4,7 +4,7 @@ It is synchronous, and uses no files and no network. Everything that plays or re
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Self
 from decision_ra.commander import INTERFACE_VERSION
 from decision_ra.commander.older import OlderSeat
 from decision_ra.commander.prompt import system_prompt
+from decision_ra.commander.scenes import make_board, own_scene, referee_scene, side_scene
 from decision_ra.commander.seat import Seat, play_until
 from decision_ra.engines import load_backend
 from decision_ra.engines.protocol import Backend
@@ -28,6 +29,7 @@ from decision_ra.players.python import Reply, read_python_reply
 from decision_ra.players.script.driver import answer as script_answer
 from decision_ra.records.config import PlayerConfig, RuntimeConfig
 from decision_ra.records.log import Answer, CommandResult, Decision, Situation, Usage
+from decision_ra.records.scenes import Board, Frame, OwnScene
 from decision_ra.results.history import LoggedTurn, read_game
 from decision_ra.system.text import digest
 
@@ -222,6 +224,23 @@ class Game:
             **{name: getattr(answer, name) for name in Answer.model_fields},
         )
 
+    def board(self) -> Board:
+        return make_board(self._engine.rules(), self._engine.map())
+
+    def scene(self, slot: Slot) -> OwnScene:
+        """All that the side knows of the map."""
+        return own_scene(self._seats[slot].state, slot)
+
+    def frame(self) -> Frame:
+        """For spectators. After `submit`, it has the turn's orders."""
+        states = {slot: seat.state for slot, seat in self._seats.items()}
+        return Frame(
+            tick=self.tick,
+            state_hash=self.state_hash,
+            referee=referee_scene(self._engine.position(), self._engine.map(), states),
+            sides={slot: side_scene(state, slot) for slot, state in states.items()},
+        )
+
     def config_with_prompts(self) -> RuntimeConfig:
         """As a folder records it: with the system prompt that each player is given."""
         players = dict(self.config.players)
@@ -289,7 +308,7 @@ class Game:
             self.turns.pop(slot, None)
             del self._briefings[slot]
 
-    def replay(self, rows: Mapping[Slot, Decision]) -> None:
+    def replay(self, rows: Mapping[Slot, Decision], on_submit: Callable[[], object] = lambda: None) -> None:
         """Play a logged turn again, and raise Diverged unless it goes as the log says."""
         self.check(rows)
         if len(rows) < len(SLOTS):
@@ -299,6 +318,7 @@ class Game:
         for slot, row in rows.items():
             if list(map(compared, row.results)) != list(map(compared, self.results.get(slot, ()))):
                 raise Diverged(f"At turn {row.turn} player {slot}'s commands give other results.")
+        on_submit()
         self.advance()
         if self.verdict is not None and self.turn < self.config.first_turn:
             raise Diverged(f"At turn {self.turn} the game ends, which is before the fork.")

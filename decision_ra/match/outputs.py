@@ -9,6 +9,7 @@ from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.events import Emit, Progress
 from decision_ra.match.audit.findings import describe_differences
 from decision_ra.match.audit.game import audit_game
+from decision_ra.match.map_log import ensure_map
 from decision_ra.match.status import Heartbeat
 from decision_ra.match.verify import film_can_check, playback_differences, replay_differences
 from decision_ra.records.folder import GameFolder, write_record
@@ -125,6 +126,7 @@ def refresh_outputs(folder: GameFolder, replay: ReplayCheck | None = None) -> Va
     replay = replay or check_replay(folder)
     write_record(folder.metrics, build_metrics(game))
     write_summary(PublicGame(folder.path))
+    ensure_map(game)
     write_report(folder)
     validation = validate_finished(
         game,

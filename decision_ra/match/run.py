@@ -275,6 +275,7 @@ def _set_aside(folder: GameFolder, game_id: str) -> Path:
     files = [
         folder.decisions,
         folder.journal,
+        folder.map,
         folder.engine_log,
         folder.report,
         folder.validation,

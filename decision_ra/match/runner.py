@@ -5,14 +5,16 @@ import logging
 import shutil
 import time
 from collections.abc import Mapping
+from functools import partial
 
 from decision_ra.engines.protocol import Backend
 from decision_ra.errors import EngineFailure, Refused, Suspended, disk_full
-from decision_ra.events import Emit, Event, MatchStarted, Notice, Paused, TurnReport
+from decision_ra.events import Emit, Event, MatchStarted, Notice, Paused, TurnReport, Waiting
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.fork import inherited_rows_changed
 from decision_ra.match.game import Diverged, Game
 from decision_ra.match.log import GameLog
+from decision_ra.match.map_log import MapLog
 from decision_ra.match.plan import require_same_install
 from decision_ra.match.pool import CostChanged, PlayerPool
 from decision_ra.match.status import Heartbeat
@@ -65,6 +67,8 @@ class MatchRunner:
     def _on_player_event(self, event: Event) -> None:
         if isinstance(event, CostChanged):
             self._show_costs()
+        elif isinstance(event, Waiting):
+            self._heartbeat.update(thinking=tuple(sorted(event.slots)))
         self._emit(event)
 
     def _show_costs(self) -> None:
@@ -76,6 +80,7 @@ class MatchRunner:
         try:
             with await _start_game(self._config, backend) as game:
                 self._record_prompts(game)
+                self._map = await asyncio.to_thread(MapLog, self._folder, game)
                 logged = await self._replay_log(game)
                 self._turn_began = time.monotonic()
                 while game.verdict is None:
@@ -100,7 +105,7 @@ class MatchRunner:
                 raise Diverged("Its inherited rows have changed since the fork was made.")
             for rows in turns:
                 await self._checkpoint()
-                await asyncio.to_thread(game.replay, rows)
+                await asyncio.to_thread(game.replay, rows, self._map.record)
             game.check(half_turn)
         except Diverged as error:
             action = "fork" if game.turn < self._config.first_turn else "resume"
@@ -113,6 +118,8 @@ class MatchRunner:
 
     async def _play_turn(self, game: Game, logged: dict[Slot, Decision]) -> None:
         await self._checkpoint()
+        for slot, driver in self._players.drivers.items():
+            driver.see(game.turn, game.board, partial(game.scene, slot))
         await self._players.get_ready(game.turn, game.intros)
         asked = {slot: turn for slot, turn in game.turns.items() if slot not in logged}
         answers = {**logged, **await self._players.answers(asked)}
@@ -123,6 +130,7 @@ class MatchRunner:
             if slot not in logged
         }
         self._log.append(list(rows.values()))
+        await asyncio.to_thread(self._map.record)
         for slot, turn in game.turns.items():
             await self._players.drivers[slot].acknowledge(turn, game.results[slot])
         self._report(game, logged | rows)

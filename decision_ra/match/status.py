@@ -14,6 +14,7 @@ from decision_ra.records.privacy import public_reason
 from decision_ra.records.status import Status
 
 HEARTBEAT_S = 1
+_CHANGES_S = 0.2
 
 
 class Heartbeat:
@@ -44,7 +45,7 @@ class Heartbeat:
     def end_with(self, error: ArenaError) -> None:
         cause = error.cause if isinstance(error, Suspended) else None
         state = "suspended" if cause else "refused" if isinstance(error, Refused) else "failed"
-        self.update(state=state, cause=cause, message=public_reason(error, self._players))
+        self.update(state=state, cause=cause, thinking=(), message=public_reason(error, self._players))
 
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
@@ -53,8 +54,11 @@ class Heartbeat:
         self.update(timings=self.status.timings | {stage: round(time.monotonic() - began, 3)})
 
     def _beat(self) -> None:
-        while not self._done.wait(HEARTBEAT_S):
-            self._write()
+        written, at = self.status, time.monotonic()
+        while not self._done.wait(_CHANGES_S):
+            if self.status.thinking != written.thinking or time.monotonic() - at >= HEARTBEAT_S:
+                written, at = self.status, time.monotonic()
+                self._write()
 
     def _write(self) -> None:
         # A full disk is reported when the log cannot be written.

@@ -1,4 +1,4 @@
-"""Pages that open from disk: one HTML file each, with its style, scripts and data inside."""
+"""Pages, which can open from disk: one HTML file each, with its style, scripts and data inside."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +19,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 Page = Literal["report", "leaderboard", "bench", "home", "games", "player", "method"]
 """The last four exist only in a site."""
+ServedPage = Literal["live_game", "live_batch", "seat"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ def write_page(path: Path, page: Page, *, site: SiteFrame | None = None, **value
     template = _environment().get_template(f"{page}.html")
     with replacing(path, durable=False) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.writelines(template.generate(site=site, **values))
+
+
+def render_page(page: ServedPage, **values: object) -> str:
+    return _environment().get_template(f"{page}.html").render(site=None, **values)
 
 
 def script_json(value: object) -> Markup:

@@ -36,6 +36,10 @@ def create_driver(config: PlayerConfig, context: Context) -> Driver:
             from decision_ra.players.python import PythonDriver
 
             return PythonDriver(config, context)
+        case "human":
+            from decision_ra.players.human import HumanDriver
+
+            return HumanDriver(config, context)
         case "mcp":
             raise Refused(
                 f"Player {context.slot} ({one_line(config.name)}) plays over MCP, so only it can continue.",

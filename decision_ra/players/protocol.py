@@ -1,6 +1,6 @@
 """What the match asks of anything that plays through briefings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -13,6 +13,7 @@ from decision_ra.records.config import Limits
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.log import Answer, Call, CommandResult
 from decision_ra.records.result import Result
+from decision_ra.records.scenes import Board, OwnScene
 
 
 class Intro(Frozen):
@@ -54,7 +55,7 @@ class Ledger(Protocol):
 
 @dataclass(frozen=True)
 class Hosting:
-    """Where a remote player joins."""
+    """Where a guest or a human joins."""
 
     listen: str | None = None
     advertise: str | None = None
@@ -92,6 +93,9 @@ class Driver:
 
     async def check(self) -> None:
         """Before the engine starts: raise Refused if this player cannot play."""
+
+    def see(self, turn: int, board: Callable[[], Board], scene: Callable[[], OwnScene]) -> None:
+        """A turn begins, in which it may not be asked. For a player that needs its side's map drawn."""
 
     async def start(self, intro: Intro) -> None:
         """Return when the player is ready. Called once in a run, even if the engine is restarted."""

@@ -48,6 +48,7 @@ _SETTINGS_APPLY_TO = {
     "key_variable": _MODELS,
     "extra_body": _MODELS,
     "args": ("python",),
+    "turn_seconds": ("human",),
     "replica": (*_MODELS, "agent", "python"),
 }
 # What pasting from a web page or a chat leaves behind.
@@ -94,6 +95,9 @@ class RosterEntry(BaseModel, extra="forbid"):
     )
     args: dict[str, Any] | None = Field(
         None, description='a table such as { model = "sonnet5" }, with no dates, inf or nan'
+    )
+    turn_seconds: Annotated[int, Field(ge=1, le=86_400), _AS_TEXT] | None = Field(
+        None, description="a whole number from 1 to 86400"
     )
     replica: Annotated[int, Field(ge=1, le=1000), _AS_TEXT] | None = Field(
         None, description="a whole number from 1 to 1000"

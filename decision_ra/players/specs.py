@@ -26,7 +26,7 @@ PRESETS: Roster = {
     for preset, (name, model) in PRESET_MODELS.items()
 }
 
-_FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS, remote"
+_FORMS = "openrouter:MODEL, local:MODEL@URL, cpu:LEVEL, script:NAME, agent:COMMAND, python:FILE:CLASS"
 _PLACEHOLDER = re.compile(r"\{\{[^{}\"':]{1,80}\}\}")
 _MODEL_ID = re.compile(r"[^\s\"'<>]{1,200}")
 _LOCAL = re.compile(r"(.*?)@\s*(https?://.*)", re.IGNORECASE)
@@ -46,6 +46,8 @@ def parse_spec(text: str, roster: Roster) -> PlayerConfig:
         player = PlayerConfig(kind="remote", spec="remote", name="remote")
     elif not colon and prefix in roster:
         player = roster[prefix]
+    elif not colon and prefix == "human":
+        player = _human("")
     else:
         raise _unknown_player(spec.strip(), roster)
     return player.model_copy(update={"name": display_name(name) or display_name(player.name)})
@@ -167,6 +169,10 @@ def _agent(text: str) -> PlayerConfig:
     return PlayerConfig(kind="agent", spec=f"agent:{shlex.join(command)}", name=name, command=tuple(command))
 
 
+def _human(name: str) -> PlayerConfig:
+    return PlayerConfig(kind="human", spec="human", name=display_name(name) or "Human")
+
+
 def _python(text: str) -> PlayerConfig:
     target, _, class_name = (part.strip() for part in text.rpartition(":"))
     if not target or not target.isprintable() or not class_name.isidentifier():
@@ -184,6 +190,7 @@ _PARSERS: dict[str, Callable[[str], PlayerConfig]] = {
     "script": _script,
     "agent": _agent,
     "python": _python,
+    "human": _human,
 }
 
 
@@ -198,7 +205,9 @@ def _unknown_player(spec: str, roster: Roster) -> Refused:
     problem = f"There is no player {_shown(spec)}." if spec else "A player spec is empty."
     guess = _guess(spec, roster)
     suggestion = f"Did you mean {_shown(guess)}? " if guess else ""
-    return Refused(problem, hint=f"{suggestion}Give a preset ({', '.join(roster)}) or one of {_FORMS}.")
+    return Refused(
+        problem, hint=f"{suggestion}Give a preset ({', '.join(roster)}) or one of {_FORMS}, human, remote."
+    )
 
 
 def _guess(spec: str, roster: Roster) -> str | None:
@@ -209,7 +218,7 @@ def _guess(spec: str, roster: Roster) -> str | None:
         return f"openrouter:{spec}"
     if colon and (near := nearest(prefix, _PARSERS, 1)):
         return f"{near[0]}:{rest}"
-    meanings = {"remote": "remote"}
+    meanings = {"remote": "remote", "human": "human"}
     for kind, choices in (("cpu", CPU_LEVELS), ("script", _scripts())):
         meanings |= {word: f"{kind}:{choice}" for choice in choices for word in (choice, f"{kind}:{choice}")}
     for preset, player in roster.items():

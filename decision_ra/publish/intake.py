@@ -10,6 +10,7 @@ from decision_ra.catalogue.entry import Entry, FinishedEntry, Rejected
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice, Progress
 from decision_ra.publish.folder import THUMBNAIL, SiteFolder, UnpublishedGame, folder_name
+from decision_ra.publish.maps import keep_map
 from decision_ra.publish.public_copy import why_unverifiable, write_download, write_public_copy
 from decision_ra.publish.thumbnail import write_thumbnail
 from decision_ra.publish.videos import shows_only_public_text
@@ -91,7 +92,7 @@ class Intake:
         """Returns why it has no public copy, if it has none."""
         site = self.site
         with (
-            entry.source.open(RECORD_FILES | {THUMBNAIL}, site.scratch) as folder,
+            entry.source.open(RECORD_FILES | {THUMBNAIL, "map.jsonl"}, site.scratch) as folder,
             TemporaryDirectory(dir=site.scratch) as scratch,
         ):
             game, copy = PublicGame(folder), GameFolder(Path(scratch))
@@ -103,6 +104,7 @@ class Intake:
                 has_still = game.folder.thumbnail.is_file() and shows_only_public_text(game)
                 with site.writing(str(Path(download).with_name(THUMBNAIL))) as thumbnail:
                     write_thumbnail(game, game.folder.thumbnail if has_still else None, thumbnail)
+            keep_map(site, Path(download).stem, game.folder)
             with site.writing(download) as file:
                 write_download(copy, file)
         return None

@@ -22,6 +22,7 @@ from decision_ra.publish.folder import (
     SiteFolder,
 )
 from decision_ra.publish.install import install_command
+from decision_ra.publish.maps import restore_map
 from decision_ra.publish.seasons import Season
 from decision_ra.publish.standings import SiteGame, SitePlayer, Standings
 from decision_ra.ratings import bench, leaderboard
@@ -54,6 +55,7 @@ class SiteWriter:
                     game.entry.source.open(scratch=site.scratch) as folder,
                     site.writing(game.address(REPORT)) as page,
                 ):
+                    restore_map(site, game.name, GameFolder(folder))
                     write_report(GameFolder(folder), path=page, published=published)
                 site.save(game, report_hash=self._report_hash(game, published))
             except Refused as error:

@@ -155,7 +155,8 @@ def markdown_lines(results: BenchResults) -> Iterator[str]:
     yield "|---|--:|---|--:|--:|--:|--:|--:|"
     for each in results.players:
         yield (
-            f"| {markdown(each.name)} | {each.rating:.0f} | {each.low:.0f} to {each.high:.0f} | "
+            f"| {markdown(each.name)}{' (human)' * each.is_human} | "
+            f"{each.rating:.0f} | {each.low:.0f} to {each.high:.0f} | "
             f"{each.wins} | {each.draws} | {each.losses} | {each.turns} | "
             f"{dollars(each.cost_usd)}{SELF_REPORTED * each.cost_is_self_reported} |"
         )

@@ -30,7 +30,14 @@ COLUMNS = (
     *("spec", "settings", "id", "waited_turns", "tier"),
     *("model", "effort", "answered_as", "providers", "timeouts"),
     *("profile.income_per_minute", "profile.idle_credits", "profile.empty_queues"),
-    *("profile.value_traded", "profile.refused", "profile.flaws", "is_agent", "cost_is_self_reported"),
+    *(
+        "profile.value_traded",
+        "profile.refused",
+        "profile.flaws",
+        "is_agent",
+        "cost_is_self_reported",
+        "is_human",
+    ),
 )
 
 

@@ -56,6 +56,8 @@ class ModelSettings(Frozen):
     extra_body: dict[str, Any] = {}
     args: dict[str, Any] = {}
     """For a Python class."""
+    turn_seconds: int | None = None
+    """A human's deadline."""
     replica: int | None = None
     """It changes nothing but the player's identity."""
 
@@ -204,7 +206,9 @@ def id_with_handicap(own: str, handicap: int) -> str:
 def id_without_handicap(player: PlayerConfig) -> str:
     if player.withheld:
         return player.withheld.player_id
-    return digest(player.identity() + (player.with_handicap(0).name if player.traits.connects else ""))
+    return digest(
+        player.identity() + (player.with_handicap(0).name if player.traits.is_known_by_name else "")
+    )
 
 
 def display_name(text: str) -> str:
@@ -317,6 +321,10 @@ class RuntimeConfig(Record):
     @property
     def is_paid(self) -> bool:
         return any(player.traits.is_model for player in self.players.values())
+
+    @property
+    def has_human(self) -> bool:
+        return any(player.traits.is_human for player in self.players.values())
 
     @property
     def edge_of_a(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.cost import Cost
 from decision_ra.records.log import Decision, JournalEntry
 from decision_ra.records.result import Result
+from decision_ra.records.scenes import Board, Frame
 from decision_ra.records.status import Status
 from decision_ra.system.files import whole_lines, write_atomically
 from decision_ra.system.text import one_line, shell_word
@@ -37,6 +39,7 @@ class GameFolder:
     config = _file("runtime_config.json")
     decisions = _file("decisions.jsonl")
     journal = _file("journal.jsonl")
+    map = _file("map.jsonl")
     result = _file("result.json")
     metrics = _file("metrics.json")
     video = _file("match.mp4")
@@ -87,8 +90,14 @@ class GameFolder:
             return status.with_unknown_costs(self.read_config())
         return status
 
-    def read_decisions(self) -> Iterator[Decision]:
-        return _read_rows(self.decisions, Decision)
+    def read_decisions(self, skip: int = 0) -> Iterator[Decision]:
+        return _read_rows(self.decisions, Decision, skip)
+
+    def read_board(self) -> Board | None:
+        return next(_read_rows(self.map, Board), None)
+
+    def read_frames(self, skip: int = 0) -> Iterator[Frame]:
+        return _read_rows(self.map, Frame, 1 + skip)
 
     def read_journal(self) -> Iterator[JournalEntry]:
         return _read_rows(self.journal, JournalEntry)
@@ -113,8 +122,8 @@ def read_record(path: Path, model: type[R], upgrade: Callable[[Any], Any] | None
     return _parse(path.read_bytes(), model, str(path), upgrade)
 
 
-def _read_rows(path: Path, model: type[R]) -> Iterator[R]:
-    for number, line in enumerate(whole_lines(path), 1):
+def _read_rows(path: Path, model: type[R], skip: int = 0) -> Iterator[R]:
+    for number, line in islice(enumerate(whole_lines(path), 1), skip, None):
         if line.strip():
             yield _parse(line, model, f"Line {number} of {path}")
 

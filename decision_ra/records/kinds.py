@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python", "mcp"]
+PlayerKind = Literal["openrouter", "local", "cpu", "script", "agent", "remote", "python", "mcp", "human"]
 Memory = Literal["notes", "conversation", "own", "chat"]
 ReplyForm = Literal["json", "tool"]
 
@@ -20,6 +20,8 @@ class Traits:
     """It can make calls that the arena does not see, so its cost is unknown until the arena sees one."""
     is_agent: bool = False
     """A program of the user's, which may call any model without the arena seeing it."""
+    is_human: bool = False
+    """A person in a browser, who must not be shown the game while it lasts."""
     is_built_in: bool = False
     """It comes with the arena, is free, and always plays one position alike."""
     in_engine: bool = False
@@ -35,6 +37,10 @@ class Traits:
     """What lasts between its turns: only its notes, also what it may keep itself, or its client's chat."""
     reply_form: ReplyForm = "json"
 
+    @property
+    def is_known_by_name(self) -> bool:
+        return self.connects or self.is_human
+
 
 TRAITS: dict[PlayerKind, Traits] = {
     "openrouter": Traits(noun="language model", needs=("model",), is_model=True, may_be_late=True),
@@ -46,6 +52,7 @@ TRAITS: dict[PlayerKind, Traits] = {
     "mcp": Traits(
         noun="agent", pays_for_itself=True, is_agent=True, connects=True, memory="chat", reply_form="tool"
     ),
+    "human": Traits(noun="human", is_human=True, memory="own"),
     # The host makes its prompt without knowing whether a model or an agent will join.
     "remote": Traits(
         noun="remote guest",

@@ -18,9 +18,10 @@ _MOST_LISTED = 3
 
 
 class Answerer(Frozen):
-    """The model behind a player. Only `is_agent` can be set for a player that is not a model."""
+    """The model behind a player. Only the first two can be set for a player that is not a model."""
 
     is_agent: bool = False
+    is_human: bool = False
     model: str | None = None
     effort: str | None = None
     answered_as: list[str] = []
@@ -30,7 +31,7 @@ class Answerer(Frozen):
     @classmethod
     def of(cls, player: PlayerConfig, uses: Sequence[ModelUse]) -> "Answerer":
         if not player.traits.is_model:
-            return cls(is_agent=player.traits.is_agent)
+            return cls(is_agent=player.traits.is_agent, is_human=player.traits.is_human)
         return cls(
             model=one_line(player.model or ""),
             effort=player.settings.reasoning_effort,
@@ -140,6 +141,7 @@ def describe_settings(player: PlayerConfig) -> str:
         settings.extra_body and f"extra body {digest(repr(settings.extra_body))[:6]}",
         *(one_line(f"{name}={value}", 80) for name, value in public_args(player).items()),
         *(f"{name} is {_describe_preset(preset)}" for name, preset in player.presets.items()),
+        settings.turn_seconds and f"{settings.turn_seconds} s a turn",
         settings.replica and f"replica {settings.replica}",
     ]
     return ", ".join(str(part) for part in parts if part)

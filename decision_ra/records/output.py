@@ -22,7 +22,8 @@ from decision_ra.system.text import shell_word
 
 SITE_NAME = "decision-ra-site.json"
 _LOCK = ".lock"
-_SILENT_S = 10
+SILENT_S = 10
+"""A run whose status is older than this has died."""
 _RECORD = '"schema_version"'
 
 
@@ -49,7 +50,7 @@ GAME = Output(
     (
         *_LOG_AND_RESULT,
         *("journal.jsonl", "metrics.json", "status.json", "validation_report.json", "replay.tracking.gz"),
-        *("report.html", "summary.md", "match.mp4", "thumb.jpg"),
+        *("map.jsonl", "report.html", "summary.md", "match.mp4", "thumb.jpg"),
     ),
     # What a runbook's results folder holds after a refusal. Its notes are kept.
     harmless={"validation_report.json": '"overall_passed"', "summary.md": r"\A\s*#+ *Notes\b"},
@@ -180,5 +181,5 @@ def is_live(path: Path) -> bool:
             time.sleep(0.03)
         except OSError:  # Someone else's folder: only the heartbeat can tell.
             status = GameFolder(path).status
-            return status.exists() and time.time() - status.stat().st_mtime < _SILENT_S
+            return status.exists() and time.time() - status.stat().st_mtime < SILENT_S
     return True

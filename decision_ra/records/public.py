@@ -67,8 +67,8 @@ class PublicFolder(GameFolder):
         winner = result.winner_slot and config.players[result.winner_slot].name
         return changed(result, game_id=config.game_id, winner=winner, players=players)
 
-    def read_decisions(self) -> Iterator[Decision]:
-        for row in super().read_decisions():
+    def read_decisions(self, skip: int = 0) -> Iterator[Decision]:
+        for row in super().read_decisions(skip):
             row = self._reply(row, row.turn, row.slot)
             if any(self._private.hide(each.message) != each.message for each in row.results):
                 results = (changed(each, message=self._private.hide(each.message)) for each in row.results)

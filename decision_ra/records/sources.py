@@ -25,7 +25,7 @@ LOG_FILES = RESULT_FILES | {"decisions.jsonl", "journal.jsonl"}
 RECORD_FILES = LOG_FILES | {"metrics.json", "status.json", *REPLAY_NAMES.values()}
 """All that an audit or a report reads."""
 VIDEO_FILES = ("match.mp4", *HIGHLIGHTS_NAMES.values())
-ALL_FILES = RECORD_FILES | {*VIDEO_FILES, "thumb.jpg", "report.html", "summary.md", "engine.log"}
+ALL_FILES = RECORD_FILES | {*VIDEO_FILES, "thumb.jpg", "map.jsonl", "report.html", "summary.md", "engine.log"}
 MAX_PACKED_RECORD_BYTES = 250_000_000
 MAX_BYTES = 10**9
 """Of a folder's records, and of all that is unpacked of a game."""

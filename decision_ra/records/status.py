@@ -27,6 +27,8 @@ class Status(Spending, Record):
     tick: int = 0
     max_ticks: int = 0
     players: dict[Slot, PlayerStatus] = {}
+    thinking: tuple[Slot, ...] = ()
+    """The sides whose answers have not come yet."""
     playing: tuple[str, ...] = ()
     """Of a batch, the ids of the games in play."""
     outlook: str = ""

@@ -73,7 +73,7 @@ def _is_as_withheld(player: PlayerConfig) -> bool:
         return True
     if set(withheld.parts) <= {"address"} and withheld.identity_hash != digest(player.identity()):
         return False
-    return player.traits.connects or withheld.player_id == withheld.identity_hash
+    return player.traits.is_known_by_name or withheld.player_id == withheld.identity_hash
 
 
 def _is_as_specified(player: PlayerConfig) -> bool:

@@ -22,7 +22,7 @@ from decision_ra.records.names import describe_settings
 from decision_ra.records.public import changed
 from decision_ra.results.history import GameHistory, PublicGame
 from decision_ra.results.moments import find_swings
-from decision_ra.results.report_data import details, packed, read_attempts, timeline
+from decision_ra.results.report_data import details, packed, packed_map, read_attempts, timeline
 from decision_ra.results.summary import explain_ending
 from decision_ra.results.unfinished import cap_for_turns, describe_unfinished
 from decision_ra.system.text import dollars, shell_word
@@ -98,6 +98,7 @@ def write_report(
         # A site pays for its size. In a game's folder the texts stay plain, so that they can be searched.
         packed=packed(lines) if published else None,
         lines=lines,
+        map=packed_map(game),
         ending=explain_ending(game) if game.result else None,
         unfinished=None if game.result else describe_unfinished(game, is_running=is_running),
         totals=totals(game),

@@ -6,17 +6,20 @@ import json
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate, islice, zip_longest
 from typing import Any
 
 import orjson
 from markupsafe import Markup
 
+from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot
 from decision_ra.records.chats import ChatLog
 from decision_ra.records.config import SeatedPlayer
 from decision_ra.records.cost import Cost, cost_text
 from decision_ra.records.log import NO_TEXTS, Call, CommandResult, Decision, JournalEntry, calls_by_turn
+from decision_ra.records.scenes import Frame, Scene
 from decision_ra.results.history import GameHistory
 from decision_ra.results.moments import find_fights
 from decision_ra.system.text import one_line
@@ -31,6 +34,29 @@ def packed(lines: Iterable[object]) -> Markup:
     """The lines of JSON, compressed with gzip and written in base64. The same lines give the same text."""
     text = b"\n".join(map(orjson.dumps, lines))
     return Markup(base64.b64encode(gzip.compress(text, mtime=0)).decode())
+
+
+def packed_map(game: GameHistory) -> Markup | None:
+    """The board, and then each frame."""
+    with suppress(Refused):
+        frames = list(islice(game.folder.read_frames(), len(game.series["a"])))
+        if (board := game.folder.read_board()) and frames:
+            return packed([board.model_dump(), *map(frame_data, frames)])
+    return None
+
+
+def frame_data(frame: Frame) -> dict[str, Any]:
+    sides = {slot: scene_data(scene) for slot, scene in frame.sides.items()}
+    return {"tick": frame.tick, "referee": scene_data(frame.referee), "sides": sides}
+
+
+def scene_data(scene: Scene) -> dict[str, Any]:
+    """The actors are in columns, which compress far better than rows."""
+    return {
+        "actors": [*zip(*scene.actors, strict=True)],
+        "ore": scene.ore,
+        "arrows": [*map(tuple, scene.arrows)],
+    }
 
 
 def read_attempts(game: GameHistory) -> Attempts:
@@ -114,7 +140,7 @@ def _detail(row: Decision, calls: list[Call], log: ChatLog) -> dict[str, Any]:
         return {"waited": True} if row.waited else {}
     texts = {"thoughts", "briefing", "reply", "reasoning", "notes", "error_detail"}
     facts = {"latency_s", "usage", "model", "provider"}
-    commands = [_command(*pair) for pair in zip_longest(row.commands, row.results)]
+    commands = [command_data(*pair) for pair in zip_longest(row.commands, row.results)]
     logged = row.model_dump(include=texts | facts, exclude_none=True)
     retries = {"attempts": [_attempt(call) for call in calls]} if len(calls) > 1 else {}
     chats = {"chats": "\n\n".join(_chat_text(row, log))} if row.chats else {}
@@ -138,7 +164,7 @@ def _attempt(call: Call) -> dict[str, Any]:
     }
 
 
-def _command(command: object, result: CommandResult | None) -> dict[str, object]:
+def command_data(command: object, result: CommandResult | None) -> dict[str, object]:
     """A command is any JSON value that a player wrote."""
     if isinstance(command, dict) and isinstance(command.get("type"), str):
         verb = command["type"]

@@ -5,6 +5,7 @@ import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from decision_ra.errors import Refused
@@ -74,9 +75,10 @@ def whole_lines(path: Path) -> Iterator[bytes]:
         )
 
 
-def drop_torn_line(path: Path) -> None:
+def drop_torn_line(path: Path, most: int | None = None) -> None:
+    """With `most`, it keeps no more lines than that."""
     if path.exists():
-        os.truncate(path, sum(len(line) for line in whole_lines(path)))
+        os.truncate(path, sum(len(line) for line in islice(whole_lines(path), most)))
 
 
 def read_user_text(path: Path, what: str) -> str:

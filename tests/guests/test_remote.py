@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from decision_ra import Refused
-from decision_ra.players.remote.invitation import parse_address
 from decision_ra.players.remote.messages import PROTOCOL_VERSION, Response
 from decision_ra.records.log import Answer, Call, Usage
+from decision_ra.system.addresses import parse_address
 from tests.support.chat_server import OPENING, ChatServer, completion
 from tests.support.games import (
     ENGINES,

@@ -1,4 +1,4 @@
-"""The system's Chromium, for tests of pages. Import both fixtures into a conftest.py."""
+"""The system's Chromium, for tests of pages. Import its fixtures into a conftest.py."""
 
 import shutil
 
@@ -13,10 +13,11 @@ NO_NETWORK = [
     "--disable-domain-reliability",
     "--no-pings",
     "--no-proxy-server",
-    f"--host-resolver-rules=MAP {LOOPBACK_HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {LOOPBACK_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 DESKTOP = {"width": 1440, "height": 900}
+TABLET = {"width": 1024, "height": 768}
 PHONE = {"width": 360, "height": 740}
 DEADLINE_MS = 120_000
 
@@ -66,6 +67,27 @@ def open_page(chromium):
     for page in context.pages[1:]:
         page.close()
     context.clear_permissions()
+    assert not faults
+
+
+@pytest.fixture
+def visit(chromium):
+    """`visit(url)` opens a served page in a new window. A script error or an outside request fails the test."""
+    windows, faults = [], []
+
+    def open_url(url, viewport=DESKTOP, **options):
+        windows.append(window := chromium.new_context(viewport=viewport, **options))
+        window.set_default_timeout(DEADLINE_MS)
+        window.on("weberror", lambda error: faults.append(f"script error: {error.error}"))
+        origin = "/".join(url.split("/")[:3])
+        window.on("request", lambda sent: sent.url.removeprefix("blob:").startswith(origin) or faults.append(sent.url))
+        page = window.new_page()
+        page.goto(url)
+        return page
+
+    yield open_url
+    for window in windows:
+        window.close()
     assert not faults
 
 

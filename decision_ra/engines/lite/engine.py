@@ -16,7 +16,7 @@ from decision_ra.engines.lite.simulation import Simulation
 from decision_ra.errors import EngineFailure
 from decision_ra.game.base import SLOTS, Cell, Slot
 from decision_ra.game.map import GameMap
-from decision_ra.game.observation import Observation
+from decision_ra.game.observation import Observation, Position
 from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import GameSetup
@@ -61,6 +61,10 @@ class LiteEngine:
     def observe(self, slot: Slot) -> Observation:
         with self._running():
             return reports.observation(self.world.sides[slot], self.world.tick)
+
+    def position(self) -> Position:
+        with self._running():
+            return reports.position(self.world)
 
     def submit(self, slot: Slot, order: Order) -> Refusal | None:
         with self._running():

@@ -1,4 +1,4 @@
-"""A side's observation, and the referee's stats."""
+"""A side's observation, and the referee's position and stats."""
 
 from functools import lru_cache
 
@@ -7,6 +7,7 @@ from decision_ra.engines.lite.grid import cells_of, coordinates
 from decision_ra.engines.lite.kinds import KINDS
 from decision_ra.engines.lite.production import build_ticks
 from decision_ra.engines.lite.state import Job, LastSeen, LiteActor, LiteSide, TaskKind
+from decision_ra.engines.lite.world import World
 from decision_ra.game.base import Cell
 from decision_ra.game.observation import (
     Activity,
@@ -14,7 +15,9 @@ from decision_ra.game.observation import (
     Observation,
     ObservedEvent,
     OwnActor,
+    OwnedActor,
     Passenger,
+    Position,
     Queue,
     QueueItem,
     Sighting,
@@ -67,6 +70,17 @@ def observation(side: LiteSide, tick: int) -> Observation:
             score=totals.assets_value + destroyed, value_destroyed=destroyed, value_lost=totals.value_lost
         ),
     )
+
+
+def position(world: World) -> Position:
+    actors = (
+        OwnedActor(
+            id=each.id, type=each.kind.id, cell=coordinates(each.cell), health=each.percent, owner=slot
+        )
+        for slot, side in world.sides.items()
+        for each in (*side.buildings.values(), *side.units.values())
+    )
+    return Position(actors=tuple(actors), ore=_ore(world.ore.mask))
 
 
 def stats(side: LiteSide) -> Stats:

@@ -11,7 +11,7 @@ from decision_ra.engines.openra.process import Bridge
 from decision_ra.engines.openra.tracking import keep_tracking
 from decision_ra.game.base import Cell, Slot
 from decision_ra.game.map import GameMap
-from decision_ra.game.observation import Observation
+from decision_ra.game.observation import Observation, Position
 from decision_ra.game.order import Order, Refusal
 from decision_ra.game.rules import Rules
 from decision_ra.game.setup import GameSetup
@@ -51,6 +51,9 @@ class OpenRaEngine:
 
     def observe(self, slot: Slot) -> Observation:
         return ask(self._bridge, Observation.model_validate_json, op="observe", slot=slot)
+
+    def position(self) -> Position:
+        return ask(self._bridge, Position.model_validate_json, op="position")
 
     def submit(self, slot: Slot, order: Order) -> Refusal | None:
         return ask(

@@ -17,13 +17,13 @@ from decision_ra.match.log import GameLog
 from decision_ra.match.pool import PlayerPool
 from decision_ra.players.factory import create_driver
 from decision_ra.players.protocol import Context, Intro, Turn
-from decision_ra.players.remote.invitation import Address
 from decision_ra.players.remote.messages import MAX_CALLS, FilePart, GuestFile, Response, Results, Welcome
 from decision_ra.records.config import PlayerConfig
 from decision_ra.records.folder import GameFolder, write_record
 from decision_ra.records.log import NO_TEXTS, CommandResult
 from decision_ra.records.output import GUEST, hold_folder, require_free
 from decision_ra.records.result import Result
+from decision_ra.system.addresses import Address
 from decision_ra.system.channel import ChannelLost
 from decision_ra.system.control import RunControl
 from decision_ra.system.files import write_atomically
@@ -57,7 +57,7 @@ class JoinOptions:
     max_cost: float | None = None
 
     def __post_init__(self) -> None:
-        if self.player.traits.in_engine or self.player.traits.connects:
+        if self.player.traits.in_engine or self.player.traits.is_known_by_name:
             raise Refused(
                 f"A guest cannot play as {self.player.spec}.", hint="Use a model, a script or an agent."
             )

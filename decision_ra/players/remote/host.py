@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from decision_ra.errors import Suspended
 from decision_ra.events import Notice
+from decision_ra.players.invitation import Invitation, listen
 from decision_ra.players.protocol import Context, Driver, Intro, Ledger, Turn
-from decision_ra.players.remote.invitation import Invitation, listen
 from decision_ra.players.remote.messages import (
     FROM_GUEST,
     HEARTBEAT_S,

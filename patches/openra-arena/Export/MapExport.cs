@@ -2,9 +2,10 @@ using Arena.Sight;
 
 namespace Arena.Export;
 
-/// <summary>The map as decision_ra/game/map.py has it. Taken at the start, so it gives nothing away.</summary>
+/// <summary>The map as decision_ra/game/map.py has it.</summary>
 static class MapExport
 {
+	/// <summary>Taken at the start, so it gives nothing away.</summary>
 	public static object Of(World world, string name, Dictionary<string, Player> players)
 	{
 		var map = world.Map;
@@ -38,6 +39,17 @@ static class MapExport
 			Neutrals = world.Actors.Where(IsNeutralBuilding).Select(actor => new { Type = actor.Info.Id(), Cell = actor.Location }).ToArray(),
 		};
 	}
+
+	/// <summary>What is on the map now, for spectators.</summary>
+	public static object PositionOf(World world, Dictionary<string, Player> players) => new
+	{
+		Actors =
+			from actor in world.Actors
+			let owner = players.FirstOrDefault(side => side.Value == actor.Owner).Key
+			where !actor.IsDead && (owner == null ? IsNeutralBuilding(actor) : actor.Info.TakesOrders())
+			select new { Id = actor.ActorID, Type = actor.Info.Id(), Cell = actor.Cell(), Health = actor.HealthPercent(), Owner = owner },
+		Ore = KnownOre.OreOn(world),
+	};
 
 	// By name, because the trait is not public.
 	static bool IsOreMine(Actor actor) => actor.Info.TraitInfos<TraitInfo>().Any(trait => trait.GetType().Name == "SeedsResourceInfo");

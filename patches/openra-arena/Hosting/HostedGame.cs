@@ -67,6 +67,8 @@ sealed class HostedGame
 		};
 	}
 
+	public object Position() => MapExport.PositionOf(World, players);
+
 	/// <summary>Makes the losers surrender, and gives the replay.</summary>
 	public byte[] Finish(string winner)
 	{

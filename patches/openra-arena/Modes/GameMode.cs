@@ -21,6 +21,7 @@ sealed class GameMode : IMode
 		"map" => game.Map,
 		"advance" => game.Advance(request.UntilTick, channel.SendHeartbeat),
 		"observe" => game.Seat(request.Slot).Observe(),
+		"position" => game.Position(),
 		"submit" => game.Seat(request.Slot).Submit(request.Order),
 		"building_sites" => game.Seat(request.Slot).Sites.For(request.Item),
 		"finish" => game.Finish(request.Winner),

@@ -1,9 +1,8 @@
-// Both players' thoughts beside the video.
+// Both players' thoughts beside the video or the map.
 
 import { byId } from "../dom.js";
 import { SLOTS, detailOf, firstNewTurn, game, onTurn, shortNameOf } from "./game.js";
 import { FAULTS } from "./players.js";
-import { video } from "./video.js";
 
 function showCaption(slot, turn) {
   const caption = byId(`caption-${slot}`);
@@ -24,4 +23,4 @@ function showCaption(slot, turn) {
   thoughts.scrollTop = 0;
 }
 
-if (video) onTurn((turn) => SLOTS.forEach((slot) => showCaption(slot, turn)));
+if (byId("stage")) onTurn((turn) => SLOTS.forEach((slot) => showCaption(slot, turn)));

@@ -13,6 +13,8 @@ function unpack(base64) {
 
 const { type: dataType, textContent: dataText } = byId("game-data");
 const lines = (dataType === "application/gzip" ? await unpack(dataText) : dataText).trim().split("\n");
+// It waits here, since the other modules must start without a pause.
+export const mapLines = byId("map-data") && (await unpack(byId("map-data").textContent)).split("\n");
 export const game = JSON.parse(lines[0]);
 export const detailLines = lines.slice(1);
 export const lastTurn = game.turns - 1;

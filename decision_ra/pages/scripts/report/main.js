@@ -5,6 +5,7 @@ import "./charts.js";
 import "./chances.js";
 import "./slider.js";
 import "./video.js";
+import "./map.js";
 import "./moments.js";
 import "./search.js";
 import "./players.js";
