@@ -21,7 +21,10 @@ class AdjudicationRule(Frozen):
         return (*value, 0) if isinstance(value, list | tuple) and len(value) == 5 else value
 
 
-RULES = (AdjudicationRule(probability=0.97, turns=3, weights=(2.43, 0.36, 0.37, 4.34, 10.47, 0)),)
+RULES = (
+    AdjudicationRule(probability=0.97, turns=3, weights=(2.43, 0.36, 0.37, 4.34, 10.47, 0)),
+    AdjudicationRule(probability=0.97, turns=3, weights=(3.2, 2.55, 0, 1.47, 12.12, 6.06)),
+)
 """New games get the last. Never change a released one, because an audit accepts only these."""
 
 

@@ -6,7 +6,7 @@ from math import exp, log, sqrt
 from decision_ra.game.base import TICKS_PER_SECOND
 from decision_ra.game.standing import Stats
 
-WEIGHTS = (2.43, 0.36, 0.37, 4.34, 10.47, 0)
+WEIGHTS = (3.2, 2.55, 0, 1.47, 12.12, 6.06)
 """One for each of the features."""
 
 _TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND

@@ -35,7 +35,8 @@ def test_it_reaches_from_idle_to_the_expert_from_40_percent_down_without_a_gap(l
 
 def test_each_level_has_several_styles_and_only_the_lowest_have_a_cpu(ladder):
     lowest, highest = ladder.rungs[1].rating, ladder.rungs[-1].rating
-    for rating in range(lowest + 250, highest, 50):
+    # On OpenRA no script is as weak as the lowest rungs.
+    for rating in range(-450 if ladder.engine.name == "openra" else lowest + 250, highest, 50):
         assert len({rung.opponent for rung in ladder.rungs if abs(rung.rating - rating) <= 250}) >= 2, rating
     cpus = [rung.rating for rung in ladder.rungs if rung.opponent.startswith("cpu:")]
     assert max(cpus) < 1000
@@ -75,7 +76,8 @@ def test_the_curves_recover_known_strengths_within_their_errors():
     figures, covariance = fit_curves(games)
     for side in (Contestant(style, handicap) for style in STYLES for handicap in (5, 30, 60)):
         deviation = np.sqrt(terms(side) @ covariance @ terms(side))
-        assert abs(terms(side) @ figures - truth(side)) < 3 * deviation < 1200
+        assert abs(terms(side) @ figures - truth(side)) < 3 * deviation
+        assert deviation < 400 or side.spec == "cpu:beginner"
 
 
 def climb(wins, games):

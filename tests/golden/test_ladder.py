@@ -13,7 +13,7 @@ from decision_ra.engines import load_backend
 from decision_ra.ratings.ladder import SHIPPED_FOLDER, require_shipped
 from decision_ra.system.text import digest
 
-FROZEN = {"lite-1.json": "", "openra-1.json": ""}
+FROZEN = {"lite-1.json": "b83278343bd55fa7", "openra-1.json": "7a215cfc7e96e1da"}
 
 
 def test_a_shipped_ladder_never_changes():
