@@ -43,6 +43,8 @@ class Planning:
     async def executor(self) -> Executor:
         """It is opened on first use, so that a mistake is refused before any wait for a cluster."""
         if self._executor is None:
+            if self.options.cluster and any(player.traits.is_human for player in self._entrants()):
+                raise Refused("A human cannot play on a cluster.", hint="Leave --cluster out.")
             opening = open_executor(self.options.cluster, self.options.jobs)
             self._executor = await self._stack.enter_async_context(opening)
         return self._executor
@@ -54,6 +56,11 @@ class Planning:
     @cached_property
     def roster(self) -> Roster:
         return load_roster(self.options.match.roster)
+
+    def _entrants(self) -> list[PlayerConfig]:
+        specs = (*self.options.players, self.options.anchor)
+        given = [parse_spec(spec, self.roster) for spec in specs if spec]
+        return given or [*(self.earlier.entrants().values() if self.earlier else ())]
 
     def given_players(self) -> dict[str, PlayerConfig]:
         return self.named([parse_spec(spec, self.roster) for spec in self.options.players])
@@ -93,8 +100,6 @@ class Planning:
                     f"A {player.kind} player cannot enter a batch, which has to start its players itself.",
                     hint="Play its games with run-match, and give them to `decision-ra rate`.",
                 )
-            if player.traits.is_human and options.cluster:
-                raise Refused("A human cannot play on a cluster.", hint="Leave --cluster out.")
         plan, entered = self._one_version_each(plan, entered)
         everyone = self.known | {
             key: each if each.directory else each.anchored() for key, each in entered.items()

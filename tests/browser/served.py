@@ -38,15 +38,19 @@ class Seat:
         return self.http.post(action, json=self.state()["draft"] | {"commands": commands} | fields)
 
 
-def point_of(page, x, y):
-    """Where a place is on a map that shows all of the board."""
-    board = json.loads(page.locator("#setup").text_content())["board"]
-    box, size = page.locator("#map > canvas").bounding_box(), (len(board["terrain"][0]), len(board["terrain"]))
+def point_on(box, size, corner, cell):
+    """Where a cell is on a canvas that shows all of the board."""
     scale = min(box["width"] / size[0], box["height"] / size[1])
-    return (
-        box["x"] + box["width"] / 2 + (x + 0.5 - board["corner"][0] - size[0] / 2) * scale,
-        box["y"] + box["height"] / 2 + (y + 0.5 - board["corner"][1] - size[1] / 2) * scale,
-    )
+    middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return tuple(middle[axis] + (cell[axis] + 0.5 - corner[axis] - size[axis] / 2) * scale for axis in (0, 1))
+
+
+def point_of(page, *cell):
+    """On a seat's map, which it first zooms out."""
+    page.click("#whole")
+    board = json.loads(page.locator("#setup").text_content())["board"]
+    size = len(board["terrain"][0]), len(board["terrain"])
+    return point_on(page.locator("#map > canvas").bounding_box(), size, board["corner"], cell)
 
 
 def settle(page):

@@ -72,7 +72,7 @@ def open_page(chromium):
 
 @pytest.fixture
 def visit(chromium):
-    """`visit(url)` opens a served page in a new window. A script error or an outside request fails the test."""
+    """`visit(url)` opens a served page. A script error or an outside request fails the test."""
     windows, faults = [], []
 
     def open_url(url, viewport=DESKTOP, **options):
@@ -80,7 +80,10 @@ def visit(chromium):
         window.set_default_timeout(DEADLINE_MS)
         window.on("weberror", lambda error: faults.append(f"script error: {error.error}"))
         origin = "/".join(url.split("/")[:3])
-        window.on("request", lambda sent: sent.url.removeprefix("blob:").startswith(origin) or faults.append(sent.url))
+        window.on(
+            "request",
+            lambda sent: sent.url.removeprefix("blob:").startswith(origin) or faults.append(sent.url),
+        )
         page = window.new_page()
         page.goto(url)
         return page

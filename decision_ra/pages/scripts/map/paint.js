@@ -66,18 +66,18 @@ export const inDrawingOrder = (actors) => actors.toSorted((one, other) => ORDER_
 
 export function paintActors(pen, view, actors) {
   const colours = Object.fromEntries(["a", "b", null].map((owner) => [owner, colourOf(owner)]));
+  pen.beginPath();
+  for (const actor of actors.filter(view.isSelected)) {
+    const [[x, y], [width, height]] = [view.toScreen(...view.placeOf(actor)), sizeOf(actor.look, view.scale).map((size) => size + 7)];
+    pen.roundRect(x - width / 2, y - height / 2, width, height, actor.look.box ? 4 : width);
+  }
+  pen.fillStyle = "rgb(255 255 255 / 85%)";
+  pen.fill();
   for (const actor of actors) {
     const [width, height] = sizeOf(actor.look, view.scale);
     pen.save();
     pen.translate(...view.toScreen(...view.placeOf(actor)));
     pen.globalAlpha = actor.lastSeen ? 0.55 : 1;
-    if (view.isSelected(actor)) {
-      Object.assign(pen, { strokeStyle: "white", lineWidth: 2, fillStyle: "rgb(255 255 255 / 30%)" });
-      pen.beginPath();
-      pen.roundRect(-width / 2 - 2, -height / 2 - 2, width + 4, height + 4, actor.look.box ? 3 : width);
-      pen.fill();
-      pen.stroke();
-    }
     if (actor.health < 100) {
       pen.fillStyle = "#14171c";
       pen.fillRect(-width / 2, -height / 2 - 4, width, 4);
