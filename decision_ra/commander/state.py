@@ -187,7 +187,7 @@ class SideState:
 
     def name(self, engine_ids: Iterable[int]) -> str:
         """As in `3 v2rl #7-9`, of those that are in `own`."""
-        units = [number for unit in engine_ids if (number := self.number_of(unit))]
+        units = [number for unit in dict.fromkeys(engine_ids) if (number := self.number_of(unit))]
         ids = f" {spans(units)}" if 0 < len(units) <= IDS_SHOWN else ""
         return self.describe(units) + ids
 

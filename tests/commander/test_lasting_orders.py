@@ -222,3 +222,9 @@ def test_a_rally_group_needs_a_usable_name_and_can_be_for_one_building(stage):
     results = stage.run(rally | {"name": "army"}, rally, rally | {"name": "steel", "x": 0, "y": 0})
     assert [result.code for result in results] == ["bad_field", "bad_field", "ok"]
     assert stage.orders == [] and stage.brief().rally_groups == {"steel": (5,)}
+
+
+def test_a_unit_that_is_listed_twice_is_named_once(stage):
+    tank = next(actor.id for actor in stage.own if actor.type == "3tnk")
+    stage.run()
+    assert stage.seat.state.name([tank, tank]) == stage.seat.state.name([tank]) != ""

@@ -3,11 +3,12 @@
 const PAINTS = { dark: "#14171c", light: "#f4f6f8", ore: "#ffd23f" };
 const wheels = (...xs) => ["dark", xs.map((x) => `M${x - 3} 19a3 3 0 1 0 6 0a3 3 0 1 0-6 0`).join("")];
 const TRACKS = ["dark", "M4 15h15a3 3 0 0 1 0 6H4a3 3 0 0 1 0-6z"];
+const ROLLERS = [4, 9, 14, 19].map((x) => `M${x - 1.1} 18.4a1.1 1.1 0 1 0 2.2 0a1.1 1.1 0 1 0-2.2 0`).join("");
 const BARREL = "M13 6.5H24v2.5H13z";
 
 const UNITS = {
   soldier: [["side", "M8 4.5a4 4 0 1 0 8 0a4 4 0 1 0-8 0M6 9h12v8h-2v7h-3v-5h-2v5H8v-7H6z"]],
-  tank: [TRACKS, ["light", BARREL], ["side", "M1 16l3-5h15l3 5zM6 11V7q0-2 2-2h5q2 0 2 2v4z"]],
+  tank: [TRACKS, ["light", BARREL + ROLLERS], ["side", "M1 16l3-5h15l3 5zM6 11V7q0-2 2-2h5q2 0 2 2v4z"]],
   artillery: [["side", "M1 13h15V9h4l3 4v5H1z"], ["light", "M1 10L13 2l6-1-3 5-12 7z"], wheels(6, 18)],
   car: [["light", "M10 6h10v2H10z"], ["side", "M2 18v-6h5V8h6l2 4h6l1 6z"], wheels(7, 18)],
   truck: [["side", "M1 7h14v3h5l3 4v4H1z"], wheels(6, 18)],

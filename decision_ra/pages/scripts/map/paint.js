@@ -8,6 +8,7 @@ export const GROUNDS = {
   "#": { name: "No way through", colour: [56, 66, 56] },
   "~": { name: "Water", colour: [70, 112, 134] },
 };
+export const START_CELLS = 3;
 const GRAIN = 8;
 const ORDER_OF_DRAWING = (look) => (look.box ? 0 : look.icon === "soldier" ? 1 : look.icon === "aircraft" ? 3 : 2);
 
@@ -27,6 +28,14 @@ export function paintTerrain(board) {
       pen.fillRect(board.corner[0] + across, board.corner[1] + down, 1, 1);
     }),
   );
+  // Both sides know where the other began.
+  pen.setLineDash([0.7, 0.5]);
+  for (const [slot, [x, y]] of Object.entries(board.starts)) {
+    Object.assign(pen, { strokeStyle: colourOf(slot), lineWidth: 0.35 });
+    pen.beginPath();
+    pen.arc(x + 0.5, y + 0.5, START_CELLS, 0, 7);
+    pen.stroke();
+  }
   return pen.canvas;
 }
 

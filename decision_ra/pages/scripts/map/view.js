@@ -2,11 +2,13 @@
 
 import { html } from "../dom.js";
 import { clamp } from "../numbers.js";
-import { GROUNDS, inDrawingOrder, paintActors, paintArrow, paintGround, paintTerrain, sizeOf } from "./paint.js";
+import { GROUNDS, START_CELLS, inDrawingOrder, paintActors, paintArrow, paintGround, paintTerrain, sizeOf } from "./paint.js";
 
 const MOST_SCALE = 48;
 const DRAG_PX = 6;
 const MOVE_MS = 450;
+// So that what stands at an edge can be moved out from under the controls.
+const MARGIN_PX = 130;
 
 export class MapView {
   // A page may replace these.
@@ -79,7 +81,8 @@ export class MapView {
     this.scale = wasWhole ? this.#leastScale : clamp(old * factor, this.#leastScale, Math.max(MOST_SCALE, this.#leastScale));
     this.isWhole = this.scale <= this.#leastScale;
     this.centre = this.centre.map((cells, axis) => {
-      const [offset, half] = [point[axis] - this.room[axis] / 2, Math.min(this.room[axis] / this.scale, this.size[axis]) / 2];
+      const inside = this.room[axis] - (this.isWhole ? 0 : 2 * Math.min(MARGIN_PX, this.room[axis] / 5));
+      const [offset, half] = [point[axis] - this.room[axis] / 2, Math.min(inside / this.scale, this.size[axis]) / 2];
       const wanted = cells + offset / old - (offset + shift[axis]) / this.scale;
       return clamp(wanted, this.board.corner[axis] + half, this.board.corner[axis] + this.size[axis] - half);
     });
@@ -137,9 +140,10 @@ export class MapView {
 
   #name(point, { actor, cell, ground, isOre }) {
     const ago = actor?.lastSeen > 1 && `seen ${Math.round((this.#scene.tick - actor.lastSeen) / this.ticksPerSecond)} s ago`;
+    const [starter] = Object.entries(this.board.starts).find(([, [x, y]]) => Math.hypot(x - cell[0], y - cell[1]) <= START_CELLS) ?? [];
     const parts = actor
       ? [`${actor.look.name}${actor.id ? ` #${actor.id}` : ""}`, actor.owner ? this.ownerName(actor.owner) : "neutral", `${actor.health}% health`, ago]
-      : [isOre ? "Ore" : ground?.name];
+      : [isOre ? "Ore" : starter ? "Start" : ground?.name, starter && this.ownerName(starter)];
     this.tip.hidden = !ground;
     this.tip.replaceChildren(...[...parts.filter(Boolean), `(${cell})`].flatMap((part) => [" · ", html("bdi", {}, part)]).slice(1));
     this.tip.style.left = `${clamp(point[0] - this.tip.offsetWidth / 2, 0, this.room[0] - this.tip.offsetWidth)}px`;

@@ -93,8 +93,8 @@ onChange((view) => {
   };
   refill(byId("choices"), [
     ...Object.entries(sets).map(([name, actors]) => actors.length > 0 && button(`${name} ${actors.length}`, (event) => select(actors, event), { "data-set": name })),
-    html("span", { class: chosen.length ? "" : "muted" }, chosen.length ? `Selected: ${listed(chosen)}` : "Nothing is selected."),
     chosen.length > 0 && button("Deselect", () => select([])),
+    html("span", { class: chosen.length ? "" : "muted" }, chosen.length ? `Selected: ${listed(chosen)}` : "Nothing is selected."),
   ]);
   refill(byId("actions"), chosen.length ? selectionControls(view, chosen) : baseControls(view));
 });

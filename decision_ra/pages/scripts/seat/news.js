@@ -2,7 +2,7 @@
 
 import { byId, html } from "../dom.js";
 import { thousands } from "../numbers.js";
-import { placeOf } from "./draft.js";
+import { goalOf, placeOf } from "./draft.js";
 import { field } from "./field.js";
 import { board, button, middleOf, onChange, refill, seat, typeName, withIds } from "./state.js";
 
@@ -16,8 +16,11 @@ const WORDS = new Set(["gap", "gun", "miss", "fix", "iron", "spy", "dog", "silo"
 export const plainWords = (text) =>
   text.replaceAll("`", "").replace(/^[a-z_]+: /, "").replace(/\b[a-z0-9][a-z0-9.]*[a-z0-9]\b/g, (word) => (Object.hasOwn(board.types, word) && !WORDS.has(word) ? typeName(word) : word));
 
-export const refusals = () =>
-  seat.asked.view.results.filter(({ code }) => code !== "ok").map((result) => ({ ...result, command: seat.asked.last_commands[result.number - 1] }));
+const results = () => seat.asked.view.results.map((result) => ({ ...result, command: seat.asked.last_commands[result.number - 1] }));
+export const refusals = () => results().filter(({ code }) => code !== "ok");
+
+// An order that was taken is news only for what follows its first sentence.
+const remarks = () => results().filter(({ code, message }) => code === "ok" && message.includes(". "));
 
 function placeIn(text) {
   const [cell, id] = [/\((\d+),(\d+)\)/.exec(text), /#(\d+)/.exec(text)];
@@ -28,6 +31,7 @@ function newsOf(view) {
   const counts = (types) => Object.entries(types).map(([type, count]) => `${count} ${typeName(type)}`).join(", ");
   return [
     ...refusals().map(({ ok, message, command }) => ({ text: `${ok ? "Partly done" : "Refused"}: ${plainWords(message)}`, cell: command && placeOf(command), kind: "bad" })),
+    ...remarks().map(({ message, command }) => ({ text: plainWords(message), cell: command && goalOf(command), kind: "good" })),
     ...view.alerts.map((text) => ({ text: plainWords(text), cell: placeIn(text), kind: "alert" })),
     ...view.woken_by.filter((reason) => reason in WOKEN).map((reason) => ({ text: `${WOKEN[reason]}.`, cell: reason === "contact" && view.enemies[0]?.cell, kind: "alert" })),
     ...view.events.map(({ kind, types, cell }) => ({ text: `${EVENTS[kind]} ${counts(types)}`, cell, kind: ["lost", "attacked"].includes(kind) ? "bad" : "good" })),
