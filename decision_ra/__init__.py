@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from decision_ra.commander.view import Guide, View
     from decision_ra.events import TurnReport
     from decision_ra.game.standing import Stats, Verdict
-    from decision_ra.match.game import Game
+    from decision_ra.match.stepped import Game
     from decision_ra.players.metered import Client
     from decision_ra.players.protocol import Intro, Turn
     from decision_ra.players.python import Player, Reply
@@ -58,7 +58,7 @@ _MODULES = {
     "commander.view": ("Guide", "View"),
     "events": ("TurnReport",),
     "game.standing": ("Stats", "Verdict"),
-    "match.game": ("Game",),
+    "match.stepped": ("Game",),
     "players.metered": ("Client",),
     "players.protocol": ("Intro", "Turn"),
     "players.python": ("Player", "Reply"),

@@ -46,7 +46,7 @@ def play(engine: EngineName, names: dict[Slot, str], handicaps: dict[Slot, int],
         while game.verdict is None:
             game.step({slot: players[slot].decide(turn) for slot, turn in game.turns.items()})
             standings.append(game.standing)
-        points = {"a": 1, "b": 0, None: 0.5}[game.verdict.winner_slot]
+        points = game.verdict.points("a")
         return PlayedGame(points, game.config.edge_of_a, standings)
 
 

@@ -41,7 +41,7 @@ def samples(games: list[PlayedGame], caps: tuple[int, ...]) -> Samples:
     for number, game in enumerate(games):
         for cap in caps:
             *turns, end = [each for each in game.standings if each.tick <= cap]
-            on_score = {"a": 1, "b": 0, None: 0.5}[by_score(end).winner_slot]
+            on_score = by_score(end).points("a")
             won, weight = game.points if end is game.standings[-1] else on_score, 1 / len(turns) / len(caps)
             for turn in turns:
                 a, b = turn.stats["a"], turn.stats["b"]

@@ -10,8 +10,6 @@ from decision_ra.ratings.fit import ELO_PER_LOGIT, Estimate, Fit, Pair
 from decision_ra.records.ladder import Ladder, Rung
 
 _FIRST_GUESS, _GUESS_SPREAD = 1400, 1200
-_NEAR = 200
-"""A rung this near to the player tells nearly as much as the nearest."""
 
 
 class Played(NamedTuple):
@@ -31,8 +29,7 @@ def choose_rungs(ladder: Ladder, played: Sequence[Played], count: int) -> list[R
     """Near the player's likely strength, where a game tells most, and in the styles that it has met least."""
     aim, uses = _likely_rating(ladder, played), Counter(game.rung.opponent for game in played)
     chosen: list[Rung] = []
-    by_distance = sorted(ladder.rungs, key=lambda rung: abs(rung.rating - aim))
-    near = [rung for rung in by_distance if abs(rung.rating - aim) <= _NEAR] or by_distance[:1]
+    near = ladder.rungs_near(aim)
     for _ in range(count):
         chosen.append(min(near, key=lambda rung: uses[rung.opponent]))
         uses[chosen[-1].opponent] += 1

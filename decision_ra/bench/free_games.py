@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.game.setup import EngineName
 from decision_ra.game.standing import Standing
-from decision_ra.match.game import Game
+from decision_ra.match.stepped import Game
 from decision_ra.players.script.driver import answer as script_answer
 from decision_ra.records.log import Answer
 from decision_ra.system.files import write_atomically
@@ -54,7 +54,7 @@ def play(engine: EngineName, planned: FreeGame) -> tuple[FreeGame, list[Standing
             game.submit({slot: answer(slot) for slot in game.turns})
             game.advance()
             standings.append(game.standing)
-        points = {"a": 1, "b": 0, None: 0.5}[game.verdict.winner_slot]
+        points = game.verdict.points("a")
         return planned._replace(points=points, end_tick=game.tick, state_hash=game.state_hash), standings
 
 

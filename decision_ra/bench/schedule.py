@@ -12,6 +12,7 @@ from decision_ra.catalogue.scan import scan
 from decision_ra.events import Event, Notice
 from decision_ra.game.base import SLOTS, opponent, turn_count
 from decision_ra.game.setup import MAX_SEED
+from decision_ra.game.standing import points
 from decision_ra.pages.loader import write_page
 from decision_ra.players.specs import parse_spec
 from decision_ra.ratings.bench import (
@@ -176,5 +177,5 @@ class Bench(Batch):
 
 def _played(game: BatchGame) -> Played:
     rung, result = Rung.of(game.folder.read_config()), game.progress.result
-    assert rung and result
-    return Played(rung, 0.5 if result.winner_slot is None else result.winner_slot == game.benched)
+    assert rung and result and game.benched
+    return Played(rung, points(result.winner_slot, game.benched))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from decision_ra.game.base import SLOTS, Frozen, Slot, clock, opponent
+from decision_ra.game.standing import points
 from decision_ra.records.batch import BatchSummary
 from decision_ra.records.config import PlayerConfig, RuntimeConfig, id_with_handicap
 from decision_ra.records.ladder import Rung
@@ -28,6 +29,7 @@ Reason = Literal[
     "mixed",
     "changed_program",
     "unnamed",
+    "stepped",
     "engine",
     "rules",
     "interface_version",
@@ -46,6 +48,7 @@ REASONS: dict[Reason, str] = {
     "mixed": "begun with one interface version and finished with another",
     "changed_program": "begun by one version of a program and finished by another",
     "unnamed": "played over MCP without a --name for the model",
+    "stepped": "stepped by a program, which could look ahead",
     "engine": "played on another engine",
     "rules": "played under other rules",
     "interface_version": "played with another interface version",
@@ -181,6 +184,7 @@ class Entry:
             "mixed": config.mixed_with,
             "changed_program": config.changed_programs,
             "unnamed": any(player.is_unnamed for player in config.players.values()),
+            "stepped": config.stepped,
         }
         return next((reason for reason, holds in obstacles.items() if holds), None)
 
@@ -198,7 +202,7 @@ class FinishedEntry(Entry):
     """A hash of its files. Unlike `key`, it differs between a game and its public copy."""
 
     def points(self, slot: Slot) -> float:
-        return 0.5 if self.result.winner_slot is None else float(self.result.winner_slot == slot)
+        return points(self.result.winner_slot, slot)
 
 
 @dataclass(frozen=True, slots=True)

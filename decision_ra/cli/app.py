@@ -24,6 +24,7 @@ from decision_ra.cli.render import render
 from decision_ra.cli.setup import setup
 from decision_ra.cli.terminal import say, warn
 from decision_ra.cli.tournament import tournament
+from decision_ra.cli.training import env, examples
 from decision_ra.cli.watch import watch
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.system.text import one_line
@@ -36,6 +37,7 @@ COMMANDS: list[Command] = [
     *(setup, doctor),
     *(status, pause, resume, stop),
     *(tournament, bench, rate, export, publish, join, mcp),
+    *(env, examples),
 ]
 
 

@@ -10,6 +10,7 @@ from decision_ra.commander.terrain import Terrain
 from decision_ra.game.base import Cell
 from decision_ra.game.order import Refusal, RefusalCode
 from decision_ra.game.rules import Rules
+from decision_ra.system.copying import Unchanging
 from decision_ra.system.text import nearest, one_line
 
 MAX_WORD = 60
@@ -249,7 +250,7 @@ def singulars(word: str) -> list[str]:
     return [word, *(word.removesuffix(end) + stem for end, stem in endings if word.endswith(end))]
 
 
-class ItemNames:
+class ItemNames(Unchanging):
     def __init__(self, rules: Rules, faction: str) -> None:
         self._rules = rules
         self._ours = dict.fromkeys(rules.factions[faction].tech)

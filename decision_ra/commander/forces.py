@@ -1,6 +1,5 @@
 """Sums up units as clusters."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -52,7 +51,7 @@ def _places(
     cell = middle([actors[unit].cell for unit in units])
     far = [unit for unit in units if dist(cell, actors[unit].cell) > APART]
     apart = []
-    for found in _clusters([far], actors, MAX_DETACHMENTS, state):
+    for found in _clusters([far], actors, MAX_DETACHMENTS, state) if far else ():
         there, spread = place_of([actors[unit].cell for unit in found])
         apart.append(Detachment(cell=there, spread=spread, count=len(found), ids=tuple(found)))
     return cell, _spread(cell, (actors[unit].cell for unit in set(units).difference(far))), tuple(apart)
@@ -125,7 +124,8 @@ def _force(label: str, units: list[int], group: str | None, state: SideState) ->
 
 
 def _commonest(values: Iterable[T]) -> T | None:
-    return next((value for value, _ in Counter(values).most_common(1)), None)
+    listed = list(values)
+    return max(dict.fromkeys(listed), key=listed.count, default=None)
 
 
 def _target(engine_id: int | None, state: SideState) -> Target | None:

@@ -1,7 +1,7 @@
 """Chooses where a finished building goes, and where an MCV has room to deploy."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from math import dist, sqrt
 
 from decision_ra.commander.combat import is_armed
@@ -116,10 +116,10 @@ class SitePlanner:
         # Factories go towards the enemy, and other buildings go behind them.
         lean = 0.3 if kind.produces else -0.3
         to_ore = self._terrain.distances(self._state.seen.ore, ORE_CLEARANCE * STRAIGHT)
-        cells = footprint(kind, (0, 0))
+        cells, from_ore = footprint(kind, (0, 0)), cache(to_ore.__getitem__)
 
         def in_base(corner: Cell) -> float:
-            gap = min((to_ore[corner[0] + x, corner[1] + y] for x, y in cells), default=FAR)
+            gap = min([from_ore((corner[0] + x, corner[1] + y)) for x, y in cells], default=FAR)
             in_the_way = 2 * max(0, ORE_CLEARANCE - gap / STRAIGHT)
             point = middle_at(corner)
             cut_off = FAR * (bool(kind.exits) and self._is_cut_off(kind, corner))

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from decision_ra.game.order import Stance
+from decision_ra.records.log import Answer
 
 # docs/reference/commands.md lists these limits.
 MAX_COMMANDS = 40
@@ -96,3 +97,17 @@ COMMAND_FIELDS: tuple[str, ...] = tuple(_COMMAND["properties"])
 RESPONSE_SCHEMA: dict[str, Any] = _object(
     {"thoughts": _TEXT, "notes": _nullable(_TEXT), "commands": {"type": "array", "items": _COMMAND}}
 )
+
+
+def in_schema_form(answer: Answer) -> dict[str, Any]:
+    """The reply of a script or of the human seat, as a server that enforces the schema would let it be."""
+
+    def full(command: dict[str, Any]) -> dict[str, Any]:
+        units, target = command.get("units", []), command.get("target")
+        texts = {
+            "units": list(map(str, units if isinstance(units, list | tuple) else [units])),
+            "target": None if target is None else str(target),
+        }
+        return dict.fromkeys(COMMAND_FIELDS) | command | texts
+
+    return {"thoughts": answer.thoughts, "notes": answer.notes, "commands": list(map(full, answer.commands))}

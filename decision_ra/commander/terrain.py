@@ -8,6 +8,7 @@ from typing import TypeVar
 from decision_ra.game.base import Cell, Slot, opponent
 from decision_ra.game.map import GameMap
 from decision_ra.game.rules import ActorType
+from decision_ra.system.copying import Unchanging
 
 T = TypeVar("T")
 
@@ -24,8 +25,10 @@ def squared_distance(a: Cell, b: Cell) -> int:
 def middle(cells: Sequence[Cell]) -> Cell:
     """The first of the cells that lie nearest to their mean."""
     count = len(cells)
-    total = sum(x for x, _ in cells), sum(y for _, y in cells)
-    return min(cells, key=lambda cell: squared_distance((cell[0] * count, cell[1] * count), total))
+    if count <= 2:
+        return cells[0]
+    across, down = map(sum, zip(*cells, strict=True))
+    return min(cells, key=lambda cell: (cell[0] * count - across) ** 2 + (cell[1] * count - down) ** 2)
 
 
 def cluster_nearby(things: Iterable[T], cell_of: Callable[[T], Cell], radius: int) -> list[list[T]]:
@@ -89,7 +92,7 @@ class Distances:
         return bisect_left(self._within, bit, key=bit.__and__)
 
 
-class Terrain:
+class Terrain(Unchanging):
     """The map as one side sees it from its start."""
 
     def __init__(self, game_map: GameMap, slot: Slot) -> None:
@@ -195,6 +198,6 @@ def terrain_of(game_map: GameMap, slot: Slot) -> Terrain:
     return _terrain_of(game_map.model_dump_json(), slot)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _terrain_of(map_json: str, slot: Slot) -> Terrain:
     return Terrain(GameMap.model_validate_json(map_json), slot)

@@ -1,8 +1,8 @@
 """Builds the View of a turn, at full length."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache, partial
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from statistics import median_low
 from typing import get_args
@@ -40,6 +40,9 @@ MAX_NEUTRALS = 6
 MAX_ORE_FIELDS = 10
 FRESH_SECONDS = 32
 
+# Most are the same from turn to turn.
+_building = lru_cache(maxsize=256)(Building)
+
 
 class ViewBuilder:
     def __init__(self, state: SideState, production: ProductionQueues, guide: Guide) -> None:
@@ -47,8 +50,7 @@ class ViewBuilder:
         self._production = production
         self._guide = guide
         self._earnings: list[tuple[int, int]] = []
-        self._fields = [field.cell for field in guide.map.ore_fields]
-        self._nearest_field = cache(lambda cell: min(self._fields, key=partial(squared_distance, cell)))
+        self._fields = tuple(field.cell for field in guide.map.ore_fields)
         self._ore_watch = OreWatch(state, guide.map.ore_fields)
         self._ore: tuple[Ore, ...] = ()
         self._not_in_play = {
@@ -189,7 +191,7 @@ class ViewBuilder:
     def _own_buildings(self) -> tuple[Building, ...]:
         state = self._state
         return self._by_importance(
-            Building(
+            _building(
                 id=number,
                 type=actor.type,
                 cell=state.position(actor),
@@ -235,12 +237,19 @@ class ViewBuilder:
         return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:-1]))
 
     def _count_ore(self) -> tuple[Ore, ...]:
-        state = self._state
-        ages: dict[Cell, list[int]] = {field: [] for field in self._fields}
+        state, nearest = self._state, _nearest_field(self._fields)
+        seen_at: dict[Cell, list[int]] = {field: [] for field in self._fields}
         for cell in state.seen.ore if self._fields else ():
-            ages[self._nearest_field(cell)].append(seconds(state.seen.tick - state.ore_seen.get(cell, 0)))
-        stale = {field: [age for age in each if age > FRESH_SECONDS] for field, each in ages.items()}
-        return tuple(
-            Ore(cell=field, size=len(ages[field]), stale=len(old), age=median_low(old or [0]))
-            for field, old in stale.items()
-        )
+            seen_at[nearest(cell)].append(state.ore_seen.get(cell, 0))
+        now, found = state.seen.tick, []
+        for field, ticks in seen_at.items():
+            stale = [now - tick for tick in ticks if now - tick > FRESH_SECONDS * TICKS_PER_SECOND]
+            found.append(
+                Ore(cell=field, size=len(ticks), stale=len(stale), age=seconds(median_low(stale or [0])))
+            )
+        return tuple(found)
+
+
+@lru_cache(maxsize=16)
+def _nearest_field(fields: tuple[Cell, ...]) -> Callable[[Cell], Cell]:
+    return cache(lambda cell: min(fields, key=partial(squared_distance, cell)))

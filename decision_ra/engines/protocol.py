@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from decision_ra.engines.film import FilmRequest, Frame
 from decision_ra.engines.playback import Playback
@@ -53,6 +53,14 @@ class Engine(Protocol):
 
     def close(self) -> None:
         """Release everything. Safe to call twice, and from another thread during a call."""
+
+
+@runtime_checkable
+class Copyable(Protocol):
+    """An engine whose game lives in this process. It can also be pickled."""
+
+    def reseed(self, seed: int) -> None:
+        """Let chance take another course from the present tick. The replay records it."""
 
 
 class Backend(Protocol):

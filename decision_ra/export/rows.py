@@ -3,26 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import orjson
 
 from decision_ra.commander.command import Command, Rejected
+from decision_ra.export.chats import Exchange, Exchanges, Row
 from decision_ra.export.tables import CHAT_NAME
 from decision_ra.game.base import SLOTS, Slot, turn_tick
 from decision_ra.game.standing import Stats
-from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH
-from decision_ra.records.chats import ChatLog
 from decision_ra.records.config import SeatedPlayer, player_id
 from decision_ra.records.cost import Cost
-from decision_ra.records.log import Call, Decision, Message, Usage, calls_by_turn
+from decision_ra.records.log import Call, Decision, Usage, calls_by_turn
 from decision_ra.records.names import describe_settings
 from decision_ra.records.privacy import public_text
 from decision_ra.records.result import ModelUse
 from decision_ra.results.history import PublicGame
 from decision_ra.results.result import player_result
-
-Row = dict[str, Any]
 
 _TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens", "reasoning_tokens")
 
@@ -35,7 +31,7 @@ class GameRows:
 
     def __iter__(self) -> Iterator[tuple[str, Row]]:
         """Each row, with the name of its file."""
-        game, logs = self._game, {slot: ChatLog() for slot in SLOTS}
+        game, exchanges = self._game, Exchanges(self._config)
         yield "games.csv", self._summary()
         # A game in play may have logged more turns by now than `series` holds.
         for index, turn in zip(range(len(game.series["a"])), game.iter_turns(), strict=False):
@@ -48,9 +44,8 @@ class GameRows:
                 figures["win_probability"] = game.win_probabilities[slot][index]
                 yield "turns.csv", place | figures
                 yield from (("commands.csv", place | each) for each in self._commands(row))
-                chats = [logs[slot].read(chat) for chat in row.chats] or self._plain_chat(row)
-                if not (turn.inherited or row.error):
-                    yield from ((CHAT_NAME, self._chat(row, messages)) for messages in chats)
+                found = exchanges.of(row, self._calls.get((row.turn, slot), ()))
+                yield from ((CHAT_NAME, self._chat(row, exchange)) for exchange in found)
 
     def _summary(self) -> Row:
         config, result, logged = self._config, self._game.result, self._game.series["a"]
@@ -82,7 +77,7 @@ class GameRows:
 
     @cached_property
     def _calls(self) -> dict[tuple[int, Slot], list[Call]]:
-        return calls_by_turn(self._game.folder.read_journal(), ())
+        return calls_by_turn(self._game.folder.read_journal(), (), with_texts=True)
 
     def _was_corrected(self, row: Decision) -> bool:
         return any(call.purpose == "correct" for call in self._calls.get((row.turn, row.slot), ()))
@@ -167,16 +162,10 @@ class GameRows:
                 "command": orjson.dumps(written).decode(),
             }
 
-    def _plain_chat(self, row: Decision) -> list[list[Message]]:
-        texts = {"system": self._system_prompt(row), "user": row.briefing, "assistant": row.reply}
-        is_whole = all(texts.values()) and len(row.reply) < MAX_LOGGED_LENGTH - 1
-        return [[{"role": role, "content": text} for role, text in texts.items()]] * is_whole
-
-    def _chat(self, row: Decision, messages: list[Message]) -> Row:
-        """No field is ever null, since some loaders take each field's type from the first lines."""
+    def _chat(self, row: Decision, exchange: Exchange) -> Row:
         player = self._players[row.slot]
         return {
-            "messages": messages,
+            **exchange._asdict(),
             "game_key": self.key,
             "game_id": self._game_id,
             "turn": row.turn,
@@ -191,13 +180,6 @@ class GameRows:
             "outcome": self._outcome(row.slot),
             "end_reason": self._game.result.end_reason if self._game.result else "",
         }
-
-    def _system_prompt(self, row: Decision) -> str | None:
-        """For a turn that is not inherited. The recorded prompt ends with the player's own prompt file."""
-        for earlier in self._config.mixed_with:
-            if row.turn <= earlier.last_turn:
-                return earlier.system_prompts.get(row.slot)
-        return self._config.players[row.slot].system_prompt
 
 
 def _usage(use: Usage | ModelUse, cost: Cost) -> Row:

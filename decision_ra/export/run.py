@@ -2,9 +2,10 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -16,14 +17,24 @@ from decision_ra.catalogue.find import find_games, require_sources
 from decision_ra.catalogue.scan import scan
 from decision_ra.errors import ArenaError, Refused, is_disk_full
 from decision_ra.events import Emit, Notice, Progress, ignore
+from decision_ra.export.chats import Row
 from decision_ra.export.rows import GameRows
-from decision_ra.export.tables import CHAT_NAME, TABLES, encode_header, encode_row, pandas_types
+from decision_ra.export.tables import (
+    CHAT_NAME,
+    TABLES,
+    datasets_configs,
+    encode_header,
+    encode_row,
+    pandas_types,
+)
 from decision_ra.records.output import DATA_SET, hold_folder, require_free
 from decision_ra.records.sources import LOG_FILES
 from decision_ra.results.history import PublicGame
 from decision_ra.system.files import replacing, write_atomically
 
 TYPES_NAME = "dtypes.json"
+CONFIGS_NAME = ".huggingface.yaml"
+"""JSON is YAML too. A README.md could say the same, but that name is the user's."""
 
 
 @dataclass
@@ -32,10 +43,18 @@ class ExportSummary:
     """By file."""
     unfinished: int = 0
     """Among the exported games."""
+    broken_chats: int = 0
+    """Those that were left out because their replies were not read whole."""
     left_out: Counter[Reason] = field(default_factory=Counter)
 
 
-def export(paths: Sequence[Path], out: Path, emit: Emit = ignore) -> ExportSummary:
+def export(
+    paths: Sequence[Path],
+    out: Path,
+    emit: Emit = ignore,
+    *,
+    keeps_chat: Callable[[Row], bool] = itemgetter("whole"),
+) -> ExportSummary:
     """Write the games in and under `paths` to `out`. Its files are replaced only once all are complete."""
     require_sources(paths)
     require_free(out, DATA_SET)
@@ -45,7 +64,7 @@ def export(paths: Sequence[Path], out: Path, emit: Emit = ignore) -> ExportSumma
             # They have no names, so a kill leaves nothing. They lie on the disk that must hold the result.
             disk = next(each for each in (out, *out.absolute().parents) if each.exists())
             files = {name: stack.enter_context(TemporaryFile(dir=disk)) for name in (*TABLES, CHAT_NAME)}
-            writer = _Writer(files, out, emit)
+            writer = _Writer(files, out, emit, keeps_chat)
             for done, entry in enumerate(scan(find_games(paths)), 1):
                 writer.add(entry)
                 emit(Progress("Exporting", done, max(done, total)))
@@ -72,11 +91,16 @@ def _place(files: Mapping[str, IO[bytes]], out: Path) -> None:
                 shutil.copyfileobj(draft, file)
         # It marks the others as ours, so it is in place before them.
         write_atomically(out / TYPES_NAME, orjson.dumps(pandas_types(), option=orjson.OPT_INDENT_2) + b"\n")
+        write_atomically(
+            out / CONFIGS_NAME, orjson.dumps(datasets_configs(), option=orjson.OPT_INDENT_2) + b"\n"
+        )
 
 
 class _Writer:
-    def __init__(self, files: Mapping[str, IO[bytes]], out: Path, emit: Emit) -> None:
-        self.summary = ExportSummary()
+    def __init__(
+        self, files: Mapping[str, IO[bytes]], out: Path, emit: Emit, keeps_chat: Callable[[Row], bool]
+    ) -> None:
+        self.summary, self._keeps_chat = ExportSummary(), keeps_chat
         self._files, self._out, self._emit = files, out, emit
         for table in TABLES:
             files[table].write(encode_header(table))
@@ -100,8 +124,11 @@ class _Writer:
         written = Counter[str]()
         with entry.source.open(LOG_FILES) as folder:
             for name, row in GameRows(PublicGame(folder), entry.key):
-                self._write(name, encode_row(name, row))
-                written[name] += 1
+                if name != CHAT_NAME or self._keeps_chat(row):
+                    self._write(name, encode_row(name, row))
+                    written[name] += 1
+                elif not row["whole"]:
+                    self.summary.broken_chats += 1
         self.summary.rows += written
         self.summary.unfinished += not isinstance(entry, FinishedEntry)
         if isinstance(entry, FinishedEntry) and not written["turns.csv"]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
+from decision_ra.export.chats import FIELDS as CHAT_FIELDS
 from decision_ra.game.base import SLOTS
 from decision_ra.system.text import printable, without_formulas
 
@@ -128,6 +129,21 @@ _NOT_READ_AS_TEXT = re.compile(
 def pandas_types() -> dict[str, str]:
     """A column has the same type in every table."""
     return {name: _PANDAS_TYPES[kind] for columns in TABLES.values() for name, kind in columns.items()}
+
+
+def datasets_configs() -> dict[str, object]:
+    """For `datasets.load_dataset`, which would otherwise mix the files and guess their types."""
+    messages = {
+        "name": "messages",
+        "list": [{"name": name, "dtype": "string"} for name in ("role", "content")],
+    }
+    configs, infos = [], []
+    for file, columns in ({CHAT_NAME: CHAT_FIELDS} | TABLES).items():
+        name, is_chat = file.partition(".")[0], file == CHAT_NAME
+        features = [{"name": column, "dtype": _PANDAS_TYPES[kind]} for column, kind in columns.items()]
+        configs.append({"config_name": name, "data_files": file, "default": is_chat})
+        infos.append({"config_name": name, "features": [*[messages] * is_chat, *features]})
+    return {"configs": configs, "dataset_info": infos}
 
 
 def encode_header(table: str) -> bytes:

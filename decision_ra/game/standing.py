@@ -47,6 +47,13 @@ class Verdict(Frozen):
     """None in a draw and after a cutoff."""
     end_reason: EndReason
 
+    def points(self, slot: Slot) -> float:
+        return points(self.winner_slot, slot)
+
+
+def points(winner_slot: Slot | None, slot: Slot) -> float:
+    return 0.5 if winner_slot is None else float(winner_slot == slot)
+
 
 def by_score(standing: Standing) -> Verdict:
     ranks = {slot: (s.score, s.value_destroyed, s.credits) for slot, s in standing.stats.items()}

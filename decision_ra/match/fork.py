@@ -80,7 +80,7 @@ def plan_fork(
     limits = options.limits(source.limits.without_caps())
     update = {"limits": limits, "forked_from": origin, "mixed_with": _older_interfaces(source, turn)}
     rule = None if options.adjudicate is False else source.adjudication or config.adjudication
-    return config.model_copy(update=update | {"adjudication": rule})
+    return config.model_copy(update=update | {"adjudication": rule, "reseeds": source.reseeds})
 
 
 def write_fork(config: RuntimeConfig, rows: Iterable[Decision], folder: GameFolder) -> None:

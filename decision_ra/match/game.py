@@ -1,4 +1,4 @@
-"""One game that its caller steps: an engine, the players' seats and the rules that end it.
+"""One game: an engine, the players' seats and the rules that end it.
 
 It is synchronous, and uses no files and no network. Everything that plays or replays a game does so here.
 """
@@ -15,22 +15,16 @@ from decision_ra.commander.older import OlderSeat
 from decision_ra.commander.prompt import system_prompt
 from decision_ra.commander.scenes import make_board, own_scene, referee_scene, side_scene
 from decision_ra.commander.seat import Seat, play_until
-from decision_ra.engines import load_backend
-from decision_ra.engines.protocol import Backend
+from decision_ra.engines.protocol import Backend, Copyable
 from decision_ra.errors import Refused
 from decision_ra.game.adjudication import Adjudicator
 from decision_ra.game.base import SLOTS, Slot, opponent, turn_tick
 from decision_ra.game.standing import EndReason, Stats, Verdict, by_losses, by_score
-from decision_ra.match.fork import read_fork
-from decision_ra.match.options import MatchOptions
-from decision_ra.match.plan import choose_engine, given_players, new_game_id, plan_game
 from decision_ra.players.protocol import Intro, Turn
-from decision_ra.players.python import Reply, read_python_reply
 from decision_ra.players.script.driver import answer as script_answer
-from decision_ra.records.config import PlayerConfig, RuntimeConfig
+from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.log import Answer, CommandResult, Decision, Situation, Usage
 from decision_ra.records.scenes import Board, Frame, OwnScene
-from decision_ra.results.history import LoggedTurn, read_game
 from decision_ra.system.text import digest
 
 FAULTS_TO_FORFEIT = 10
@@ -40,12 +34,8 @@ class Diverged(Refused):
     """A log's commands gave another game than the one that it records."""
 
 
-class Game:
-    """`a` and `b` are `cpu:` or `script:` specs, and a side that is left out is the caller's.
-
-    The other options are those of run-match, where `fork_from` is --from. In a fork, a cpu side stays.
-    Close the game, or use it in a `with` block.
-    """
+class BaseGame:
+    """Its caller submits each turn and advances. `Game` in stepped.py is the public form."""
 
     config: RuntimeConfig
     intros: dict[Slot, Intro]
@@ -64,49 +54,6 @@ class Game:
     _answers: dict[Slot, Answer]
     """Of the present turn: the scripts' at first, and everyone's after `submit`."""
 
-    def __init__(
-        self,
-        a: str | None = None,
-        b: str | None = None,
-        *,
-        engine: str | None = None,
-        seed: int | None = None,
-        map: str | None = None,
-        factions: str | None = None,
-        handicap: str | None = None,
-        max_ticks: int | None = None,
-        adjudicate: bool | None = None,
-        fork_from: str | os.PathLike[str] | None = None,
-        turn: int | None = None,
-    ) -> None:
-        fields: dict[str, object] = {"engine": engine, "seed": seed, "map": map, "factions": factions}
-        fields |= {"max_ticks": max_ticks, "adjudicate": adjudicate, "fork_from": fork_from, "turn": turn}
-        fields |= {"handicap": handicap}
-        for slot, spec in zip(SLOTS, (a, b), strict=True):
-            if spec is not None and not isinstance(spec, str):
-                raise Refused(
-                    f"{slot} is not a spec.", hint="Leave that side out, and give its replies to step()."
-                )
-            fields[slot] = spec
-        options = MatchOptions.model_validate(fields)
-        players = given_players(options)
-        for player in players.values():
-            if not player.traits.is_built_in:
-                raise Refused(
-                    f"A Game plays only cpu: and script: players by itself, not {player.spec}.",
-                    hint="Leave that side out and give its replies to step(), or use play_match.",
-                )
-        callers = {slot: PlayerConfig(kind="python", spec="python:Game", name=slot) for slot in SLOTS}
-        scripts = {slot: each.script for slot, each in players.items() if each.script}
-        if options.fork_from is None:
-            backend = load_backend(choose_engine(engine))
-            self._start(plan_game(options, callers | players, new_game_id(), backend), backend, scripts)
-            return
-        originals = read_game(options.fork_from).config.players
-        seats = {slot: callers[slot] for slot in SLOTS if not originals[slot].traits.in_engine} | players
-        fork = read_fork(options.model_copy(update={str(slot): seats[slot] for slot in seats}), new_game_id())
-        self._start(fork.config, fork.backend, scripts, fork.turns)
-
     @classmethod
     def from_config(cls, config: RuntimeConfig, backend: Backend) -> Self:
         """A recorded game at its first turn. Every side but a cpu is the caller's."""
@@ -119,7 +66,7 @@ class Game:
         config: RuntimeConfig,
         backend: Backend,
         scripts: dict[Slot, str],
-        inherited: Iterable[LoggedTurn] = (),
+        logged: Iterable[Mapping[Slot, Decision]] = (),
     ) -> None:
         self.config, self._scripts = config, scripts
         self.turn, self.verdict, self.results = 0, None, {}
@@ -147,8 +94,8 @@ class Game:
             }
             self.intros = {slot: self._intro(slot) for slot in self._seats if slot not in scripts}
             self.advance()
-            for logged in inherited:
-                self.replay(logged.rows)
+            for rows in logged:
+                self.replay(rows)
         except BaseException:
             self.close()
             raise
@@ -171,33 +118,6 @@ class Game:
     def stats(self) -> dict[Slot, Stats]:
         """The referee's figures for both sides, without fog."""
         return self.standing.stats
-
-    def step(self, replies: Mapping[Slot, Reply] | None = None) -> Verdict | None:
-        """Carry out a reply for each side in `turns`, and play until the caller is asked again or the end."""
-        replies = {} if replies is None else replies
-        if self.verdict is not None or self._is_closed:
-            state = "has ended" if self.verdict else "is closed"
-            raise Refused(f"The game {state}, so it takes no more steps.", hint="Start a new Game.")
-        example = ", ".join(f'"{slot}": {{"commands": []}}' for slot in self.turns)
-        hint = f"Give one reply for each side in game.turns, as in step({{{example}}})."
-        if not isinstance(replies, Mapping):
-            raise Refused(f"step() takes replies by side, not a {type(replies).__name__}.", hint=hint)
-        for slot in replies.keys() - self.turns.keys():
-            problem = "is waiting in this turn" if slot in self.intros else "is not one of your sides"
-            raise Refused(f"{slot!r:.40} {problem}.", hint=hint)
-        for slot in self.turns:
-            if not isinstance(replies.get(slot), Mapping | str):
-                raise Refused(
-                    f"The reply for side {slot!r} is missing, or is not a mapping or text.", hint=hint
-                )
-        self.submit({slot: read_python_reply(reply) for slot, reply in replies.items()})
-        self.advance()
-        results = self.results
-        while self.verdict is None and self.intros and not self.turns:
-            self.submit({})
-            self.advance()
-        self.results = results
-        return self.verdict
 
     def submit(self, answers: Mapping[Slot, Answer]) -> None:
         """The first half of a step: it sets `results`, so that a turn can be logged before it is played."""
@@ -254,6 +174,8 @@ class Game:
         """The second half of a step: play to the next turn and brief the seats, unless the game ends."""
         self.turns, self.waiting, self._briefings, self._answers = {}, set(), {}, {}
         if self.verdict is None:
+            if self.turn in self.config.reseeds and isinstance(self._engine, Copyable):
+                self._engine.reseed(self.config.reseeds[self.turn])
             self.verdict = self._play_until(turn_tick(self.turn + 1))
         if self.verdict is not None:
             return

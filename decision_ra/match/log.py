@@ -22,6 +22,10 @@ def encode_row(row: Decision) -> bytes:
     return row.model_dump_json(include=_CPU_FIELDS if is_cpu else None).encode()
 
 
+def encode_entry(entry: JournalEntry) -> bytes:
+    return entry.model_dump_json(exclude={name for name, value in entry if value is None}).encode()
+
+
 @dataclass
 class TurnRecord:
     """One player's calls and answer in a turn that is not logged yet."""
@@ -65,8 +69,7 @@ class GameLog:
         return self._records[turn, slot]
 
     def journal(self, entry: JournalEntry) -> None:
-        absent = {name for name, value in entry if value is None}
-        self._append(self._folder.journal, [entry.model_dump_json(exclude=absent).encode()])
+        self._append(self._folder.journal, [encode_entry(entry)])
         record = self.record_of(entry.turn, entry.slot)
         record.answer = entry.answer or record.answer
         self.pending_usd[entry.slot] = Cost.of(entry.pending.usage).charged_usd if entry.pending else 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from decision_ra.engines import load_backend
 from decision_ra.errors import ArenaError, Refused
-from decision_ra.match.game import Game
+from decision_ra.match.game import BaseGame
 from decision_ra.match.plan import check_same_rules
 from decision_ra.records import Record
 from decision_ra.records.folder import GameFolder
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 class MapLog:
     """It only adds to the frames that fit the log, so that whoever follows the file can go on reading."""
 
-    def __init__(self, folder: GameFolder, game: Game) -> None:
+    def __init__(self, folder: GameFolder, game: BaseGame) -> None:
         self._path, self._game = folder.map, game
         self._frames = _fitting_frames(folder)
         drop_torn_line(self._path, self._frames and 1 + self._frames)
@@ -41,7 +41,7 @@ def ensure_map(history: GameHistory) -> None:
     try:
         backend = load_backend(history.config.engine.name)
         check_same_rules(history.config, backend)
-        with Game.from_config(history.config, backend) as game, replacing(folder.map) as draft:
+        with BaseGame.from_config(history.config, backend) as game, replacing(folder.map) as draft:
             _append(draft, game.board())
             for turn in history.iter_turns():
                 game.replay(turn.rows, lambda: _append(draft, game.frame()))

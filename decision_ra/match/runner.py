@@ -12,7 +12,7 @@ from decision_ra.errors import EngineFailure, Refused, Suspended, disk_full
 from decision_ra.events import Emit, Event, MatchStarted, Notice, Paused, TurnReport, Waiting
 from decision_ra.game.base import SLOTS, Slot
 from decision_ra.match.fork import inherited_rows_changed
-from decision_ra.match.game import Diverged, Game
+from decision_ra.match.game import BaseGame, Diverged
 from decision_ra.match.log import GameLog
 from decision_ra.match.map_log import MapLog
 from decision_ra.match.plan import require_same_install
@@ -96,7 +96,7 @@ class MatchRunner:
         write_record(self._folder.result, result)
         return result
 
-    async def _replay_log(self, game: Game) -> dict[Slot, Decision]:
+    async def _replay_log(self, game: BaseGame) -> dict[Slot, Decision]:
         """Returns the rows of a last turn that a crash cut in half."""
         turns = list(self._log.logged_turns().values())
         half_turn = turns.pop() if turns and len(turns[-1]) < len(SLOTS) else {}
@@ -116,7 +116,7 @@ class MatchRunner:
             ) from None
         return half_turn
 
-    async def _play_turn(self, game: Game, logged: dict[Slot, Decision]) -> None:
+    async def _play_turn(self, game: BaseGame, logged: dict[Slot, Decision]) -> None:
         await self._checkpoint()
         for slot, driver in self._players.drivers.items():
             driver.see(game.turn, game.board, partial(game.scene, slot))
@@ -147,7 +147,7 @@ class MatchRunner:
         self._heartbeat.update(state="paused")
         self._emit(Paused(self._folder.path))
 
-    def _record_prompts(self, game: Game) -> None:
+    def _record_prompts(self, game: BaseGame) -> None:
         config = game.config_with_prompts()
         for slot, player in self._config.players.items():
             now = config.players[slot].system_prompt_hash
@@ -156,7 +156,7 @@ class MatchRunner:
             self._config = config
             write_record(self._folder.config, config)
 
-    def _report(self, game: Game, rows: dict[Slot, Decision]) -> None:
+    def _report(self, game: BaseGame, rows: dict[Slot, Decision]) -> None:
         players = {
             slot: player.model_copy(update={"score": game.stats[slot].score})
             for slot, player in self._heartbeat.status.players.items()
@@ -166,7 +166,7 @@ class MatchRunner:
         began, self._turn_began = self._turn_began, time.monotonic()
         self._emit(TurnReport(game.turn, game.tick, rows, dict(self._log.cost_usd), self._turn_began - began))
 
-    def _check_timeouts(self, game: Game) -> None:
+    def _check_timeouts(self, game: BaseGame) -> None:
         for slot, count in game.timeouts_in_a_row.items():
             # At every third, so that a resumed game gets three more tries.
             if count and count % TIMEOUTS_TO_SUSPEND == 0 and slot not in game.waiting:
@@ -178,8 +178,8 @@ class MatchRunner:
                 )
 
 
-async def _start_game(config: RuntimeConfig, backend: Backend) -> Game:
-    starting = asyncio.create_task(asyncio.to_thread(Game.from_config, config, backend))
+async def _start_game(config: RuntimeConfig, backend: Backend) -> BaseGame:
+    starting = asyncio.create_task(asyncio.to_thread(BaseGame.from_config, config, backend))
     try:
         return await asyncio.shield(starting)
     except asyncio.CancelledError:

@@ -19,7 +19,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 Page = Literal["report", "leaderboard", "bench", "home", "games", "player", "method"]
 """The last four exist only in a site."""
-ServedPage = Literal["live_game", "live_batch", "seat"]
+ServedPage = Literal["live_game", "live_batch", "seat", "position"]
 
 
 @dataclass(frozen=True)

@@ -315,6 +315,10 @@ class RuntimeConfig(Record):
     """The game is cut off once this turn has been played out. The players are not told."""
     adjudication: AdjudicationRule | None = None
     """The players are not told of this either."""
+    stepped: bool = False
+    """A program stepped it as a `Game`, and so could look ahead. It is never rated."""
+    reseeds: dict[int, int] = {}
+    """The turns in which a copy of it was given a new seed, each with that seed."""
     batch: BatchMark | None = None
     public_copy: bool = False
 

@@ -14,6 +14,8 @@ MAPS: dict[EngineName, tuple[str, ...]] = {
 }
 ANCHOR, ANCHOR_RATING = "script:macro", 2000
 STRONGEST = "script:expert"
+_NEAR = 200
+"""A rung this near to a player tells nearly as much as the nearest."""
 
 
 class Rung(Frozen):
@@ -67,6 +69,11 @@ class Ladder(Record):
     """Those of `games` that `bench --calibrate` played again, on the install that has this file."""
     rungs: tuple[RatedRung, ...]
     """The weakest first."""
+
+    def rungs_near(self, rating: float) -> list[RatedRung]:
+        """At least one, and the nearest first."""
+        by_distance = sorted(self.rungs, key=lambda rung: abs(rung.rating - rating))
+        return [rung for rung in by_distance if abs(rung.rating - rating) <= _NEAR] or by_distance[:1]
 
     def describe(self) -> str:
         art = f", with {self.engine.art} art" * (self.engine.name == "openra")

@@ -184,6 +184,10 @@ class Decision(Answer, Record):
     situation: Situation | None = None
     """None for the engine's own AI, and in rows of interface version 1."""
 
+    @property
+    def answer(self) -> Answer:
+        return Answer(**{name: getattr(self, name) for name in Answer.model_fields})
+
 
 class JournalEntry(Record):
     """A row of journal.jsonl: a call that is about to be sent, a call that has ended, or an answer."""

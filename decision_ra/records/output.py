@@ -65,7 +65,7 @@ RATINGS = Output(
 DATA_SET = Output(
     "a data set",
     {"dtypes.json": '"game_key"'},
-    ("dtypes.json", "games.csv", "turns.csv", "commands.csv", "chat.jsonl"),
+    ("dtypes.json", ".huggingface.yaml", "games.csv", "turns.csv", "commands.csv", "chat.jsonl"),
     is_run=False,
 )
 SITE = Output("a site", {SITE_NAME: ""}, ("index.html", "games.html", "method.html", *RATINGS.files))

@@ -17,7 +17,7 @@ from typing import TypeVar
 
 from decision_ra.errors import Refused
 from decision_ra.game.base import SLOTS, Slot, turn_count
-from decision_ra.game.standing import Stats
+from decision_ra.game.standing import Stats, points
 from decision_ra.game.win_probability import win_probability
 from decision_ra.records.config import PlayerConfig, RuntimeConfig, SeatedPlayer
 from decision_ra.records.cost import Cost
@@ -178,7 +178,7 @@ class GameHistory:
             for each in self.snapshots
         ]
         if self.is_decided:
-            of_a[-1] = {"a": 1.0, "b": 0.0, None: 0.5}[self.require_result().winner_slot]
+            of_a[-1] = points(self.require_result().winner_slot, "a")
         return {"a": of_a, "b": [round(1 - chance, 4) for chance in of_a]}
 
     def model_use(self, slot: Slot) -> ModelUse:

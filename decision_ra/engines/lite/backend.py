@@ -106,6 +106,9 @@ def _play(simulation: Simulation, replay: Path, end_tick: int) -> Playback:
             if name == "order":
                 _play_to(simulation, min(tick - 1, end_tick))
                 world.sides[values[0]].orders.append(Order.model_validate(values[1]))
+            elif name == "seed" and tick <= end_tick:
+                _play_to(simulation, tick - 1)
+                world.reseed(int(values[0]))
             elif name == "check" and tick <= end_tick:
                 _play_to(simulation, tick)
                 in_sync &= simulation.state_hash() == values[0]

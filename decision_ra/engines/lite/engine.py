@@ -91,8 +91,17 @@ class LiteEngine:
 
     def close(self) -> None:
         self._ended = True
-        with self._lock:
-            self._writer.close()
+
+    def reseed(self, seed: int) -> None:
+        with self._running():
+            self.world.reseed(seed)
+            self.world.replay_events.append(("seed", seed))
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     @contextmanager
     def _running(self) -> Iterator[None]:

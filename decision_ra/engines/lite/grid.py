@@ -4,7 +4,8 @@ A cell is the number `y * WIDTH + x`, and a set of cells is an int with those bi
 west and -1 for the east: ties between left and right are broken by it, so that neither has an advantage.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import isqrt
 
@@ -15,6 +16,7 @@ WIDTH, HEIGHT = 104, 48
 """Of every map."""
 AREA = WIDTH * HEIGHT
 HALF_CELL = STEPS_PER_CELL // 2
+_WHOLE = (1 << AREA) - 1
 INLAND = sum(((1 << WIDTH - 2) - 1) << y * WIDTH + 1 for y in range(1, HEIGHT - 1))
 """All but the outermost cells. Those are never passable, so a set's shift cannot wrap to another row."""
 
@@ -30,12 +32,11 @@ def index(cell: Cell) -> int:
     return cell[1] * WIDTH + cell[0]
 
 
-def coordinates(cell: int) -> Cell:
-    return cell % WIDTH, cell // WIDTH
-
-
-def middle(cell: int) -> Point:
-    return cell % WIDTH * STEPS_PER_CELL + HALF_CELL, cell // WIDTH * STEPS_PER_CELL + HALF_CELL
+_CELLS = [(x, y) for y in range(HEIGHT) for x in range(WIDTH)]
+_MIDDLES = [(x * STEPS_PER_CELL + HALF_CELL, y * STEPS_PER_CELL + HALF_CELL) for x, y in _CELLS]
+# A look-up is several times quicker than a call.
+coordinates: Callable[[int], Cell] = _CELLS.__getitem__
+middle: Callable[[int], Point] = _MIDDLES.__getitem__
 
 
 def mask_of(cells: Iterable[int]) -> int:
@@ -46,12 +47,7 @@ def mask_of(cells: Iterable[int]) -> int:
 
 
 def cells_of(mask: int) -> list[int]:
-    cells = []
-    while mask:
-        cell = mask.bit_length() - 1
-        cells.append(cell)
-        mask ^= 1 << cell
-    return cells[::-1]
+    return [found.start() for found in re.finditer("1", f"{mask:b}"[::-1])]
 
 
 def grown(mask: int) -> int:
@@ -63,6 +59,11 @@ def grown(mask: int) -> int:
 @lru_cache(maxsize=16384)
 def disc(x: int, y: int, radius: int) -> int:
     """The cells whose middles are within `radius` of a point."""
+    reach = radius // STEPS_PER_CELL + 1
+    column, row = x // STEPS_PER_CELL - reach, y // STEPS_PER_CELL - reach
+    if column >= 0 and row >= 0 and (column or row) and column + 2 * reach < WIDTH:
+        in_corner = disc(x - column * STEPS_PER_CELL, y - row * STEPS_PER_CELL, radius)
+        return in_corner << row * WIDTH + column & _WHOLE
     mask = 0
     top, bottom = (y - radius) // STEPS_PER_CELL, (y + radius) // STEPS_PER_CELL
     for row in range(max(top, 0), min(bottom + 1, HEIGHT)):

@@ -30,6 +30,9 @@ class Gun:
     versus: dict[str, int]
     falloff: tuple[int, ...]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _listed, ("gun", self.id)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Kind:
@@ -67,6 +70,14 @@ class Kind:
     size: Cell = (1, 1)
     """Of the part that can be hit: the footprint without its apron."""
     exits: tuple[Cell, ...] = ()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _listed, ("kind", self.id)
+
+
+def _listed(table: str, key: str) -> Gun | Kind:
+    """They are compared by identity, so a pickle only names them."""
+    return GUNS[key] if table == "gun" else KINDS[key]
 
 
 def _rows(table: str) -> Iterator[dict[str, Any]]:

@@ -55,16 +55,14 @@ def step(world: World, unit: LiteActor, cell: int) -> int:
         unit.facing = heading
     if unit.target is None or not kind.aim:
         unit.aim = heading
-    unit.origin = unit.position(now)
+    x, y = unit.origin = unit.point if now >= unit.arrives else unit.position(now)
     world.occupants[unit.cell].remove(unit)
     world.occupy(unit, cell)
-    speed = _speed(world, unit)
-    ticks, unit.carry = divmod(isqrt(squared(unit.origin, unit.point)) + unit.carry, speed)
+    to_x, to_y = unit.point
+    ticks, unit.carry = divmod(isqrt((to_x - x) ** 2 + (to_y - y) ** 2) + unit.carry, _speed(world, unit))
     ticks = ticks or 1
     unit.departs, unit.arrives = now + turning, now + turning + ticks
-    world.replay_events.append(
-        ("go", unit.id, unit.point[0] // GRAIN, unit.point[1] // GRAIN, turning, ticks)
-    )
+    world.replay_events.append(("go", unit.id, to_x // GRAIN, to_y // GRAIN, turning, ticks))
     return turning + ticks
 
 

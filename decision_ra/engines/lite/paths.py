@@ -8,6 +8,8 @@ STRAIGHT, DIAGONAL = 2, 3
 """What a step costs."""
 _FIELDS_KEPT = 48
 _LONGEST_DETOUR = 7
+_CENTRE = WIDTH + 1
+_SURROUNDINGS = (2 << 2 * _CENTRE) - 1
 
 
 class FlowField:
@@ -26,9 +28,9 @@ class FlowField:
 
     def steps(self, cell: int) -> tuple[int, list[int]]:
         """The distance from a cell, and its neighbours that are nearer, the best first."""
-        if cell not in self._steps:
-            self._steps[cell] = self._find_steps(cell)
-        return self._steps[cell]
+        if (found := self._steps.get(cell)) is None:
+            found = self._steps[cell] = self._find_steps(cell)
+        return found
 
     def detour(self, cell: int, crowd: int) -> list[int]:
         """A short way round the crowd to some nearer cell, last step first. Empty if there is none."""
@@ -48,17 +50,19 @@ class FlowField:
         within, bit = self._within, 1 << cell
         while not within[-1] & bit:
             self._spread()
-        distance = bisect_left(within, True, key=lambda reached: reached & bit != 0)
+        distance = bisect_left(within, bit, key=bit.__and__)
         if not distance:
             return 0, []
-        ranked = []
+        # Only the cell's surroundings are cut out, since small numbers are quicker.
+        corner, ranked = cell - _CENTRE, []
+        nearer = within[distance - 1] >> corner & _SURROUNDINGS
         for order, step in enumerate(AROUND[self._hand]):
-            bit = 1 << cell + step
-            if within[distance - 1] & bit:
+            if nearer >> _CENTRE + step & 1:
                 left = distance - (STRAIGHT if order < 4 else DIAGONAL)
-                longer = left < 0 or not within[left] & bit
+                longer = left < 0 or not within[left] >> cell + step & 1
                 ranked.append((longer, squared(middle(cell + step), self._towards), order, cell + step))
-        return distance, [choice[-1] for choice in sorted(ranked)]
+        ranked.sort()
+        return distance, [choice[-1] for choice in ranked]
 
     def _spread(self) -> None:
         within = self._within
@@ -79,6 +83,10 @@ class Routes:
         self._hand = hand
         self._regions: list[int] = []
         self._fields: dict[tuple[int, int], FlowField] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """All the rest is a cache."""
+        return Routes, (self.ground, self._hand)
 
     def field(self, cell: int, goal: int) -> FlowField:
         """`goal` is a rectangle of cells."""

@@ -34,7 +34,8 @@ def work(world: World, side: LiteSide) -> None:
             if side.funds.pay(due):
                 job.paid += due
                 job.done += 1
-                side.woken |= job.done == job.ticks and bool(kind.footprint)
+                if job.done == job.ticks and kind.footprint:
+                    side.woken = True
         elif not kind.footprint and _deliver_from_factory(world, side, kind):
             jobs.popleft()
 

@@ -5,11 +5,8 @@ nothing from today's rules or maps. `scenes` turns its events into pictures.
 """
 
 import gzip
-import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,7 +16,8 @@ from decision_ra.errors import ArenaError
 from decision_ra.game.base import Cell, Frozen, Slot
 from decision_ra.game.rules import Category
 from decision_ra.game.setup import GameSetup
-from decision_ra.system.files import replacing
+from decision_ra.system.copying import Shared
+from decision_ra.system.files import write_atomically
 
 SCHEMA_VERSION = 1
 FORMAT = "decision-ra-lite-replay"
@@ -28,6 +26,7 @@ GRAINS_PER_CELL = 16
 FULL_TURN = 1024
 """Facings run clockwise from north."""
 
+_BATCH_BYTES = 256_000
 _MAX_LINE_BYTES = 4_000_000
 _SMALL_BYTES, _MAX_COMPRESSION = 64_000_000, 50
 """A replay may unpack to that much, plus so many times its size."""
@@ -84,35 +83,26 @@ ShotKind = Literal["bullet", "shell", "missile", "rocket", "grenade", "flame", "
 
 
 class ReplayWriter:
-    """Compresses records into a scratch file as they come."""
+    """Compresses records as they come. Each batch is a gzip member, so a copy of the game can share them."""
 
     def __init__(self, header: Header) -> None:
-        self._scratch = tempfile.TemporaryFile()  # noqa: SIM115
-        self._stream = gzip.GzipFile(filename="", fileobj=self._scratch, mode="wb", compresslevel=5, mtime=0)
-        self._lines: list[bytes] = []
         opening = {"schema_version": SCHEMA_VERSION, "format": FORMAT, "header": header.model_dump()}
-        self._stream.write(orjson.dumps(opening)[:-1] + b',"records":[\n')
+        self._lines = bytearray(orjson.dumps(opening)[:-1] + b',"records":[\n')
+        self._members: Shared[bytes] = Shared()
 
     def add(self, tick: int, events: list[ReplayEvent]) -> None:
-        self._lines.append(orjson.dumps((tick, events)) + b",\n")
-        if len(self._lines) >= 500:
-            self._flush()
+        self._lines += orjson.dumps((tick, events))
+        self._lines += b",\n"
+        if len(self._lines) >= _BATCH_BYTES:
+            self._compress()
 
     def save(self, ending: Ending, path: Path) -> None:
-        self._flush()
-        self._stream.write(orjson.dumps((ending.tick, [("end", ending.model_dump())])) + b"\n]}\n")
-        self._stream.close()
-        self._scratch.seek(0)
-        with replacing(path) as scratch, scratch.open("wb") as target:
-            shutil.copyfileobj(self._scratch, target)
+        self._lines += orjson.dumps((ending.tick, [("end", ending.model_dump())])) + b"\n]}\n"
+        self._compress()
+        write_atomically(path, b"".join(self._members))
 
-    def close(self) -> None:
-        for stream in (self._stream, self._scratch):
-            with suppress(OSError):  # On a full disk; what they hold is being thrown away.
-                stream.close()
-
-    def _flush(self) -> None:
-        self._stream.write(b"".join(self._lines))
+    def _compress(self) -> None:
+        self._members = Shared((*self._members, gzip.compress(self._lines, compresslevel=4, mtime=0)))
         self._lines.clear()
 
 

@@ -40,6 +40,9 @@ _TASKS: dict[TaskKind, Task] = {
     "service": "getting_repairs",
 }
 
+# Most actors are the same from one observation to the next.
+_own_actor = lru_cache(maxsize=1024)(OwnActor)
+
 
 def observation(side: LiteSide, tick: int) -> Observation:
     """Hands over the side's events, and changes nothing that the game depends on."""
@@ -107,7 +110,7 @@ def _own(actor: LiteActor) -> OwnActor:
         activity, destination = _ACTIVITIES.get(actor.tasks[0].kind, "busy"), actor.tasks[0].cell
         target = actor.tasks[0].target
     is_known = target and (target.id in actor.side.memory or actor.side.own(target.id))
-    return OwnActor(
+    return _own_actor(
         id=actor.id,
         type=actor.kind.id,
         cell=coordinates(actor.cell),
@@ -120,8 +123,8 @@ def _own(actor: LiteActor) -> OwnActor:
         repairing=actor.repairing,
         powered_down=actor.powered_down,
         target=target.id if target and is_known else None,
-        waypoints=tuple(coordinates(task.cell) for task in actor.tasks[1:] if task.cell),
-        cargo=tuple(Passenger(id=rider.id, type=rider.kind.id) for rider in actor.passengers),
+        waypoints=tuple([coordinates(task.cell) for task in actor.tasks[1:] if task.cell]),
+        cargo=tuple([Passenger(id=rider.id, type=rider.kind.id) for rider in actor.passengers]),
     )
 
 

@@ -28,7 +28,7 @@ RISE_TICKS = 25
 """How long a new building takes to rise."""
 
 _SWING_TICKS = 6
-_UNDRAWN = ("order", "check", "end")
+_UNDRAWN = ("order", "seed", "check", "end")
 
 
 class Figure(NamedTuple):

@@ -14,7 +14,7 @@ from decision_ra.errors import Refused
 from decision_ra.game.order import Order
 from decision_ra.game.setup import GameSetup
 
-_KEPT = ("order", "check")
+_KEPT = ("order", "seed", "check")
 
 
 def write_short_replay(replay: Path, setup: GameSetup, path: Path) -> None:
@@ -29,8 +29,6 @@ def write_short_replay(replay: Path, setup: GameSetup, path: Path) -> None:
         writer.save(Ending.model_validate(ending), path)
     except (ValueError, LookupError, TypeError) as fault:
         raise damaged(replay, fault) from fault
-    finally:
-        writer.close()
 
 
 @contextmanager
@@ -60,6 +58,9 @@ def _play_again(replay: Path, rules_hash: str, whole: Path) -> None:
                 if name == "order":
                     _play_to(engine, tick - 1)
                     engine.world.sides[values[0]].orders.append(Order.model_validate(values[1]))
+                elif name == "seed":
+                    _play_to(engine, tick - 1)
+                    engine.reseed(int(values[0]))
                 elif name == "end":
                     ending = Ending.model_validate(values[0])
                     if _play_to(engine, tick) != ending.state_hash:

@@ -31,7 +31,8 @@ class Simulation:
         world.tick = tick = world.tick + 1
         sides = world.in_turn()
         for side in sides:
-            self._give_orders(side)
+            if side.orders or side.slot in self.cpus:
+                self._give_orders(side)
         for side in sides:
             production.work(world, side)
             for actor in side.schedule.pop(tick, ()):
@@ -42,7 +43,8 @@ class Simulation:
         if not tick % figures.GROWTH_TICKS:
             world.ore.grow()
         for side in sides:
-            self._tidy_up(side)
+            if side.base_changed or tick % LOOK_TICKS == 1 or not tick % REPAIR_TICKS:
+                self._tidy_up(side)
 
     def state_hash(self) -> str:
         world = self.world

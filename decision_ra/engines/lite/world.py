@@ -24,7 +24,7 @@ class OreLayer:
         self.mask = mask_of(self.bales)
         self._map = lite_map
         self._replay_events = replay_events
-        self._random = Random(f"{seed} ore")
+        self.random = Random(f"{seed} ore")
 
     def take(self, cell: int) -> int:
         """Remove one bale, and return its worth."""
@@ -34,7 +34,7 @@ class OreLayer:
     def grow(self) -> None:
         """Where a bale falls never depends on other cells, which would reveal mining out of sight."""
         for field in self._map.fields:
-            western = field[self._random.getrandbits(24) % len(field)]
+            western = field[self.random.getrandbits(24) % len(field)]
             for cell in (western, mirrored(western)):
                 if self.bales[cell] < figures.MOST_BALES[self._sort(cell)]:
                     self._set(cell, self.bales[cell] + 1)
@@ -79,6 +79,12 @@ class World:
         for side in (west, east):
             self.add_unit(side, KINDS["mcv"], lite_map.starts[side.slot])
 
+    def reseed(self, seed: int) -> None:
+        self.seed = seed
+        self.ore.random.seed(f"{seed} ore {self.tick}")
+        for slot, side in self.sides.items():
+            side.random.seed(f"{seed} {slot} {self.tick}")
+
     def in_turn(self) -> tuple[LiteSide, LiteSide]:
         """A new coin toss at each tick decides who gets a cell that both want."""
         mixed = (self.tick + self.seed * 7919) * 0x9E3779B1 & 0xFFFFFFFF
@@ -86,7 +92,8 @@ class World:
 
     def wake(self, actor: LiteActor, delay: int = 1) -> None:
         """Have it act after `delay`, or when it has finished its step. This replaces any other call."""
-        tick = max(self.tick + delay, actor.arrives)
+        if (tick := self.tick + delay) < actor.arrives:
+            tick = actor.arrives
         if actor.wakes != tick:
             actor.wakes = tick
             actor.side.schedule.setdefault(tick, []).append(actor)

@@ -12,7 +12,7 @@ from decision_ra.game.adjudication import RULES
 from decision_ra.game.base import SLOTS
 from decision_ra.match.audit import records
 from decision_ra.match.audit.findings import Audit, field_differences
-from decision_ra.match.game import Diverged, Game
+from decision_ra.match.game import BaseGame, Diverged
 from decision_ra.match.plan import check_same_rules, require_same_install
 from decision_ra.match.verify import replay_differences
 from decision_ra.records.config import RuntimeConfig
@@ -92,7 +92,7 @@ def _play_log(history: GameHistory, audit: Audit) -> None:
         "the engine",
         {"map": installed_map.model_dump(), "lobby": backend.info().lobby},
     )
-    with Game.from_config(config, backend) as game:
+    with BaseGame.from_config(config, backend) as game:
         _check_prompts(game, audit)
         try:
             for turn, group in groupby(history.folder.read_decisions(), key=lambda row: row.turn):
@@ -114,7 +114,7 @@ def _play_log(history: GameHistory, audit: Audit) -> None:
         audit.skip(f"the prompts, briefings, results' wording and waits of interface version {version}")
 
 
-def _check_prompts(game: Game, audit: Audit) -> None:
+def _check_prompts(game: BaseGame, audit: Audit) -> None:
     is_present = game.config.interface_version == INTERFACE_VERSION
     for slot, intro in game.intros.items():
         player = game.config.players[slot]
@@ -138,7 +138,7 @@ def _check_adjudication_rule(config: RuntimeConfig, audit: Audit) -> None:
     audit.differences.append("the rule for adjudication in runtime_config.json is not that of any release")
 
 
-def _check_ending(game: Game, history: GameHistory, audit: Audit) -> None:
+def _check_ending(game: BaseGame, history: GameHistory, audit: Audit) -> None:
     if game.verdict is None:
         audit.differences.append(f"the log stops before turn {game.turn}, when the game has not ended")
         return

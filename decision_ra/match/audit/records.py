@@ -13,7 +13,6 @@ from decision_ra.results.history import GameHistory, read_game
 from decision_ra.results.metrics import ESTIMATES, build_metrics, read_metrics
 from decision_ra.results.result import player_result
 
-_ANSWER_FIELDS = tuple(Answer.model_fields)
 _ROUNDING = 1e-6
 
 
@@ -24,7 +23,7 @@ def check_replies(game: GameHistory, audit: Audit) -> None:
         traits = game.config.players_at(row.turn)[row.slot].traits
         where = f"at turn {row.turn} player {row.slot}"
         if traits.in_engine or row.waited:
-            if _answer_of(row) != Answer() or row.briefing is not None:
+            if row.answer != Answer() or row.briefing is not None:
                 why = "it waited" if row.waited else "the engine plays it"
                 audit.differences.append(f"{where} has a reply, although {why}")
         elif (version := game.config.interface_at(row.turn)) in READ_DIFFERENTLY:
@@ -55,10 +54,6 @@ def _meaning(answer: Answer) -> tuple[object, ...]:
     return answer.error is None, commands, answer.thoughts, answer.notes
 
 
-def _answer_of(row: Decision) -> Answer:
-    return Answer(**{name: getattr(row, name) for name in _ANSWER_FIELDS})
-
-
 def _own_rows(game: GameHistory) -> Iterator[Decision]:
     return (row for row in game.folder.read_decisions() if row.turn >= game.config.first_turn)
 
@@ -80,7 +75,7 @@ def check_journal(game: GameHistory, audit: Audit) -> bool:
         if key not in answers and not game.config.players[row.slot].traits.in_engine and not row.waited:
             is_whole = False
             continue
-        logged = _answer_of(row).model_dump() | {"usage": row.usage and row.usage.model_dump()}
+        logged = row.answer.model_dump() | {"usage": row.usage and row.usage.model_dump()}
         usage = total_usage(calls.get(key, ()))
         journaled = answers.get(key, Answer()).model_dump() | {"usage": usage and usage.model_dump()}
         where = f"player {row.slot}'s row of turn {row.turn}"

@@ -33,6 +33,9 @@ class LiteMap:
     fields: tuple[tuple[int, ...], ...]
     """For each mine of the western half, the cells of that half on which it grows ore."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return load_map, (self.info.name,)
+
 
 def mirrored(cell: int) -> int:
     return cell + WIDTH - 1 - 2 * (cell % WIDTH)
