@@ -101,6 +101,7 @@ def test_repeated_forks_are_continued():
     assert (overview(forks)["games_finished"], len(server.requests)) == (4, 3)
 
 
+@pytest.mark.slow
 def test_a_bench_of_positions_verifies_and_publishes_its_games_and_is_not_continued():
     bench = fixture("bench-v2", "bench")
     stored = contents(bench)
@@ -113,13 +114,14 @@ def test_a_bench_of_positions_verifies_and_publishes_its_games_and_is_not_contin
     assert len(list(Path("site").glob("games/*/*.zip"))) == 16
 
 
+@pytest.mark.slow
 def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
     site = fixture("site-v2", "site")
     addresses, before = set(contents(site)), read("ratings.json", site)
     page = Path("site/bench.html").read_text()
     succeed("publish", site, fixture("tournament-v2", "cup"), "--out", site)
     after = read("ratings.json", site)
-    assert set(contents(site)) == addresses
+    assert {path for path in contents(site) if path.name != "map.jsonl.gz"} == addresses
     before["baseline"]["same_conditions"] = False  # The shipped baseline has today's interface version.
     for ratings in (before, after):
         del ratings["left_out_games"]
@@ -135,6 +137,7 @@ def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
     assert "bench.html" in crawl(site)
 
 
+@pytest.mark.slow
 def test_a_winner_edited_in_a_sites_entry_fails_verify_and_does_not_survive_publish():
     site = fixture("site-v2", "site")
     path = next(site.glob("games/r01-ann-vs-script-rush-*/entry.json"))

@@ -9,7 +9,7 @@ from decision_ra.commander.schema import in_schema_form
 from decision_ra.game.base import SLOTS
 from decision_ra.players.model.completion import is_cut_off
 from decision_ra.players.reply.reader import MAX_LOGGED_LENGTH, read_reply, up_to_end_of_turn
-from decision_ra.records.chats import ChatLog, without_reasoning
+from decision_ra.records.chats import ChatLog
 from decision_ra.records.config import RuntimeConfig
 from decision_ra.records.log import Call, Decision, Message
 
@@ -22,7 +22,7 @@ FIELDS: dict[str, type] = {
     **dict.fromkeys(["slot", "player", "kind", "model", "settings", "engine"], str),
     "interface_version": int,
     **dict.fromkeys(["corrected", "whole", "played"], bool),
-    **dict.fromkeys(["reasoning_sent", "outcome", "end_reason"], str),
+    **dict.fromkeys(["outcome", "end_reason"], str),
 }
 """Besides `messages`. None is ever null, since some loaders take each one's type from the first lines."""
 
@@ -33,7 +33,6 @@ class Exchange(NamedTuple):
     """The reply was not cut off, and if it was the turn's, all of it could be read."""
     played: bool
     """It is the reply of the turn, and not a step of a Python player's towards that."""
-    reasoning_sent: str
 
 
 class Exchanges:
@@ -47,7 +46,7 @@ class Exchanges:
             return
         player, cut = self._config.players[row.slot], {call.content for call in calls if is_cut_off(call)}
         was_read = not (row.error or row.error_detail) and len(row.reply) < MAX_LOGGED_LENGTH - 1
-        if player.script or player.traits.is_human:
+        if player.traits.is_built_in or player.traits.is_human:
             yield from self._plain(row, orjson.dumps(in_schema_form(row)).decode(), is_whole=was_read)
         elif not chats:
             text = up_to_end_of_turn(row.reply)
@@ -56,15 +55,13 @@ class Exchanges:
             text = up_to_end_of_turn(reply["content"])
             is_played = _says(text, row)
             is_whole = was_read and reply["content"] not in cut and (is_played or not player.traits.is_model)
-            reasoning = [{k: v for k, v in each.items() if k not in ("role", "content")} for each in sent]
-            messages = [*without_reasoning(sent), {"role": "assistant", "content": text}]
-            yield Exchange(messages, is_whole, is_played, orjson.dumps(reasoning).decode() * any(reasoning))
+            yield Exchange([*sent, {"role": "assistant", "content": text}], is_whole, is_played)
 
     def _plain(self, row: Decision, reply: str, *, is_whole: bool) -> Iterator[Exchange]:
         texts = {"system": self._system_prompt(row), "user": row.briefing, "assistant": reply}
         if reply:
             messages = [{"role": role, "content": text} for role, text in texts.items() if text]
-            yield Exchange(messages, is_whole, not row.error, "")
+            yield Exchange(messages, is_whole, not row.error)
 
     def _system_prompt(self, row: Decision) -> str | None:
         """A program or a guest is offered ours, but what it sends to its own model is not known."""

@@ -90,7 +90,7 @@ class Rollback:
 
     def __init__(self, folder: GameFolder) -> None:
         self._folder = folder
-        files = (folder.config, folder.status, folder.validation)
+        files = (folder.config, folder.status, folder.validation, folder.map)
         self._contents = {path: path.read_bytes() if path.is_file() else None for path in files}
         self._sizes = {path: _size(path) for path in (folder.decisions, folder.journal, folder.engine_log)}
 

@@ -101,7 +101,7 @@ def test_the_figures_count_each_sides_handicap():
 def test_a_player_is_told_of_the_memory_and_the_way_of_replying_that_it_has(kind):
     prompt = system_prompt(guide_for(), TRAITS[kind])
     assert ("You remember nothing" in prompt) == (kind in ("openrouter", "local", "script"))
-    assert ("your own memory" in prompt) == (kind in ("agent", "python", "remote"))
+    assert ("your own memory" in prompt) == (kind in ("agent", "python", "remote", "human"))
     assert ("call `act`" in prompt) == ("chat is your memory" in prompt) == (kind == "mcp")
     assert ("JSON" in prompt) == (kind != "mcp")
 

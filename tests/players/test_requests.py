@@ -4,8 +4,7 @@ import pytest
 
 from decision_ra.commander.schema import RESPONSE_SCHEMA
 from decision_ra.errors import Suspended
-from decision_ra.game.standing import Stats
-from decision_ra.records.log import Call, Decision, JournalEntry
+from decision_ra.records.log import Call, JournalEntry
 from tests.players.table import BRIEFING, SYSTEM_PROMPT, Table
 from tests.support.chat_server import OPENING, Raw, completion, error, model_entry
 
@@ -249,10 +248,8 @@ def test_each_change_of_provider_is_told_once(serve):
 
 def test_a_change_of_provider_across_a_resume_is_told(serve):
     serve(completion(provider="B"))
-    row = Decision(
-        turn=1, tick=1, slot="a", stats=dict.fromkeys(Stats.model_fields, 0), state_hash="", provider="A"
-    )
-    Path("decisions.jsonl").write_text(row.model_dump_json() + "\n")
+    entry = JournalEntry(turn=1, slot="a", call=Call(provider="A"))
+    Path("journal.jsonl").write_text(entry.model_dump_json() + "\n")
     table = Table()
     table.play()
     assert table.told("from A to B")

@@ -364,15 +364,17 @@ def test_models_that_only_their_answers_tell_apart_keep_their_ids(asked, answers
 def test_each_field_that_can_hold_text_has_been_considered():
     """When this fails, decide in records/public.py whether the new field can be private."""
     considered = {
-        ModelSettings: "reasoning_effort max_tokens provider prompt key_variable extra_body",
+        ModelSettings: "reasoning_effort max_tokens provider prompt key_variable extra_body "
+        "system_prompt temperature memory memory_tokens args turn_seconds replica",
         SeatedPlayer: "kind spec name model base_url level script command directory settings withheld "
-        "faction handicap system_prompt system_prompt_hash source_hash named_by",
+        "faction handicap system_prompt system_prompt_hash source_hash named_by presets",
         RuntimeConfig: "schema_version interface_version game_id started_at version engine map seed limits "
         "players video camera host key_variables mixed_with forked_from last_turn adjudication batch "
-        "public_copy changed_programs",
-        Call: "purpose latency_s usage model provider content reasoning finish_reason format error detail",
+        "public_copy changed_programs stepped reseeds",
+        Call: "purpose latency_s usage model provider content reasoning finish_reason format error detail "
+        "without reasoning_fields request_hash",
         Decision: "schema_version reply reasoning thoughts notes commands latency_s model provider error "
-        "error_detail forfeit turn tick slot stats state_hash briefing results usage waited situation",
+        "error_detail forfeit turn tick slot stats state_hash briefing results usage waited situation chats",
     }
     for record, fields in considered.items():
         assert set(record.model_fields) == set(fields.split())

@@ -96,6 +96,7 @@ def test_a_season_keeps_its_number_when_an_earlier_one_is_deleted(two_seasons):
     assert ratings() == ratings("season-2.json") and not (SITE / "season-1.html").exists()
 
 
+@pytest.mark.slow
 def test_a_stored_sites_ranking_stays_in_front_of_more_games_after_an_upgrade():
     fixture("site-v2", "site")
     before = ratings()

@@ -107,7 +107,7 @@ def unpacked(content):
 def test_every_page_and_download_is_reached_from_the_front_page_under_a_sub_path(site):
     files = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
     unlinked = {Path(name).name for name in files - crawl(site)}
-    assert unlinked == {".nojekyll", "decision-ra-site.json", "entry.json"}
+    assert unlinked == {".nojekyll", "decision-ra-site.json", "entry.json", "map.jsonl.gz"}
 
 
 def test_nothing_private_is_anywhere(games, site):

@@ -173,9 +173,9 @@ def test_an_elimination_is_shown(tmp_path):
     ("game", "expected"),
     [
         ({"changes": attack_in(5)}, "Plan a5."),
-        ({"changes": attack_in(5, ok=False)}, "Plan a9."),
-        ({"changes": attack_in(12)}, "Plan a9."),
-        ({"cpu": "a"}, "Plan b9."),
+        ({"changes": attack_in(5, ok=False)}, "Plan a10."),
+        ({"changes": attack_in(12)}, "Plan a10."),
+        ({"cpu": "a"}, "Plan b10."),
         ({"cpu": "ab"}, None),
     ],
 )

@@ -14,7 +14,7 @@ const WORDS = new Set(["gap", "gun", "miss", "fix", "iron", "spy", "dog", "silo"
 
 // Messages are written for models, with ids for the types.
 export const plainWords = (text) =>
-  text.replaceAll("`", "").replace(/^[a-z_]+: /, "").replace(/\b[a-z0-9][a-z0-9.]*[a-z0-9]\b/g, (word) => (Object.hasOwn(board.types, word) && !WORDS.has(word) ? typeName(word) : word));
+  text.replaceAll("`", "").replace(/^[a-z_]+: /, "").replace(/\b[a-z0-9][a-z0-9.]*[a-z0-9]\b/g, (word) => (Object.hasOwn(board.types, word) && !WORDS.has(word) ? typeName(word) : word)).replace(/\ba (?=[AEIO])/g, "an ");
 
 const results = () => seat.asked.view.results.map((result) => ({ ...result, command: seat.asked.last_commands[result.number - 1] }));
 export const refusals = () => results().filter(({ code }) => code !== "ok");
