@@ -4,6 +4,8 @@ import json
 import shlex
 from pathlib import Path
 
+import pytest
+
 from decision_ra.ratings.rate import rate
 from decision_ra.records.batch_folder import read_batch
 from tests.publish.test_site import crawl

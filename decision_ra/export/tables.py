@@ -137,13 +137,13 @@ def datasets_configs() -> dict[str, object]:
         "name": "messages",
         "list": [{"name": name, "dtype": "string"} for name in ("role", "content")],
     }
-    configs, infos = [], []
+    configs = []
     for file, columns in ({CHAT_NAME: CHAT_FIELDS} | TABLES).items():
         name, is_chat = file.partition(".")[0], file == CHAT_NAME
         features = [{"name": column, "dtype": _PANDAS_TYPES[kind]} for column, kind in columns.items()]
-        configs.append({"config_name": name, "data_files": file, "default": is_chat})
-        infos.append({"config_name": name, "features": [*[messages] * is_chat, *features]})
-    return {"configs": configs, "dataset_info": infos}
+        config = {"config_name": name, "data_files": file, "default": is_chat}
+        configs.append(config | {"features": [*[messages] * is_chat, *features]})
+    return {"configs": configs}
 
 
 def encode_header(table: str) -> bytes:

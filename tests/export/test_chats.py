@@ -94,8 +94,8 @@ def test_the_folder_loads_although_a_column_is_empty_for_long():
             encode_row("turns.csv", row) * 11_000 + encode_row("turns.csv", row | {"error": "timeout"})
         )
 
-    def load(*name):
-        return datasets.load_dataset("data", *name, cache_dir="cache")["train"]
+    def load(name=None):
+        return datasets.load_dataset("data", name, data_files=name and f"{name}.csv", cache_dir="cache")["train"]
 
     assert load().to_list() == rows("data", name="chat.jsonl") != []
     assert load("turns")[-1]["error"] == "timeout" and load("turns")[0]["asked"] is True
