@@ -102,7 +102,9 @@ RESPONSE_SCHEMA: dict[str, Any] = _object(
 def in_schema_form(answer: Answer) -> dict[str, Any]:
     """The reply of a script or of the human seat, as a server that enforces the schema would let it be."""
 
-    def full(command: dict[str, Any]) -> dict[str, Any]:
+    def full(command: object) -> object:
+        if not isinstance(command, dict):
+            return command
         units, target = command.get("units", []), command.get("target")
         texts = {
             "units": list(map(str, units if isinstance(units, list | tuple) else [units])),

@@ -32,7 +32,7 @@ class EpisodeOptions(Frozen):
     split: Literal["train", "eval"] | None = None
     turns: int | None = Field(default=None, ge=1)
     rating: float = ANCHOR_RATING
-    opponent: str | None = None
+    opponent: str | None = Field(default=None, pattern="^(script|cpu):[a-z-]+$")
     handicap: Handicap = 0
     playouts: int = Field(default=1, ge=1, le=32)
 

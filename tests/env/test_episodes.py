@@ -90,8 +90,8 @@ def test_the_prompt_is_the_one_that_the_trained_model_will_get():
         ({"turns": 0}, "turns: .*greater"),
         ({"seed": HELD_OUT_SEEDS.stop}, "seed: .*less"),
         ({"handicap": 20}, "Also give opponent"),
-        ({"opponent": "agent:touch hacked"}, "only cpu: and script:"),
-        ({"opponent": "sonnet5"}, "only cpu: and script:"),
+        ({"opponent": "agent:touch hacked"}, "opponent: .*script.cpu"),
+        ({"opponent": "script:nobody"}, "script:expert|macro"),
     ],
 )
 def test_a_bad_option_is_named(options, message):

@@ -2,6 +2,7 @@
 
 import { byId, html } from "../dom.js";
 import { spectate } from "../map/spectator.js";
+import { withNames } from "../map/words.js";
 import { clamp, percent, thousands } from "../numbers.js";
 import { poll } from "../poll.js";
 
@@ -19,6 +20,7 @@ let turns = [];
 let lookingAt = null;
 let shownTurn = null;
 let showFrame = null;
+let types;
 let newestSince = Date.now();
 
 function showSide(slot, side) {
@@ -28,7 +30,7 @@ function showSide(slot, side) {
   const asked = turns.slice(0, shownTurn + 1).findLast(({ sides }) => !sides[slot].waited)?.sides[slot] ?? side;
   panel.querySelector(".figures").textContent = `Army ${thousands(side.army)} · credits ${thousands(side.credits)} · cost ${side.cost}`;
   panel.querySelector(".thoughts").textContent = isCpu ? "The engine's own AI writes no thoughts." : asked.thoughts;
-  const order = ({ verb, rest, ok, message }) => html("li", { class: ok ? "" : "refused" }, html("bdi", {}, message ?? `${verb} ${rest}`));
+  const order = ({ verb, rest, ok, message }) => html("li", { class: ok ? "" : "refused" }, html("bdi", {}, withNames(message ?? `${verb} ${rest}`, types)));
   panel.querySelector(".orders").replaceChildren(...side.commands.map(order));
 }
 
@@ -81,6 +83,7 @@ function show() {
 function onState(state) {
   if (state.key !== game.key) {
     [turns, lookingAt, shownTurn] = [[], null, null];
+    types = state.board?.types;
     byId("map").replaceChildren();
     showFrame = state.board && spectate(state.board, TICKS_PER_SECOND, (slot) => game.players[slot].name);
   }

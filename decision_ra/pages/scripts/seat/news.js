@@ -1,6 +1,7 @@
 // Alerts, events and refused orders. Each that has a place gets a numbered pin on the map.
 
 import { byId, html } from "../dom.js";
+import { withNames } from "../map/words.js";
 import { thousands } from "../numbers.js";
 import { goalOf, placeOf } from "./draft.js";
 import { field } from "./field.js";
@@ -9,12 +10,8 @@ import { board, button, middleOf, onChange, refill, seat, typeName, withIds } fr
 const EVENTS = { lost: "Lost", attacked: "Under attack:", killed: "Destroyed", captured: "Captured", completed: "Ready:" };
 const DISCOVERIES = { gone: "is gone", infiltrated: "was infiltrated", robbed: "was robbed" };
 const WOKEN = { contact: "The enemy is in sight", empty_queue: "A queue is empty", idle_army: "Your army has no orders", power_ready: "A power is ready" };
-// These ids are also ordinary words.
-const WORDS = new Set(["gap", "gun", "miss", "fix", "iron", "spy", "dog", "silo", "dome"]);
 
-// Messages are written for models, with ids for the types.
-export const plainWords = (text) =>
-  text.replaceAll("`", "").replace(/^[a-z_]+: /, "").replace(/\b[a-z0-9][a-z0-9.]*[a-z0-9]\b/g, (word) => (Object.hasOwn(board.types, word) && !WORDS.has(word) ? typeName(word) : word)).replace(/\ba (?=[AEIO])/g, "an ");
+export const plainWords = (text) => withNames(text.replace(/^[a-z_]+: /, ""), board.types);
 
 const results = () => seat.asked.view.results.map((result) => ({ ...result, command: seat.asked.last_commands[result.number - 1] }));
 export const refusals = () => results().filter(({ code }) => code !== "ok");
