@@ -110,10 +110,11 @@ def _game(batch: StoredBatch, member: Member, state: GameState, progress: GamePr
         progress.result,
         {slot: batch.record.players[key] for slot, key in member.player_ids.items()},
     )
+    names = {slot: each.name for slot, each in ((result.players if result else {}) | players).items()}
     return GameOverview(
         game_id=member.game_id,
         state=state,
-        players={slot: one_line(players[slot].name) if slot in players else "a rung" for slot in SLOTS},
+        players={slot: one_line(names.get(slot, "a rung")) for slot in SLOTS},
         turns=progress.turns,
         winner_slot=result and result.winner_slot,
         end_reason=result and result.end_reason,

@@ -76,7 +76,7 @@ def calibrate_and_show(options: BatchOptions, *, is_dry_run: bool) -> bool:
         engine = asyncio.run(dry_run(BENCH, options, ignore))[0].record.install.engine
     info = load_backend(choose_engine(engine)).info()
     calibration = Recalibration(info, None if has_players else options.games)
-    say(f"The calibration on {info.name} has {len(calibration.unplayed):,} free games left to play.")
+    say(f"Free games left in the calibration on {info.name}: {len(calibration.unplayed):,}.")
     if not is_dry_run:
         with printing() as emit:
             ladder = calibration.run(options.jobs, emit)

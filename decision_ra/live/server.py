@@ -15,7 +15,7 @@ from decision_ra.events import Emit, Notice
 from decision_ra.game.base import TICKS_PER_SECOND
 from decision_ra.live.feeds import GameFeed, has_final_report, read_batch_state
 from decision_ra.pages.loader import render_page
-from decision_ra.ratings.table import PAGE_NAME
+from decision_ra.ratings import bench, table
 from decision_ra.records.batch_folder import read_batch
 from decision_ra.records.folder import GameFolder
 from decision_ra.records.hidden import locate
@@ -26,6 +26,7 @@ from decision_ra.system.web import data, page, serving
 _START_WAIT_S = 5
 _FRESH_S = 0.15
 _MOST_TURNS_SENT = 200
+_RATINGS_PAGES = (bench.PAGE_NAME, table.PAGE_NAME)
 _REPORT_FILES = ("report.html", "thumb.jpg", *VIDEO_FILES)
 
 
@@ -67,7 +68,7 @@ class _Spectators:
         if self._is_batch and not folder:
             if name == "state":
                 return data(await self._batch.get())
-            return page(self._batch_page) if not name else _file(self._path / name, name == PAGE_NAME)
+            return page(self._batch_page) if not name else _file(self._path / name, name in _RATINGS_PAGES)
         if self._is_batch and folder not in self._folders:
             await self._batch.get()
         if folder not in self._folders:
@@ -87,7 +88,8 @@ class _Spectators:
         if not (batch := read_batch(self._path)):
             raise Refused("The batch is gone.")
         self._folders = {member.folder for member in batch.record.games}
-        return read_batch_state(batch) | {"has_leaderboard": (self._path / PAGE_NAME).is_file()}
+        ratings = next((name for name in _RATINGS_PAGES if (self._path / name).is_file()), None)
+        return read_batch_state(batch) | {"ratings_page": ratings}
 
 
 def _news(state: dict[str, Any], key: str | None, turns: str | None) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from tests.support.games import wait_until
 
 from . import DECISION_RA, Figure
 
-VIEWERS, TURNS, POLL_S = 100, 30, 0.4
+VIEWERS, TURNS, POLL_S = 100, 20, 0.4
 """The page asks this often."""
 
 
@@ -48,7 +48,7 @@ def _worst_delay(scratch: Path) -> float:
 
     options = {"engine": "lite", "out": out, "video": False, "last_turn": TURNS}
     options["on_turn"] = lambda _: logged_at.append(time.monotonic())
-    game = threading.Thread(target=play_match, args=(Thinker(), "script:expert"), kwargs=options)
+    game = threading.Thread(target=play_match, args=(Thinker(), "script:macro"), kwargs=options)
     game.start()
     wait_until(GameFolder(out).map.exists)
     with subprocess.Popen([*DECISION_RA, "live", out], stdout=subprocess.PIPE, text=True) as server:

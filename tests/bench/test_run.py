@@ -153,7 +153,7 @@ def test_a_dry_run_prices_only_the_players_turns_and_writes_nothing(monkeypatch,
 def test_a_calibration_on_this_install_is_continued_used_and_named(capsys):
     for games in (1, 2):
         start(calibrate=True, games=games, out=None)
-        assert "has 1 free games left" in capsys.readouterr().out
+        assert "calibration on lite: 1." in capsys.readouterr().out
     (own,) = home().glob("ladders/*.json")
     fields = json.loads(own.read_text())
     # Lite plays alike everywhere.

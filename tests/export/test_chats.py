@@ -95,7 +95,8 @@ def test_the_folder_loads_although_a_column_is_empty_for_long():
         )
 
     def load(name=None):
-        return datasets.load_dataset("data", name, data_files=name and f"{name}.csv", cache_dir="cache")["train"]
+        files = name and f"{name}.csv"
+        return datasets.load_dataset("data", name, data_files=files, cache_dir="cache")["train"]
 
     assert load().to_list() == rows("data", name="chat.jsonl") != []
     assert load("turns")[-1]["error"] == "timeout" and load("turns")[0]["asked"] is True

@@ -25,10 +25,10 @@ function fillWith(list, rows) {
   while (list.children.length > rows.length) list.lastChild.remove();
 }
 
-function showBatch({ kind, state, message, spent, standings, games, has_leaderboard: hasLeaderboard }) {
+function showBatch({ kind, state, message, spent, standings, games, ratings_page: ratings }) {
   byId("title").textContent = `${KINDS[kind]}: ${state}`;
   byId("progress").textContent = `${message.replace(/\.$/, "")}. Spent: ${spent}.`;
-  byId("leaderboard").hidden = !hasLeaderboard;
+  Object.assign(byId("leaderboard"), { hidden: !ratings, href: ratings ?? "" });
   fillWith(byId("standings"), standings.map(standingRow));
   const inOrder = games.toReversed().sort((one, other) => (other.state === "playing") - (one.state === "playing"));
   fillWith(byId("games"), inOrder.slice(0, MOST_GAMES).map(gameItem));
