@@ -11,7 +11,7 @@ import orjson
 
 from decision_ra.batch.overview import read_overview
 from decision_ra.errors import Refused
-from decision_ra.game.base import SLOTS, Slot, clock
+from decision_ra.game.base import SLOTS, TICKS_PER_SECOND, Slot, clock
 from decision_ra.game.win_probability import win_probability
 from decision_ra.records.batch import StoredBatch
 from decision_ra.records.cost import Cost, cost_text
@@ -56,6 +56,7 @@ class GameFeed:
             },
             "about": f"{config.map.title} · {config.engine.name} engine",
             "limit": clock(config.limits.max_ticks),
+            "ticks_per_second": TICKS_PER_SECOND,
             "is_secret": is_secret,
             "state": status.state,
             "message": "" if is_secret or result else public_text(status.message),

@@ -12,7 +12,6 @@ from aiohttp import web
 
 from decision_ra.errors import Refused
 from decision_ra.events import Emit, Notice
-from decision_ra.game.base import TICKS_PER_SECOND
 from decision_ra.live.feeds import GameFeed, has_final_report, read_batch_state
 from decision_ra.pages.loader import render_page
 from decision_ra.ratings import bench, table
@@ -60,7 +59,7 @@ class _Spectators:
         """Those of its games. No other path is ever opened."""
         self._batch = _Shared(self._read_batch)
         self._feed = cache(lambda name: _Shared(GameFeed(path / name, reveals=reveals).read))
-        self._game_page = render_page("live_game", in_batch=self._is_batch, ticks_per_second=TICKS_PER_SECOND)
+        self._game_page = render_page("live_game", in_batch=self._is_batch)
         self._batch_page = render_page("live_batch")
 
     async def answer(self, request: web.Request) -> web.StreamResponse:

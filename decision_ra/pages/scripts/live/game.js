@@ -85,7 +85,7 @@ function onState(state) {
     [turns, lookingAt, shownTurn] = [[], null, null];
     types = state.board?.types;
     byId("map").replaceChildren();
-    showFrame = state.board && spectate(state.board, TICKS_PER_SECOND, (slot) => game.players[slot].name);
+    showFrame = state.board && spectate(state.board, state.ticks_per_second, (slot) => game.players[slot].name);
   }
   if (state.turns.length) newestSince = Date.now();
   turns.push(...state.turns);
