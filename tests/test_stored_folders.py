@@ -129,7 +129,8 @@ def test_a_site_keeps_its_addresses_ratings_bench_and_notes():
         del ratings["left_out_games"]
         ratings.setdefault("unused_pins", {})
         for player in ratings["players"]:
-            player |= {"handicap": 0, "level": None, "beyond_ladder": 0} | player
+            added = {"handicap": 0, "level": None, "beyond_ladder": 0}
+            player |= added | {"is_human": False, "cost_is_self_reported": False} | player
         ratings.setdefault("ladder", None)
         for tournament in ratings["unfinished"]["tournaments"]:
             tournament.setdefault("kind", "tournament")

@@ -184,7 +184,7 @@ class Entry:
             "mixed": config.mixed_with,
             "changed_program": config.changed_programs,
             "unnamed": any(player.is_unnamed for player in config.players.values()),
-            "stepped": config.stepped,
+            "stepped": config.stepped or config.reseeds,
         }
         return next((reason for reason, holds in obstacles.items() if holds), None)
 

@@ -128,7 +128,7 @@ def test_it_names_what_is_pointed_at_zooms_on_it_and_hides_it_in_the_fog(open_pa
     assert "#1" in page.locator(".map-tip").text_content()
     page.get_by_label("Zoom out").click()
     page.locator("#map-views .side-b").click()
-    assert named_at(page, board, board.starts["a"])[1].startswith("Open ground")
+    assert named_at(page, board, board.starts["a"])[1].startswith("Start")
 
 
 def test_two_fingers_zoom_on_a_phone(chromium, fight):

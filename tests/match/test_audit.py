@@ -31,7 +31,7 @@ NOT_CLAIMS = {
     "runtime_config.json": {
         *("started_at", "version", "host", "video", "patch_hash", "base_url"),
         *("max_cost_usd", "max_time_s", "turn_timeout_s", "outage_limit_s", "settings", "directory"),
-        "camera",
+        *("camera", "stepped"),
     },
 }
 

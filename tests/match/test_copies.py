@@ -87,6 +87,7 @@ def test_a_seed_gives_another_future_which_is_saved_verified_forked_and_publishe
     assert read("validation_report.json")["passed"]
     fork = play("script:rush", None, fork_from="game", turn=10, out="fork", seed=None, max_ticks=None)
     assert fork.state_hash == twins[1].state_hash
+    assert_verifies("fork")
     write_short_replay(Path("game/replay.json.gz"), game.config.setup(), Path("short.gz"))
     with with_drawing(Path("short.gz"), game.config.engine.rules_hash) as whole:
         assert load_backend("lite").play_back(whole, fork.end_tick).state_hash == fork.state_hash

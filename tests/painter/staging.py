@@ -66,7 +66,6 @@ class Stage:
         for tick, events in sorted(self._events.items()):
             writer.add(tick, events)
         writer.save(Ending(tick=1_000_000, winner=None, state_hash="0"), self.path)
-        writer.close()
         return self.path
 
     def frames(self, *ticks, view=None, size=(COLUMNS * SCALE, ROWS * SCALE), viewports=()):

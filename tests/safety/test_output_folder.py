@@ -78,7 +78,7 @@ def test_other_files_stay_and_its_own_are_replaced(name):
     for _ in range(2):
         succeed(*COMMANDS[name], "--out", "out", *["--resume"] * (name == "match"))
     assert Path("out/notes.txt").read_text() == "Mine."
-    assert {path.name for path in Path("out").rglob(".*")} <= {".nojekyll"}
+    assert {path.name for path in Path("out").rglob(".*")} <= {".nojekyll", ".huggingface.yaml"}
 
 
 @pytest.mark.parametrize("name", ["match", "forks", "bench", "publish"])
