@@ -15,7 +15,6 @@ from decision_ra.game.setup import EngineName, Handicap
 from decision_ra.match.stepped import Game
 from decision_ra.players.python import Reply
 from decision_ra.ratings.curriculum import HELD_OUT_SEEDS, TRAINING_SEEDS, Pairing, draw_pairing
-from decision_ra.records.config import ModelSettings
 from decision_ra.records.kinds import TRAITS
 from decision_ra.records.ladder import ANCHOR, ANCHOR_RATING, STRONGEST, Rung
 from decision_ra.system.text import one_line
@@ -68,9 +67,7 @@ class Episode:
             self.game = _position(pairing, self._script)
         self._last_turn = options.turns and self.game.turn + options.turns - 1
         # The one that the trained model gets as a local: player.
-        self.system_prompt = system_prompt(
-            self.game.intros[self.slot].guide, TRAITS["local"], ModelSettings()
-        )
+        self.system_prompt = system_prompt(self.game.intros[self.slot].guide, TRAITS["local"])
         self.error: str | None = None
         self.reward: float | None = None
         """None until it has ended."""

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import signal
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -44,8 +43,7 @@ def export_examples(
     with TemporaryDirectory(prefix="decision-ra-") as scratch:
         games, seeds = list[Path](), range(first_seed, first_seed + turns)
         with multiprocessing.Pool(jobs, _leave_signals_to_parent) as pool:
-            played: Iterator[tuple[Path, set[str]]] = pool.imap(partial(_play, engine, Path(scratch)), seeds)
-            for path, briefings in played:
+            for path, briefings in pool.imap(partial(_play, engine, Path(scratch)), seeds):
                 games.append(path)
                 seen |= briefings
                 emit(Progress("Playing", min(len(seen), turns), turns))

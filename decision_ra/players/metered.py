@@ -12,6 +12,7 @@ import orjson
 
 from decision_ra.errors import ArenaError, Refused, Suspended
 from decision_ra.players.model.caller import TIMEOUTS_PER_REQUEST, ModelCaller
+from decision_ra.players.model.driver import answered
 from decision_ra.players.model.request import Request
 from decision_ra.players.protocol import Context, Intro, Ledger, Turn
 from decision_ra.players.remote.messages import MAX_CALLS
@@ -120,9 +121,7 @@ class Meter:
 
     def begin_turn(self, turn: Turn, ledger: Ledger) -> None:
         self._turn, self._ledger, self.has_turn = turn, ledger, True
-        self._paid_for = [
-            call for call in ledger.calls if call.error not in ("provider", "abandoned", "timeout")
-        ]
+        self._paid_for = answered(ledger.calls)
         self._chats: list[list[Message]] = []
 
     def end_turn(self) -> tuple[Chat, ...]:
@@ -149,9 +148,9 @@ class Meter:
 
     async def close(self) -> None:
         self._is_closed = True
-        for answered in list(self._unanswered):
-            if not answered.done():
-                answered.set_exception(asyncio.CancelledError())  # No `except Exception` catches it.
+        for future in list(self._unanswered):
+            if not future.done():
+                future.set_exception(asyncio.CancelledError())  # No `except Exception` catches it.
         for caller in self._callers.values():
             await caller.close()
 

@@ -33,6 +33,8 @@ _SMALL_BYTES, _MAX_COMPRESSION = 64_000_000, 50
 
 ReplayEvent = tuple[Any, ...]
 """A name and its values. docs/develop/engines.md lists them."""
+UNDRAWN = ("order", "seed", "check", "end")
+"""The events that playing it again needs. All others follow from them."""
 
 
 class Look(Frozen):

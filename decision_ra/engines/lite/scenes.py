@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from decision_ra.engines.lite.replay import (
     FULL_TURN,
     GRAINS_PER_CELL,
+    UNDRAWN,
     Header,
     ReplayEvent,
     ShotKind,
@@ -28,7 +29,6 @@ RISE_TICKS = 25
 """How long a new building takes to rise."""
 
 _SWING_TICKS = 6
-_UNDRAWN = ("order", "seed", "check", "end")
 
 
 class Figure(NamedTuple):
@@ -182,7 +182,7 @@ class _SceneBuilder:
     def apply(self, tick: int, events: list[ReplayEvent]) -> None:
         self._tick = tick
         for name, *values in events:
-            if name not in _UNDRAWN:
+            if name not in UNDRAWN:
                 getattr(self, f"_on_{name}")(*values)
 
     def scene(self, tick: float) -> Scene:

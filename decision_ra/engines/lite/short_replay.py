@@ -9,12 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from decision_ra.engines.lite.engine import LiteEngine
-from decision_ra.engines.lite.replay import Ending, ReplayWriter, damaged, read_header, read_records
+from decision_ra.engines.lite.replay import UNDRAWN, Ending, ReplayWriter, damaged, read_header, read_records
 from decision_ra.errors import Refused
 from decision_ra.game.order import Order
 from decision_ra.game.setup import GameSetup
-
-_KEPT = ("order", "seed", "check")
 
 
 def write_short_replay(replay: Path, setup: GameSetup, path: Path) -> None:
@@ -22,7 +20,7 @@ def write_short_replay(replay: Path, setup: GameSetup, path: Path) -> None:
     writer, ending = ReplayWriter(read_header(replay).model_copy(update={"setup": setup})), None
     try:
         for tick, events in read_records(replay):
-            if kept := [event for event in events if event[0] in _KEPT]:
+            if kept := [event for event in events if event[0] in UNDRAWN and event[0] != "end"]:
                 writer.add(tick, kept)
             if events and events[-1][0] == "end":
                 ending = events[-1][1]
@@ -35,7 +33,7 @@ def write_short_replay(replay: Path, setup: GameSetup, path: Path) -> None:
 def with_drawing(replay: Path, rules_hash: str) -> Iterator[Path]:
     """Yield the replay itself or, if its drawing was removed, a whole one that lasts as long as the block."""
     _, first_events = next(read_records(replay), (0, []))
-    if any(event[0] not in (*_KEPT, "end") for event in first_events):
+    if any(event[0] not in UNDRAWN for event in first_events):
         yield replay
         return
     with TemporaryDirectory(prefix="decision-ra-") as scratch:

@@ -58,10 +58,10 @@ class ModelDriver(Driver):
                 caller.notify(f"no answer within {turn.deadline_s:g} s. Retrying once.")
             if step.mistake:  # The turn's first request may have been made before a resume.
                 first = caller.requests.messages(self._request(turn, None))
-                caller.truncation.remember(_replies(ledger.calls)[0], prompt_text(first))
+                caller.truncation.remember(answered(ledger.calls)[0], prompt_text(first))
             await caller.ask(self._request(turn, step.mistake), turn.deadline_s, ledger)
         last, is_first_turn = _counted(ledger.calls)[-1], not conversation.earlier
-        mistake = _answer(_replies(ledger.calls)[0]) if last.purpose == "correct" else None
+        mistake = _answer(answered(ledger.calls)[0]) if last.purpose == "correct" else None
         chats = conversation.end_turn(caller.requests.messages(self._request(turn, mistake)), last)
         if self._limit and is_first_turn and not conversation.earlier and not self._has_warned:
             self._has_warned = True
@@ -83,13 +83,13 @@ def _counted(calls: Sequence[Call]) -> list[Call]:
     return [call for call in calls if call.error not in ("provider", "abandoned")]
 
 
-def _replies(calls: Sequence[Call]) -> list[Call]:
+def answered(calls: Sequence[Call]) -> list[Call]:
     return [call for call in _counted(calls) if call.error != "timeout"]
 
 
 def next_step(calls: Sequence[Call]) -> Answer | NextRequest:
     """This depends only on the turn's calls, so that a resumed game continues where it stopped."""
-    counted, replies = _counted(calls), _replies(calls)
+    counted, replies = _counted(calls), answered(calls)
     answer = _answer(replies[-1]) if replies else None
     if answer is None or (answer.error and len(replies) == 1):
         latest = counted[-TIMEOUTS_PER_REQUEST:]
